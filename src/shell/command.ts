@@ -1,0 +1,57 @@
+export type Dialect = "bash" | "powershell" | "cmd";
+
+/** One argument after expansion and quote removal. */
+export interface Word {
+  readonly text: string;
+  /** Holds wildcards that are live, not quoted. The reader leaves matching them to whoever needs the paths. */
+  readonly glob?: boolean;
+  /** Part of the value is only known at run time; `UNKNOWN` stands in its place in `text`. */
+  readonly unresolved?: boolean;
+  /** Variables with no known value, read as empty. */
+  readonly assumedEmpty?: readonly string[];
+}
+
+/** Stands in a word's text for a value that cannot be known without running something. */
+export const UNKNOWN = "\uFFFC";
+
+export interface Redirect {
+  readonly mode: "read" | "write" | "append";
+  readonly target: Word;
+}
+
+/** One program run, with wrappers such as `sudo`, `env` and `bash -c` already taken off. */
+export interface Command {
+  readonly dialect: Dialect;
+  /** Without folder or `.exe`. In PowerShell and cmd it is lower case, with aliases resolved (`remove-item`). */
+  readonly program: string;
+  /** The program as it was written, such as `./scripts/backup.sh`. */
+  readonly invoked: string;
+  readonly args: readonly Word[];
+  /** Undefined after a `cd` to a place that cannot be known. */
+  readonly cwd: string | undefined;
+  readonly redirects: readonly Redirect[];
+  /** The command whose output is piped into this one. */
+  readonly pipedFrom?: Command;
+  /** Literal text on standard input, from a heredoc or a here-string. */
+  readonly input?: string;
+  /** The wrappers that were taken off, outermost first. */
+  readonly wrappers: readonly string[];
+  /** Paths of a command under `ssh` or a container exec are not on this disk. */
+  readonly place: "local" | "remote" | "container";
+  /** Whether its failure would fail the whole text; false behind a pipe, `|| true`, `; echo`, `!` or `&`. */
+  readonly decidesStatus: boolean;
+  readonly background: boolean;
+}
+
+export interface Surroundings {
+  readonly cwd: string;
+  readonly home: string | undefined;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export interface Reading {
+  /** In the order they would run. */
+  readonly commands: readonly Command[];
+  /** Why the text was not read in full: it is past a size, depth or expansion limit. */
+  readonly unreadable?: string;
+}
