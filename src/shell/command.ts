@@ -9,6 +9,8 @@ export interface Word {
   readonly unresolved?: boolean;
   /** Variables with no known value, read as empty. */
   readonly assumedEmpty?: readonly string[];
+  /** The command whose output `UNKNOWN` stands for: a substitution, or what feeds `xargs` or a loop. */
+  readonly outputOf?: Command;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */
@@ -41,6 +43,12 @@ export interface Command {
   /** Whether its failure would fail the whole text; false behind a pipe, `|| true`, `; echo`, `!` or `&`. */
   readonly decidesStatus: boolean;
   readonly background: boolean;
+  /** Environment variables that the text itself sets for it, as in `RAILS_ENV=test rails db:reset`. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Runs only if the command before it failed, as after `||`. */
+  readonly afterFailure?: boolean;
+  /** A function that starts copies of itself without end: a fork bomb. */
+  readonly forksItself?: boolean;
 }
 
 export interface Surroundings {
@@ -54,4 +62,12 @@ export interface Reading {
   readonly commands: readonly Command[];
   /** Why the text was not read in full: it is past a size, depth or expansion limit. */
   readonly unreadable?: string;
+}
+
+export function literal(text: string): Word {
+  return { text };
+}
+
+export function texts(words: readonly Word[]): string[] {
+  return words.map((word) => word.text);
 }
