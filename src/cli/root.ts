@@ -1,0 +1,22 @@
+import type { CommandGroup } from "./kit/command.ts";
+
+/** A line per command, in the order of help. Each is loaded only when it is named. */
+export const rootCommand: CommandGroup = {
+  summary: "fable makes Claude Code work with discipline.",
+  commands: {
+    // Set up
+
+    // See what is going on
+
+    // Check and recover
+
+    // Work in rounds
+
+    // Remember
+
+    // Run unattended
+
+    // For Claude Code
+    hook: () => import("./commands/hook.ts"),
+  },
+};

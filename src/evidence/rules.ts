@@ -1,0 +1,3 @@
+import type { Rule } from "../project/rule.ts";
+
+export const evidenceRules: readonly Rule[] = [];

@@ -1,0 +1,62 @@
+import type { HookEvent } from "../claude/events.ts";
+import { defineStream, type Entry } from "../project/journal.ts";
+import type { RuleContext } from "../project/rule.ts";
+import { hookCalls } from "../project/streams.ts";
+import { digest } from "../system/digest.ts";
+import { isRunning } from "../system/liveness.ts";
+import { type Infer, number, object } from "../system/shape.ts";
+
+type Call = Entry<Infer<typeof hookCalls.shape>>;
+
+/** The client starts all hooks of one event together, so a twin is never far back. */
+const TWIN_WINDOW_MS = 10_000;
+const MOST_CALLS_BACK = 200;
+
+const finishedCalls = defineStream("finished", object({ pid: number }));
+
+/** Calls with the same payload that were recorded shortly before ours. */
+function earlierCalls({ journal }: RuleContext, payloadDigest: string): Call[] {
+  const calls: Call[] = [];
+  let pastOwn = false;
+  let seen = 0;
+  for (const call of journal.newestFirst(hookCalls)) {
+    if (pastOwn && (call.at < performance.timeOrigin - TWIN_WINDOW_MS || ++seen > MOST_CALLS_BACK)) break;
+    if (pastOwn && call.digest === payloadDigest) calls.push(call);
+    pastOwn ||= call.pid === process.pid;
+  }
+  return calls;
+}
+
+/** A true repeat starts only after the client has the last answer, so a call that overlaps ours is a twin. */
+function overlapsThisCall(call: Call, { journal }: RuleContext): boolean {
+  const running = isRunning(call.pid);
+  const finished = journal.since(finishedCalls, call.at - TWIN_WINDOW_MS).findLast(({ pid }) => pid === call.pid);
+  return finished ? finished.at > performance.timeOrigin : running;
+}
+
+/**
+ * Records this call, and tells whether another registration (user and project, or plugin and settings) already has the
+ * same event. Appends have one order, so of two twins exactly one goes on.
+ */
+export function isDoubled(event: HookEvent, payload: string, context: RuleContext): boolean {
+  const own = {
+    event: event.name,
+    digest: digest(payload),
+    via: digest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`).slice(0, 8),
+    pid: process.pid,
+    root: context.project.root,
+    missing: event.missing.length > 0 ? [...event.missing] : undefined,
+  };
+  if (!context.journal.append(hookCalls, own)) return false;
+  const earlier = earlierCalls(context, own.digest);
+  if (earlier.length === 0) return false;
+  // One tool call ends only once.
+  if ((event.name === "PostToolUse" || event.name === "PostToolUseFailure") && event.toolUseId) return true;
+  const deliveries = (via: string): number => earlier.filter((call) => call.via === via).length;
+  if (earlier.some((call) => deliveries(call.via) > deliveries(own.via))) return true;
+  return earlier.some((call) => call.via === own.via && overlapsThisCall(call, context));
+}
+
+export function recordFinish({ journal }: RuleContext): void {
+  journal.append(finishedCalls, { pid: process.pid });
+}

@@ -1,0 +1,29 @@
+import type { EventName } from "../claude/events.ts";
+import type { Config } from "../project/config.ts";
+import type { Level, Rule } from "../project/rule.ts";
+import type { Spoken, Verdict } from "../project/verdict.ts";
+
+function levelOf(rule: Rule, part: string | undefined, { rules }: Config): Level {
+  return (part === undefined ? undefined : rules[part]) ?? rules[rule.id] ?? rule.level ?? "block";
+}
+
+export function isOn(rule: Rule, config: Config): boolean {
+  return (
+    levelOf(rule, undefined, config) !== "off" ||
+    (rule.parts ?? []).some(({ id }) => levelOf(rule, id, config) !== "off")
+  );
+}
+
+/** A verdict as config wants it: dropped, softened to a message, or as it is. */
+export function atLevel(verdict: Verdict, rule: Rule, event: EventName, config: Config): Spoken[] {
+  const level = levelOf(rule, verdict.part, config);
+  const spoken = { ...verdict, rule: verdict.part ?? rule.id };
+  if (level === "off") return [];
+  if (level === "block" || verdict.kind === "advise" || verdict.kind === "notify") return [spoken];
+  const toUser: Spoken = {
+    ...spoken,
+    kind: "notify",
+    message: `Warning only, nothing was stopped. ${verdict.message}`,
+  };
+  return event === "PreToolUse" ? [toUser, { ...toUser, kind: "advise" }] : [toUser];
+}

@@ -1,0 +1,38 @@
+import { dirname, join, resolve } from "node:path";
+import { statOf } from "../system/files.ts";
+import { isWithin, realPath } from "../system/paths.ts";
+
+export interface Project {
+  /** The working directory, with symlinks resolved like every path here. */
+  readonly cwd: string;
+  /** Where checks run: beside `.fable/`, else the top of the working tree, else the folder that Claude Code opened. */
+  readonly root: string;
+  /** The top of the nearest working tree, which may be a linked worktree or a submodule. */
+  readonly gitRoot: string | undefined;
+  /** Undefined until the project has a `.fable/`. */
+  readonly fableDirectory: string | undefined;
+}
+
+function openedFolder(cwd: string): string {
+  const opened = process.env.CLAUDE_PROJECT_DIR && realPath(process.env.CLAUDE_PROJECT_DIR);
+  return opened && isWithin(cwd, opened) ? opened : cwd;
+}
+
+/** Looks at the disk only: starting git would cost more than the rest of an ordinary hook. */
+export function findProject(start: string): Project {
+  const cwd = realPath(resolve(start));
+  let gitRoot: string | undefined;
+  let owner: string | undefined;
+  let insideRepository = false;
+  for (let folder = cwd; !insideRepository; folder = dirname(folder)) {
+    if (!owner && statOf(join(folder, ".fable"))?.isDirectory()) owner = folder;
+    const dotGit = statOf(join(folder, ".git"));
+    if (dotGit) gitRoot ??= folder;
+    insideRepository = dotGit?.isDirectory() === true;
+    if (dirname(folder) === folder) break;
+  }
+  // A worktree or submodule shares the `.fable/` of a repository around it, but not of a mere folder around it.
+  const shared = owner !== undefined && gitRoot !== undefined && !isWithin(owner, gitRoot);
+  const fableDirectory = owner && (!shared || insideRepository) ? join(owner, ".fable") : undefined;
+  return { cwd, root: (shared ? gitRoot : (owner ?? gitRoot)) ?? openedFolder(cwd), gitRoot, fableDirectory };
+}

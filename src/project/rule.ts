@@ -1,0 +1,42 @@
+import type { EventName, HookEvent } from "../claude/events.ts";
+import type { Config } from "./config.ts";
+import type { Journal } from "./journal.ts";
+import type { Project } from "./project.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** `warn` turns a rule's blocks into messages; `off` does not run it. */
+export type Level = "block" | "warn" | "off";
+
+export interface RuleContext {
+  readonly project: Project;
+  readonly config: Config;
+  /** This session's journal. */
+  readonly journal: Journal;
+}
+
+export type Finding = Verdict | readonly Verdict[] | undefined;
+
+/** A rule module's default export. Rules return verdicts; only the runner prints, exits or catches. */
+export type Handlers = {
+  readonly [N in EventName]?: (event: HookEvent<N>, context: RuleContext) => Finding | Promise<Finding>;
+};
+
+export interface RuleName {
+  /** Stable: it names the rule in messages, in `fable log` and in config. */
+  readonly id: string;
+  /** One sentence for docs/rules.md. */
+  readonly summary: string;
+}
+
+/** A rule's line in its feature's index. Installed events and matchers derive from these. */
+export interface Rule extends RuleName {
+  /** Per event, the tools it wants, or true for every call. */
+  readonly on: { readonly [N in EventName]?: true | readonly string[] };
+  /** Without config. `block` if absent. */
+  readonly level?: Level;
+  /** Finer ids that its verdicts may carry, each with a level of its own in config. */
+  readonly parts?: readonly RuleName[];
+  /** A cheap test that spares the hook from loading a rule with nothing to do. */
+  readonly when?: (event: HookEvent, context: RuleContext) => boolean;
+  readonly load: () => Promise<{ readonly default: Handlers }>;
+}

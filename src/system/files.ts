@@ -1,0 +1,50 @@
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
+import { decodeText, type TextFile } from "./encoding.ts";
+import { errorCode, Failure } from "./errors.ts";
+
+const LARGEST_TEXT_FILE = 64 * 1024 * 1024;
+
+/** Follows symlinks. Undefined for a path that is missing or cannot be looked at. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined when the file does not exist; any other trouble is thrown. */
+export function readTextFile(path: string): TextFile | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Opening a pipe or a device could wait for ever.
+    if (!stats.isFile()) throw new Failure(`${path} is not a regular file.`);
+    if (stats.size > LARGEST_TEXT_FILE) throw new Failure(`${path} is larger than 64 MiB, too large to read as text.`);
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** At most the last `limit` bytes of a file, as UTF-8. Undefined when it cannot be read. */
+export function readTail(path: string, limit: number): string | undefined {
+  if (!statOf(path)?.isFile()) return undefined;
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    const { size } = fstatSync(file);
+    const bytes = Buffer.allocUnsafe(Math.min(size, limit));
+    return bytes.toString("utf8", 0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+export function makePrivateDirectory(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}

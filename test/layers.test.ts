@@ -1,0 +1,38 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+
+const SOURCE = join(import.meta.dir, "..", "src");
+const ROWS = [
+  ["system"],
+  ["claude", "shell"],
+  ["project"],
+  ["evidence"],
+  ["guard", "gate", "rounds", "memory", "watchdog"],
+  ["hooks"],
+  ["install", "runs"],
+  ["cli"],
+  ["main.ts"],
+];
+
+const folderOf = (path) => relative(SOURCE, path).split(sep)[0];
+const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
+const imports = [...new Bun.Glob("**/*.ts").scanSync({ cwd: SOURCE, absolute: true })].flatMap((file) =>
+  [...readFileSync(file, "utf8").matchAll(/(?:^(?:import|export|\})[^\n"]* from |\bimport\()"([^"]+)"/gm)].map(
+    ([, target]) => ({ file, target }),
+  ),
+);
+
+test("imports point to lower rows only", () => {
+  const upward = imports.filter(({ file, target }) => {
+    if (!target.startsWith(".") || target.endsWith("package.json")) return false;
+    const [from, to] = [folderOf(file), folderOf(join(dirname(file), target))];
+    return from !== to && (rowOf(to) < 0 || rowOf(to) >= rowOf(from));
+  });
+  expect(upward).toEqual([]);
+});
+
+test("only the command line uses citty and consola", () => {
+  const users = imports.filter(({ target }) => /^(citty|consola)/.test(target));
+  expect([...new Set(users.map(({ file }) => folderOf(file)))]).toEqual(["cli"]);
+});
