@@ -88,7 +88,11 @@ async function find(prompt, label) {
     },
     required: ["location", "claim", "severity"],
   };
-  const schema = { type: "object", properties: { findings: { type: "array", items: finding } }, required: ["findings"] };
+  const schema = {
+    type: "object",
+    properties: { findings: { type: "array", items: finding } },
+    required: ["findings"],
+  };
   const answer = await ask("fable-critic", prompt, { label, phase: "Find", schema });
   return answer?.findings ?? null;
 }
