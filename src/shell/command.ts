@@ -11,6 +11,8 @@ export interface Word {
   readonly assumedEmpty?: readonly string[];
   /** The command whose output `UNKNOWN` stands for: a substitution, or what feeds `xargs` or a loop. */
   readonly outputOf?: Command;
+  /** `UNKNOWN` is a substitution, which is empty when its command fails. */
+  readonly mayBeEmpty?: boolean;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */
@@ -31,6 +33,8 @@ export interface Command {
   readonly args: readonly Word[];
   /** Undefined after a `cd` to a place that cannot be known. */
   readonly cwd: string | undefined;
+  /** Variables with no known value that were read as empty on the way to `cwd`. */
+  readonly cwdAssumedEmpty?: readonly string[];
   readonly redirects: readonly Redirect[];
   /** The command whose output is piped into this one. */
   readonly pipedFrom?: Command;
@@ -66,6 +70,16 @@ export interface Reading {
 
 export function literal(text: string): Word {
   return { text };
+}
+
+export function unknownWord(outputOf?: Command): Word {
+  return { text: UNKNOWN, unresolved: true, outputOf };
+}
+
+/** `/usr/bin/git` and `C:\Git\Git.EXE` are both `git`. */
+export function programName(invoked: string): string {
+  const name = invoked.slice(Math.max(invoked.lastIndexOf("/"), invoked.lastIndexOf("\\")) + 1);
+  return /\.(exe|cmd|com)$/i.test(name) ? name.slice(0, -4).toLowerCase() : name;
 }
 
 export function texts(words: readonly Word[]): string[] {

@@ -30,7 +30,13 @@ export function fitsWildcard(pattern: string, text: string, ignoreCase: boolean 
 }
 
 export function hasWildcard(text: string): boolean {
-  return /[*?[]/.test(text);
+  const bracket = text.indexOf("[");
+  return /[*?]|[!@+]\(/.test(text) || (bracket >= 0 && text.includes("]", bracket + 2));
+}
+
+/** A pattern that fits only the text itself. */
+export function escapeWildcards(text: string): string {
+  return text.replace(/[*?[]/g, "[$&]");
 }
 
 /** Where the pattern goes on if its element at `at` accepts the character. */

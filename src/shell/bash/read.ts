@@ -1,0 +1,37 @@
+import type { Command } from "../command.ts";
+import type { Script, Setting } from "../script.ts";
+import { applyShellOptions } from "./builtins.ts";
+import type { Context } from "./shell.ts";
+import { readText, readToExit } from "./walk.ts";
+
+/** Lists the commands of a bash script with their wrappers still on. Throws `PastLimit`. */
+export function readBash(script: Script, setting: Setting): Command[] {
+  const options = new Set<string>();
+  applyShellOptions(script.shellOptions ?? [], options);
+  const context: Context = {
+    shell: {
+      cwd: setting.cwd,
+      folderStack: [],
+      variables: new Map(),
+      exported: new Set(),
+      positional: script.positional ?? [],
+      functions: new Map(),
+      options,
+      traps: [],
+    },
+    surroundings: setting.surroundings,
+    place: setting.place,
+    budget: setting.budget,
+    depth: setting.depth,
+    commands: [],
+    unknownSource: script.unknownSource,
+    calling: [],
+    status: { passedOn: true, errexitApplies: true, exitCounts: true },
+    stdin: script.stdin ?? {},
+    redirects: [],
+    background: false,
+    afterFailure: false,
+  };
+  readToExit(() => readText(script.text, context), context);
+  return context.commands;
+}

@@ -1,0 +1,123 @@
+import type { Assignment, Command as CommandNode, Redirection } from "unbash";
+import { type Command, literal, programName, texts, type Word } from "../command.ts";
+import { applyBuiltin, exportedVariables } from "./builtins.ts";
+import { expandHereDoc, expandUnsplit, expandWord } from "./expand.ts";
+import { joinUnsplit } from "./pieces.ts";
+import { type Context, decidesStatus, lookUp, MASKED } from "./shell.ts";
+import { readNode, readText } from "./walk.ts";
+
+export function readSimpleCommand(node: CommandNode, outer: Context): void {
+  // Only in a bare assignment, `out=$(make)`, does a substitution's failure become the command's.
+  const expanding = node.name ? { ...outer, status: MASKED } : outer;
+  const words = node.name ? expandWord(node.name, expanding) : [];
+  for (const arg of node.args) {
+    for (const word of arg.type === "Word" ? expandWord(arg, expanding) : [declared(arg, expanding)]) words.push(word);
+  }
+  const context = withRedirections(node.redirects, outer);
+  const assignments = node.prefix.filter((part) => part.type === "Assignment");
+
+  if (words.length === 0) {
+    for (const assignment of assignments) assign(assignment, expanding);
+    if (node.redirects.length > 0) addCommand([literal("")], context);
+    return;
+  }
+  const env = Object.fromEntries(assignments.map((part) => [part.name, assignedValue(part, expanding)[0]?.text ?? ""]));
+  const name = words[0]?.text ?? "";
+  if (context.shell.functions.has(name)) callFunction(name, words, context);
+  else if (name === "eval") evaluate(words, context);
+  else applyBuiltin(addCommand(name === "builtin" ? words.slice(1) : words, context, env), context);
+}
+
+export function addCommand(words: readonly Word[], context: Context, prefix: Record<string, string> = {}): Command {
+  const { shell } = context;
+  context.budget.spend("commands", 1);
+  context.budget.spend("characters", shell.exported.size);
+  const invoked = words[0]?.text ?? "";
+  const command: Command = {
+    dialect: "bash",
+    program: programName(invoked),
+    invoked,
+    args: words.slice(1),
+    cwd: shell.cwd,
+    cwdAssumedEmpty: shell.cwdAssumedEmpty,
+    redirects: context.redirects,
+    ...context.stdin,
+    wrappers: [],
+    place: context.place,
+    decidesStatus: decidesStatus(context),
+    background: context.background,
+    afterFailure: context.afterFailure,
+    env: { ...exportedVariables(context), ...prefix },
+  };
+  context.commands.push(command);
+  return command;
+}
+
+export function withRedirections(nodes: readonly Redirection[], context: Context): Context {
+  if (nodes.length === 0) return context;
+  const expanding = { ...context, status: MASKED };
+  const redirects = [...context.redirects];
+  let { stdin } = context;
+  for (const node of nodes) {
+    if (node.type === "HereDoc") {
+      stdin = { input: expandHereDoc(node, expanding) };
+      continue;
+    }
+    const target = node.target && expandUnsplit(node.target, expanding);
+    if (!target || (node.operator.endsWith("&") && /^(\d+|-)$/.test(target.text))) continue;
+    if (node.type === "HereString") {
+      stdin = { input: `${target.text}\n`, pipedFrom: target.outputOf };
+    } else if (node.operator.startsWith("<")) {
+      stdin = { pipedFrom: target.outputOf };
+      redirects.push({ mode: "read", target });
+    } else {
+      redirects.push({ mode: node.operator.endsWith(">>") ? "append" : "write", target });
+    }
+  }
+  return { ...context, redirects, stdin };
+}
+
+function assignedValue({ value }: Assignment, context: Context): Word[] {
+  return value.type === "Word"
+    ? [expandUnsplit(value, context)]
+    : value.elements.flatMap((node) => expandWord(node, context));
+}
+
+function assign(node: Assignment, context: Context): readonly Word[] {
+  let value = assignedValue(node, context);
+  if (node.append || node.index) {
+    const joined = [...(lookUp(node.name, context) ?? []), ...value];
+    const isText = node.value.type === "Word" && !node.index;
+    value = isText ? [joinUnsplit(joined.map((word) => ({ ...word, role: "quoted" })))] : joined;
+    context.budget.spend("characters", texts(value).join(" ").length);
+  }
+  context.shell.variables.set(node.name, value);
+  return value;
+}
+
+/** An argument of `export`, `local` and their kin, which assigns as well. */
+function declared(node: Assignment, context: Context): Word {
+  return literal(`${node.name}=${texts(assign(node, context)).join(" ")}`);
+}
+
+function callFunction(name: string, words: readonly Word[], context: Context): void {
+  const { shell, commands } = context;
+  const body = shell.functions.get(name);
+  if (!body || context.calling.includes(name)) {
+    const call = addCommand(words, context);
+    const forksItself = context.background || context.stdin.pipedFrom?.invoked === name;
+    commands[commands.length - 1] = { ...call, forksItself };
+    return;
+  }
+  const { positional } = shell;
+  shell.positional = words.slice(1);
+  readNode(body, { ...context, calling: [...context.calling, name] });
+  shell.positional = positional;
+}
+
+/** Text that is only known at run time stays a command of its own, so that the guard sees where it came from. */
+function evaluate(words: readonly Word[], context: Context): void {
+  const args = words.slice(1);
+  if (args.some((word) => word.unresolved)) addCommand(words, context);
+  readText(texts(args).join(" "), context);
+}

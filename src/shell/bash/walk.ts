@@ -1,0 +1,217 @@
+import {
+  type AndOr,
+  type CompoundList,
+  type For,
+  forEachChild,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parse,
+  type Select,
+  type Statement,
+  type SyntaxNode,
+} from "unbash";
+import { type Command, literal, unknownWord, type Word } from "../command.ts";
+import { checkDepth, LIMITS } from "../limits.ts";
+import { printedText } from "../printed.ts";
+import { applyBuiltin } from "./builtins.ts";
+import { endsInFailure, leaves, statusIsKept } from "./exits.ts";
+import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
+import { type Context, decidesStatus, inSubshell, MASKED } from "./shell.ts";
+import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
+
+/** A loop over more numbers than this is read once, for any number. */
+const LONGEST_COUNT = 8;
+
+/** A syntax error leaves a partial tree, and what parsed is read. */
+export function readText(text: string, context: Context): void {
+  context.budget.spend("characters", text.length);
+  readScript(parse(text), context);
+}
+
+/** Reads a whole shell's life: its commands, then the traps that they set. */
+export function readToExit(read: () => void, context: Context): void {
+  read();
+  for (const handler of context.shell.traps.splice(0)) readText(handler, { ...context, status: MASKED });
+}
+
+/** Reads the commands of `$(…)`, and returns the one whose output it stands for. */
+export function readSubstitution(script: ParsedScript, context: Context): Command | undefined {
+  const start = context.commands.length;
+  const inside = { ...inSubshell(context, decidesStatus(context)), redirects: [], afterFailure: false };
+  readToExit(() => readScript(script, inside), inside);
+  return context.commands.slice(start).findLast((command) => !command.afterFailure);
+}
+
+function readScript(script: ParsedScript, context: Context): void {
+  // Past its own limit the parser leaves the inner commands out.
+  if (script.errors?.some((error) => /depth|nest/i.test(error.message))) checkDepth(LIMITS.depth + 1);
+  checkDepth(context.depth);
+  readStatements(script.commands, { ...context, depth: context.depth + 1 });
+}
+
+function readStatements(statements: readonly Statement[], context: Context, isCondition: boolean = false): void {
+  const { shell, status } = context;
+  for (const [index, { command, background }] of statements.entries()) {
+    if (background) {
+      readNode(command, { ...inSubshell(context, false), background });
+      continue;
+    }
+    const isLast = index === statements.length - 1;
+    const passedOn = isLast ? status.passedOn : status.exitCounts && statusIsKept(statements, index);
+    const { strandedAt } = shell;
+    shell.strandedAt = undefined;
+    readNode(command, { ...context, status: { ...status, passedOn } });
+    const stops = isCondition || (shell.options.has("errexit") && command.type !== "AndOr");
+    if (!stops) shell.cwd = shell.strandedAt ?? shell.cwd;
+    shell.strandedAt = strandedAt;
+  }
+}
+
+export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Context): void {
+  if (node.type === "Command") {
+    readSimpleCommand(node, outer);
+    return;
+  }
+  checkDepth(outer.depth);
+  outer.budget.spend("words", 1);
+  const context = node.type === "CompoundList" ? outer : { ...outer, depth: outer.depth + 1 };
+  switch (node.type) {
+    case "CompoundList":
+      readStatements(node.commands, context);
+      break;
+    case "AndOr":
+      readAndOr(node, context);
+      break;
+    case "Pipeline":
+      readPipeline(node, context);
+      break;
+    case "Redirected":
+      readNode(node.command, withRedirections(node.redirects, context));
+      break;
+    case "BraceGroup":
+      readNode(node.body, context);
+      break;
+    case "Subshell": {
+      const inside = inSubshell(context, decidesStatus(context));
+      readToExit(() => readNode(node.body, inside), inside);
+      break;
+    }
+    case "Coproc":
+      readNode(node.body, { ...inSubshell(context, false), background: true });
+      break;
+    case "Function":
+      context.shell.functions.set(node.name.value, node.body);
+      break;
+    case "If":
+      readIf(node, context);
+      break;
+    case "For":
+    case "Select":
+      readFor(node, context);
+      break;
+    case "While":
+      readStatements(node.clause.commands, { ...context, status: MASKED }, true);
+      readNode(node.body, inLoop(context));
+      break;
+    case "ArithmeticFor":
+      readNode(node.body, inLoop(context));
+      break;
+    case "Case":
+      expandUnsplit(node.word, { ...context, status: MASKED });
+      for (const item of node.items) readNode(item.body, context);
+      break;
+    case "TestCommand": {
+      const operands = testedWords(node, { ...context, status: MASKED });
+      applyBuiltin(addCommand([literal("[["), ...operands], context), context);
+      break;
+    }
+    case "ArithmeticCommand":
+      readEmbedded(node, { ...context, status: MASKED });
+      break;
+  }
+}
+
+function readAndOr({ commands, operators }: AndOr, context: Context): void {
+  const { shell, status } = context;
+  for (const [index, node] of commands.entries()) {
+    const afterFailure = operators[index - 1] === "||";
+    if (afterFailure) {
+      if (!leaves(node)) shell.cwd = shell.strandedAt ?? shell.cwd;
+      shell.strandedAt = undefined;
+    }
+    const nextOr = operators.indexOf("||", index);
+    const rescue = nextOr < 0 ? undefined : commands[nextOr + 1];
+    const passedOn = rescue ? status.exitCounts && endsInFailure(rescue) : status.passedOn;
+    const errexitApplies = status.errexitApplies && index === commands.length - 1;
+    readNode(node, {
+      ...context,
+      status: { ...status, passedOn, errexitApplies },
+      afterFailure: context.afterFailure || afterFailure,
+    });
+  }
+}
+
+function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
+  const context = prefixes.some((prefix) => prefix.type === "Negation") ? { ...outer, status: MASKED } : outer;
+  let { stdin } = context;
+  for (const [index, node] of commands.entries()) {
+    const isLast = index === commands.length - 1;
+    const counts = decidesStatus(context) && (isLast || context.shell.options.has("pipefail"));
+    const start = context.commands.length;
+    const stage = commands.length === 1 ? context : inSubshell(context, counts);
+    readNode(node, { ...stage, stdin, redirects: isLast ? context.redirects : [] });
+
+    const writers = context.commands.slice(start);
+    const printed = (node.type === "Command" ? writers.slice(-1) : writers).flatMap(
+      (writer) => printedText(writer) ?? [],
+    );
+    stdin = { pipedFrom: writers.at(-1), input: printed.length > 0 ? printed.join("") : undefined };
+  }
+}
+
+function readIf(node: If, context: Context): void {
+  for (const { clause, then } of [node, ...node.elif]) {
+    const last = clause.commands.at(-1)?.command;
+    const isNegated = last?.type === "Pipeline" && last.prefixes.some((prefix) => prefix.type === "Negation");
+    const onFailure = isNegated ? then : node.else;
+    // `if ! check; then exit 1; fi` fails when the check does.
+    const passedOn = context.status.exitCounts && onFailure !== undefined && endsInFailure(onFailure);
+    const statements = clause.commands.map((statement) =>
+      isNegated && statement.command === last ? { ...statement, command: { ...last, prefixes: [] } } : statement,
+    );
+    readStatements(statements, { ...context, status: { ...MASKED, passedOn } }, true);
+    readNode(then, context);
+  }
+  if (node.else) readNode(node.else, context);
+}
+
+function readFor(node: For | Select, context: Context): void {
+  const { shell } = context;
+  let values = node.wordlist?.flatMap((word) => expandWord(word, { ...context, status: MASKED })) ?? shell.positional;
+  if (values.length > LONGEST_COUNT && values.every((value) => /^\d+$/.test(value.text))) {
+    values = [{ text: "[0-9]*", glob: true }];
+  }
+  // An empty list most often stands for a variable that the reader could not know.
+  for (const value of values.length > 0 ? values : [unknownWord()]) {
+    context.budget.spend("words", 1);
+    shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
+    readNode(node.body, value === values.at(-1) && !value.glob && !value.unresolved ? context : inLoop(context));
+  }
+}
+
+/** A later round of a loop hides the failure of an earlier one. */
+function inLoop(context: Context): Context {
+  return { ...context, status: { ...context.status, passedOn: false } };
+}
+
+function testedWords(root: SyntaxNode, context: Context): Word[] {
+  const words: Word[] = [];
+  const nodes = [root];
+  for (const node of nodes) {
+    if (node.type === "Word") words.push(expandUnsplit(node, context));
+    else forEachChild(node, (child) => void nodes.push(child));
+  }
+  return words;
+}

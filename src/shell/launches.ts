@@ -1,0 +1,95 @@
+import { type Command, texts, type Word } from "./command.ts";
+import { readOptions } from "./options.ts";
+import { resolvePath } from "./paths.ts";
+import type { Script } from "./script.ts";
+import { running, withMarkerFilled } from "./wrappers.ts";
+
+export const POSIX_SHELL = /^(ba|z|da|k|a|fi)?sh$/;
+
+const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+
+/** Files that earlier commands of the same text wrote, by path. */
+export type WrittenFiles = ReadonlyMap<string, string>;
+
+/** The script that a command hands to a shell, as `bash -c`, `ssh` and `cmd /c` do. */
+export async function launchedScript(command: Command, written: WrittenFiles): Promise<Script | undefined> {
+  const { program, args } = command;
+  if (POSIX_SHELL.test(program) || program === "source" || program === ".") return shellScript(command, written);
+  switch (program) {
+    case "ssh": {
+      const [, ...afterHost] = readOptions(args, { valued: SSH_VALUED, stopAtOperand: true }).operands;
+      const { operands } = readOptions(afterHost, { valued: SSH_VALUED, stopAtOperand: true });
+      return operands.length > 0 ? joined(operands, command) : fromText(command.input);
+    }
+    case "su":
+    case "runuser":
+    case "flock":
+    case "script":
+    case "npx":
+      return flagValue(command, "-c --command --call") ?? (program === "su" ? fromText(command.input) : undefined);
+    case "sudo":
+      return readOptions(args).has("-s", "-i") ? fromText(command.input) : undefined;
+    case "nix-shell":
+      return flagValue(command, "--run --command");
+    case "watch":
+      return joined(readOptions(args, { valued: "-n --interval", stopAtOperand: true }).operands, command);
+    case "fable":
+      return flagValue(command, "--accept");
+    case "git":
+      return args[0]?.text === "rebase" ? flagValue(command, "-x --exec") : undefined;
+    default:
+      return command.invoked.includes("/") ? fromFile(command.invoked, args, command, written) : undefined;
+  }
+}
+
+/** The commands that `find -exec` runs on what it finds. */
+export function executedByFind(find: Command): Command[] {
+  const commands: Command[] = [];
+  let words: Word[] | undefined;
+  for (const word of find.args) {
+    if (!words) {
+      if (/^-(exec|ok)(dir)?$/.test(word.text)) words = [];
+    } else if (word.text === ";" || word.text === "+") {
+      const inner = running(withMarkerFilled(words, "{}", find), find);
+      if (inner) commands.push({ ...inner, decidesStatus: find.decidesStatus && word.text === "+", redirects: [] });
+      words = undefined;
+    } else {
+      words.push(word);
+    }
+  }
+  return commands;
+}
+
+function shellScript(command: Command, written: WrittenFiles): Script | undefined {
+  const options = readOptions(command.args, { valued: "-o -O --rcfile", stopAtOperand: true });
+  if (options.has("-n", "--help", "--version")) return undefined;
+  const [first, ...rest] = options.operands;
+  const shellOptions = texts(command.args.slice(0, command.args.length - options.operands.length));
+  let script: Script | undefined;
+  if (options.has("-c")) script = first && { ...joined([first], command), positional: rest.slice(1) };
+  else if (options.has("-s")) script = fromText(command.input, options.operands);
+  else if (first && first.text !== "-" && first.text !== "/dev/stdin")
+    script = fromFile(first.text, rest, command, written);
+  else script = fromText(command.input, rest);
+  return script && { ...script, shellOptions };
+}
+
+function joined(words: readonly Word[], { pipedFrom, input }: Command): Script {
+  const unknownSource = words.find((word) => word.outputOf)?.outputOf;
+  return { dialect: "bash", text: texts(words).join(" "), unknownSource, stdin: { pipedFrom, input } };
+}
+
+function flagValue(command: Command, valued: string): Script | undefined {
+  const [value] = readOptions(command.args, { valued }).values(...valued.split(" "));
+  return value && joined([value], command);
+}
+
+function fromText(text: string | undefined, positional: readonly Word[] = []): Script | undefined {
+  return text === undefined ? undefined : { dialect: "bash", text, positional };
+}
+
+function fromFile(path: string, args: readonly Word[], command: Command, written: WrittenFiles): Script | undefined {
+  const text = written.get(resolvePath(command.cwd, path) ?? "");
+  const isOtherLanguage = text?.startsWith("#!") && !/^#!.*sh\b/.test(text);
+  return isOtherLanguage ? undefined : fromText(text, args);
+}

@@ -1,0 +1,50 @@
+import { existsSync, statSync } from "node:fs";
+import { posix } from "node:path";
+
+const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
+
+/** The one spelling that readers and the guard use: forward slashes, no trailing slash, `C:/` for a drive. */
+export function tidyPath(path: string, platform: string = process.platform): string {
+  let spelled = platform === "win32" || DRIVE.test(path) ? path.replaceAll("\\", "/") : path;
+  // Git Bash and Cygwin spell C:\Users as /c/Users and /cygdrive/c/Users.
+  if (platform === "win32")
+    spelled = spelled.replace(/^\/\/[?.]\/(?=[a-z]:)|^(?:\/cygdrive)?\/([a-z])(?=\/|$)/i, asDrive);
+  const drive = DRIVE.exec(spelled)?.[0] ?? "";
+  const isShare = platform === "win32" && /^\/\/[^/]/.test(spelled);
+  const rest = posix.normalize(drive ? `/${spelled.slice(2)}` : spelled);
+  return `${isShare ? "/" : drive.toUpperCase()}${rest.length > 1 ? rest.replace(/\/$/, "") : rest}`;
+}
+
+function asDrive(_match: string, letter: string | undefined): string {
+  return letter ? `${letter}:` : "";
+}
+
+/** Undefined for a relative path when the folder is not known. */
+export function resolvePath(cwd: string | undefined, path: string): string | undefined {
+  if (isAbsolutePath(path)) return tidyPath(path);
+  return cwd === undefined ? undefined : tidyPath(`${cwd}/${path}`);
+}
+
+export function isAbsolutePath(path: string): boolean {
+  return path.startsWith("/") || DRIVE.test(path) || (process.platform === "win32" && path.startsWith("\\"));
+}
+
+export function parentPath(path: string): string {
+  return tidyPath(`${path}/..`);
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** The nearest folder at or above the path that holds a `.git`. */
+export function repositoryRoot(path: string): string | undefined {
+  for (let folder = path; ; folder = parentPath(folder)) {
+    if (existsSync(`${folder}/.git`)) return folder;
+    if (parentPath(folder) === folder) return undefined;
+  }
+}
