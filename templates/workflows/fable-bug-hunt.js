@@ -13,7 +13,7 @@ const LENSES = [
   ["contracts", "callers and callees that disagree, misused libraries, and code that contradicts its docs or tests"],
 ];
 
-const input = readInput("scope", "the whole project");
+const input = readInput(["scope", "rounds"], "the whole project");
 const maxRounds = readCount("rounds", 3, MAX_ROUNDS);
 const context = `The scope of this bug hunt:\n<scope>\n${input.scope}\n</scope>`;
 log(`Up to ${maxRounds * LENSES.length + MAX_REFUTERS} agents: ${LENSES.length} hunters a round, a refuter per bug.`);
@@ -42,8 +42,9 @@ function hunt([lens, focus], known) {
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -53,6 +54,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -60,7 +63,8 @@ function readInput(main, fallback) {
 }
 
 function readCount(name, fallback, most) {
-  const count = Number(input[name] ?? fallback);
+  const given = input[name] ?? fallback;
+  const count = typeof given === "string" ? Number(given) : given;
   if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
   if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
   return Math.min(count, most);
@@ -134,8 +138,8 @@ async function verify(findings, context) {
   if (findings.length > MAX_REFUTERS) log(`Verifying the worst ${MAX_REFUTERS} of ${findings.length} findings.`);
   const votes = await parallel(
     findings.slice(0, MAX_REFUTERS).map((finding) => () => {
-      const prompt = `${context}\n\nTry to refute this finding. It holds only if you observe one of its claims to be true; say which.`;
-      return refute(`${prompt}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
+      const order = "Try to refute this finding. It holds only if you observe one of its claims to be true; say which.";
+      return refute(`${context}\n\n${order}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
     }),
   );
   const unchecked = { verdict: "unproven", evidence: "No refuter examined it." };

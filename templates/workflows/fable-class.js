@@ -21,7 +21,7 @@ const LENSES = [
   ["load", "Find where it breaks with large input, concurrent use or a failure halfway."],
 ];
 
-const input = readInput("task");
+const input = readInput(["task", "finders", "votes"]);
 const finders = readCount("finders", 3, ANGLES.length);
 const votes = readCount("votes", 3, Math.min(LENSES.length, Math.floor(MAX_REFUTERS / finders)));
 const task = `<task>\n${input.task}\n</task>`;
@@ -55,8 +55,15 @@ async function challenge({ angle, solution }) {
   if (!solution) return null;
   const ballots = await parallel(
     LENSES.slice(0, votes).map(([lens, attack]) => async () => {
-      const prompt = `${task}\n\nTry to refute that this proposal solves the task. ${attack} It has not been applied: try any code in a temporary copy.`;
-      return { lens, ...(await refute(`${prompt}\n\n<proposal>\n${solution}\n</proposal>`, `${angle}: ${lens}`)) };
+      const prompt = `${task}
+
+Try to refute that this proposal solves the task. ${attack}
+It has not been applied: try any code in a temporary copy.
+
+<proposal>
+${solution}
+</proposal>`;
+      return { lens, ...(await refute(prompt, `${angle}: ${lens}`)) };
     }),
   );
   // A majority of those asked, not of those who answered.
@@ -66,8 +73,9 @@ async function challenge({ angle, solution }) {
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -77,6 +85,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -84,7 +94,8 @@ function readInput(main, fallback) {
 }
 
 function readCount(name, fallback, most) {
-  const count = Number(input[name] ?? fallback);
+  const given = input[name] ?? fallback;
+  const count = typeof given === "string" ? Number(given) : given;
   if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
   if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
   return Math.min(count, most);

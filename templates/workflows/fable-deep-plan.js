@@ -17,7 +17,7 @@ const LENSES = [
   ["completeness", "Does each plan cover the whole task, and could its acceptance pass with the work undone?"],
 ];
 
-const input = readInput("task");
+const input = readInput(["task", "planners"]);
 const planners = readCount("planners", 3, ANGLES.length);
 const task = `<task>\n${input.task}\n</task>`;
 log(`Up to ${planners + LENSES.length + 1} agents: ${planners} planners, ${LENSES.length} judges and a synthesis.`);
@@ -64,15 +64,16 @@ async function judge([lens, question], seat) {
     },
     required: ["best", "problems"],
   };
-  const prompt = `${task}\n\nThese are plans, not finished work. Check them against the code and pick the best, or none. ${question}`;
+  const prompt = `${task}\n\nCheck these plans against the code and pick the best, or none. ${question}`;
   const ballot = await ask("fable-judge", `${prompt}\n\n${candidates}`, { label: lens, phase: "Judge", schema });
   return ballot && { lens, ...ballot };
 }
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -82,6 +83,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -89,7 +92,8 @@ function readInput(main, fallback) {
 }
 
 function readCount(name, fallback, most) {
-  const count = Number(input[name] ?? fallback);
+  const given = input[name] ?? fallback;
+  const count = typeof given === "string" ? Number(given) : given;
   if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
   if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
   return Math.min(count, most);

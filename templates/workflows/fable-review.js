@@ -14,13 +14,13 @@ const DIMENSIONS = [
   ["completeness", "stubs, dropped requirements, and docs, config or stored data that no longer match the code"],
 ];
 
-const input = readInput("target", "uncommitted and untracked work, and this branch's commits since the default branch");
+const input = readInput(["target"], "all uncommitted work, and this branch's commits since the default branch");
 const context = `The change under review:\n<target>\n${input.target}\n</target>`;
 log(`${DIMENSIONS.length} reviewers, then a refuter per finding: up to ${DIMENSIONS.length + MAX_REFUTERS} agents.`);
 
 const reports = await parallel(
   DIMENSIONS.map(([dimension, focus]) => () => {
-    const prompt = `${context}\n\nRead the change and the code around it. Report only what it causes, and only: ${focus}.`;
+    const prompt = `${context}\n\nRead it with the code around it. Report only these, where it is the cause: ${focus}.`;
     return find(prompt, `review: ${dimension}`);
   }),
 );
@@ -29,8 +29,9 @@ return { ...(await verify(merge(reports.filter(Boolean).flat()), context)), notC
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -40,6 +41,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -114,8 +117,8 @@ async function verify(findings, context) {
   if (findings.length > MAX_REFUTERS) log(`Verifying the worst ${MAX_REFUTERS} of ${findings.length} findings.`);
   const votes = await parallel(
     findings.slice(0, MAX_REFUTERS).map((finding) => () => {
-      const prompt = `${context}\n\nTry to refute this finding. It holds only if you observe one of its claims to be true; say which.`;
-      return refute(`${prompt}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
+      const order = "Try to refute this finding. It holds only if you observe one of its claims to be true; say which.";
+      return refute(`${context}\n\n${order}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
     }),
   );
   const unchecked = { verdict: "unproven", evidence: "No refuter examined it." };

@@ -8,7 +8,7 @@ const MAX_WORKERS = 20;
 const MAX_REFUTERS = 20;
 const SEVERITIES = ["high", "medium", "low"];
 
-const input = readInput("task");
+const input = readInput(["task", "areas", "workers"]);
 const listed = input.areas ?? [];
 if (!Array.isArray(listed) || listed.some((area) => typeof area !== "string" || !area.trim())) {
   throw new Error('"areas" must be a list of folders or topics, each as text.');
@@ -20,7 +20,10 @@ log(`Up to ${workers + MAX_REFUTERS + 2} agents: a scout, ${workers} workers, a 
 const areas = listed.length > 0 ? listed : await split();
 const reports = await parallel(
   areas.slice(0, workers).map((area) => () => {
-    const prompt = `${task}\n\nCover all of this area, and nothing outside it: ${area}\nRate each finding by how much the answer depends on it.`;
+    const prompt = `${task}
+
+Cover all of this area, and nothing outside it: ${area}
+Rate each finding by how much the answer depends on it.`;
     return find(prompt, `sweep: ${area}`);
   }),
 );
@@ -46,7 +49,10 @@ async function split() {
     properties: { areas: { type: "array", items: { type: "string" } } },
     required: ["areas"],
   };
-  const prompt = `${task}\n\nDo not do this task. Divide what it touches into at most ${workers} areas that cover it all without overlap, and name each by its paths. Use fewer if it is small.`;
+  const prompt = `${task}
+
+Do not do this task. Divide what it touches into at most ${workers} areas that cover it all without overlap, and name
+each by its paths. Use fewer if it is small.`;
   const answer = await ask("fable-explorer", prompt, { label: "scout", phase: "Split", schema });
   if (answer?.areas?.length > 0) return answer.areas;
   log("The scout named no areas, so one worker takes the whole project.");
@@ -55,8 +61,9 @@ async function split() {
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -66,6 +73,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -73,7 +82,8 @@ function readInput(main, fallback) {
 }
 
 function readCount(name, fallback, most) {
-  const count = Number(input[name] ?? fallback);
+  const given = input[name] ?? fallback;
+  const count = typeof given === "string" ? Number(given) : given;
   if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
   if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
   return Math.min(count, most);
@@ -147,8 +157,8 @@ async function verify(findings, context) {
   if (findings.length > MAX_REFUTERS) log(`Verifying the worst ${MAX_REFUTERS} of ${findings.length} findings.`);
   const votes = await parallel(
     findings.slice(0, MAX_REFUTERS).map((finding) => () => {
-      const prompt = `${context}\n\nTry to refute this finding. It holds only if you observe one of its claims to be true; say which.`;
-      return refute(`${prompt}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
+      const order = "Try to refute this finding. It holds only if you observe one of its claims to be true; say which.";
+      return refute(`${context}\n\n${order}\n\n${JSON.stringify(finding)}`, `verify: ${finding.location}`);
     }),
   );
   const unchecked = { verdict: "unproven", evidence: "No refuter examined it." };

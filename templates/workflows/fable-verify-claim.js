@@ -12,7 +12,7 @@ const LENSES = [
   ["measurement", "Test the evidence behind it. Could that check have failed? Did it run on the right thing?"],
 ];
 
-const input = readInput("claim");
+const input = readInput(["claim", "votes"]);
 const votes = readCount("votes", 3, LENSES.length);
 log(`${votes} agents, each with its own lens.`);
 
@@ -32,8 +32,9 @@ return { claim: input.claim, verdict, ballots, note };
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the field `main`. */
-function readInput(main, fallback) {
+/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+function readInput(fields, fallback) {
+  const [main] = fields;
   let given = args ?? {};
   if (typeof given === "string") {
     try {
@@ -43,6 +44,8 @@ function readInput(main, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
+  const unknown = Object.keys(given).find((field) => !fields.includes(field));
+  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
   const text = given[main] ?? "";
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
@@ -50,7 +53,8 @@ function readInput(main, fallback) {
 }
 
 function readCount(name, fallback, most) {
-  const count = Number(input[name] ?? fallback);
+  const given = input[name] ?? fallback;
+  const count = typeof given === "string" ? Number(given) : given;
   if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
   if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
   return Math.min(count, most);
