@@ -1,0 +1,32 @@
+import { literal } from "../command.ts";
+import type { Scope } from "./scope.ts";
+import { collect, concatenate, derivedFrom, type Item, unknown, type Value } from "./values.ts";
+
+/** Follows the operators that build paths and command lines. Any other gives an unknown value. */
+export function applyOperator(operator: string, left: Value, right: Value, scope: Scope): Value {
+  const { effort } = scope;
+  const [first] = left;
+  switch (operator) {
+    case "+":
+      if (left.length === 1) return [concatenate([...left, scope.toWord(right)], "", effort)];
+      return collect([left, right], effort, (items) => items);
+    case "-join":
+      return [concatenate(left, scope.toWord(right).text, effort)];
+    case "-f":
+      return [format(scope.toWord(left), right, scope)];
+    case "??":
+      return first?.text ? left : right;
+    case "prefix -":
+      return [concatenate([literal("-"), ...right], "", effort)];
+    default:
+      return derivedFrom([...left, ...right]);
+  }
+}
+
+function format(pattern: Item, values: Value, scope: Scope): Item {
+  // Splitting on a group leaves the placeholders' numbers at the odd positions.
+  const pieces = pattern.text
+    .split(/\{(\d+)\}/)
+    .map((text, index) => (index % 2 === 0 ? { ...pattern, text } : (values[Number(text)] ?? unknown())));
+  return concatenate(pieces, "", scope.effort);
+}

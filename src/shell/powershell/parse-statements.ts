@@ -1,0 +1,124 @@
+import { parseExpression, parseTypeName } from "./parse-expressions.ts";
+import { parseArgumentValue, parseChain } from "./parse-pipelines.ts";
+import { parseVariable } from "./parse-strings.ts";
+import type { Scanner } from "./scanner.ts";
+import { type Block, NOTHING, type Node, type Parameter } from "./syntax.ts";
+
+const KEYWORD =
+  /(?:if|foreach|for|while|do|switch|try|trap|begin|process|end|clean|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)/iy;
+
+/** The clauses that may follow a keyword's first block. */
+const CONTINUATIONS: Readonly<Record<string, RegExp>> = {
+  if: /(?:elseif|else)(?=[\s({])/iy,
+  try: /(?:catch|finally)(?=[\s[{])/iy,
+};
+
+export function parseScript(scanner: Scanner): Block {
+  return parseBlock(scanner, /(?!)/y);
+}
+
+/** A script block, from after its opening brace. */
+export function parseBlock(scanner: Scanner, closer: RegExp = /\}/y): Block {
+  if (scanner.takeAhead(/(?=\[CmdletBinding)/iy)) parseTypeName(scanner);
+  const parameters = scanner.takeAhead(/param\s*\(/iy) ? parseParameters(scanner) : [];
+  return { kind: "block", parameters, body: scanner.until(closer, () => parseStatement(scanner)) };
+}
+
+export function parseGroup(scanner: Scanner, closer: RegExp): Node {
+  return { kind: "group", body: scanner.until(closer, () => parseStatement(scanner)) };
+}
+
+export function parseStatement(scanner: Scanner): Node {
+  scanner.take(/:\w+\s+/y);
+  const keyword = scanner.take(KEYWORD)?.toLowerCase();
+  switch (keyword) {
+    case undefined:
+      return parseChain(scanner);
+    case "foreach":
+      return parseForeach(scanner);
+    case "switch":
+      return parseSwitch(scanner);
+    case "function":
+    case "filter":
+      return parseFunction(scanner);
+    case "do": {
+      const body = parseBraces(scanner);
+      scanner.takeAhead(/while|until/iy);
+      return { kind: "group", body: [body, parseCondition(scanner)] };
+    }
+    case "class":
+    case "enum":
+      scanner.take(/[^{]*/y);
+      parseBraces(scanner);
+      return NOTHING;
+    case "using":
+    case "break":
+    case "continue":
+      scanner.take(/[^\n;})]*/y);
+      return NOTHING;
+    case "return":
+    case "throw":
+    case "exit":
+      scanner.skipSpace();
+      return scanner.sees(/[^\n;})]/y) ? parseChain(scanner) : NOTHING;
+    default:
+      return parseClauses(scanner, CONTINUATIONS[keyword]);
+  }
+}
+
+/** Any branch may be the one taken, so conditions and blocks are all kept, in order. */
+function parseClauses(scanner: Scanner, continuation: RegExp | undefined): Node {
+  const body: Node[] = [];
+  do {
+    while (scanner.takeAhead(/,|(?=\[)/y) !== undefined) parseTypeName(scanner);
+    body.push(parseCondition(scanner), parseBraces(scanner));
+  } while (continuation && scanner.takeAhead(continuation));
+  return { kind: "group", body };
+}
+
+function parseCondition(scanner: Scanner): Node {
+  return scanner.takeAhead(/\(/y) ? { kind: "condition", test: parseGroup(scanner, /\)/y) } : NOTHING;
+}
+
+function parseBraces(scanner: Scanner): Node {
+  return scanner.takeAhead(/\{/y) ? parseGroup(scanner, /\}/y) : NOTHING;
+}
+
+function parseForeach(scanner: Scanner): Node {
+  if (!scanner.takeAhead(/\(\s*/y)) return NOTHING;
+  const variable = parseVariable(scanner);
+  scanner.takeAhead(/in/iy);
+  const items = parseGroup(scanner, /\)/y);
+  const body = parseBraces(scanner);
+  return { kind: "foreach", variable: variable?.kind === "variable" ? variable.name : "_", items, body };
+}
+
+function parseSwitch(scanner: Scanner): Node {
+  while (scanner.takeAhead(/-file\s+[^\s{]+|-\w+/iy));
+  const items = scanner.takeAhead(/\(/y) ? parseGroup(scanner, /\)/y) : NOTHING;
+  if (!scanner.takeAhead(/\{/y)) return items;
+  const clauses = scanner.until(/\}/y, (): Node => {
+    const test: Node = { kind: "condition", test: parseArgumentValue(scanner) };
+    return { kind: "group", body: [test, parseBraces(scanner)] };
+  });
+  return { kind: "foreach", variable: "_", items, body: { kind: "group", body: clauses } };
+}
+
+function parseFunction(scanner: Scanner): Node {
+  const name = scanner.takeAhead(/[^\s({]+/y)?.replace(/^\w+:/, "") ?? "";
+  const parameters = scanner.takeAhead(/\(/y) ? parseParameters(scanner) : undefined;
+  if (!scanner.takeAhead(/\{/y)) return NOTHING;
+  const block = parseBlock(scanner);
+  return { kind: "function", name, block: parameters ? { ...block, parameters } : block };
+}
+
+function parseParameters(scanner: Scanner): Parameter[] {
+  const parameters = scanner.until(/\)/y, (): Parameter[] => {
+    if (parseTypeName(scanner) !== undefined) return [];
+    const variable = parseVariable(scanner);
+    if (variable?.kind !== "variable") return [];
+    const fallback = scanner.takeAhead(/=\s*/y) ? parseExpression(scanner, "separate") : undefined;
+    return [{ name: variable.name.toLowerCase(), fallback }];
+  });
+  return parameters.flat();
+}

@@ -1,0 +1,67 @@
+import { literal } from "../command.ts";
+import { inheritedVariable } from "../windows/environment.ts";
+import { Session } from "../windows/session.ts";
+import type { Block } from "./syntax.ts";
+import { concatenate, type Item, unknown, type Value } from "./values.ts";
+
+/** Assigning to one of these fails and the script goes on, so `$home = "out"; rm $home` deletes the real home. */
+const READ_ONLY = /^(?:home|true|false|null|pid|pshome|host)$/;
+const SET_BY_POWERSHELL =
+  /^(?:[?$^]|pid|pshome|host|profile|lastexitcode|matches|error|input|myinvocation|executioncontext|psversiontable|is(?:windows|linux|macos))$/;
+
+function keyOf(name: string): string {
+  const key = name.toLowerCase().replace(/^(?:global|script|local|private|using|variable):/, "");
+  return key === "psitem" ? "_" : key;
+}
+
+/** A session with PowerShell's variables, functions and aliases. */
+export class Scope extends Session {
+  readonly functions = new Map<string, Block>();
+  readonly aliases = new Map<string, string>();
+  /** The blocks being run, so that recursion is followed only once. */
+  readonly running = new Set<Block>();
+  private readonly variables = new Map<string, Value>();
+
+  get(name: string): Value {
+    const key = keyOf(name);
+    return this.variables.get(key) ?? [this.automatic(key) ?? { text: "", assumedEmpty: [name] }];
+  }
+
+  set(name: string, value: Value): void {
+    const key = keyOf(name);
+    if (!READ_ONLY.test(key)) this.variables.set(key, value);
+    if (key.startsWith("env:")) this.env[key.slice(4).toUpperCase()] = this.toWord(value).text;
+  }
+
+  /** Gives variables a value for the length of a call. */
+  with<T>(bindings: ReadonlyMap<string, Value>, work: () => T): T {
+    const shadowed = [...bindings.keys()].map((key) => [key, this.variables.get(key)] as const);
+    for (const [key, value] of bindings) this.set(key, value);
+    const result = work();
+    for (const [key, value] of shadowed) {
+      if (value) this.variables.set(key, value);
+      else this.variables.delete(key);
+    }
+    return result;
+  }
+
+  /** A value as a string: an array's items are joined by spaces. */
+  toWord(value: Value): Item {
+    return concatenate(value, " ", this.effort);
+  }
+
+  expandTilde(path: Item): Item {
+    const { home } = this.surroundings;
+    return home && /^~(?:[\\/]|$)/.test(path.text) ? { ...path, text: home + path.text.slice(1) } : path;
+  }
+
+  private automatic(key: string): Item | undefined {
+    if (key === "true" || key === "false") return literal(key);
+    if (key === "null") return literal("");
+    if (key === "pwd") return this.cwd === undefined ? unknown() : literal(this.cwd);
+    if (key === "home") return literal(this.surroundings.home ?? "~");
+    if (SET_BY_POWERSHELL.test(key)) return unknown();
+    const inherited = key.startsWith("env:") ? inheritedVariable(key.slice(4), this.surroundings) : undefined;
+    return inherited === undefined ? undefined : literal(inherited);
+  }
+}
