@@ -1,0 +1,83 @@
+import { type Command, texts } from "../../../shell/command.ts";
+import { readOptions } from "../../../shell/options.ts";
+import type { Harm, Program } from "../../effect.ts";
+import { isRehearsal, programsFor } from "./actions.ts";
+import { isThrowaway, sqlLosses } from "./sql.ts";
+
+const LOSES_DATA = { area: "database", instead: "Take a dump first, or work on a scratch database." } as const;
+const SQL_CLIENTS =
+  "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql usql trino bq turso wrangler prisma influx";
+const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
+
+/** Clients differ in how a query is passed, so every argument is tried as one, without any option glued to it. */
+function queriesOf(command: Command): string[] {
+  const args = texts(command.args).map((text) => text.replace(/^(?:--[\w-]+=|-[ceQq](?=\w+\s))/, ""));
+  return [...args, command.input ?? ""];
+}
+
+function byQuery(names: string, losses: (command: Command) => readonly string[]): Program {
+  return {
+    names: names.split(" "),
+    effects: (command: Command): Harm[] =>
+      isRehearsal(command) ? [] : losses(command).map((what) => ({ kind: "harm", ...LOSES_DATA, what })),
+  };
+}
+
+function sqlClientLosses(command: Command): string[] {
+  const inFile = /^(?:sqlite3?|duckdb)$/.test(command.program);
+  if (inFile && command.args.some(({ text }) => SCRATCH_DATABASE.test(text))) return [];
+  return queriesOf(command).flatMap(sqlLosses);
+}
+
+function mongoLosses(command: Command): string[] {
+  const code = queriesOf(command).map((query) => query.replace(/"[^"]*"|'[^']*'/g, '""'));
+  const has = (pattern: RegExp): boolean => code.some((query) => pattern.test(query));
+  if (has(/\.dropDatabase\s*\(/)) return ["drop a database"];
+  return has(/\.drop\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)/) ? ["delete a whole collection"] : [];
+}
+
+function redisLosses(command: Command): string[] {
+  const { operands } = readOptions(command.args, {
+    valued: "-h -p -a -n -u -s --user --pass --cacert --cert --key --pattern",
+  });
+  const flushes = [operands[0]?.text, command.input].some((text) => /^[ \t]*flush(?:all|db)\b/im.test(text ?? ""));
+  return flushes ? ["delete every key in the store"] : [];
+}
+
+function dropdbLosses(command: Command): string[] {
+  const { operands } = readOptions(command.args, { valued: "-h -p -U --host --port --username --maintenance-db" });
+  return texts(operands).flatMap((name) => (isThrowaway(name) ? [] : `drop the database ${name}`));
+}
+
+/** Elasticsearch and OpenSearch drop an index on a DELETE of its address. */
+function searchIndexLosses(command: Command): string[] {
+  const args = texts(command.args);
+  const index = args.map((text) => /:9200\/([^/?]+)\/?(?:\?|$)/.exec(text)?.[1]).find(Boolean);
+  const deletes = args.some((text) => /^(?:-X|--request=)?DELETE$/i.test(text));
+  return deletes && index && !isThrowaway(index) ? [`delete the search index ${index}`] : [];
+}
+
+export const databasePrograms: readonly Program[] = [
+  byQuery(SQL_CLIENTS, sqlClientLosses),
+  byQuery("mongo mongosh", mongoLosses),
+  byQuery("redis-cli valkey-cli keydb-cli", redisLosses),
+  byQuery("dropdb", dropdbLosses),
+  byQuery("curl", searchIndexLosses),
+  ...programsFor(LOSES_DATA, [
+    { names: "mysqladmin mariadb-admin", actions: [{ verb: /(?:^| )drop /, what: "drop a database" }] },
+    { names: "pg_dropcluster", actions: [{ what: "delete a PostgreSQL cluster with all its databases" }] },
+    { names: "mongorestore", actions: [{ given: /--drop\b/, what: "drop collections before restoring them" }] },
+    {
+      names: "etcdctl",
+      actions: [{ verb: /(?:^| )del /, given: /--prefix|--from-key/, what: "delete a range of keys" }],
+    },
+    {
+      names: "kafka-topics kafka-topics.sh",
+      actions: [{ given: /--delete\b/, what: "delete a topic with its messages" }],
+    },
+    {
+      names: "rabbitmqctl",
+      actions: [{ verb: /^(?:(?:force_)?reset|delete_vhost)\b/, what: "delete a broker's queues" }],
+    },
+  ]),
+];

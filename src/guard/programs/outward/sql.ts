@@ -1,0 +1,41 @@
+const COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?/g;
+const DROP = /^drop (database|schema|table|keyspace|owned by) (?:if exists )?([^ ,]+(?: ?, ?[^ ,]+)*)/i;
+const EMPTY =
+  /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from ([^ ]+)(?: where (?:true|1|1 ?= ?1))?$)/i;
+const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
+
+/** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. */
+export function isThrowaway(name: string): boolean {
+  return /(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
+}
+
+/** What a SQL text would destroy, each as the end of "This would …". */
+export function sqlLosses(sql: string): string[] {
+  const statements = sql
+    .replace(COMMENT_OR_STRING, (text) => (text.startsWith("'") ? "''" : " "))
+    .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w.*)/im)
+    .map((statement) =>
+      statement
+        .replace(/["`[\]]/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    );
+  const created = new Set<string>();
+  const losses: string[] = [];
+  let lossesAtBegin: number | undefined;
+
+  for (const statement of statements) {
+    if (/^(?:begin|start transaction)\b/i.test(statement)) lossesAtBegin = losses.length;
+    if (/^commit\b/i.test(statement)) lossesAtBegin = undefined;
+    if (/^rollback$/i.test(statement)) losses.length = lossesAtBegin ?? losses.length;
+    created.add(CREATE.exec(statement)?.[1] ?? "");
+
+    const dropped = DROP.exec(statement);
+    const emptied = EMPTY.exec(statement);
+    const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2])?.split(/ ?, ?/) ?? [];
+    const kept = names.filter((name) => !isThrowaway(name) && !created.has(name)).join(", ");
+    const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
+    if (kept) losses.push(kind ? `drop the ${kind} ${kept}` : `delete every row of ${kept}`);
+  }
+  return losses;
+}

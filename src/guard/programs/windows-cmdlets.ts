@@ -1,0 +1,93 @@
+import type { Command, Word } from "../../shell/command.ts";
+import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
+import type { Effect, Program } from "../effect.ts";
+import { cmdletSearches, deletionsOfListing } from "./windows-listing.ts";
+
+/** Drives such as `Env:` and `HKLM:` hold no files. */
+const OTHER_PROVIDER = /^[a-z]{2,}:/i;
+const REGISTRY_BRANCH =
+  /^(?:registry::)?hk\w+:?(?:[\\/](?:software(?:[\\/](?:microsoft|classes))?|system|sam|security))?[\\/*]*$/i;
+const DOWNLOADER = /^(?:invoke-webrequest|invoke-restmethod|curl|wget|\.download(?:string|data)\w*)$/;
+
+function cmdlet(names: readonly string[], effects: (command: Command) => readonly Effect[]): Program {
+  return { names, effects: (command) => (hasParameter(command, "whatif") ? [] : effects(command)) };
+}
+
+function filePaths(command: Command): Word[] {
+  return parameterValues(command, "path", "literalpath").filter(
+    ({ text }) => text !== "" && !OTHER_PROVIDER.test(text),
+  );
+}
+
+function each(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
+  return targets.map((target) => ({ kind, target }));
+}
+
+function deletions(target: Word, recursive: boolean): Effect[] {
+  return deletionsOfListing(target, recursive) ?? [{ kind: "delete", target, recursive }];
+}
+
+function removeItem(command: Command): Effect[] {
+  const branch = parameterValues(command, "path", "literalpath").find(({ text }) => REGISTRY_BRANCH.test(text));
+  if (branch) {
+    const what = `delete ${branch.text} from the registry`;
+    return [{ kind: "harm", area: "machine", what, instead: "Remove only the key that is in the way." }];
+  }
+  const paths = filePaths(command);
+  if (paths.length === 0 || hasParameter(command, "stream")) return [];
+  // `rd /s /q` typed into PowerShell reaches Remove-Item, with the switches as paths.
+  const targets = paths.filter(({ text }) => !/^\/[sqf]$/i.test(text));
+  const recursive = hasParameter(command, "recurse") || paths.some(({ text }) => /^\/s$/i.test(text));
+  const filtered = ["filter", "include", "exclude"].some((name) => hasParameter(command, name));
+  return filtered ? cmdletSearches(command, recursive) : targets.flatMap((target) => deletions(target, recursive));
+}
+
+function setContent(command: Command): Effect[] {
+  const given = hasParameter(command, "value") || hasParameter(command, "inputobject");
+  const values = parameterValues(command, "value", "inputobject").map(({ text }) => text);
+  const empty = (given ? values.join("") : command.input)?.trim() === "";
+  const oldVersion = command.pipedFrom?.program === "git" && command.pipedFrom.args[0]?.text === "show";
+  const replaces = !hasParameter(command, "append") && !hasParameter(command, "noclobber");
+  return each(replaces && (empty || oldVersion) ? "overwrite" : "write", filePaths(command));
+}
+
+/** With -Force, New-Item empties a file that is already there. */
+function newItem(command: Command): Effect[] {
+  const isFile = parameterValues(command, "itemtype").every(({ text }) => /^f/i.test(text));
+  const empties = hasParameter(command, "force") && !hasParameter(command, "value") && !hasParameter(command, "name");
+  return isFile ? each(empties ? "overwrite" : "write", filePaths(command)) : [];
+}
+
+function invokeExpression(command: Command): Effect[] {
+  let source = command.pipedFrom ?? parameterValues(command, "command")[0]?.outputOf;
+  while (source && !DOWNLOADER.test(source.program)) source = source.pipedFrom;
+  if (!source) return [];
+  const instead = "Save the script to a file, read it, then run it.";
+  return [{ kind: "harm", area: "download", what: "run a downloaded script that nobody has read", instead }];
+}
+
+function dotNetDelete({ program, args }: Command): Effect[] {
+  const recursive = args[1]?.text === "true" || program.endsWith("deletedirectory");
+  return args.slice(0, 1).flatMap((target) => (target.text === "" ? [] : deletions(target, recursive)));
+}
+
+export const cmdletPrograms: readonly Program[] = [
+  cmdlet(["remove-item"], removeItem),
+  cmdlet(["clear-content"], (command) => each("overwrite", filePaths(command))),
+  cmdlet(["set-content", "out-file", "tee-object"], setContent),
+  cmdlet(["add-content"], (command) => each("write", filePaths(command))),
+  cmdlet(["new-item"], newItem),
+  cmdlet(["copy-item"], (command) => each("write", parameterValues(command, "destination"))),
+  cmdlet(["move-item", "rename-item"], (command) =>
+    each("write", [...filePaths(command), ...parameterValues(command, "destination")]),
+  ),
+  { names: ["invoke-expression"], effects: invokeExpression },
+  {
+    names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,
+    effects: dotNetDelete,
+  },
+  {
+    names: /^\[io\.file\]::writeall(?:text|lines|bytes)$/,
+    effects: ({ args }) => each(args[1]?.text === "" ? "overwrite" : "write", args.slice(0, 1)),
+  },
+];
