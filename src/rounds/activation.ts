@@ -1,0 +1,28 @@
+import { readdirSync } from "node:fs";
+import { fablePath } from "../project/fable-files.ts";
+import type { Project } from "../project/project.ts";
+import { statOf } from "../system/files.ts";
+
+export const LEDGER_FILE = "LEDGER.md";
+export const PDCA_SWITCH = ".pdca_enabled";
+
+/** What git and file managers put into a folder that its owner thinks of as empty. */
+const CLUTTER = [".gitkeep", ".keep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"];
+
+function holds(project: Project, name: string): boolean {
+  return project.fableDirectory !== undefined && statOf(fablePath(project, name)) !== undefined;
+}
+
+export function hasLedger(project: Project): boolean {
+  return holds(project, LEDGER_FILE);
+}
+
+/** A `.fable/` that only holds memory files does not opt in. An empty one does, as `mkdir .fable` always has. */
+export function usesRounds(project: Project): boolean {
+  if (!project.fableDirectory) return false;
+  return hasLedger(project) || readdirSync(project.fableDirectory).every((name) => CLUTTER.includes(name));
+}
+
+export function usesPdca(project: Project): boolean {
+  return holds(project, PDCA_SWITCH);
+}

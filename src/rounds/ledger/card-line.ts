@@ -1,0 +1,59 @@
+import type { CardState } from "./ledger.ts";
+
+/** The start of a card's line, up to its title. Offsets are columns of that line. */
+export interface CardHead {
+  readonly state: CardState;
+  /** The number of a numbered list, as in `3. [ ]`. */
+  readonly listNumber: string | undefined;
+  /** What is typed after the box, as in `[ ] 3a.` */
+  readonly label: string | undefined;
+  readonly markStart: number;
+  readonly markEnd: number;
+  readonly titleStart: number;
+}
+
+const BULLET = String.raw`(?:[-*+•·–—－＊＋]|[(（]?(?<number>[\d０-９]{1,9}|[a-zA-Z])[.)）．、])`;
+const CARD = new RegExp(
+  String.raw`^(?<lead>\s*${BULLET}\s*[\[［【])(?<mark>\s*(?:[^\s\[\]］】]\uFE0F?\s*)?)[\]］】]`,
+  "u",
+);
+/** `3.`, `3a)`, `T-3:`, `**3.**`, `#3` or `2.1`. A bare number is part of the title. */
+const LABEL =
+  /^\s*(?:\*\*)?(?:[(（#]?((?:[A-Za-z]{1,4}-?)?[\d０-９]{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5})(?:\*\*)?(?:[.:](?!\d)|[)）．：、])|#(\d{1,9})\s|(\d{1,2}(?:\.\d{1,2}){1,5})\s)(?:\*\*(?=\s))?/;
+
+const BOX = String.raw`[\[［【]\s{0,3}[xX~]?\s{0,3}[\]］】]`;
+const LOOKALIKES = [
+  // A box after no bullet, two bullets, a quote mark, a heading mark or a table's edge.
+  new RegExp(String.raw`^[\s\d>#|*+_.)-]{0,40}${BOX}(?![(\[:])`),
+  // A box with a bracket missing or doubled, or with a word for a mark.
+  new RegExp(
+    String.raw`^\s*${BULLET}\s*(?:\[\s?[xX~]?\s[^\]]*$|[xX~]?\]|\[${BOX}|\[\s*(?:[xX~]{2,3}|done|todo|wip|open|deferred)\s*\](?![(\[]))`,
+    "i",
+  ),
+  // A box of another shape.
+  new RegExp(String.raw`^\s*${BULLET}\s*(?:[(（{\[][ xX~]?[)）}]\s|[({][ xX~]?\]|[☐☑☒])`),
+];
+
+export function readCardHead(line: string): CardHead | undefined {
+  const match = CARD.exec(line);
+  if (!match) return undefined;
+  const { lead = "", mark = "", number } = match.groups ?? {};
+  const sign = mark.normalize("NFKC").trim().toLowerCase();
+  const rest = line.slice(match[0].length);
+  const isLink = sign !== "" && /^\([^\s()]*\)/.test(rest);
+  if (isLink) return undefined;
+  const label = LABEL.exec(rest);
+  return {
+    state: sign === "x" ? "done" : sign === "~" ? "deferred" : "open",
+    listNumber: number?.normalize("NFKC"),
+    label: (label?.[1] ?? label?.[2] ?? label?.[3])?.normalize("NFKC"),
+    markStart: lead.length,
+    markEnd: lead.length + mark.length,
+    titleStart: match[0].length + (label?.[0].length ?? 0),
+  };
+}
+
+/** For a line that `readCardHead` could not read. */
+export function looksLikeCard(line: string): boolean {
+  return LOOKALIKES.some((pattern) => pattern.test(line));
+}

@@ -1,0 +1,77 @@
+import { splitLines } from "../../system/encoding.ts";
+import { oneLine } from "../../system/wording.ts";
+import { type Line, type Markdown, readMarkdown } from "../markdown.ts";
+import { type CardHead, looksLikeCard, readCardHead } from "./card-line.ts";
+import { readDirectives } from "./directives.ts";
+import { acceptanceCommand, readFields, statedValue, unescapeMarkup } from "./fields.ts";
+import type { Card, Ledger, LineFinding } from "./ledger.ts";
+
+interface Draft {
+  readonly head: CardHead;
+  readonly line: Line;
+  readonly continuation: Line[];
+}
+
+function finishCard({ head, line, continuation }: Draft, label: string | undefined, position: number): Card {
+  const body = line.text.slice(head.titleStart);
+  const fields = readFields(body, continuation);
+  // In 邮箱验证：… the field's name is also the end of a word of the title.
+  const titleEnd = fields.find(({ start }) => start > 0 && !/\p{L}/u.test(body.charAt(start)))?.start;
+  return {
+    id: label ?? String(position),
+    labelled: label !== undefined,
+    state: head.state,
+    text: unescapeMarkup(body.slice(0, titleEnd).trim()),
+    acceptance: acceptanceCommand(fields),
+    evidence: statedValue("evidence", fields, body.length),
+    reason: statedValue("deferred", fields, body.length),
+    line,
+    continuation,
+  };
+}
+
+function finishCards(drafts: readonly Draft[]): Card[] {
+  // Markdown lets every item be `1.`, and lets each list start again. Such numbers name nothing.
+  const numbers = drafts.flatMap(({ head }) => (head.label === undefined && head.listNumber) || []);
+  const numbersAreLabels = new Set(numbers).size === numbers.length;
+  return drafts.map((draft, index) =>
+    finishCard(draft, draft.head.label ?? (numbersAreLabels ? draft.head.listNumber : undefined), index + 1),
+  );
+}
+
+function swallowedCards(source: string, { unclosed }: Markdown): LineFinding[] {
+  if (!unclosed || !splitLines(source.slice(unclosed.line.offset)).some(readCardHead)) return [];
+  return [
+    { line: unclosed.line.number, message: `this ${unclosed.what} is never closed, and hides the cards below it` },
+  ];
+}
+
+export function parseLedger(source: string): Ledger {
+  const markdown = readMarkdown(source);
+  const drafts: Draft[] = [];
+  const loose: Line[] = [];
+  const unreadable: LineFinding[] = [];
+  let above: Draft | undefined;
+  for (const line of markdown.lines) {
+    if (line.text.trim() === "") continue;
+    const head = line.fenced ? undefined : readCardHead(line.text);
+    if (head) {
+      above = { head, line, continuation: [] };
+      drafts.push(above);
+    } else if (!line.fenced && looksLikeCard(line.text)) {
+      const message = `"${oneLine(line.text, 60)}" looks like a card but cannot be read; start it with "- [ ] "`;
+      unreadable.push({ line: line.number, message });
+      above = undefined;
+    } else if (above && /\s/.test(source.charAt(line.offset))) {
+      above.continuation.push(line);
+    } else {
+      if (!line.fenced) loose.push(line);
+      above = undefined;
+    }
+  }
+  return {
+    cards: finishCards(drafts),
+    unreadable: [...unreadable, ...swallowedCards(source, markdown)],
+    ...readDirectives(loose),
+  };
+}
