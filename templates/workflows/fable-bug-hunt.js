@@ -1,6 +1,6 @@
 export const meta = {
   name: "fable-bug-hunt",
-  description: "Hunt bugs until none are new. {scope, rounds}",
+  description: "Hunt bugs until none are new (3-29 agents). {scope, rounds}",
   phases: [{ title: "Find" }, { title: "Verify" }],
 };
 
@@ -13,6 +13,8 @@ const LENSES = [
   ["contracts", "callers and callees that disagree, misused libraries, and code that contradicts its docs or tests"],
 ];
 
+// Installed agents have the bare name, and those of the plugin have its prefix.
+const agentPrefixes = ["", "fable:"];
 const input = readInput(["scope", "rounds"], "the whole project");
 const maxRounds = readCount("rounds", 3, MAX_ROUNDS);
 const context = `The scope of this bug hunt:\n<scope>\n${input.scope}\n</scope>`;
@@ -33,7 +35,7 @@ while (rounds < maxRounds && !exhausted) {
   // A hunter that failed has not shown that there is nothing left.
   exhausted = silent.length === 0 && merge(found).length === known.length;
 }
-return { ...(await verify(merge(found), context)), notCovered, rounds, exhausted };
+return { rounds, exhausted, notCovered, ...(await verify(merge(found), context)) };
 
 function hunt([lens, focus], known) {
   const skip = known.length > 0 ? `\n\nThese are known, so look elsewhere:\n${JSON.stringify(known)}` : "";
@@ -42,7 +44,7 @@ function hunt([lens, focus], known) {
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+/** Takes an object, its JSON (a slash command passes only text), or text. The first field is also called `task`. */
 function readInput(fields, fallback) {
   const [main] = fields;
   let given = args ?? {};
@@ -54,9 +56,12 @@ function readInput(fields, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
-  const unknown = Object.keys(given).find((field) => !fields.includes(field));
-  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
-  const text = given[main] ?? "";
+  const text = given[main] ?? given.task ?? "";
+  for (const field of Object.keys(given).filter((name) => name !== "task" && !fields.includes(name))) {
+    const problem = `Unknown field "${field}". The fields are: ${fields.join(", ")}.`;
+    if (!text) throw new Error(problem);
+    log(problem);
+  }
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
   return { ...given, [main]: text.trim() || fallback };
@@ -72,15 +77,19 @@ function readCount(name, fallback, most) {
 
 /** Gives null for an agent that failed or said nothing. */
 async function ask(role, prompt, options) {
-  // The plugin prefixes agent names, and a script that was copied alone has only the default agent.
-  for (const agentType of [role, `fable:${role}`, undefined]) {
+  // A script that was copied without fable's agents ends up with the default one.
+  for (const prefix of [...agentPrefixes, undefined]) {
     try {
+      const agentType = prefix === undefined ? undefined : prefix + role;
       const answer = await agent(`${prompt}\n\nChange no file in the project.`, { ...options, agentType });
       return typeof answer === "string" ? answer.trim() || null : answer;
     } catch (error) {
-      if (/agent type .* not found/.test(error.message)) continue;
-      log(`${options.label} failed: ${error.message}`);
-      break;
+      if (!/agent type .* not found/.test(error.message)) {
+        log(`${options.label} failed: ${error.message}`);
+        break;
+      }
+      // The client counts each miss as a failed agent, so later calls start with the other name.
+      if (prefix === agentPrefixes[0]) agentPrefixes.reverse();
     }
   }
   return null;

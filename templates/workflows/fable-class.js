@@ -21,6 +21,8 @@ const LENSES = [
   ["load", "Find where it breaks with large input, concurrent use or a failure halfway."],
 ];
 
+// Installed agents have the bare name, and those of the plugin have its prefix.
+const agentPrefixes = ["", "fable:"];
 const input = readInput(["task", "finders", "votes"]);
 const finders = readCount("finders", 3, ANGLES.length);
 const votes = readCount("votes", 3, Math.min(LENSES.length, Math.floor(MAX_REFUTERS / finders)));
@@ -44,7 +46,7 @@ ${JSON.stringify(survivors)}`,
   { label: "synthesis", phase: "Synthesize" },
 );
 if (!answer) return { status: "synthesis failed", answer: null, attempts };
-return { status: "held", answer, attempts: tally, note: "No file was changed. Check the answer after applying it." };
+return { status: "held", note: "No file was changed. Check the answer after applying it.", answer, attempts: tally };
 
 async function attempt([angle, approach]) {
   const prompt = `${task}\n\nSolve this from one angle. ${approach} Give the whole solution, with any code as a diff.`;
@@ -73,7 +75,7 @@ ${solution}
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+/** Takes an object, its JSON (a slash command passes only text), or text. The first field is also called `task`. */
 function readInput(fields, fallback) {
   const [main] = fields;
   let given = args ?? {};
@@ -85,9 +87,12 @@ function readInput(fields, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
-  const unknown = Object.keys(given).find((field) => !fields.includes(field));
-  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
-  const text = given[main] ?? "";
+  const text = given[main] ?? given.task ?? "";
+  for (const field of Object.keys(given).filter((name) => name !== "task" && !fields.includes(name))) {
+    const problem = `Unknown field "${field}". The fields are: ${fields.join(", ")}.`;
+    if (!text) throw new Error(problem);
+    log(problem);
+  }
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
   return { ...given, [main]: text.trim() || fallback };
@@ -103,15 +108,19 @@ function readCount(name, fallback, most) {
 
 /** Gives null for an agent that failed or said nothing. */
 async function ask(role, prompt, options) {
-  // The plugin prefixes agent names, and a script that was copied alone has only the default agent.
-  for (const agentType of [role, `fable:${role}`, undefined]) {
+  // A script that was copied without fable's agents ends up with the default one.
+  for (const prefix of [...agentPrefixes, undefined]) {
     try {
+      const agentType = prefix === undefined ? undefined : prefix + role;
       const answer = await agent(`${prompt}\n\nChange no file in the project.`, { ...options, agentType });
       return typeof answer === "string" ? answer.trim() || null : answer;
     } catch (error) {
-      if (/agent type .* not found/.test(error.message)) continue;
-      log(`${options.label} failed: ${error.message}`);
-      break;
+      if (!/agent type .* not found/.test(error.message)) {
+        log(`${options.label} failed: ${error.message}`);
+        break;
+      }
+      // The client counts each miss as a failed agent, so later calls start with the other name.
+      if (prefix === agentPrefixes[0]) agentPrefixes.reverse();
     }
   }
   return null;

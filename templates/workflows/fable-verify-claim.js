@@ -1,6 +1,6 @@
 export const meta = {
   name: "fable-verify-claim",
-  description: "Three refuters test a claim. {claim, votes}",
+  description: "Try to refute a claim (3 agents). {claim, votes}",
   phases: [{ title: "Verify" }],
 };
 
@@ -12,6 +12,8 @@ const LENSES = [
   ["measurement", "Test the evidence behind it. Could that check have failed? Did it run on the right thing?"],
 ];
 
+// Installed agents have the bare name, and those of the plugin have its prefix.
+const agentPrefixes = ["", "fable:"];
 const input = readInput(["claim", "votes"]);
 const votes = readCount("votes", 3, LENSES.length);
 log(`${votes} agents, each with its own lens.`);
@@ -28,11 +30,11 @@ const count = (verdict) => ballots.filter((ballot) => ballot?.verdict === verdic
 const verdict = ["holds", "refuted"].find((side) => count(side) > votes / 2) ?? "unproven";
 const outvoted = verdict !== "refuted" && count("refuted") > 0;
 const note = outvoted ? "A minority refuted it. One real counterexample outweighs the vote: reproduce it." : undefined;
-return { claim: input.claim, verdict, ballots, note };
+return { verdict, note, ballots };
 
 // The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
 
-/** Takes an object, its JSON (a slash command passes only text), or plain text as the first of `fields`. */
+/** Takes an object, its JSON (a slash command passes only text), or text. The first field is also called `task`. */
 function readInput(fields, fallback) {
   const [main] = fields;
   let given = args ?? {};
@@ -44,9 +46,12 @@ function readInput(fields, fallback) {
     }
   }
   if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
-  const unknown = Object.keys(given).find((field) => !fields.includes(field));
-  if (unknown) throw new Error(`Unknown field "${unknown}". The fields are: ${fields.join(", ")}.`);
-  const text = given[main] ?? "";
+  const text = given[main] ?? given.task ?? "";
+  for (const field of Object.keys(given).filter((name) => name !== "task" && !fields.includes(name))) {
+    const problem = `Unknown field "${field}". The fields are: ${fields.join(", ")}.`;
+    if (!text) throw new Error(problem);
+    log(problem);
+  }
   if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
   if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
   return { ...given, [main]: text.trim() || fallback };
@@ -62,15 +67,19 @@ function readCount(name, fallback, most) {
 
 /** Gives null for an agent that failed or said nothing. */
 async function ask(role, prompt, options) {
-  // The plugin prefixes agent names, and a script that was copied alone has only the default agent.
-  for (const agentType of [role, `fable:${role}`, undefined]) {
+  // A script that was copied without fable's agents ends up with the default one.
+  for (const prefix of [...agentPrefixes, undefined]) {
     try {
+      const agentType = prefix === undefined ? undefined : prefix + role;
       const answer = await agent(`${prompt}\n\nChange no file in the project.`, { ...options, agentType });
       return typeof answer === "string" ? answer.trim() || null : answer;
     } catch (error) {
-      if (/agent type .* not found/.test(error.message)) continue;
-      log(`${options.label} failed: ${error.message}`);
-      break;
+      if (!/agent type .* not found/.test(error.message)) {
+        log(`${options.label} failed: ${error.message}`);
+        break;
+      }
+      // The client counts each miss as a failed agent, so later calls start with the other name.
+      if (prefix === agentPrefixes[0]) agentPrefixes.reverse();
     }
   }
   return null;

@@ -17,6 +17,7 @@ describe.each(WORKFLOWS.map(({ name }) => [name, MAIN_FIELDS[name]]))("%s", (nam
   test.each([
     ["text", text, text],
     ["an object", { [field]: text }, text],
+    ["an object with a task", { task: text }, text],
     ["JSON from a slash command", ` ${JSON.stringify({ [field]: text })}`, text],
     ["text that only starts like JSON", "{a, b} is unordered", "{a, b} is unordered"],
     ["text that is a number", "1234", "1234"],
@@ -58,8 +59,10 @@ test.each([0, -1, 1.5, "many", "", true, [2]].map((value) => [value]))("a count 
   await expect(runInProcess("fable-class", { task: "x", votes })).rejects.toThrow('"votes" must be a whole number');
 });
 
-test("a misspelt field is refused rather than ignored", async () => {
+test("a misspelt field is reported, and refused where it may be the subject", async () => {
   await expect(runInProcess("fable-review", { traget: "HEAD~3" })).rejects.toThrow('Unknown field "traget"');
+  const { logs } = await runInProcess("fable-class", { task: "x", vote: 1 });
+  expect(logs[0]).toBe('Unknown field "vote". The fields are: task, finders, votes.');
 });
 
 test("areas must be a list of text", async () => {
