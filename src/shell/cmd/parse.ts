@@ -33,7 +33,7 @@ const IF = new RegExp(
 );
 const FOR = /for((?:\s+(?:"[^"\n]*"|[^\s"%]+)){0,6})\s+%%?(\S)\s+in\s*\(((?:"[^"\n]*"|[^)"])*)\)\s*do\b/iy;
 
-/** Parses one line at a time, as cmd does: a variable set on one line is expanded on the next. */
+/** Parses a line at a time, as cmd does. Variables are left for the reader to expand. */
 export class LineParser {
   private position = 0;
   private openGroups = 0;

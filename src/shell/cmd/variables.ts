@@ -12,7 +12,7 @@ function lookUp(name: string, session: Session): string | undefined {
 /** Replaces `%NAME%` and `!NAME!`. An unset `%NAME%` is read as empty, as in a batch file. */
 export function expandVariables(line: string, session: Session): string {
   let length = line.length;
-  return line.replace(/([%!])([a-z_][\w()]+)(:[^%!\s]*)?\1/gi, (written, mark, name, edit) => {
+  return line.replace(/([%!])([a-z_][\w()]*)(:[^%!\s]*)?\1/gi, (written, mark, name, edit) => {
     const value = lookUp(name, session);
     length += value?.length ?? 0;
     session.effort.spendText(length);

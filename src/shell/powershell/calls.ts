@@ -1,4 +1,4 @@
-import { type Command, literal, type Redirect, type Word } from "../command.ts";
+import { type Command, literal, type Redirect, unknownWord, type Word } from "../command.ts";
 import { windowsProgram } from "../windows/session.ts";
 import { cmdletFor } from "./aliases.ts";
 import { followCmdlet } from "./cmdlets.ts";
@@ -8,7 +8,7 @@ import { cmdWords, plainWords } from "./native.ts";
 import { type Bound, bind, type Given, type Signature, signatureOf, spell } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
 import type { Argument, Call } from "./syntax.ts";
-import { collect, concatenate, type Item, unknown, type Value } from "./values.ts";
+import { collect, concatenate, type Item, type Value } from "./values.ts";
 
 /** What one stage of a pipeline hands to the next. */
 export interface Feed {
@@ -35,7 +35,7 @@ export function runCall(call: Call, feed: Feed | undefined, scope: Scope): Feed 
   if (name.unresolved && name.outputOf) {
     // Running another command's output as a script block is Invoke-Expression by other means.
     scope.record({ program: "invoke-expression", invoked: "&", args: [], redirects, pipedFrom: name.outputOf });
-    return { items: [unknown()] };
+    return { items: [unknownWord()] };
   }
   return invoke({ program, invoked: name.text, redirects }, given, feed, scope);
 }
@@ -136,5 +136,5 @@ function plainOutput(command: Command, given: readonly Given[], piped: Value, bl
   if (program === "foreach-object" && blockOutput.length > 0) return blockOutput;
   if (PASSES_ITEMS_ON.test(program))
     return piped.map((item) => (item.outputOf ? { ...item, outputOf: command } : item));
-  return /^(?:write-host|out-null)$/.test(program) ? [] : [unknown(command)];
+  return /^(?:write-host|out-null)$/.test(program) ? [] : [unknownWord(command)];
 }

@@ -1,12 +1,12 @@
 import { splitWords } from "../cmd/words.ts";
-import { type Command, literal } from "../command.ts";
+import { type Command, literal, unknownWord } from "../command.ts";
 import { substitutedText } from "../printed.ts";
 import { windowsProgram } from "../windows/session.ts";
 import { runText } from "./evaluate.ts";
 import { cmdWords } from "./native.ts";
 import type { Bound } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
-import { collect, concatenate, type Item, leafOf, parentOf, unknown, type Value } from "./values.ts";
+import { collect, concatenate, type Item, leafOf, parentOf, type Value } from "./values.ts";
 
 /** Carries out the cmdlets that change the reader's state or compute a path. Undefined if the output is not known. */
 export function followCmdlet(command: Command, bound: Bound, piped: Value, scope: Scope): Value | undefined {
@@ -59,7 +59,7 @@ export function followCmdlet(command: Command, bound: Bound, piped: Value, scope
       return [];
     case "invoke-expression":
       return collect(bound.get("command") ?? piped, scope.effort, (code) =>
-        code.outputOf ? [unknown()] : runText(code.text, scope),
+        code.outputOf ? [unknownWord()] : runText(code.text, scope),
       );
     case "start-process":
       if (!bound.has("whatif"))
@@ -72,7 +72,7 @@ export function followCmdlet(command: Command, bound: Bound, piped: Value, scope
 
 function changeLocation(path: Item, errorAction: Item, scope: Scope): void {
   const stops = /^stop$/i.test(errorAction.text || scope.toWord(scope.get("ErrorActionPreference")).text);
-  const target = /^[-+]$/.test(path.text) ? unknown() : path;
+  const target = /^[-+]$/.test(path.text) ? unknownWord() : path;
   scope.at(stops ? { guardsRest: true } : {}, () => scope.changeFolder(target));
 }
 

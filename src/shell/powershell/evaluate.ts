@@ -1,4 +1,4 @@
-import { literal, UNKNOWN } from "../command.ts";
+import { literal, UNKNOWN, unknownWord } from "../command.ts";
 import { type Feed, runCall } from "./calls.ts";
 import { narrowByCondition } from "./filters.ts";
 import { evaluateMember } from "./members.ts";
@@ -8,7 +8,7 @@ import { parseScript } from "./parse-statements.ts";
 import { Scanner } from "./scanner.ts";
 import type { Scope } from "./scope.ts";
 import type { Assignment, Block, Node } from "./syntax.ts";
-import { collect, concatenate, unknown, type Value } from "./values.ts";
+import { collect, concatenate, type Value } from "./values.ts";
 
 export function runText(text: string, scope: Scope): Value {
   scope.effort.spendText(text.length);
@@ -16,12 +16,11 @@ export function runText(text: string, scope: Scope): Value {
 }
 
 export function runBlock(block: Block, given: readonly Given[], scope: Scope): Value {
-  if (scope.running.has(block)) return [unknown()];
-  const bound = bind(given, {
-    positional: [...block.parameters.map(({ name }) => name), "args"],
-    named: [],
-    switches: [],
-  });
+  if (scope.running.has(block)) return [unknownWord()];
+  scope.effort.step(block.parameters.length * (given.length + 1));
+  const names = (switches: boolean): string[] =>
+    block.parameters.filter(({ isSwitch }) => isSwitch === switches).map(({ name }) => name);
+  const bound = bind(given, { positional: [...names(false), "args"], named: [], switches: names(true) });
   for (const { name, fallback } of block.parameters) {
     if (fallback && !bound.has(name)) bound.set(name, evaluate(fallback, scope));
   }
@@ -63,7 +62,7 @@ function outputOf(node: Node, scope: Scope): Value {
     case "table": {
       const keyOf = (key: Node): string => scope.toWord(evaluate(key, scope)).text.toLowerCase();
       return [
-        { ...unknown(), table: new Map(node.entries.map(([key, value]) => [keyOf(key), evaluate(value, scope)])) },
+        { ...unknownWord(), table: new Map(node.entries.map(([key, value]) => [keyOf(key), evaluate(value, scope)])) },
       ];
     }
     case "group":
@@ -73,9 +72,9 @@ function outputOf(node: Node, scope: Scope): Value {
       narrowByCondition(node.test, scope);
       return [];
     case "block":
-      return [{ ...unknown(), block: node }];
+      return [{ ...unknownWord(), block: node }];
     case "type":
-      return [unknown()];
+      return [unknownWord()];
     case "cast": {
       const value = evaluate(node.operand, scope);
       return node.type === "void" ? [] : value;
@@ -150,5 +149,5 @@ function pick(items: Value, index: string): Value {
   if (entry) return entry;
   const item = items.length > 1 && /^-?\d+$/.test(index) ? items.at(Number(index)) : undefined;
   // One item of a listing is not the listing, so where it came from is dropped.
-  return item ? [item] : [unknown()];
+  return item ? [item] : [unknownWord()];
 }

@@ -1,15 +1,14 @@
-import { literal, type Word } from "../command.ts";
+import { literal, unknownWord, type Word } from "../command.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Scope } from "./scope.ts";
 import type { Node } from "./syntax.ts";
-import { unknown } from "./values.ts";
 
 /** Restates `$_.Name -like "*.log" -and $_.Length -gt 9` in Where-Object's simple form: `name -like *.log -and …`. */
 export function comparisonWords(test: Node, scope: Scope): Word[] {
   const [only, ...others] = test.kind === "group" || test.kind === "block" ? test.body : [];
   if (only && others.length === 0) return comparisonWords(only, scope);
   if (test.kind === "member" && !test.args) return [literal(test.name)];
-  if (test.kind !== "operation") return [unknown()];
+  if (test.kind !== "operation") return [unknownWord()];
   const negated = /^prefix (?:!|-not)$/.test(test.rest[0]?.[0] ?? "");
   if (negated) return [literal("-not"), ...comparisonWords(test.rest[0]?.[1] ?? test.first, scope)];
   const rest = test.rest.flatMap(([operator, operand]) => [
@@ -19,21 +18,25 @@ export function comparisonWords(test: Node, scope: Scope): Word[] {
   return [...comparisonWords(test.first, scope), ...rest];
 }
 
-/** After `if ($file.Name -like …)` the variable stands only for the listed files that pass that test. */
+/**
+ * After `if ($dir)` the variable is not empty. After `if ($file.Name -like …)` it stands only for the listed files
+ * that pass the test.
+ */
 export function narrowByCondition(test: Node, scope: Scope): void {
   const [comparison] = test.kind === "group" ? test.body : [];
   const subject = comparison?.kind === "operation" ? comparison.first : comparison;
+  if (subject?.kind === "variable" && scope.get(subject.name)[0]?.text === "") scope.set(subject.name, [unknownWord()]);
   const member = subject?.kind === "member" ? subject : undefined;
   if (member?.target.kind !== "variable" || member.name === "count") return;
   const listing = scope.get(member.target.name)[0]?.outputOf;
   if (!listing) return;
   const filter = { ...listing, program: "where-object", args: comparisonWords(test, scope), pipedFrom: listing };
-  scope.set(member.target.name, [unknown(filter)]);
+  scope.set(member.target.name, [unknownWord(filter)]);
 }
 
 /** Evaluates only what runs no command, since the test itself is also run. */
 function plainValue(node: Node, scope: Scope): readonly Word[] {
   if (node.kind === "list") return node.items.flatMap((item) => plainValue(item, scope));
   if (node.kind === "group") return node.body.flatMap((item) => plainValue(item, scope));
-  return node.kind === "text" || node.kind === "variable" ? evaluate(node, scope) : [unknown()];
+  return node.kind === "text" || node.kind === "variable" ? evaluate(node, scope) : [unknownWord()];
 }

@@ -1,10 +1,10 @@
-import { literal } from "../command.ts";
+import { literal, unknownWord } from "../command.ts";
 import { evaluate, runBlock, runText } from "./evaluate.ts";
 import { parseScript } from "./parse-statements.ts";
 import { Scanner } from "./scanner.ts";
 import type { Scope } from "./scope.ts";
 import type { Member } from "./syntax.ts";
-import { collect, concatenate, derivedFrom, type Item, leafOf, parentOf, unknown, type Value } from "./values.ts";
+import { collect, concatenate, derivedFrom, type Item, leafOf, parentOf, type Value } from "./values.ts";
 
 const SAME_VALUE = /^(?:fullname|path|pspath|providerpath|content|tostring|trim|trimend|trimstart)$/;
 const SPECIAL_FOLDERS: ReadonlyMap<string, string> = new Map([
@@ -35,17 +35,17 @@ export function evaluateMember({ target, name, args }: Member, scope: Scope): Va
       scope,
     );
   if (name === "invokescript") return runText(scope.toWord(values.flat()).text, scope);
-  if (name === "where") return [unknown()];
+  if (name === "where") return [unknownWord()];
   if (!/^(?:delete|download\w+)$/.test(name)) return derivedFrom([...owner, ...values.flat()]);
   return collect(owner, scope.effort, (item) => recordCall(`.${name}`, [[item], ...values], scope));
 }
 
 function property(item: Item, name: string): Value {
-  if (item.table) return item.table.get(name) ?? [unknown()];
+  if (item.table) return item.table.get(name) ?? [unknownWord()];
   if (SAME_VALUE.test(name)) return [item];
   if (name === "name") return [leafOf(item)];
   if (/^(?:parent|directory|directoryname)$/.test(name)) return [parentOf(item)];
-  return [unknown()];
+  return [unknownWord()];
 }
 
 function staticMember(member: string, values: readonly Value[] | undefined, scope: Scope): Value {
@@ -64,21 +64,23 @@ function staticMember(member: string, values: readonly Value[] | undefined, scop
     case "[environment]::currentdirectory":
       return scope.get("pwd");
     case "[environment]::getenvironmentvariable":
-      return first.unresolved ? [unknown()] : scope.get(`env:${first.text}`);
+      return first.unresolved ? [unknownWord()] : scope.get(`env:${first.text}`);
     case "[environment]::getfolderpath": {
       const folder = SPECIAL_FOLDERS.get(first.text.toLowerCase());
-      return folder === undefined ? [unknown()] : [scope.expandTilde(literal(`~${folder}`))];
+      return folder === undefined ? [unknownWord()] : [scope.expandTilde(literal(`~${folder}`))];
     }
     case "[string]::empty":
       return [literal("")];
     case "[scriptblock]::create":
-      return [first.unresolved ? first : { ...unknown(), block: parseScript(new Scanner(first.text, scope.effort)) }];
+      return [
+        first.unresolved ? first : { ...unknownWord(), block: parseScript(new Scanner(first.text, scope.effort)) },
+      ];
   }
   if (member.startsWith("[environment+specialfolder]")) return [literal(member.slice(member.lastIndexOf(":") + 1))];
-  return values ? recordCall(member, values, scope) : [unknown()];
+  return values ? recordCall(member, values, scope) : [unknownWord()];
 }
 
 function recordCall(program: string, values: readonly Value[], scope: Scope): Value {
   const args = values.map((value) => scope.toWord(value));
-  return [unknown(scope.record({ program, invoked: program, args }))];
+  return [unknownWord(scope.record({ program, invoked: program, args }))];
 }

@@ -1,6 +1,6 @@
-import { literal } from "../command.ts";
+import { literal, unknownWord } from "../command.ts";
 import type { Scope } from "./scope.ts";
-import { collect, concatenate, derivedFrom, type Item, unknown, type Value } from "./values.ts";
+import { collect, concatenate, derivedFrom, type Item, type Value } from "./values.ts";
 
 /** Follows the operators that build paths and command lines. Any other gives an unknown value. */
 export function applyOperator(operator: string, left: Value, right: Value, scope: Scope): Value {
@@ -27,6 +27,6 @@ function format(pattern: Item, values: Value, scope: Scope): Item {
   // Splitting on a group leaves the placeholders' numbers at the odd positions.
   const pieces = pattern.text
     .split(/\{(\d+)\}/)
-    .map((text, index) => (index % 2 === 0 ? { ...pattern, text } : (values[Number(text)] ?? unknown())));
+    .map((text, index) => (index % 2 === 0 ? { ...pattern, text } : (values[Number(text)] ?? unknownWord())));
   return concatenate(pieces, "", scope.effort);
 }

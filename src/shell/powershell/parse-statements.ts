@@ -19,7 +19,7 @@ export function parseScript(scanner: Scanner): Block {
 
 /** A script block, from after its opening brace. */
 export function parseBlock(scanner: Scanner, closer: RegExp = /\}/y): Block {
-  if (scanner.takeAhead(/(?=\[CmdletBinding)/iy)) parseTypeName(scanner);
+  if (scanner.takeAhead(/(?=\[CmdletBinding)/iy) !== undefined) parseTypeName(scanner);
   const parameters = scanner.takeAhead(/param\s*\(/iy) ? parseParameters(scanner) : [];
   return { kind: "block", parameters, body: scanner.until(closer, () => parseStatement(scanner)) };
 }
@@ -114,11 +114,12 @@ function parseFunction(scanner: Scanner): Node {
 
 function parseParameters(scanner: Scanner): Parameter[] {
   const parameters = scanner.until(/\)/y, (): Parameter[] => {
-    if (parseTypeName(scanner) !== undefined) return [];
+    const types: (string | undefined)[] = [];
+    for (; scanner.sees(/\[/y); scanner.skipLines()) types.push(parseTypeName(scanner));
     const variable = parseVariable(scanner);
     if (variable?.kind !== "variable") return [];
     const fallback = scanner.takeAhead(/=\s*/y) ? parseExpression(scanner, "separate") : undefined;
-    return [{ name: variable.name.toLowerCase(), fallback }];
+    return [{ name: variable.name.toLowerCase(), isSwitch: types.includes("switch"), fallback }];
   });
   return parameters.flat();
 }

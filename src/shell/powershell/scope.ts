@@ -1,8 +1,8 @@
-import { literal } from "../command.ts";
+import { literal, unknownWord } from "../command.ts";
 import { inheritedVariable } from "../windows/environment.ts";
 import { Session } from "../windows/session.ts";
 import type { Block } from "./syntax.ts";
-import { concatenate, type Item, unknown, type Value } from "./values.ts";
+import { concatenate, type Item, type Value } from "./values.ts";
 
 /** Assigning to one of these fails and the script goes on, so `$home = "out"; rm $home` deletes the real home. */
 const READ_ONLY = /^(?:home|true|false|null|pid|pshome|host)$/;
@@ -58,9 +58,9 @@ export class Scope extends Session {
   private automatic(key: string): Item | undefined {
     if (key === "true" || key === "false") return literal(key);
     if (key === "null") return literal("");
-    if (key === "pwd") return this.cwd === undefined ? unknown() : literal(this.cwd);
+    if (key === "pwd") return this.cwd === undefined ? unknownWord() : literal(this.cwd);
     if (key === "home") return literal(this.surroundings.home ?? "~");
-    if (SET_BY_POWERSHELL.test(key)) return unknown();
+    if (SET_BY_POWERSHELL.test(key)) return unknownWord();
     const inherited = key.startsWith("env:") ? inheritedVariable(key.slice(4), this.surroundings) : undefined;
     return inherited === undefined ? undefined : literal(inherited);
   }

@@ -36,6 +36,7 @@ export interface Block {
 
 export interface Parameter {
   readonly name: string;
+  readonly isSwitch: boolean;
   readonly fallback?: Node;
 }
 

@@ -1,4 +1,4 @@
-import { type Command, UNKNOWN, type Word } from "../command.ts";
+import { unknownWord, type Word } from "../command.ts";
 import type { Effort } from "../windows/effort.ts";
 import type { Block } from "./syntax.ts";
 
@@ -11,13 +11,9 @@ export interface Item extends Word {
 
 export type Value = readonly Item[];
 
-export function unknown(outputOf?: Command): Item {
-  return { text: UNKNOWN, unresolved: true, outputOf };
-}
-
 /** An unknown value that still remembers which command its ingredients came from. */
 export function derivedFrom(ingredients: Value): Value {
-  return [unknown(ingredients.find((item) => item.outputOf)?.outputOf)];
+  return [unknownWord(ingredients.find((item) => item.outputOf)?.outputOf)];
 }
 
 export function concatenate(items: Value, separator: string, effort: Effort): Word {
@@ -44,7 +40,7 @@ export function collect<T>(things: readonly T[], effort: Effort, value: (thing: 
 }
 
 export function parentOf(path: Item): Item {
-  if (path.unresolved) return unknown();
+  if (path.unresolved) return unknownWord();
   const text = path.text.replace(/[\\/]$/, "");
   const cut = Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"));
   const parent = text.slice(0, Math.max(cut, 0));

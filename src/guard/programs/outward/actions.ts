@@ -40,7 +40,7 @@ export function programsFor({ unless, ...consequence }: Consequence, tools: read
       const verb = operandsOf(words, valued?.split(" ") ?? []).join(" ");
       const settings = Object.entries(command.env ?? {}).map(([name, value]) => `${name}=${value}`);
       const line = [...settings, ...words].join(" ");
-      const asksHelp = /^help\b|\bhelp$/.test(verb) || (words.at(-1) === "-h" && verb !== "");
+      const asksHelp = /^(?:artisan )?help(?: |$)| help$/.test(verb) || (words.at(-1) === "-h" && verb !== "");
       if (asksHelp || isRehearsal(command) || unless?.test(line)) return [];
       const action = actions.find(
         (candidate) =>
