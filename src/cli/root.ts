@@ -9,6 +9,7 @@ export const rootCommand: CommandGroup = {
     // See what is going on
 
     // Check and recover
+    undo: () => import("./commands/undo.ts"),
 
     // Work in rounds
 

@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "../system/files.ts";
+import { folderEntries, statOf } from "../system/files.ts";
 import { Journal } from "./journal.ts";
 import { stateDirectory } from "./state.ts";
 import { hookCalls } from "./streams.ts";
@@ -18,7 +17,7 @@ export interface Session {
 function sessionFolders(): [id: string, folder: string][] {
   try {
     const parent = join(stateDirectory(), "sessions");
-    return readdirSync(parent).map((id) => [id, join(parent, id)]);
+    return folderEntries(parent).map((id) => [id, join(parent, id)]);
   } catch {
     return [];
   }

@@ -30,10 +30,11 @@ export class SnapshotStore {
   readonly #options = new Map<string, string[]>();
   readonly #deadline: number;
 
-  /** All git calls on this store share `budgetMs`. */
+  /** All git calls on this store share `budgetMs`. Only a command that the user gave may run the repository's filters. */
   constructor(
     readonly root: string,
     budgetMs: number,
+    private readonly filters: "off" | "on" = "off",
   ) {
     this.directory = snapshotDirectory(root);
     this.#deadline = performance.now() + budgetMs;
@@ -48,7 +49,7 @@ export class SnapshotStore {
   git(args: readonly string[], { cwd = this.root, env, input }: Partial<GitOptions> = {}): GitResult {
     const options = this.#options.get(cwd) ?? [
       ...SETTINGS.flatMap((value) => ["-c", value]),
-      ...withoutRepositoryFilters(cwd),
+      ...(this.filters === "off" ? withoutRepositoryFilters(cwd) : []),
     ];
     this.#options.set(cwd, options);
     const timeoutMs = this.#deadline - performance.now();

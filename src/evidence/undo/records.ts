@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../system/atomic-write.ts";
-import { makePrivateDirectory } from "../../system/files.ts";
+import { folderEntries, makePrivateDirectory, readTextFile } from "../../system/files.ts";
 import { fitted, type Infer, listOf, number, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
 import { snapshotShape } from "../snapshots/shape.ts";
 import { snapshotDirectory } from "../snapshots/store.ts";
@@ -23,7 +22,7 @@ const keptShape = object({
 /** A snapshot that `fable undo` can return to. */
 export type Kept = Infer<typeof keptShape>;
 
-export const RECORDS_FOLDER = "kept";
+const RECORDS_FOLDER = "kept";
 
 /** Records are named `<at>-<id>.json`, so that they can be ordered and pruned unread. */
 export function recordTime(fileName: string): number | undefined {
@@ -36,21 +35,12 @@ export function writeRecord(kept: Kept): void {
   writeAtomically(join(folder, `${kept.at}-${kept.id}.json`), JSON.stringify(kept), 0o600);
 }
 
-function readOr<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    // Never written, or pruned while we looked.
-    return fallback;
-  }
-}
-
 /** Newest first. */
 export function* keptSnapshots(root: string): Generator<Kept> {
   const folder = join(snapshotDirectory(root), RECORDS_FOLDER);
-  const names = readOr<string[]>([], () => readdirSync(folder)).filter((name) => recordTime(name) !== undefined);
+  const names = folderEntries(folder).filter((name) => recordTime(name) !== undefined);
   for (const name of names.sort().reverse()) {
-    const kept = fitted(keptShape, parseJson(readOr("", () => readFileSync(join(folder, name), "utf8"))));
+    const kept = fitted(keptShape, parseJson(readTextFile(join(folder, name))?.text ?? ""));
     if (kept) yield kept;
   }
 }

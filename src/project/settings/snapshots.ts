@@ -2,9 +2,10 @@ import { atLeast } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
 export const snapshotSettings = {
-  keepDays: setting(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`." }),
+  keepDays: setting(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`.", inProject: "ignored" }),
   maxTotalMiB: setting(atLeast(0), 1024, {
     description: "Disk space for the snapshots of all projects together. The oldest go first.",
+    inProject: "ignored",
   }),
   maxFileMiB: setting(atLeast(0), 10, {
     description: "An uncommitted file above this size counts by its size and time, and `fable undo` cannot restore it.",

@@ -1,0 +1,103 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { capture } from "../../evidence/snapshots/capture.ts";
+import { diffBetween } from "../../evidence/snapshots/changes.ts";
+import { SnapshotStore } from "../../evidence/snapshots/store.ts";
+import { newestPlan, planById } from "../../evidence/undo/choose.ts";
+import { wayBackTo } from "../../evidence/undo/history.ts";
+import { type UndoPlan, UndoPlanner } from "../../evidence/undo/plan.ts";
+import { keptSnapshots } from "../../evidence/undo/records.ts";
+import { gatherContents, restoreFiles } from "../../evidence/undo/restore.ts";
+import { DAY } from "../../system/clock.ts";
+import { Failure, UsageError } from "../../system/errors.ts";
+import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
+import { counted, listed, oneLine, printable } from "../../system/wording.ts";
+import { defineCommand, JSON_FLAG } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
+import { planJson, preview, snapshotTable } from "../views/undo.ts";
+
+function repositoryPath(typed: string, root: string): string {
+  // The last part is not resolved: a symlink is restored as itself.
+  const path = join(realPath(dirname(resolve(typed))), basename(resolve(typed)));
+  if (!isWithin(path, root))
+    throw new UsageError(`${oneLine(typed)} is outside ${root}, which is all that snapshots cover.`);
+  return portableRelative(root, path);
+}
+
+function list(planner: UndoPlanner, root: string, json: boolean): number {
+  const plans = [...keptSnapshots(root)].map((kept) => planner.plan(kept));
+  if (json) printJson({ snapshots: plans.map(planJson) });
+  else if (plans.length > 0) print(snapshotTable(plans));
+  else talk.info("No snapshots yet. The hooks take one at each prompt and before a risky command.");
+  return 0;
+}
+
+function printDiff({ kept }: UndoPlan, presentTree: string, paths: readonly string[]): void {
+  const options = { format: ["-p", "--diff-filter=d"], paths: paths.filter(Boolean), budgetMs: DAY };
+  const diff = diffBetween(kept.snapshot.root, presentTree, kept.snapshot.tree, options)?.toString();
+  if (diff) print(`\n${printable(diff).trimEnd()}`);
+}
+
+async function agreed(plan: UndoPlan): Promise<boolean> {
+  if (!hasTerminal())
+    throw new UsageError("Nothing was written. There is no terminal to ask on: add --yes to restore.");
+  return confirm(`Restore ${counted(plan.restore.length, "file")}?`);
+}
+
+export default defineCommand({
+  summary: "Bring files back from a snapshot",
+  details:
+    "It previews and asks, and takes a snapshot first, so an undo can be undone. Files created since are left alone, and HEAD and the index are never touched. Exits 1 if a file could not be restored.",
+  operands: [
+    {
+      name: "ID",
+      description: "From --list. By default, the newest snapshot with something to bring back",
+      optional: true,
+    },
+  ],
+  afterDashes: { name: "PATH", description: "Only these files or folders" },
+  flags: {
+    list: { type: "boolean", description: "Show the snapshots and what has changed since each" },
+    "dry-run": { type: "boolean", description: "Print the diff and write nothing" },
+    yes: { type: "boolean", short: "y", description: "Do not ask" },
+    json: JSON_FLAG,
+  },
+  examples: ["fable undo", "fable undo --list", "fable undo 3f9c2ab --yes -- src/app.ts"],
+  async run({ flags, operands: [id], afterDashes }) {
+    const { project, config } = await openProject();
+    const root = project.gitRoot;
+    if (!root) throw new Failure(`${project.cwd} is not in a git repository, and snapshots are taken only there.`);
+    const paths = afterDashes.map((typed) => repositoryPath(typed, root));
+    const store = new SnapshotStore(root, DAY);
+    const present = capture(store, config.snapshots.maxFileMiB);
+    const planner = new UndoPlanner(store, present.tree, paths);
+    if (flags.list) return list(planner, root, flags.json);
+
+    const plan = id === undefined ? newestPlan(planner, root) : planById(planner, root, id);
+    const about = plan?.kept ?? keptSnapshots(root).next().value;
+    const wayBack = about && wayBackTo(about.snapshot, present.branch);
+    let undoneBy: string | undefined;
+    if (plan) {
+      const contents = gatherContents(new SnapshotStore(root, DAY, "on"), plan, paths);
+      if (!flags.json) print(preview(plan));
+      if (flags["dry-run"] && !flags.json) printDiff(plan, present.tree, paths);
+      if (!flags["dry-run"] && contents.size > 0) {
+        if (!flags.yes && !(await agreed(plan))) throw new Failure("Nothing was written.");
+        undoneBy = restoreFiles(store, plan, contents, config).id;
+      }
+    }
+    if (flags.json)
+      printJson({ snapshot: plan ? planJson(plan) : null, undoneBy: undoneBy ?? null, gitCommand: wayBack ?? null });
+    else {
+      if (plan && undoneBy)
+        print(`Restored ${counted(plan.restore.length, "file")}. To take this back: fable undo ${undoneBy}`);
+      if (!plan?.restore.length)
+        print(
+          `Nothing to bring back${paths.length > 0 ? ` in ${listed(afterDashes)}` : ""}${about ? "" : ": there are no snapshots of this repository"}.`,
+        );
+      if (wayBack) print(`History was rewritten since. HEAD was not moved; to return to the old commit: ${wayBack}`);
+    }
+    const nothingFound = !plan && !wayBack;
+    return nothingFound || plan?.unrestorable.length ? 1 : 0;
+  },
+});

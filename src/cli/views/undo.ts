@@ -1,0 +1,51 @@
+import type { UndoPlan } from "../../evidence/undo/plan.ts";
+import { localTime } from "../../system/clock.ts";
+import { counted, listed, oneLine } from "../../system/wording.ts";
+import { columns, paint } from "../kit/output.ts";
+
+const MOST_ROWS = 40;
+
+function changedPaths({ restore, created, unrestorable }: UndoPlan): string[] {
+  return [...[...restore, ...unrestorable].map(({ path }) => path), ...created];
+}
+
+/** The `--json` form of one snapshot, compared with the present files. */
+export function planJson(plan: UndoPlan): Record<string, unknown> {
+  const { id, at, cause, snapshot } = plan.kept;
+  return {
+    id,
+    time: new Date(at).toISOString(),
+    cause,
+    head: snapshot.head ?? null,
+    branch: snapshot.branch ?? null,
+    incomplete: plan.incomplete,
+    restore: plan.restore.map(({ path }) => path),
+    created: plan.created,
+    unrestorable: plan.unrestorable,
+  };
+}
+
+export function snapshotTable(plans: readonly UndoPlan[]): string {
+  const rows = plans.map((plan) => {
+    const { id, at, cause, snapshot } = plan.kept;
+    const changed = changedPaths(plan);
+    const since =
+      changed.length === 0 ? paint.dim("nothing") : `${counted(changed.length, "file")}: ${listed(changed, 3)}`;
+    const place = `${oneLine(snapshot.branch ?? "detached", 30)}@${snapshot.head?.slice(0, 7) ?? "unborn"}`;
+    return [id, localTime(at), place, oneLine(cause, 50), plan.incomplete ? paint.bad("incomplete") : since];
+  });
+  return columns([["ID", "TIME", "HEAD", "CAUSE", "CHANGED SINCE"].map(paint.dim), ...rows]);
+}
+
+export function preview({ kept, restore, created, unrestorable }: UndoPlan): string {
+  const capped = (rows: string[][]): string[][] =>
+    rows.length > MOST_ROWS ? [...rows.slice(0, MOST_ROWS), ["", `and ${rows.length - MOST_ROWS} more`]] : rows;
+  const rows = [
+    ...capped(
+      restore.map(({ path, missingNow }) => [paint.good(missingNow ? "  bring back" : "  overwrite"), oneLine(path)]),
+    ),
+    ...capped(unrestorable.map(({ path, reason }) => [paint.bad("  cannot restore"), oneLine(`${path}: ${reason}`)])),
+    ...capped(created.map((path) => [paint.dim("  leave alone"), `${oneLine(path)} (created since)`])),
+  ];
+  return `Snapshot ${kept.id}, ${localTime(kept.at)}, ${oneLine(kept.cause)}\n${columns(rows)}`.trimEnd();
+}

@@ -1,0 +1,28 @@
+import { Failure, UsageError } from "../../system/errors.ts";
+import { oneLine } from "../../system/wording.ts";
+import type { UndoPlan, UndoPlanner } from "./plan.ts";
+import { keptSnapshots } from "./records.ts";
+import { UNDO_CAUSE } from "./restore.ts";
+
+export function planById(planner: UndoPlanner, root: string, id: string): UndoPlan {
+  const [kept, other] = [...keptSnapshots(root)].filter(
+    (candidate) => id !== "" && candidate.id.startsWith(id.toLowerCase()),
+  );
+  if (!kept)
+    throw new Failure(
+      `There is no snapshot "${oneLine(id)}" for ${root}. \`fable undo --list\` shows those that there are.`,
+    );
+  if (other) throw new UsageError(`"${id}" fits both ${kept.id} and ${other.id}. Give more of it.`);
+  return planner.plan(kept);
+}
+
+/** The newest snapshot with something to bring back. One that only lacks files created since has nothing. */
+export function newestPlan(planner: UndoPlanner, root: string): UndoPlan | undefined {
+  for (const kept of keptSnapshots(root)) {
+    const plan = planner.plan(kept);
+    if (plan.incomplete || plan.restore.length + plan.unrestorable.length > 0) return plan;
+    // A second undo is meant to take back the first, never to go further into the past.
+    if (plan.created.length > 0 && kept.cause.startsWith(UNDO_CAUSE)) return plan;
+  }
+  return undefined;
+}

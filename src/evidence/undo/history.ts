@@ -1,0 +1,16 @@
+import { git } from "../../system/git.ts";
+import { shellQuote } from "../../system/shell.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+
+/** The git command that returns to the snapshot's commit, if history has since been rewritten from under it. */
+export function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {
+  const succeeds = (...args: string[]): boolean => git(args, { cwd: root }).status === "ok";
+  if (!head || !succeeds("cat-file", "-e", head)) return undefined;
+  const commit = head.slice(0, 12);
+  const reference = branch ? `refs/heads/${branch}` : "HEAD";
+  if (succeeds("merge-base", "--is-ancestor", head, reference)) return undefined;
+  if (!branch) return `git switch --detach ${commit}`;
+  // A mixed reset moves the branch and leaves the files as they are.
+  if (branch === presentBranch) return `git reset ${commit}`;
+  return `git branch --force ${shellQuote(branch)} ${commit}`;
+}
