@@ -16,6 +16,8 @@ export const rootCommand: CommandGroup = {
     // Remember
 
     // Run unattended
+    heartbeat: () => import("./commands/heartbeat.ts"),
+    watchdog: () => import("./commands/watchdog.ts"),
 
     // For Claude Code
     hook: () => import("./commands/hook.ts"),

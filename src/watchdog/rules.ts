@@ -1,3 +1,13 @@
+import { SHELL_TOOLS } from "../claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
+import { hasHeartbeats } from "./folders.ts";
 
-export const watchdogRules: readonly Rule[] = [];
+export const watchdogRules: readonly Rule[] = [
+  {
+    id: "watchdog",
+    summary: "After a shell call, tells the agent once of each job in its session whose heartbeats have stopped.",
+    on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS },
+    when: (event) => hasHeartbeats(event.sessionId),
+    load: () => import("./stall-alert.ts"),
+  },
+];

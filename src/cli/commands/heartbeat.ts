@@ -1,0 +1,65 @@
+import { findProject } from "../../project/project.ts";
+import { UsageError } from "../../system/errors.ts";
+import { parseJson } from "../../system/shape.ts";
+import { oneLine } from "../../system/wording.ts";
+import { currentSession, slotFor, writeHeartbeat } from "../../watchdog/heartbeats.ts";
+import { identify, isCaller, type ProcessIdentity } from "../../watchdog/process-identity.ts";
+import { cardInProgress } from "../kit/card-in-progress.ts";
+import { defineCommand } from "../kit/command.ts";
+
+function readData(json: string | undefined): unknown {
+  if (!json) return undefined;
+  const data = parseJson(json);
+  if (data !== undefined) return data;
+  throw new UsageError(`JSON is not valid JSON: ${oneLine(json, 80)}. Quote it whole, as in '{"files": 42}'.`);
+}
+
+function registration(pid: number | undefined): ProcessIdentity | undefined {
+  if (pid === undefined) return undefined;
+  const identity = isCaller(pid) ? identify(pid) : undefined;
+  if (identity) return identity;
+  throw new UsageError(`A process can register only itself, and ${pid} is not the caller of this command.`);
+}
+
+export default defineCommand({
+  summary: "Report that a long job is still alive, or has finished",
+  details:
+    "Call it from any language. A job that stops beating before it reports `done` or `failed` becomes a stall. " +
+    "The steps of one card are one job; without a card, each step is a job of its own. It prints nothing.",
+  operands: [
+    { name: "STEP", description: "What the job is doing" },
+    { name: "STATUS", description: "`running` (default), `done` or `failed`", optional: true },
+    { name: "JSON", description: "Data to show beside it", optional: true },
+  ],
+  flags: {
+    card: { type: "string", value: "ID", description: "The card that it belongs to (default: $FABLE_CARD_ID)" },
+    session: { type: "string", value: "ID", description: "The session (default: the one that started this command)" },
+    timeout: { type: "number", value: "SECONDS", description: "How long the next beat may take" },
+    "kill-pid": {
+      type: "number",
+      value: "PID",
+      whole: true,
+      minimum: 2,
+      description: "The caller's own process id: it agrees to be ended if it stalls and killing is on",
+    },
+  },
+  examples: [
+    `fable heartbeat compile running '{"files": 42}'`,
+    "fable heartbeat crawl --kill-pid $$",
+    "fable heartbeat compile done",
+  ],
+  run({ operands: [step = "", ...rest], flags }) {
+    if (!step.trim()) throw new UsageError("STEP is empty.");
+    const [status, json] = rest.length === 1 && /^\s*[[{]/.test(rest[0] ?? "") ? [undefined, rest[0]] : rest;
+    const card = flags.card || process.env.FABLE_CARD_ID || undefined;
+    writeHeartbeat(slotFor(flags.session || currentSession(), step, card), {
+      step,
+      status: status || "running",
+      card: card ?? cardInProgress(findProject(process.cwd())),
+      data: readData(json),
+      timeoutSeconds: flags.timeout,
+      killable: registration(flags["kill-pid"]),
+    });
+    return 0;
+  },
+});

@@ -1,0 +1,128 @@
+import { enclosingSessionId } from "../../claude/locations.ts";
+import { readAsset } from "../../system/assets.ts";
+import { roughDuration, SECOND } from "../../system/clock.ts";
+import { UsageError } from "../../system/errors.ts";
+import { redactSecrets } from "../../system/secrets.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { currentSession } from "../../watchdog/heartbeats.ts";
+import { describeStall, inspectJobs, type Job, shownData } from "../../watchdog/stalls.ts";
+import { supervise } from "../../watchdog/supervise.ts";
+import { cardInProgress } from "../kit/card-in-progress.ts";
+import { defineCommand, defineGroup, type Input, JSON_FLAG } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { columns, paint, print, printJson, talk } from "../kit/output.ts";
+
+const SCOPE_FLAGS = {
+  session: { type: "string", value: "ID", description: "Look at this session only" },
+  all: { type: "boolean", description: "Look at every session, which is the default outside Claude Code" },
+  timeout: { type: "number", value: "SECONDS", description: "Silence that counts as a stall (default 300)" },
+} as const;
+
+async function jobReader(flags: Input<typeof SCOPE_FLAGS>["flags"]): Promise<() => Promise<Job[]>> {
+  if (flags.all && flags.session) throw new UsageError("Give --session or --all, not both.");
+  const { watchdog } = (await openProject()).config;
+  const session = flags.all ? undefined : flags.session || enclosingSessionId();
+  return () => inspectJobs(session, { ...watchdog, timeoutSeconds: flags.timeout ?? watchdog.timeoutSeconds });
+}
+
+function asJson({ session, card, step, status, state, at, silentMs, data, killed }: Job): object {
+  const timing = { at: new Date(at).toISOString(), silentSeconds: Math.floor(silentMs / SECOND) };
+  return { session, card: card ?? null, step, status, state, ...timing, data: data ?? null, killed };
+}
+
+function table(jobs: readonly Job[], withAges: boolean): string {
+  if (jobs.length === 0) return "No heartbeats yet.";
+  const colours = { running: paint.good, stalled: paint.bad, finished: paint.dim };
+  const rows = jobs.map((job) => [
+    colours[job.state](job.state),
+    oneLine(job.step, 40),
+    oneLine(job.card ?? "-", 10),
+    oneLine(job.status, 16),
+    withAges ? roughDuration(job.silentMs) : "",
+    job.session.slice(0, 10),
+    shownData(job, 40),
+  ]);
+  return columns([["STATE", "STEP", "CARD", "STATUS", "SILENT", "SESSION", "DATA"], ...rows]);
+}
+
+const check = defineCommand({
+  summary: "Print the jobs that have stalled",
+  details: "Exits 1 if there is a stall, else 0. Finished work is never a stall.",
+  flags: { ...SCOPE_FLAGS, json: JSON_FLAG },
+  examples: ["fable watchdog check", "fable watchdog check --all --timeout 60 --json"],
+  async run({ flags }) {
+    const jobs = await (await jobReader(flags))();
+    const stalls = jobs.filter(({ state }) => state === "stalled");
+    const running = jobs.filter(({ state }) => state === "running");
+    if (flags.json) printJson({ stalls: stalls.map(asJson), jobs: jobs.map(asJson) });
+    else if (stalls.length === 0) talk.info(`No stalls. ${counted(running.length, "job")} running.`);
+    else for (const stall of stalls) print(`${stall.session}: ${describeStall(stall)}`);
+    return stalls.length > 0 ? 1 : 0;
+  },
+});
+
+const watch = defineCommand({
+  summary: "Show a live table of jobs until Ctrl-C",
+  details: "Without a terminal it prints the table again whenever something but the time has changed.",
+  flags: { ...SCOPE_FLAGS, once: { type: "boolean", description: "Print the table once and exit" } },
+  examples: ["fable watchdog watch"],
+  async run({ flags }) {
+    const readJobs = await jobReader(flags);
+    const live = process.stdout.isTTY && process.env.TERM !== "dumb" && !flags.once;
+    let watching = true;
+    const stop = (): void => {
+      watching = false;
+    };
+    process.on("SIGINT", stop);
+    process.stdout.on("error", stop);
+    for (let shown = ""; watching; await Bun.sleep(SECOND / 2)) {
+      const jobs = await readJobs();
+      if (live) print(`\x1b[H\x1b[J${table(jobs, true)}\n\n${paint.dim("Ctrl-C ends the watch.")}`);
+      else if (table(jobs, false) !== shown) print(`${shown && "\n"}${table(jobs, true)}`);
+      shown = table(jobs, false);
+      if (flags.once) break;
+    }
+    return 0;
+  },
+});
+
+const run = defineCommand({
+  summary: "Run a program, and beat for it whenever it prints",
+  details:
+    "Input, output and the exit status pass through unchanged. " +
+    "With FABLE_WATCHDOG_KILL=on, a program that stays silent for the timeout is ended, and the status is 124.",
+  afterDashes: { name: "COMMAND", description: "The program and its arguments" },
+  flags: {
+    step: { type: "string", value: "NAME", description: "The job's name (default: the command)" },
+    timeout: SCOPE_FLAGS.timeout,
+    "no-kill": { type: "boolean", description: "Never end this program, even with killing on" },
+  },
+  examples: ["fable watchdog run -- npm test", "fable watchdog run --step training --timeout 1200 -- python train.py"],
+  async run({ flags, afterDashes }) {
+    if (afterDashes.length === 0) throw new UsageError("Put the command after --, as in `fable watchdog run -- make`.");
+    const { project, config } = await openProject();
+    const step = oneLine(flags.step || redactSecrets(afterDashes.join(" ").slice(0, 2000)), 80);
+    return supervise(afterDashes, {
+      slot: { session: currentSession(), name: `run-${process.pid}-${Date.now()}` },
+      job: { step, card: process.env.FABLE_CARD_ID || cardInProgress(project), timeoutSeconds: flags.timeout },
+      killable: !flags["no-kill"],
+      settings: config.watchdog,
+      warn: talk.warn,
+    });
+  },
+});
+
+const client = defineCommand({
+  summary: "Print a one-function heartbeat client to copy into your project",
+  operands: [{ name: "LANGUAGE", description: "`python` or `typescript`", choices: ["python", "typescript"] }],
+  examples: [
+    "fable watchdog client python > fable_heartbeat.py",
+    "fable watchdog client typescript > fable-heartbeat.ts",
+  ],
+  run({ operands: [language] }) {
+    print(readAsset(`templates/${language === "python" ? "fable_heartbeat.py" : "fable-heartbeat.ts"}`).trimEnd());
+    return 0;
+  },
+});
+
+export default defineGroup("Find long jobs that have stalled", { check, watch, run, client });

@@ -1,0 +1,35 @@
+import { lstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { safeFileName, temporaryDirectory } from "../system/paths.ts";
+
+function linkStats(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A temp folder is shared, so a name in it may have been taken by someone else. Windows gives each user their own. */
+function isOwn(stats: Stats | undefined): boolean {
+  return stats?.isDirectory() === true && stats.uid === (process.getuid?.() ?? stats.uid);
+}
+
+export function isOwnFolder(path: string): boolean {
+  return isOwn(linkStats(path));
+}
+
+/** The folder of all sessions. Where another user has taken its name, ours carries our user id. */
+export function sessionsFolder(): { path: string; exists: boolean } {
+  const usual = join(temporaryDirectory(), "fable-mode-sessions");
+  const stats = linkStats(usual);
+  if (!stats || isOwn(stats)) return { path: usual, exists: stats !== undefined };
+  const personal = `${usual}-${process.getuid?.() ?? 0}`;
+  return { path: personal, exists: isOwnFolder(personal) };
+}
+
+/** Asked after every shell call. Where nothing has ever beaten, it costs one failed stat. */
+export function hasHeartbeats(session: string): boolean {
+  const { path, exists } = sessionsFolder();
+  return exists && isOwnFolder(join(path, safeFileName(session), "watchdog"));
+}

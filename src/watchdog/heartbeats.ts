@@ -1,0 +1,104 @@
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { enclosingSessionId } from "../claude/locations.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
+import { DAY } from "../system/clock.ts";
+import { errorMessage, Failure } from "../system/errors.ts";
+import { makePrivateDirectory, readTail, statOf } from "../system/files.ts";
+import { safeFileName } from "../system/paths.ts";
+import { atLeast, type Infer, number, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
+import { isOwnFolder, sessionsFolder } from "./folders.ts";
+import { processIdentity } from "./process-identity.ts";
+
+const FORMAT_VERSION = 1;
+const KEPT_FOR = 7 * DAY;
+const LARGEST_FILE = 4 * 1024 * 1024;
+
+/** The clients in `templates/` write this format too. */
+const stored = object({
+  v: oneOf(FORMAT_VERSION),
+  at: number,
+  step: text,
+  status: text,
+  card: optional(text),
+  timeoutSeconds: optional(atLeast(0)),
+  /** The process that agreed to be ended if this beat is its last. */
+  killable: optional(processIdentity),
+});
+
+export type Report = Omit<Infer<typeof stored>, "v" | "at"> & { readonly data?: unknown };
+
+/** Where a job's latest beat is kept. Each new one replaces it. */
+export interface Slot {
+  readonly session: string;
+  readonly name: string;
+}
+
+export type Heartbeat = Report & { readonly at: number; readonly session: string; readonly path: string };
+
+export function currentSession(): string {
+  return enclosingSessionId() ?? "standalone";
+}
+
+/** A card's steps follow one another, so they share a slot. Without a card, each step is a job of its own. */
+export function slotFor(session: string, step: string, card: string | undefined): Slot {
+  return { session, name: card === undefined ? `step-${safeFileName(step)}` : `card-${safeFileName(card)}` };
+}
+
+function claimFolder(path: string): string {
+  try {
+    makePrivateDirectory(path);
+  } catch (error) {
+    throw new Failure(`Could not make a folder for heartbeats: ${errorMessage(error)}`, { cause: error });
+  }
+  if (!isOwnFolder(path)) throw new Failure(`${path} is a link or is not yours. Set TMPDIR to a folder of your own.`);
+  // The kit that fable replaces left these folders open to others.
+  chmodSync(path, 0o700);
+  return path;
+}
+
+function store(path: string, { step, status, card, timeoutSeconds, killable, data }: Report, at: number): void {
+  const record = { v: FORMAT_VERSION, at, step, status, card, timeoutSeconds, killable, data };
+  writeAtomically(path, `${JSON.stringify(record)}\n`, 0o600);
+}
+
+export function writeHeartbeat({ session, name }: Slot, report: Report, at = Date.now()): void {
+  const ofSession = claimFolder(join(claimFolder(sessionsFolder().path), safeFileName(session)));
+  store(join(claimFolder(join(ofSession, "watchdog")), `${name}.json`), report, at);
+}
+
+export function markKilled(beat: Heartbeat): void {
+  store(beat.path, { ...beat, status: "killed", killable: undefined }, Date.now());
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return isOwnFolder(folder) ? readdirSync(folder).sort() : [];
+  } catch {
+    return [];
+  }
+}
+
+function readHeartbeat(session: string, path: string): Heartbeat[] {
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.uid !== (process.getuid?.() ?? stats.uid)) return [];
+  const record = parseJson(readTail(path, LARGEST_FILE)?.trim() ?? "");
+  if (!stored.fits(record)) return [];
+  if (Date.now() - record.at < KEPT_FOR) return [{ ...record, session, path }];
+  rmSync(path, { force: true });
+  return [];
+}
+
+/** The latest beat of each job in one session, or in all. Those older than a week are removed on the way. */
+export function readHeartbeats(session?: string): Heartbeat[] {
+  const { path, exists } = sessionsFolder();
+  if (!exists) return [];
+  const sessions = session === undefined ? namesIn(path) : [safeFileName(session)];
+  return sessions
+    .filter((name) => isOwnFolder(join(path, name)))
+    .flatMap((name) => {
+      const folder = join(path, name, "watchdog");
+      const files = namesIn(folder).filter((file) => file.endsWith(".json"));
+      return files.flatMap((file) => readHeartbeat(name, join(folder, file)));
+    });
+}

@@ -1,0 +1,52 @@
+import type { Config } from "../project/config.ts";
+import { roughDuration, SECOND } from "../system/clock.ts";
+import { redactSecrets } from "../system/secrets.ts";
+import { oneLine } from "../system/wording.ts";
+import { type Heartbeat, markKilled, readHeartbeats } from "./heartbeats.ts";
+import { endIdentified } from "./process-identity.ts";
+
+export interface Job extends Heartbeat {
+  readonly state: "running" | "finished" | "stalled";
+  readonly silentMs: number;
+  /** Ended by this very look at it. */
+  readonly killed: boolean;
+}
+
+const FINISHED =
+  /^(done|finished|completed?|ok|success|succeeded|pass(ed)?|fail(ed|ure)?|error|cancell?ed|aborted|stopped|skipped|killed)$/i;
+
+function assess(beat: Heartbeat, timeoutSeconds: number): Job {
+  const silentMs = Math.max(0, Date.now() - beat.at);
+  const overdue = silentMs >= (beat.timeoutSeconds ?? timeoutSeconds) * SECOND;
+  const state = FINISHED.test(beat.status.trim()) ? "finished" : overdue ? "stalled" : "running";
+  return { ...beat, state, silentMs, killed: false };
+}
+
+async function killIfAgreed(job: Job): Promise<Job> {
+  if (job.state !== "stalled" || !job.killable || !(await endIdentified(job.killable))) return job;
+  markKilled(job);
+  return { ...job, killed: true };
+}
+
+/** The jobs of one session, or of all. With killing on, stalled ones that agreed to it are ended first. */
+export async function inspectJobs(session: string | undefined, settings: Config["watchdog"]): Promise<Job[]> {
+  const jobs = readHeartbeats(session).map((beat) => assess(beat, settings.timeoutSeconds));
+  return settings.kill ? Promise.all(jobs.map(killIfAgreed)) : jobs;
+}
+
+/** Empty for a beat without data. */
+export function shownData({ data }: Job, limit: number): string {
+  return data === undefined || data === null ? "" : redactSecrets(oneLine(JSON.stringify(data), limit));
+}
+
+export function describeStall(job: Job): string {
+  const card = job.card === undefined ? "" : ` (card ${oneLine(job.card, 20)})`;
+  const data = shownData(job, 200);
+  return [
+    `"${oneLine(job.step, 80)}"${card} has stalled: no heartbeat for ${roughDuration(job.silentMs)}.`,
+    data && `Last data: ${data}`,
+    job.killed && `Its process ${job.killable?.pid} was killed.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
