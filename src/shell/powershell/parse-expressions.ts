@@ -87,7 +87,7 @@ function parseAccess(scanner: Scanner, primary: Node): Node {
     if (scanner.take(/\[/y)) {
       const [index = NOTHING] = scanner.until(/\]/y, () => parseExpression(scanner));
       target = { kind: "index", target, index };
-    } else if (scanner.take(/(?:\??\.|::)(?=[a-z_$"'])/iy)) {
+    } else if (scanner.take(/(?:\??\.|::)(?:[^\S\n]*\n\s*)?(?=[a-z_$"'])/iy)) {
       const computed = parseString(scanner) ?? parseVariable(scanner) ?? textNode(scanner.take(/\w*/y) ?? "");
       const name = computed.kind === "text" ? computed.text.toLowerCase() : "";
       target = { kind: "member", target, name, args: parseMethodArguments(scanner) };

@@ -5,7 +5,7 @@ import type { Scanner } from "./scanner.ts";
 import { type Block, NOTHING, type Node, type Parameter } from "./syntax.ts";
 
 const KEYWORD =
-  /(?:if|foreach|for|while|do|switch|try|trap|begin|process|end|clean|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)/iy;
+  /(?:if|foreach|for|while|do|switch|try|trap|begin|process|end|clean|dynamicparam|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)/iy;
 
 /** The clauses that may follow a keyword's first block. */
 const CONTINUATIONS: Readonly<Record<string, RegExp>> = {
@@ -19,7 +19,8 @@ export function parseScript(scanner: Scanner): Block {
 
 /** A script block, from after its opening brace. */
 export function parseBlock(scanner: Scanner, closer: RegExp = /\}/y): Block {
-  if (scanner.takeAhead(/(?=\[CmdletBinding)/iy) !== undefined) parseTypeName(scanner);
+  // Attributes such as [OutputType(…)] may stand before the parameters.
+  while (scanner.takeAhead(/(?=\[[\w.]+\()/y) !== undefined) parseTypeName(scanner);
   const parameters = scanner.takeAhead(/param\s*\(/iy) ? parseParameters(scanner) : [];
   return { kind: "block", parameters, body: scanner.until(closer, () => parseStatement(scanner)) };
 }

@@ -1,6 +1,6 @@
 import type { Effort } from "../windows/effort.ts";
 
-const SPACE = /[^\S\n]+|`\n|<#[\s\S]*?(?:#>|$)|#[^\n]*/y;
+const SPACE = /[^\S\n]+|`\s|<#[\s\S]*?(?:#>|$)|#[^\n]*/y;
 
 /** A position in PowerShell source. Every pattern given to it must be sticky. */
 export class Scanner {
