@@ -19,7 +19,8 @@ export const rootCommand: CommandGroup = {
     heartbeat: () => import("./commands/heartbeat.ts"),
     watchdog: () => import("./commands/watchdog.ts"),
 
-    // For Claude Code
+    // For Claude Code and shells
+    completions: () => import("./commands/completions.ts"),
     hook: () => import("./commands/hook.ts"),
   },
 };

@@ -21,8 +21,9 @@ async function parse(read: () => TextFile | undefined, { path, problems }: Sourc
   let source = "";
   try {
     source = read()?.text ?? "";
-    const value: unknown = source.trim() ? Bun.JSONC.parse(source) : {};
-    if (isRecord(value)) return value;
+    // In brackets, a file of only comments is no error, and text after the object is not passed over in silence.
+    const [value = {}, ...more] = Bun.JSONC.parse(`[${source}\n]`) as unknown[];
+    if (isRecord(value) && more.length === 0) return value;
     problems.push(`${path} is ignored: it must hold one object, in braces.`);
   } catch (error) {
     // Bun's parser is the fast one; the library is loaded only to say where the fault is.

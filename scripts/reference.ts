@@ -1,0 +1,82 @@
+import { allCommands, type Command } from "../src/cli/kit/command.ts";
+import { flagValueName, synopsis } from "../src/cli/kit/help.ts";
+import { rootCommand } from "../src/cli/root.ts";
+import { RULES } from "../src/hooks/registry.ts";
+import { isSetting, type Section } from "../src/project/config.ts";
+import { configSchema } from "../src/project/config-schema.ts";
+import { SETTINGS } from "../src/project/settings/index.ts";
+
+const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
+
+const code = (text: string): string => `\`${text}\``;
+
+function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
+}
+
+function commandSection(path: readonly string[], command: Command): string {
+  const { operands = [], afterDashes, flags = {}, summary, details = "", examples } = command;
+  const rows = [
+    ...operands.map(({ name, description }) => [code(name), description]),
+    ...(afterDashes ? [[code(`-- ${afterDashes.name}`), afterDashes.description]] : []),
+    ...Object.entries(flags).map(([name, flag]) => [
+      code([flag.short && `-${flag.short},`, `--${name}`, flagValueName(flag)].filter(Boolean).join(" ")),
+      flag.type === "list" ? `${flag.description} (repeatable)` : flag.description,
+    ]),
+  ];
+  return [
+    `## ${path.join(" ")}`,
+    code(synopsis(path, command)),
+    `${summary}. ${details}`.trim(),
+    ...(rows.length > 0 ? [table(["Argument", "Meaning"], rows)] : []),
+    ["```sh", ...examples, "```"].join("\n"),
+  ].join("\n\n");
+}
+
+async function commands(): Promise<string> {
+  const all = await allCommands(rootCommand);
+  return all.flatMap(([path, node]) => ("commands" in node ? [] : [commandSection(path, node)])).join("\n\n");
+}
+
+function rules(): string {
+  const rows = RULES.flatMap(({ id, summary, on, level = "block", parts = [] }) => [
+    [code(id), summary, Object.keys(on).join(", "), level === "off" ? "off" : "on"],
+    ...parts.map((part) => [code(part.id), part.summary, `part of ${code(id)}`, level === "off" ? "off" : "on"]),
+  ]);
+  return table(["Rule", "Does", "Events", "Default"], rows);
+}
+
+function keyRows(section: Section, prefix = ""): string[][] {
+  return Object.entries(section).flatMap(([key, node]) => {
+    if (!isSetting(node)) return keyRows(node, `${prefix}${key}.`);
+    const scope = {
+      ignored: " Only your own file can set it.",
+      adds: " A project's list adds to yours.",
+      replaces: "",
+    };
+    const fallback = node.default === undefined ? "" : code(JSON.stringify(node.default));
+    return [
+      [
+        code(prefix + key),
+        fallback,
+        node.description + scope[node.inProject ?? "replaces"],
+        (node.env ?? []).map(code).join(", "),
+      ],
+    ];
+  });
+}
+
+/** The files that derive from the code, by path. A page keeps what is written above its marker. */
+export async function referenceFiles(read: (path: string) => string): Promise<Record<string, string>> {
+  const page = (path: string, body: string): Record<string, string> => ({
+    [path]: `${read(path).split(GENERATED)[0]?.trimEnd()}\n\n${GENERATED}\n\n${body}\n`,
+  });
+  return {
+    ...page("docs/commands.md", await commands()),
+    ...page("docs/rules.md", rules()),
+    ...page("docs/config.md", table(["Key", "Default", "Meaning", "Variable"], keyRows(SETTINGS))),
+    "docs/config.schema.json": `${JSON.stringify(configSchema(), undefined, 2)}\n`,
+  };
+}

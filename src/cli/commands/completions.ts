@@ -1,0 +1,21 @@
+import { COMPLETION_SCRIPTS } from "../completions/scripts.ts";
+import { completionTable } from "../completions/table.ts";
+import { defineCommand } from "../kit/command.ts";
+import { print } from "../kit/output.ts";
+import { rootCommand } from "../root.ts";
+
+export default defineCommand({
+  summary: "Print a completion script for your shell",
+  details: "Load it from your shell's start-up file.",
+  operands: [{ name: "SHELL", description: "bash, zsh, fish or powershell", choices: Object.keys(COMPLETION_SCRIPTS) }],
+  examples: [
+    "fable completions bash > ~/.local/share/bash-completion/completions/fable",
+    "fable completions zsh > ~/.zfunc/_fable",
+    "fable completions fish > ~/.config/fish/completions/fable.fish",
+    "fable completions powershell | Out-String | Invoke-Expression",
+  ],
+  async run({ operands: [shell = ""] }) {
+    print(COMPLETION_SCRIPTS[shell]?.(await completionTable(rootCommand)) ?? "");
+    return 0;
+  },
+});
