@@ -5,6 +5,8 @@ export const rootCommand: CommandGroup = {
   summary: "fable makes Claude Code work with discipline.",
   commands: {
     // Set up
+    install: () => import("./commands/install.ts"),
+    uninstall: () => import("./commands/uninstall.ts"),
 
     // See what is going on
 

@@ -11,6 +11,13 @@ export const RULES: readonly Rule[] = [
   ...evidenceRules,
   ...guardRules,
   ...gateRules,
+  {
+    id: "plugin-doctrine",
+    summary: "Under the plugin, gives each conversation the doctrine, unless an install already supplies it.",
+    on: { SessionStart: true },
+    when: () => Boolean(process.env.CLAUDE_PLUGIN_ROOT),
+    load: () => import("./plugin-doctrine.ts"),
+  },
   ...memoryRules,
   ...roundsRules,
   ...watchdogRules,

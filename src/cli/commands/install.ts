@@ -1,0 +1,42 @@
+import { install } from "../../install/install.ts";
+import { UsageError } from "../../system/errors.ts";
+import { VERSION } from "../../system/self.ts";
+import { defineCommand } from "../kit/command.ts";
+import { readRequest, report, SCOPE_FLAGS } from "../kit/installation.ts";
+import { talk } from "../kit/output.ts";
+import { runUninstall } from "./uninstall.ts";
+
+export default defineCommand({
+  summary: "Wire fable's hooks and prompts into Claude Code",
+  details:
+    "Changes only fable's own entries and files, after a backup. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
+  flags: {
+    ...SCOPE_FLAGS,
+    style: { type: "boolean", description: "Load the doctrine as the output style instead of a rule file" },
+    migrate: {
+      type: "boolean",
+      description: "Unhook the older script kits, and replace their files that have our names",
+    },
+    uninstall: { type: "boolean", description: "The same as `fable uninstall`" },
+    "with-watchdog": { type: "boolean", description: "Accepted from fable-mode: the watchdog is always installed" },
+    "with-pdca": { type: "boolean", description: "Accepted from fable-mode: `fable init --pdca` arms the gates" },
+  },
+  examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
+  run({ flags }) {
+    if (flags.uninstall && flags.migrate) throw new UsageError("--migrate cannot be used with --uninstall.");
+    if (flags.uninstall) return runUninstall(flags);
+    const request = readRequest(flags);
+    const outcome = install({ ...request, style: flags.style, migrate: flags.migrate });
+    const changed = outcome.changes.length > 0;
+    const done = request.dryRun ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
+    report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, flags);
+    if (flags["with-watchdog"]) talk.info("The watchdog is part of every install.");
+    if (flags["with-pdca"])
+      talk.info("The PDCA gates are part of every install. `fable init --pdca` arms them in a project.");
+    if (!changed || request.dryRun || flags.json) return 0;
+    if (request.scope === "project")
+      talk.info("Commit .claude/ to share it. Teammates need only `fable` on their PATH.");
+    talk.info("Start a new Claude Code session. `fable doctor` checks the wiring at any time.");
+    return 0;
+  },
+});

@@ -1,0 +1,27 @@
+import { uninstall } from "../../install/install.ts";
+import { sitesFor } from "../../install/site.ts";
+import { statOf } from "../../system/files.ts";
+import { defineCommand } from "../kit/command.ts";
+import { readRequest, report, SCOPE_FLAGS, type ScopeFlags } from "../kit/installation.ts";
+import { talk } from "../kit/output.ts";
+
+export function runUninstall(flags: ScopeFlags): number {
+  const request = readRequest(flags);
+  const outcome = uninstall(request);
+  const done = request.dryRun ? "Dry run: would uninstall fable" : "Uninstalled fable";
+  report(outcome, outcome.changes.length > 0 ? done : "Nothing to remove: fable is not installed", flags);
+  for (const { scope, manifestPath } of sitesFor(request.root)) {
+    if (scope === request.scope || !statOf(manifestPath)) continue;
+    talk.info(`fable is still installed at ${scope} scope: \`fable uninstall --scope ${scope}\` removes that.`);
+  }
+  return 0;
+}
+
+export default defineCommand({
+  summary: "Take fable's hooks and prompts out of Claude Code",
+  details:
+    "Leaves things as they were before the install, and keeps what you have changed since. Edited prompts, .fable/, the state folder and the binary stay.",
+  flags: SCOPE_FLAGS,
+  examples: ["fable uninstall", "fable uninstall --scope project --dry-run"],
+  run: ({ flags }) => runUninstall(flags),
+});

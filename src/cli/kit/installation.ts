@@ -1,0 +1,87 @@
+// What `install`, `uninstall` and `doctor` share.
+import { resolve } from "node:path";
+import type { Outcome, Request } from "../../install/install.ts";
+import { SCOPES, type Scope } from "../../install/site.ts";
+import { findProject } from "../../project/project.ts";
+import { Failure, UsageError } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import { isWithin, portableRelative } from "../../system/paths.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { JSON_FLAG } from "./command.ts";
+import { print, printJson, talk } from "./output.ts";
+
+export const TARGET_FLAG = {
+  type: "string",
+  value: "DIR",
+  description: "The project's folder (default: the project around the current one)",
+} as const;
+
+export const SCOPE_FLAGS = {
+  scope: {
+    type: "choice",
+    choices: SCOPES,
+    description: "user: all your projects (default); project: one, for the team; local: one, for you alone",
+  },
+  target: TARGET_FLAG,
+  "dry-run": { type: "boolean", description: "List the changes and make none" },
+  json: JSON_FLAG,
+} as const;
+
+export interface ScopeFlags {
+  readonly scope: Scope | undefined;
+  readonly target: string | undefined;
+  readonly "dry-run": boolean;
+  readonly json: boolean;
+}
+
+export function targetFolder(target: string | undefined): string {
+  if (target === undefined) return findProject(process.cwd()).root;
+  if (target === "") throw new UsageError("--target needs a value.");
+  if (!statOf(target)?.isDirectory()) throw new Failure(`--target ${oneLine(target)} is not an existing folder.`);
+  return resolve(target);
+}
+
+export function readRequest({ scope = "user", target, "dry-run": dryRun }: ScopeFlags): Request {
+  if (scope === "user" && target !== undefined) {
+    throw new UsageError("--target names a project, so it needs --scope project or --scope local.");
+  }
+  return { root: targetFolder(target), scope, dryRun };
+}
+
+const PAST_TENSE = { create: "created", update: "updated", remove: "removed" } as const;
+
+/** Each file once. A real run sums up a folder of prompts in one line, and a dry run lists them. */
+function changeLines({ site, changes }: Outcome, dryRun: boolean): string[] {
+  const groups = Map.groupBy(changes, ({ path, action, backUp }) => {
+    const name = isWithin(path, site.folder) ? portableRelative(site.folder, path) : path;
+    if (dryRun) return `would ${action} ${name}`;
+    return `${PAST_TENSE[action]} ${backUp ? name : name.replace(/^(skills|agents|workflows)\/.*/, "$1/")}`;
+  });
+  return [...groups].map(
+    ([line, { length }]) => `  ${line}${line.endsWith("/") ? ` (${counted(length, "file")})` : ""}`,
+  );
+}
+
+export function report(outcome: Outcome, headline: string, flags: ScopeFlags): void {
+  const { site, warnings, migrated, backup } = outcome;
+  const dryRun = flags["dry-run"];
+  const changes = outcome.changes.filter((one, index, all) => all.findIndex(({ path }) => path === one.path) === index);
+  if (flags.json) {
+    const files = changes.map(({ action, path }) => ({ action, path }));
+    printJson({
+      scope: site.scope,
+      folder: site.folder,
+      dryRun,
+      changes: files,
+      migrated,
+      warnings,
+      backup: backup ?? null,
+    });
+    return;
+  }
+  print(`${headline} (${site.scope} scope, ${site.folder})`);
+  for (const line of changeLines({ ...outcome, changes }, dryRun)) print(line);
+  for (const kit of migrated) print(`  ${dryRun ? "would unhook" : "unhooked"} ${kit}`);
+  if (backup) print(`  backup in ${backup}`);
+  for (const warning of warnings) talk.warn(warning);
+}

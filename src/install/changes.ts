@@ -1,0 +1,109 @@
+// A plan is a list of whole-file changes. Nothing is written until all of it is known.
+import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { SettingsFile } from "../claude/settings-file.ts";
+import { stateDirectory } from "../project/state.ts";
+import { TEMPORARY_SUFFIX, writeAtomically } from "../system/atomic-write.ts";
+import { encodeText, utf8File } from "../system/encoding.ts";
+import { errorMessage, Failure } from "../system/errors.ts";
+import { makePrivateDirectory, statOf } from "../system/files.ts";
+import { realPath } from "../system/paths.ts";
+
+export interface Change {
+  readonly path: string;
+  readonly action: "create" | "update" | "remove";
+  readonly content: string | Uint8Array | undefined;
+  /** Set where the file holds something of the user's. */
+  readonly backUp: boolean;
+}
+
+export interface Plan {
+  /** In an order in which a kill between any two leaves a working state. */
+  readonly changes: readonly Change[];
+  /** Folders to remove afterwards, where they are empty. */
+  readonly folders: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** Without content, the file is removed. */
+export function change(path: string, content: Change["content"], backUp = false): Change {
+  const action = content === undefined ? "remove" : statOf(path) ? "update" : "create";
+  return { path, action, content, backUp: backUp && action !== "create" };
+}
+
+/** New text for one of the user's files, in the file's own encoding. No change if the text is the same. */
+export function textChanges({ path, content }: SettingsFile, text: string | undefined): Change[] {
+  if (text === content?.text) return [];
+  if (text === undefined) return [change(path, undefined)];
+  const bytes = encodeText({ ...(content ?? utf8File("")), text });
+  if (!bytes) throw new Failure(`${path} is in a legacy encoding that cannot hold this text. Save it as UTF-8 first.`);
+  return [change(path, bytes, true)];
+}
+
+/** The folders above a path that do not exist yet. */
+export function missingFolders(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path || statOf(parent) ? [] : [parent, ...missingFolders(parent)];
+}
+
+function backUp(changes: readonly Change[]): string | undefined {
+  const paths = changes.filter((planned) => planned.backUp).map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  const stamp = new Date().toISOString().replace(/[:.]/g, "-");
+  const folder = makePrivateDirectory(join(stateDirectory(), "backups", `${stamp}-${process.pid}`));
+  const copies = Object.fromEntries(paths.map((path, index) => [`${index + 1}-${basename(path)}`, path]));
+  for (const [name, path] of Object.entries(copies)) writeAtomically(join(folder, name), readFileSync(path), 0o600);
+  writeAtomically(join(folder, "index.json"), `${JSON.stringify({ v: 1, copies }, undefined, 2)}\n`, 0o600);
+  return folder;
+}
+
+function put(path: string, content: Change["content"]): void {
+  if (content === undefined) rmSync(realPath(path), { force: true });
+  else writeAtomically(path, content);
+}
+
+/** For cleaning up, where one failure must not hide the first or stop the rest. */
+function attempt(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function removeEmptyFolders(folders: readonly string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
+}
+
+/** Removes what a killed install left half written beside these files. */
+export function sweepTemporaries(paths: readonly string[]): void {
+  for (const path of paths.map((named) => realPath(named))) {
+    const isLeftOver = (name: string): boolean =>
+      name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_SUFFIX);
+    attempt(() => {
+      for (const name of readdirSync(dirname(path)).filter(isLeftOver)) rmSync(join(dirname(path), name));
+    });
+  }
+}
+
+/** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */
+export function applyPlan({ changes, folders }: Plan): string | undefined {
+  const newFolders = changes.flatMap(({ path }) => missingFolders(path));
+  const made: [path: string, earlier: Buffer | undefined][] = [];
+  try {
+    const backup = backUp(changes);
+    for (const { path, content } of changes) {
+      const earlier = statOf(path) && readFileSync(path);
+      put(path, content);
+      made.unshift([path, earlier]);
+    }
+    removeEmptyFolders(folders);
+    return backup;
+  } catch (error) {
+    const undone = made.every(([path, earlier]) => attempt(() => put(path, earlier)));
+    removeEmptyFolders(newFolders);
+    const outcome = undone ? "Nothing was changed." : "Some files were changed. Run the command again to finish.";
+    throw new Failure(`${errorMessage(error)}\n${outcome}`, { cause: error });
+  }
+}

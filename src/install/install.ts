@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { settingsFaults } from "../claude/settings-faults.ts";
+import { readSettingsFile, settingsIn } from "../claude/settings-file.ts";
+import { textOrNothing } from "../claude/settings-layers.ts";
+import { digest } from "../system/digest.ts";
+import { decodeText } from "../system/encoding.ts";
+import { withLock } from "../system/lock.ts";
+import { realPath, temporaryDirectory } from "../system/paths.ts";
+import { applyPlan, type Change, type Plan, sweepTemporaries, textChanges } from "./changes.ts";
+import { type Installed, inSite, readInstalled } from "./installed.ts";
+import { kitsAtWork, memoryBlocks, withoutKits } from "./migration.ts";
+import { planInstall } from "./plan-install.ts";
+import { planUninstall, shippedFiles } from "./plan-uninstall.ts";
+import { BARE_NAME, programFor } from "./program.ts";
+import { installCommand, type Scope, type Site, siteFor, sitesFor } from "./site.ts";
+
+export interface Request {
+  /** The project, whose settings are also looked through at user scope. */
+  readonly root: string;
+  readonly scope: Scope;
+  readonly dryRun: boolean;
+}
+
+export interface InstallRequest extends Request {
+  readonly style: boolean;
+  readonly migrate: boolean;
+}
+
+export interface Outcome {
+  readonly site: Site;
+  readonly changes: readonly Change[];
+  readonly warnings: readonly string[];
+  /** The older kits that were switched off. */
+  readonly migrated: readonly string[];
+  readonly backup: string | undefined;
+}
+
+type Planned = Plan & Pick<Outcome, "migrated">;
+
+function carryOut({ root, scope, dryRun }: Request, makePlan: (installed: Installed) => Planned): Outcome {
+  const site = siteFor(root, scope);
+  if (dryRun) return { site, ...makePlan(readInstalled(site)), backup: undefined };
+  // Not in the state folder, so that an install which needs no backup leaves nothing there.
+  return withLock(join(temporaryDirectory(), `fable-install-${digest(realPath(site.folder))}.lock`), () => {
+    const plan = makePlan(readInstalled(site));
+    sweepTemporaries([site.settingsPath, site.manifestPath, ...inSite(site, [...shippedFiles().keys()])]);
+    return { site, ...plan, backup: applyPlan(plan) };
+  });
+}
+
+function pathWarnings(program: readonly string[]): string[] {
+  if (Bun.which(BARE_NAME)) return [];
+  const loss =
+    program[0] === BARE_NAME
+      ? "the hooks name it that way, so none of them will run"
+      : "the hooks will run, but the skills call it by name";
+  return [`\`fable\` is not on PATH: ${loss}. Add its folder to PATH before you start Claude Code.`];
+}
+
+function ignoredFileWarnings({ settings }: Installed, { changes }: Plan): string[] {
+  const written = changes.find(({ path }) => path === settings.path)?.content;
+  const content = written === undefined ? settings.content : decodeText(Buffer.from(written));
+  return (content ? settingsFaults(content) : []).map(
+    ({ problem, fix }) =>
+      `${settings.path}, ${problem}. It is kept, but Claude Code ignores the whole file, fable's hooks included, until that is gone. ${fix}`,
+  );
+}
+
+function planWithMigration(installed: Installed, { root, style, migrate }: InstallRequest): Planned {
+  const { site, settings } = installed;
+  const sites = sitesFor(root);
+  const kits = sites.flatMap(({ settingsPath: path }) =>
+    kitsAtWork(settingsIn(textOrNothing(path))).map((kit) => ({ path, line: `${kit} in ${path}` })),
+  );
+  const elsewhere = [...new Set(kits.map(({ path }) => path))].filter((path) => migrate && path !== settings.path);
+  const unhooked = elsewhere
+    .map(readSettingsFile)
+    .flatMap((file) => textChanges(file, withoutKits(file.content?.text ?? "")));
+  const own = settings.content?.text;
+  const program = programFor(site.scope);
+  const settingsText = migrate && own ? withoutKits(own) : own;
+  const plan = planInstall(installed, { program, style, settingsText, migrate });
+  const doubled = (line: string): string =>
+    `${line} would now fire twice: fable does the same work. Unhook it with \`${installCommand(site, "--migrate")}\`.`;
+  return {
+    changes: [...plan.changes, ...unhooked],
+    folders: plan.folders,
+    migrated: migrate ? kits.map(({ line }) => line) : [],
+    warnings: [
+      ...plan.warnings,
+      ...(migrate ? [] : kits.map(({ line }) => doubled(line))),
+      ...memoryBlocks(sites),
+      ...ignoredFileWarnings(installed, plan),
+      ...pathWarnings(program),
+    ],
+  };
+}
+
+export function install(request: InstallRequest): Outcome {
+  return carryOut(request, (installed) => planWithMigration(installed, request));
+}
+
+export function uninstall(request: Request): Outcome {
+  return carryOut(request, (installed) => ({ ...planUninstall(installed), migrated: [] }));
+}

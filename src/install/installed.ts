@@ -1,0 +1,62 @@
+import { dirname, join } from "node:path";
+import { readSettingsFile, type SettingsFile, settingsIn } from "../claude/settings-file.ts";
+import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
+import { statOf } from "../system/files.ts";
+import type { Change } from "./changes.ts";
+import { excludeChanges } from "./git-exclude.ts";
+import { type Manifest, readManifest, type SettingsBefore } from "./manifest.ts";
+import { isOurEntry, programFor } from "./program.ts";
+import { type Site, siblingOf } from "./site.ts";
+
+/** What one scope holds now. */
+export interface Installed {
+  readonly site: Site;
+  readonly settings: SettingsFile;
+  readonly manifest: Manifest | undefined;
+  /** The manifest of the other scope in the same folder, which shares the prompt files. */
+  readonly sibling: Manifest | undefined;
+  readonly before: SettingsBefore;
+  readonly isOurs: (entry: HookEntry) => boolean;
+  readonly warnings: readonly string[];
+}
+
+export function readInstalled(site: Site): Installed {
+  const settings = readSettingsFile(site.settingsPath);
+  const manifest = readManifest(site);
+  const other = siblingOf(site);
+  const program = programFor(site.scope);
+  const isOurs = (entry: HookEntry): boolean => isOurEntry(entry, manifest?.program) || isOurEntry(entry, program);
+  // With no record, the best guess is that whatever our entries leave empty was made for them.
+  const isWired = hookEntries(settingsIn(settings.content?.text)).some(isOurs);
+  const guessed: SettingsBefore = { file: "absent", empty: {}, outputStyle: isWired ? {} : undefined };
+  const damaged = !manifest && statOf(site.manifestPath) !== undefined;
+  return {
+    site,
+    settings,
+    manifest,
+    sibling: other && readManifest(other),
+    before: manifest?.before ?? guessed,
+    isOurs,
+    warnings: damaged ? [`${site.manifestPath} is damaged, so only this version's own files are recognised.`] : [],
+  };
+}
+
+/** Digests of what either scope in the folder wrote at this path. */
+export function recordedDigests({ manifest, sibling }: Installed, name: string): string[] {
+  return [...(manifest?.files[name] ?? []), ...(sibling?.files[name] ?? [])];
+}
+
+/** The change to git's ignore list once this scope's manifest is the given one. */
+export function ignoreListChanges({ site, sibling }: Installed, manifest: Manifest | undefined): Change[] {
+  if (site.scope === "local") return excludeChanges(site.folder, manifest, sibling);
+  return sibling ? excludeChanges(site.folder, sibling, manifest) : [];
+}
+
+/** The folders that hold a prompt, up to the site's own. */
+export function foldersAbove(name: string): string[] {
+  return name === "." ? [] : [dirname(name), ...foldersAbove(dirname(name))];
+}
+
+export function inSite({ folder }: Site, names: readonly string[]): string[] {
+  return names.map((name) => join(folder, name));
+}

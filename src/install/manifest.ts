@@ -1,0 +1,60 @@
+// The record of one install. It lies beside the settings, so that a teammate's clone has it too.
+import { digest } from "../system/digest.ts";
+import { Failure } from "../system/errors.ts";
+import { readTextFile } from "../system/files.ts";
+import { type Infer, isRecord, listOf, mapOf, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
+import type { Site } from "./site.ts";
+
+export const MANIFEST_FORMAT = 1;
+
+const settingsBefore = object({
+  /** `blank` is a file without any JSON value. */
+  file: oneOf("absent", "blank", "present"),
+  /** Objects and lists that were there and empty, by JSON pointer, each with the white space that it held. */
+  empty: mapOf(text),
+  /** Present if the install set `outputStyle`. `was` is the earlier value as the file spelled it. */
+  outputStyle: optional(object({ was: optional(text) })),
+});
+
+const manifestShape = object({
+  v: oneOf(MANIFEST_FORMAT),
+  version: text,
+  /** The words before `hook` in our entries. */
+  program: listOf(text),
+  before: settingsBefore,
+  /** Folders that the install made, relative to the manifest. */
+  folders: listOf(text),
+  /** Digests by relative path. A file has two only while an upgrade is under way. */
+  files: mapOf(listOf(text)),
+});
+
+export type SettingsBefore = Infer<typeof settingsBefore>;
+export type Manifest = Infer<typeof manifestShape>;
+
+// A cloned repository supplies its own manifest, which must not lead a delete to anything but a prompt.
+const OUR_FILE = /^[a-z-]+\/fable[\w.-]*(\/\w[\w.-]*)*$/;
+const OUR_FOLDER = /^(\.|\.\.(\/\.\.)*|[a-z-]+(\/fable[\w.-]*(\/\w[\w.-]*)*)?)$/;
+
+/** The same for a checkout with other line ends. */
+export function contentDigest(content: string): string {
+  return digest(content.replaceAll("\r\n", "\n"));
+}
+
+/** Undefined when there is none, or when it is damaged. */
+export function readManifest({ manifestPath, scope }: Site): Manifest | undefined {
+  const value = parseJson(readTextFile(manifestPath)?.text ?? "");
+  if (isRecord(value) && typeof value.v === "number" && value.v > MANIFEST_FORMAT) {
+    throw new Failure(`${manifestPath} was written by a newer fable, in a format that this one cannot read. Upgrade.`);
+  }
+  if (!manifestShape.fits(value)) return undefined;
+  return {
+    ...value,
+    folders: value.folders.filter((path) => OUR_FOLDER.test(path) && (scope === "user" || !path.startsWith(".."))),
+    files: Object.fromEntries(Object.entries(value.files).filter(([path]) => OUR_FILE.test(path))),
+  };
+}
+
+export function renderManifest(manifest: Manifest): string {
+  const indented = JSON.stringify(manifest, undefined, 2);
+  return `${indented.replace(/\[\s+("[^"\n]*")\s+\]/g, "[$1]")}\n`;
+}

@@ -1,0 +1,125 @@
+import { join } from "node:path";
+import { requireType, settingsIn } from "../claude/settings-file.ts";
+import { RULE_FILE, STYLE_FILE } from "../hooks/plugin-doctrine.ts";
+import { Failure } from "../system/errors.ts";
+import { portableRelative } from "../system/paths.ts";
+import { VERSION } from "../system/self.ts";
+import { type Change, change, missingFolders, type Plan, textChanges } from "./changes.ts";
+import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
+import { contentDigest, MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
+import { kitThatShips } from "./migration.ts";
+import { planPromptRemoval } from "./plan-uninstall.ts";
+import { promptFiles, promptState } from "./prompts.ts";
+import { describeBefore, hasCurrentHooks, hookGroups, unwire, usesOurStyle, type Wiring, wire } from "./wiring.ts";
+
+export interface InstallOptions extends Wiring {
+  /** The settings text to start from, which a migration may have changed. */
+  readonly settingsText: string | undefined;
+  /** Whether an older kit's file may be replaced by ours of the same name. */
+  readonly migrate: boolean;
+}
+
+interface PromptPlan {
+  readonly changes: Change[];
+  readonly files: Manifest["files"];
+  readonly warnings: string[];
+}
+
+function planPrompts(installed: Installed, { style, migrate }: InstallOptions): PromptPlan {
+  const { site, sibling } = installed;
+  const plan: PromptPlan = { changes: [], files: {}, warnings: [] };
+  for (const [name, content] of promptFiles(style)) {
+    const path = join(site.folder, name);
+    const recorded = recordedDigests(installed, name);
+    const state = promptState(site.folder, name, content, recorded);
+    // One person's install must not change what the team has committed.
+    const isTheTeams = site.scope === "local" && sibling?.files[name] !== undefined && state === "outdated";
+    const kit = kitThatShips(name);
+    if (state === "foreign" && !(migrate && kit)) {
+      const remedy = kit ? `If it is ${kit}'s, --migrate replaces it.` : "Move it away to get fable's.";
+      plan.warnings.push(`${path} is kept, because it is not fable's. ${remedy}`);
+    } else if (state === "edited" || isTheTeams) {
+      plan.files[name] = [...new Set(recorded)];
+      if (!isTheTeams) plan.warnings.push(`${path} is kept, because it was edited. Delete it to get fable's.`);
+    } else {
+      plan.files[name] = [contentDigest(content)];
+      if (state !== "current") plan.changes.push(change(path, content, state === "foreign"));
+    }
+  }
+  return plan;
+}
+
+function planSettings(installed: Installed, options: InstallOptions): { text: string; before: SettingsBefore } {
+  const { settings, manifest, before, isOurs } = installed;
+  const { settingsText: text, program, style } = options;
+  requireType(settings, ["hooks"], "object");
+  for (const [event] of hookGroups(program)) requireType(settings, ["hooks", event], "array");
+  const now = settingsIn(text);
+  const styleIsRight = style ? usesOurStyle(now) && before.outputStyle !== undefined : before.outputStyle === undefined;
+  if (text !== undefined && manifest && styleIsRight && hasCurrentHooks(now, program, manifest.program)) {
+    return { text, before };
+  }
+  const original = unwire(text, before, isOurs);
+  return { text: wire(original, options), before: describeBefore(original, style) };
+}
+
+/** What is written first: it owns the old files and the new, so that a kill in between loses track of neither. */
+function duringUpgrade(old: Manifest | undefined, next: Manifest): Manifest {
+  const files = { ...old?.files };
+  for (const [name, digests] of Object.entries(next.files)) {
+    files[name] = [...new Set([...(files[name] ?? []), ...digests])];
+  }
+  const outputStyle = next.before.outputStyle ?? old?.before.outputStyle;
+  return { ...next, files, before: { ...next.before, outputStyle } };
+}
+
+function refuseSecondDoctrine(installed: Installed): void {
+  const { folder } = installed.site;
+  if (
+    promptState(folder, RULE_FILE, promptFiles(false).get(RULE_FILE), recordedDigests(installed, RULE_FILE)) !==
+    "edited"
+  )
+    return;
+  throw new Failure(
+    `${join(folder, RULE_FILE)} was edited, so it would stay and load beside the output style. Move it away first.`,
+  );
+}
+
+export function planInstall(installed: Installed, options: InstallOptions): Plan {
+  const { site, manifest: old, sibling } = installed;
+  if (options.style) refuseSecondDoctrine(installed);
+  const settings = planSettings(installed, options);
+  const prompts = planPrompts(installed, options);
+  const wanted = promptFiles(options.style);
+  const earlier = old ? Object.keys(old.files) : [RULE_FILE, STYLE_FILE];
+  const dropped = planPromptRemoval(
+    installed,
+    earlier.filter((name) => !wanted.has(name)),
+  );
+  const newFolders = [site.manifestPath, ...prompts.changes.map(({ path }) => path)]
+    .flatMap(missingFolders)
+    .map((folder) => portableRelative(site.folder, folder) || ".");
+  const manifest: Manifest = {
+    v: MANIFEST_FORMAT,
+    version: VERSION,
+    program: [...options.program],
+    before: settings.before,
+    folders: [...new Set([...(old?.folders ?? []), ...(sibling?.folders ?? []), ...newFolders])].sort(),
+    files: prompts.files,
+  };
+  const interim = duringUpgrade(old, manifest);
+  const record = (next: Manifest, last: Manifest | undefined): Change[] =>
+    Bun.deepEquals(next, last) ? [] : [change(site.manifestPath, renderManifest(next), !last)];
+  return {
+    changes: [
+      ...record(interim, old),
+      ...ignoreListChanges(installed, manifest),
+      ...prompts.changes,
+      ...textChanges(installed.settings, settings.text),
+      ...dropped.changes,
+      ...record(manifest, interim),
+    ],
+    folders: dropped.folders,
+    warnings: [...installed.warnings, ...prompts.warnings, ...dropped.warnings],
+  };
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { statOf } from "../system/files.ts";
+import { type Change, change, type Plan, textChanges } from "./changes.ts";
+import { foldersAbove, type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
+import { isLink, promptFiles, promptState } from "./prompts.ts";
+import { unwire } from "./wiring.ts";
+
+/** Every prompt that this version can write. */
+export function shippedFiles(): Map<string, string> {
+  return new Map([...promptFiles(false), ...promptFiles(true)]);
+}
+
+/** Removes those of the named prompts that are ours and untouched, unless the folder's other scope still uses them. */
+export function planPromptRemoval(installed: Installed, names: readonly string[]): Plan {
+  const { site, manifest, sibling } = installed;
+  const shipped = shippedFiles();
+  const changes: Change[] = [];
+  const warnings: string[] = [];
+  const parents: string[] = [];
+  for (const name of names.filter((candidate) => !sibling?.files[candidate])) {
+    const path = join(site.folder, name);
+    const state = promptState(site.folder, name, shipped.get(name), recordedDigests(installed, name));
+    if (state === "missing") continue;
+    if (state === "edited") warnings.push(`${path} is kept, because it was edited.`);
+    else if (state === "foreign" || isLink(path)) warnings.push(`${path} is kept, because it is not fable's.`);
+    else {
+      changes.push(change(path, undefined));
+      parents.push(...foldersAbove(name));
+    }
+  }
+  const folders = manifest ? parents.filter((parent) => manifest.folders.includes(parent)) : parents;
+  return { changes, folders: inSite(site, folders), warnings };
+}
+
+export function planUninstall(installed: Installed): Plan {
+  const { site, settings, manifest, before, isOurs } = installed;
+  const unhooked = textChanges(settings, unwire(settings.content?.text, before, isOurs));
+  const prompts = planPromptRemoval(installed, manifest ? Object.keys(manifest.files) : [...shippedFiles().keys()]);
+  const madeFolders = manifest?.folders ?? (unhooked.length > 0 ? ["."] : []);
+  return {
+    changes: [
+      ...unhooked,
+      ...prompts.changes,
+      ...ignoreListChanges(installed, undefined),
+      ...(statOf(site.manifestPath) ? [change(site.manifestPath, undefined, !manifest)] : []),
+    ],
+    folders: [...prompts.folders, ...inSite(site, madeFolders)],
+    warnings: [...installed.warnings, ...prompts.warnings],
+  };
+}

@@ -1,0 +1,78 @@
+// Which program a hook entry names, and how to know such an entry again.
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import type { HookEntry } from "../claude/settings-hooks.ts";
+import { statOf } from "../system/files.ts";
+import { realPath } from "../system/paths.ts";
+import { selfInvocation } from "../system/self.ts";
+import type { Scope } from "./site.ts";
+
+export const BARE_NAME = "fable";
+
+/** Folders that a package manager replaces on upgrade, each with the links that it keeps up to date. */
+const VERSIONED_FOLDERS: readonly (readonly [RegExp, ...string[]])[] = [
+  [/^(.*)\/Cellar\/([^/]+)\/[^/]+\/(?:(.*)\/)?([^/]+)$/, "$1/bin/$4", "$1/opt/$2/$3/$4"],
+  [/^(.*\/WinGet)\/Packages\/.*\/([^/]+)$/i, "$1/Links/$2"],
+  [/^(.*\/scoop\/apps\/[^/]+)\/\d[^/]*\/(.*)$/i, "$1/current/$2"],
+  [/^(.*\/(?:mise|\.asdf)\/installs\/[^/]+)\/\d[^/]*\/(.*)$/, "$1/latest/$2"],
+  [/^(.*\/node_modules)\/\.(?:bun|pnpm)\/[^/]+\/node_modules\/(.*)$/, "$1/$2"],
+  [/^\/nix\/store\//],
+];
+
+/** Undefined for a path that is not versioned. */
+function managersLinks(path: string): string[] | undefined {
+  const slashed = path.replaceAll("\\", "/");
+  const [pattern, ...links] = VERSIONED_FOLDERS.find(([folder]) => folder.test(slashed)) ?? [];
+  return pattern && links.map((link) => resolve(slashed.replace(pattern, link)));
+}
+
+export function isVersionedPath(path: string): boolean {
+  return managersLinks(path) !== undefined;
+}
+
+function everyOnPath(name: string): string[] {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, file));
+}
+
+/** A way to this file that an upgrade leaves working, if there is one. */
+function stablePath(file: string, otherWays: readonly string[] = []): string | undefined {
+  const real = realPath(file);
+  return [...otherWays, ...(managersLinks(file) ?? []), file].find(
+    (way) => !isVersionedPath(way) && statOf(way) !== undefined && realPath(way) === real,
+  );
+}
+
+/** Bun, its flags and our source, each of which can lie in a versioned folder. */
+function stableSourceProgram(bun: string, words: readonly string[]): string[] {
+  const stableWord = (word: string): string =>
+    word.replace(/^(--config=|(?!-))(.+)$/, (_, flag: string, path: string) => flag + (stablePath(path) ?? path));
+  return [stablePath(bun, everyOnPath("bun")) ?? "bun", ...words.map(stableWord)];
+}
+
+/** The words before `hook`. A project's file serves every machine, so it can hold only the bare name. */
+export function programFor(scope: Scope): string[] {
+  const [executable = BARE_NAME, ...words] = selfInvocation();
+  if (scope === "project") return [BARE_NAME];
+  if (words.length > 0) return stableSourceProgram(executable, words);
+  return [stablePath(executable, [...everyOnPath(BARE_NAME), resolve(process.argv0)]) ?? BARE_NAME];
+}
+
+/** The words before `hook` in an entry, which may be in shell form if it was written by hand. */
+export function programOf({ words }: HookEntry): string[] | undefined {
+  if (words.length > 1) return words.at(-1) === "hook" ? words.slice(0, -1) : undefined;
+  const [, doubleQuoted, singleQuoted, plain] = /^(?:"([^"]+)"|'([^']+)'|(\S+)) hook$/.exec(words[0] ?? "") ?? [];
+  const program = doubleQuoted ?? singleQuoted ?? plain;
+  return program === undefined ? undefined : [program];
+}
+
+/** `recorded` is the manifest's program, by which a binary of another name is known. */
+export function isOurEntry(entry: HookEntry, recorded: readonly string[] = []): boolean {
+  const program = programOf(entry);
+  if (!program) return false;
+  if (Bun.deepEquals(program, recorded)) return true;
+  const fromSource = /^--no-env-file --config=(.+)bunfig\.toml \1main\.ts$/.test(program.slice(1).join(" "));
+  return fromSource || (program.length === 1 && /(^|[\\/])fable(\.exe)?$/i.test(program[0] ?? ""));
+}

@@ -1,0 +1,54 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
+import { listAssets, readAsset } from "../system/assets.ts";
+import { readTextFile, statOf } from "../system/files.ts";
+import { contentDigest } from "./manifest.ts";
+
+// Without the last key the client drops its own instructions on coding.
+const STYLE_HEADER = `---
+name: ${STYLE_NAME}
+description: Work with discipline, and prove what you claim
+keep-coding-instructions: true
+---
+
+`;
+
+/** Skills, agents and workflows, by their path in a `.claude` folder or a plugin. */
+export function procedureFiles(): Map<string, string> {
+  const assets = ["skills", "agents", "templates/workflows"].flatMap(listAssets);
+  return new Map(assets.map((asset) => [asset.replace(/^templates\//, ""), readAsset(asset)]));
+}
+
+/** All that an install writes besides settings. The doctrine is a rule file or an output style, never both. */
+export function promptFiles(style: boolean): Map<string, string> {
+  const doctrine = readAsset("templates/doctrine.md");
+  return procedureFiles().set(style ? STYLE_FILE : RULE_FILE, style ? STYLE_HEADER + doctrine : doctrine);
+}
+
+/** `outdated` is ours from another version, untouched. `foreign` was never ours, or is no longer a plain file. */
+export type PromptState = "missing" | "current" | "outdated" | "edited" | "foreign";
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** `shipped` is this version's content, and `recorded` the digests of what an install wrote there. */
+export function promptState(
+  folder: string,
+  name: string,
+  shipped: string | undefined,
+  recorded: readonly string[] = [],
+): PromptState {
+  const path = join(folder, name);
+  const stats = statOf(path);
+  if (!stats?.isFile()) return stats || isLink(path) ? "foreign" : "missing";
+  const found = contentDigest(readTextFile(path)?.text ?? "");
+  if (shipped !== undefined && found === contentDigest(shipped)) return "current";
+  if (recorded.includes(found)) return "outdated";
+  return recorded.length > 0 ? "edited" : "foreign";
+}
