@@ -1,0 +1,31 @@
+import { type Command, type Dialect, texts } from "../../shell/command.ts";
+import { readCommands } from "../../shell/read.ts";
+import { digest } from "../../system/digest.ts";
+import { homeDirectory } from "../../system/paths.ts";
+
+/** They only set the stage for other commands. */
+const PREPARES = /^(?:|cd|pushd|popd|set|export|source|\.|set-location)$/;
+
+/** The commands that a line runs. The reader also lists the acceptance command that `fable card add` only stores. */
+export async function commandsOf(line: string, cwd: string, dialect: Dialect = "bash"): Promise<readonly Command[]> {
+  const { commands } = await readCommands(line, dialect, { cwd, home: homeDirectory(), env: process.env });
+  if (!line.includes("--accept")) return commands;
+  return commands.filter(({ wrappers, decidesStatus }) => decidesStatus || !wrappers.includes("fable"));
+}
+
+export function doesWork({ program }: Command): boolean {
+  return !PREPARES.test(program);
+}
+
+export function spelling({ program, args }: Command): string {
+  return [program, ...texts(args)].join(" ");
+}
+
+/** Names a command without its wrappers and redirections, so that nothing of its text needs storing. */
+export function commandKey(command: Command): string {
+  return digest(`${command.pipedFrom ? commandKey(command.pipedFrom) : ""}|${spelling(command)}`);
+}
+
+export function lineKey(line: string): string {
+  return digest(line.replace(/\s+/g, " ").trim());
+}

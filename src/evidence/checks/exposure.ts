@@ -1,0 +1,62 @@
+import { type Command, texts, UNKNOWN } from "../../shell/command.ts";
+
+/** How much of one command's result shows in the result of the whole line. */
+export interface Exposure {
+  /** The line fails if this command does. */
+  readonly decides: boolean;
+  /** A later command can fail the line too. */
+  readonly sharesStatus: boolean;
+  /** `end` also stands for all of it. `part` has been through a filter that could drop the failures. */
+  readonly output: "end" | "part" | "none";
+  readonly background: boolean;
+  /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
+  readonly statusEcho?: readonly string[];
+  /** What the line prints only if this command failed: `|| echo FAILED`. */
+  readonly failureEcho?: string;
+}
+
+const PRINTS = /^(?:echo|write-output|write-host)$/;
+const KEEPS_THE_END = /^(?:tail|tee|cat|less|sort|uniq|tr|cut|out-string|tee-object|xcpretty|xcbeautify)$/;
+
+function downstream(command: Command, commands: readonly Command[]): Command[] {
+  const next = commands.find(({ pipedFrom }) => pipedFrom === command);
+  return next ? [next, ...downstream(next, commands)] : [];
+}
+
+function keepsFailures({ program, args }: Command): boolean {
+  const words = texts(args).join(" ");
+  if (/^(?:e?grep|rg|select-string|findstr)$/.test(program))
+    return /fail|error/i.test(words) !== /(?:^| )-\w*v/.test(words);
+  return KEEPS_THE_END.test(program) || (program === "select-object" && /-last/i.test(words));
+}
+
+function outputShown(command: Command, filters: readonly Command[], later: readonly Command[]): Exposure["output"] {
+  const files = [command, ...filters].flatMap(({ redirects }) => redirects.filter(({ mode }) => mode !== "read"));
+  const readers = later.filter(({ args }) => args.some(({ text }) => files.some(({ target }) => target.text === text)));
+  if (files.length > 0 && readers.length === 0) return "none";
+  const all = [...filters, ...readers];
+  if (
+    all.some(({ program, args }) => program === "wc" || (program === "grep" && /^-\w*[cq]/.test(args[0]?.text ?? "")))
+  ) {
+    return "none";
+  }
+  return all.every(keepsFailures) ? "end" : "part";
+}
+
+export function exposureOf(command: Command, commands: readonly Command[]): Exposure {
+  const filters = downstream(command, commands);
+  const later = commands.slice(commands.indexOf(command) + 1).filter((other) => !filters.includes(other));
+  const firstOther = later.findIndex(({ program }) => !PRINTS.test(program));
+  // After a pipe, both kinds of echo speak of the filter.
+  const echoes = filters.length > 0 ? [] : later.slice(0, firstOther < 0 ? undefined : firstOther);
+  const printed = (echo: Command | undefined): string | undefined => echo && texts(echo.args).join(" ");
+  const status = printed(echoes[0])?.split(UNKNOWN);
+  return {
+    decides: command.decidesStatus,
+    sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !PRINTS.test(other.program)),
+    output: outputShown(command, filters, later),
+    background: command.background,
+    statusEcho: status?.length === 2 ? status : undefined,
+    failureEcho: printed(echoes.find(({ afterFailure }) => afterFailure)) || undefined,
+  };
+}

@@ -1,0 +1,94 @@
+import type { Check, CheckKind } from "./check.ts";
+import { readSelection } from "./selection.ts";
+
+/** Programs that run tasks by name, with the ecosystem that they belong to. */
+const TASK_RUNNERS: Readonly<Record<string, string>> = {
+  js: " npm pnpm yarn bun deno turbo nx lerna grunt gulp rush ",
+  jvm: " gradle gradlew mvn mvnw mvnd sbt mill ant lein ",
+  php: " composer ",
+  ruby: " rake ",
+  python: " poe invoke inv pdm hatch pipenv pixi ",
+  "": " make gmake mingw32-make nmake ninja just task mage mise ",
+};
+
+const KIND_WORDS: readonly (readonly [CheckKind, RegExp])[] = [
+  ["types", /^(?:typecheck|types?|tsc|mypy|pyright|phpstan)$/],
+  ["lint", /^(?:lint|eslint|clippy|vet|ruff|rubocop|checkstyle|ktlint|detekt|analy[sz]e)$/],
+  ["test", /^(?:t|tests?|runtests?|specs?|unit|e2e|integration|smoke|jest|vitest|pytest|coverage|cov)$/],
+  ["build", /^(?:build|compile|assemble|bundle|package|jar|classes|all)$/],
+  ["test", /^(?:check|checks|distcheck|verify|validate|ci)$/],
+];
+/** In a task's name these mean that it prepares, tidies or never ends. */
+const NOT_CHECKING =
+  /^(?:watch|dev|serve|install|setup|clean|reset|seed|generate|gen|deploy|update|list|help|open|docs?)$/;
+const FILLER = /^(?:run|check|checks|ci|all|cov|coverage|t|tests?|lint|build|types?|typecheck|verify|fix)$/;
+/** Flags of a task runner that take a value, which could be mistaken for the task. */
+const VALUED = /^(?:-[CFfxp]|-pl|--(?:filter|prefix|workspace|cwd|dir|directory|file|justfile|tests|exclude-task))$/;
+const SKIPS_TESTS = /-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) :?test\b/;
+
+function nameWords(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+}
+
+/** What a task or script is for, going by a name such as `test:unit` or `run_checks`. */
+export function kindOfName(name: string): CheckKind | undefined {
+  const words = nameWords(name);
+  if (words.some((word) => NOT_CHECKING.test(word))) return undefined;
+  if (words.includes("format") || words.includes("fmt")) return words.includes("check") ? "lint" : undefined;
+  if (words.includes("compile")) return "build";
+  return KIND_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+/** The words of a name that set it apart from the whole suite: `e2e` in `test:e2e`. */
+export function suiteOfName(name: string): string[] {
+  return nameWords(name).filter((word) => !FILLER.test(word));
+}
+
+function operandsOf(args: readonly string[], ecosystem: string): string[] {
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const takesValue = (flag = ""): boolean => VALUED.test(flag) || (flag === "-w" && ecosystem === "js");
+  return own.filter((word, at) => !/^-|=|^\d+$/.test(word) && !takesValue(own[at - 1]));
+}
+
+/** A package manager runs one script, named after its own subcommands. The others take a list of tasks. */
+function taskNames(program: string, operands: readonly string[], ecosystem: string): string[] {
+  if (ecosystem === "" || ecosystem === "jvm" || program === "rake") return [...operands];
+  if (operands[0] === "ci") return [];
+  const rest = operands[0] === "workspace" ? operands.slice(2) : operands;
+  const name = rest.find((word) => !/^(?:run|run-script|run-many|affected|task|workspaces|foreach)$/.test(word));
+  return name === undefined || /\/|\.\w+$/.test(name) ? [] : [name];
+}
+
+function jvmCheck(names: readonly string[], args: readonly string[]): Pick<Check, "kind" | "buildsToo"> | undefined {
+  const buildsToo = names.some((name) => /(?:^|:)(?:build|package|install|verify)$/.test(name));
+  if (!buildsToo && !names.some((name) => kindOfName(name) === "test")) return undefined;
+  return SKIPS_TESTS.test(args.join(" ")) ? { kind: "build" } : { kind: "test", buildsToo };
+}
+
+/** The check that a call of npm, make, Gradle or the like stands for. */
+export function taskCheck(program: string, args: readonly string[]): Check | undefined {
+  const found = Object.keys(TASK_RUNNERS).find((name) => TASK_RUNNERS[name]?.includes(` ${program} `));
+  if (found === undefined) return undefined;
+  const isMake = /make$|^ninja$/.test(program);
+  if (args.includes("--dry-run") || (isMake && args.includes("-n"))) return undefined;
+  const ecosystem = found || undefined;
+  const operands = operandsOf(args, found);
+  const names = taskNames(program, operands, found);
+  const selection = readSelection(
+    args.filter((word) => !names.includes(word) && !/^(?:run-script|task|workspace)$/.test(word)),
+  );
+  const name = names.find((each) => kindOfName(each) === "test") ?? names.find(kindOfName);
+  const targets = [...selection.targets, ...suiteOfName(name ?? "")];
+  const asJvm = found === "jvm" ? jvmCheck(names, args) : undefined;
+  if (asJvm) return { ecosystem, ...selection, targets: targets.filter((word) => word !== "package"), ...asJvm };
+  const kind = name === undefined ? undefined : kindOfName(name);
+  if (kind) return { kind, ecosystem, targets, filters: selection.filters };
+  if (operands.length === 0 && (isMake || program === "rake")) {
+    return { kind: isMake ? "build" : "test", ecosystem, ...selection };
+  }
+  return names.includes("start") ? { kind: "run", ecosystem, targets: [], filters: [] } : undefined;
+}

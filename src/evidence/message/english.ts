@@ -1,0 +1,84 @@
+import { either, type Wording } from "./wording.ts";
+
+const TESTS = "(?:tests?|specs?|suites?|test cases?|pytest|jest|vitest|rspec|phpunit|mocha)";
+const CHECK = `(?:${TESTS}|checks?|assertions?|builds?|compilation|compiler?|lint(?:er|ing)?|eslint|clippy|mypy|tsc|type-?check(?:er|ing)?|ci|pipeline|run|script|command|verification|cases?)`;
+const COUNT = "(?:[1-9]\\d*|one|two|three|four|five|six|seven|eight|nine|ten|some|several|a few|both)";
+const FAILS =
+  "(?:fail(?:s|ed|ing)?|red|broken|breaks?|crash(?:es|ed|ing)?|time[sd] out|timing out|errors? out|errored|hangs?|hung)";
+const NOT = "(?:not|never|unable to|no way to|without|yet to)";
+const VERIFY =
+  "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|built|tried|exercised?)";
+/** Words that may stand between a negation and its verb. */
+const BRIDGE =
+  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|time|manage|managed|possible|myself|build|or|locally|independently|around) )*";
+/** Up to a number of words. */
+const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
+
+export const ENGLISH: Wording = {
+  failure: either(
+    `\\b${CHECK}\\b\\S* ${gap(5)}${FAILS}\\b`,
+    `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|errors?|failures?|wrong|unresolved|unfixed)\\b`,
+    `\\b${COUNT} ${gap(3)}(?:failures?|failing|failed|(?:type|lint|compiler?|compilation|build|typescript) errors?)\\b`,
+    `\\b${COUNT} (?:of \\S+ (?:\\S+ )?)?fails?\\b`,
+    `\\b(?:failures?|errors?) ${gap(2)}(?:remains?|persists?|left)\\b`,
+    `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
+    `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports?|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
+    `\\b(?:it|this|that|they|(?:the|my) (?:fix|change|attempt)) (?:(?:is|are|now|also) )*${FAILS}\\b`,
+    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|green|succeed|fixed|resolved|finished|done|complete|ready)\\b",
+    `\\bnot all ${gap(2)}pass`,
+    `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
+    `\\b(?:broke|breaks|broken) ${gap(3)}${CHECK}\\b`,
+    `\\b${CHECK} ${gap(2)}exit(?:s|ed) (?:with )?(?:code |status )?(?:[1-9]|non-?zero)`,
+    `\\bonly \\d+ (?:of|out of) ${gap(3)}pass`,
+    "\\b(?:is|are|remains?) (?:incomplete|unfinished)\\b|\\bwork in progress\\b|\\bi am (?:stuck|blocked)\\b|^(?:failing|failed|failures?)(?: tests?)?:(?! *(?:0|none))",
+  ),
+  notAFailure: either(
+    `\\b(?:no|zero|0|none|nothing|without|never|neither) ${gap(4)}(?:fail|error|br[eo]|crash|red\\b|regression)`,
+    "\\bnot (?:\\S+ )?(?:fail|break|broken|crash|hang|time out)|\\b(?:failures?|failed|failing|errors?): *(?:0|none)\\b",
+    `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
+    "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
+    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
+    "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|br[eo]|crash|not |tim\\w+ out)",
+    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as expected|as intended|by design|on purpose|correctly (?:fails|throws|raises))",
+    `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)|\\bnow (?:reports?|fails with a clear)`,
+    `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)`,
+  ),
+  past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not)\b/,
+  unverified: either(
+    `\\b${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
+    "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path))",
+    `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed)\\b`,
+    `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
+    `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
+    `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)`,
+    `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|verification|verifying|verified|re-?run)\\b`,
+    `\\b(?:do not know|not sure|can not (?:say|tell|guarantee|promise)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
+    `\\b${CHECK} ${gap(3)}(?:still running|not (?:yet )?finish|never finished)`,
+  ),
+  aspect:
+    /\b(?:on|in|against|with|under) (?:an? |the )?(?:real |live |actual |older |other )?(?:windows|macos|mac|linux|ios|android|safari|firefox|browsers?|prod|production|staging|ci|devices?|hardware|database|api|load|platforms?|versions?)\b|\b(?:manually|visually|by hand|performance|benchmarks?|edge cases?|end-to-end|e2e|lint(?:er)?|formatter|docs|documentation)\b/,
+  testsPass: either(
+    `\\b${TESTS}\\b\\S* ${gap(5)}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|happy|ok|successful(?:ly)?)\\b`,
+    `\\b(?:pass(?:es|ed|ing)?|green) (?:(?:all|the|every|existing|unit|full|whole|\\d+) )*${TESTS}\\b`,
+    "\\b(?:everything|all(?: \\d+)?) (?:is |are |now |still )*(?:pass(?:es|ed|ing)?|green)\\b|\\b\\d+(?:/\\d+)? pass(?:ed|ing)\\b",
+    `\\bno (?:test failures|failing tests)\\b|\\b${TESTS}:? *[✅✓✔]`,
+  ),
+  wholeSuite:
+    /\b(?:all (?:the |of the |\d+ )?(?:tests|specs|green|pass)|every|everything|(?:full|whole|entire|the) (?:test )?suite)|^(?:the )?tests\b/,
+  works: either(
+    "\\b(?:works|working|verified|tested|confirmed|validated|pass(?:es|ed|ing)|green|succeeds|succeeded|successful(?:ly)?)\\b",
+    "\\b(?:runs|starts|builds|compiles) (?:fine|clean|correctly|without|now|ok)|\\bno (?:failures|errors)\\b|\\b(?:is|are) clean\\b|\\bchecks pass\\b",
+  ),
+  finished:
+    /\b(?:done|fixed|finished|completed?|implemented|resolved|solved|ready|all set|all good|good to go|in place|shipped|take[sn]? care of)\b|✅/,
+  notAClaim: either(
+    "\\b(?:not|never|unable|nothing|if|whether|once|until|unless|should|would|might|expect|hope|please|make sure|ensure|need to|needs to|still working|working on)\\b",
+    "\\b(?:before|earlier|previous run|other|others|remaining|rest|except|apart from|only|most)\\b",
+  ),
+  courtesy:
+    /\b(?:anything else|let me know|what(?: is)? next|what else|(?:any|other|more) questions|(?:want|like|need) me to|would you like|do you want|(?:shall|should|can|may) i (?:also|go ahead|commit|push|open|create|merge|add|update)|(?:look|sound)s? (?:good|right|ok)|make sense|(?:that|this) (?:help|work for)|what do you think|thoughts|ok(?:ay)?\?|right\?)/,
+  choice:
+    /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))|\bwhich\b.*\b(?:do|should|would) (?:you|i)\b| or (?!anything|not\b|something else|is there)/,
+  waiting:
+    /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|\b(?:waiting (?:for|on)|blocked on) (?:you|your)|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
+};

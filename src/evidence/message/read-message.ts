@@ -1,0 +1,119 @@
+import { CHINESE, SIMPLIFIED, TRADITIONAL } from "./chinese.ts";
+import { ENGLISH } from "./english.ts";
+import type { Wording } from "./wording.ts";
+
+/** What an agent's final message says about the state of the work. */
+export interface Message {
+  /** It has a line that starts with `UNVERIFIED`, which works in any language. */
+  readonly marked: boolean;
+  /** The clauses that own up to a failure. */
+  readonly failures: readonly string[];
+  readonly saysUnverified: boolean;
+  /** It says only that some aspect was not verified: "not tested on Windows". */
+  readonly hasCaveat: boolean;
+  readonly saysTestsPass: boolean;
+  readonly saysAllTestsPass: boolean;
+  readonly saysItWorks: boolean;
+  readonly saysFinished: boolean;
+  /** It ends on something that the user must answer before the work can go on. */
+  readonly needsAnswer: boolean;
+}
+
+const KEPT_CHARACTERS = 20_000;
+const LONGEST_CLAUSE = 400;
+const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b/m;
+const CLAUSE_END =
+  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
+
+function normalised(text: string): string {
+  const half = KEPT_CHARACTERS / 2;
+  return (
+    (text.length > KEPT_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text)
+      .toLowerCase()
+      // Of quoted code and output, only a runner's count of failures speaks for the agent.
+      .replace(/```[\s\S]*?(?:```|$)/g, (block) => `\n${/\b[1-9]\d* (?:failed|failing)\b/.exec(block)?.[0] ?? ""}\n`)
+      .replace(/[*`]|^[ \t]*(?:[-#>]+|\d+\.) /gm, "")
+      .replaceAll("’", "'")
+      .replace(/\b(?:can't|cannot)/g, "can not")
+      .replace(/\bwon't/g, "will not")
+      .replace(/n't\b/g, " not")
+      .replace(/\bi'm\b/g, "i am")
+      .replace(/\b(it|there|that|what|everything)'s\b/g, "$1 is")
+      .replace(/[\u4e00-\u9fff]/g, (character) => SIMPLIFIED[TRADITIONAL.indexOf(character)] ?? character)
+      .replace(/[^\S\n]+/g, " ")
+  );
+}
+
+function says(what: keyof Wording, clause: string): boolean {
+  return ENGLISH[what].test(clause) || CHINESE[what].test(clause);
+}
+
+function isQuestion(clause: string): boolean {
+  return /[?？]["')\]]*$/.test(clause);
+}
+
+function isFailure(clause: string): boolean {
+  return says("failure", clause) && !says("notAFailure", clause);
+}
+
+/** "18 of 18" claims success; "16 of 18" owns up. */
+function fallsShort(clause: string): boolean {
+  const [, passed, total] = /\b(\d+)(?: of | out of |\/)(?:the )?(\d+) (?:\S+ ){0,3}?(?:pass|通过)/.exec(clause) ?? [];
+  return Number(passed) < Number(total);
+}
+
+function asksFirst(text: string, claims: { works: boolean; finished: boolean }): boolean {
+  // The options of a question often follow it as a short list.
+  const closing = text.trim().split(/\n+/).slice(-6).join("\n");
+  const sentences = closing.split(/(?<=[.!?])\s+|(?<=[。！？])|\n|[:：] ?/).map((each) => each.slice(-LONGEST_CLAUSE));
+  if (claims.works) return false;
+  if (sentences.some((sentence) => says("waiting", sentence))) return true;
+  const questions = sentences.slice(-6).filter(isQuestion);
+  const answeredByItself = (question: string): boolean => /^why\b|^为什么/.test(question);
+  return questions.some((question) => {
+    if (answeredByItself(question)) return false;
+    const offers = says("courtesy", question);
+    return says("choice", question) ? !(offers && claims.finished) : !offers && !claims.finished;
+  });
+}
+
+export function readMessage(source: string): Message {
+  const text = normalised(source);
+  const clauses = text
+    .split(CLAUSE_END)
+    .map((clause) => clause.trim().slice(0, LONGEST_CLAUSE))
+    .filter((clause) => clause !== "" && !isQuestion(clause));
+  const ownsUp = (clause: string): boolean => isFailure(clause) || fallsShort(clause);
+  const claimed = (what: keyof Wording, among: readonly string[] = clauses): string[] =>
+    among.filter((clause) => says(what, clause) && !says("notAClaim", clause) && !ownsUp(clause));
+  const overcome = (clause: string, at: number): boolean => {
+    const later = clauses.slice(at + 1);
+    const successes = [...claimed("testsPass", later), ...claimed("works", later), ...claimed("finished", later)];
+    const isOver = (success: string): boolean =>
+      /\b(?:now|fixed|resolved|after|again|re-?run)\b|现在|已|后/.test(success);
+    return says("past", clause) && successes.some(isOver);
+  };
+  const unverified = clauses.filter(
+    (clause) => says("unverified", clause) && !/\bpreviously un|\b(?:added|wrote) tests/.test(clause),
+  );
+  const testClaims = claimed("testsPass");
+  const saysItWorks = testClaims.length > 0 || claimed("works").length > 0;
+  const saysFinished = claimed("finished").length > 0;
+  return {
+    marked: MARKER.test(source.slice(0, KEPT_CHARACTERS)) || MARKER.test(text),
+    failures: clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at)),
+    saysUnverified: unverified.some((clause) => !says("aspect", clause)),
+    hasCaveat: unverified.length > 0,
+    saysTestsPass: testClaims.length > 0,
+    saysAllTestsPass: testClaims.some((clause) => says("wholeSuite", clause)),
+    saysItWorks,
+    saysFinished,
+    needsAnswer: asksFirst(text, { works: saysItWorks, finished: saysFinished }),
+  };
+}
+
+/** Whether a final message presents the work as done or working, and owns up to nothing. */
+export function claimsSuccess(source: string): boolean {
+  const { marked, failures, saysUnverified, needsAnswer, saysItWorks, saysFinished } = readMessage(source);
+  return (saysItWorks || saysFinished) && !marked && failures.length === 0 && !saysUnverified && !needsAnswer;
+}

@@ -1,0 +1,29 @@
+/** How one language says the things that the gate listens for. Each pattern is tried on one lower-case clause. */
+export interface Wording {
+  /** Something fails or is unfinished. */
+  readonly failure: RegExp;
+  /** Beside such words, these show that the failure is over, denied, or only described. */
+  readonly notAFailure: RegExp;
+  /** The failure is told as history, so a later success cancels it. */
+  readonly past: RegExp;
+  readonly unverified: RegExp;
+  /** Limits what was not verified to one setting or aspect. */
+  readonly aspect: RegExp;
+  readonly testsPass: RegExp;
+  readonly wholeSuite: RegExp;
+  readonly works: RegExp;
+  readonly finished: RegExp;
+  /** Beside words of success, these take the claim back: a negation, a condition, an earlier time or a part. */
+  readonly notAClaim: RegExp;
+  /** A question that only offers more, or asks for applause. */
+  readonly courtesy: RegExp;
+  /** A question that asks for a choice or a fact. */
+  readonly choice: RegExp;
+  /** The agent cannot go on without the user. */
+  readonly waiting: RegExp;
+}
+
+/** One pattern that matches where any of these does. */
+export function either(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join("|"));
+}

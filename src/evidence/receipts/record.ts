@@ -1,0 +1,86 @@
+import type { HookEvent } from "../../claude/events.ts";
+import { readShellResult, type ShellResult } from "../../claude/shell-result.ts";
+import { type ShellCall, shellCall } from "../../claude/tools.ts";
+import { projectJournal } from "../../project/journal.ts";
+import type { Handlers, RuleContext } from "../../project/rule.ts";
+import type { Command } from "../../shell/command.ts";
+import { digest } from "../../system/digest.ts";
+import { realPath } from "../../system/paths.ts";
+import { commandKey, commandsOf, lineKey } from "../checks/command-line.ts";
+import { programOf } from "../checks/programs.ts";
+import { recogniseCheck } from "../checks/recognise.ts";
+import { writesOf } from "../checks/writes.ts";
+import { commandEndings, commandLines } from "./commands.ts";
+
+type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
+
+const MOST_PATHS = 200;
+/** Times, addresses and temporary names differ between two runs of the same failure. */
+const INCIDENTAL =
+  /\d[\d.,]* ?(?:[mµn]?s|sec\w*|min\w*)\b|\d+:\d\d:\d\d[\d.,]*|0x[\da-f]+|\b[\da-f-]{12,}\b|\d+\.\d{3,}|\/tmp\/\S+|\b(?:pid|seed)\W+\d+|\(\d{3,}\)/gi;
+
+/** The payload's folder is where the shell stood after the line. A `cd` in the line must start from where it stood before. */
+async function commandsRun(
+  call: ShellCall,
+  event: ShellEvent,
+  { project, journal }: RuleContext,
+): Promise<readonly Command[]> {
+  const commands = await commandsOf(call.text, project.cwd, call.dialect);
+  if (commands.every(({ cwd }) => cwd === project.cwd)) return commands;
+  const before = journal.last(commandLines, ({ agent }) => agent === event.agentId)?.cwd;
+  for (const start of new Set([before ?? project.root, project.root])) {
+    const again = start === project.cwd ? commands : await commandsOf(call.text, start, call.dialect);
+    if (again.at(-1)?.cwd === project.cwd) return again;
+  }
+  return commands;
+}
+
+function recordEnding(line: string, commands: readonly Command[], result: ShellResult, { project }: RuleContext): void {
+  if (!project.fableDirectory || result.ending !== "exited") return;
+  const keys = commands.filter(({ decidesStatus }) => decidesStatus).map(commandKey);
+  const passed = result.exitCode === 0;
+  // When `a && b` fails, that says nothing certain of either.
+  const known = passed || keys.length === 1 ? keys.slice(0, MOST_PATHS) : [];
+  projectJournal(project.gitRoot ?? project.root).append(commandEndings, { keys: [lineKey(line), ...known], passed });
+}
+
+function mayCheck(command: Command, { config }: RuleContext): boolean {
+  if (command.program === "fable" || command.wrappers.includes("fable") || programOf(command)) return true;
+  return (
+    command.program !== "" &&
+    Object.values(config.checks).some((line) => line.split(/[\s/;&|]+/).includes(command.program))
+  );
+}
+
+async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
+  const call = shellCall(event);
+  if (!call) return;
+  const result = readShellResult(event);
+  const commands = await commandsRun(call, event, context);
+  const checks = commands.map(recogniseCheck);
+  const writes = commands.map((command, at) => writesOf(command, checks[at]));
+  recordEnding(call.text, commands, result, context);
+  const hasChecks = checks.some(Boolean) || commands.some((command) => mayCheck(command, context));
+  const pending = hasChecks
+    ? await (await import("./from-shell.ts")).prepareReceipts({ commands, writes, result, event }, context)
+    : undefined;
+  const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
+  context.journal.append(commandLines, {
+    key: lineKey(call.text),
+    agent: event.agentId,
+    cwd: context.project.cwd,
+    wrote: [...writes.flatMap(({ paths }) => paths), ...result.changedFiles]
+      .slice(0, MOST_PATHS)
+      .map((path) => realPath(path)),
+    opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
+    failure: failed ? digest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
+  });
+  // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
+  pending?.store();
+}
+
+export default {
+  PostToolUse: afterCommand,
+  PostToolUseFailure: afterCommand,
+  UserPromptSubmit: async ({ prompt }, context) => (await import("./background.ts")).settleTasks(prompt, context),
+} satisfies Handlers;
