@@ -16,6 +16,9 @@ export const rootCommand: CommandGroup = {
     // Work in rounds
 
     // Remember
+    checkpoint: () => import("./commands/checkpoint.ts"),
+    remember: () => import("./commands/remember.ts"),
+    recall: () => import("./commands/recall.ts"),
 
     // Run unattended
     heartbeat: () => import("./commands/heartbeat.ts"),

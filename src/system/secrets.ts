@@ -6,7 +6,11 @@ interface SecretPattern {
 
 /** Recognisable by their own form, wherever they stand. */
 const CREDENTIALS: readonly SecretPattern[] = [
-  { kind: "private key", pattern: /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=:,-]*/g },
+  {
+    kind: "private key",
+    pattern:
+      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s*(?:[\w+/=]{16,}|[\w-]+: .*))*(?:\s*[\w+/=]*\s*-----END [A-Z ]+-----)?/g,
+  },
   { kind: "API key", pattern: /\bsk-(?=[\w-]{0,200}\d)[\w-]{20,}|\b[sr]k_(?:live|test)_\w{16,}|\bAIza[\w-]{35}/g },
   { kind: "AWS access key", pattern: /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g },
   { kind: "access token", pattern: /\b(?:gh[pousr]_|github_pat_|npm_|hf_)(?=\w{0,200}[A-Z0-9])\w{30,}/g },
@@ -14,6 +18,19 @@ const CREDENTIALS: readonly SecretPattern[] = [
   { kind: "signed web token", pattern: /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,}/g },
   { kind: "password in a URL", pattern: /(:\/\/[^\s:/@]{0,100}:)(?![$<{*%]|pass(?:word)?@)[^\s/@]{3,200}(?=@)/g },
   { kind: "authorization header", pattern: /(\b(?:Bearer|Basic) +)(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{16,}/g },
+  { kind: "access token", pattern: /\b(?:whsec_|ya29\.|do[opr]_v1_|shpat_|xapp-\d-|SG\.[\w-]{16,32}\.)[\w-]{24,}/g },
+  { kind: "webhook address", pattern: /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{24,}/g },
+  // A labelled value counts only if it mixes letters and digits, and is no variable, path, call or name of a method.
+  {
+    kind: "password",
+    pattern:
+      /(pass(?:word|wd|phrase)["'`*]{0,2}(?: ?[=:]| is)\*{0,2} ?["'`]?)(?![$<{%~./]|\w+:\/\/|argon2|pbkdf2|sha-?\d|base64|1password)(?=[^\s"'`]{0,80}\d)(?=[^\s"'`]{0,80}[a-z])[^\s"'`()[\]]{6,80}(?![^\s"'`)])/gi,
+  },
+  {
+    kind: "secret value",
+    pattern:
+      /((?:secret|token|(?:api|access|secret|private|account)[ _-]?key)["'`*]{0,2}(?: ?[=:]| is)\*{0,2} ?["'`]?)(?![~./])(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[a-z\d]{12})[\w+/-]{16,}={0,2}/gi,
+  },
 ];
 
 /** Secret only by their position in a command. Too eager for prose, right for logs. */
@@ -24,13 +41,17 @@ const LABELLED: readonly RegExp[] = [
   /(\b(?:mysql\w*|mariadb|sshpass)\b[^\n|;&]{0,200}? -p ?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) +["']?[^\s:]+:)[^\s"']+/g,
 ];
 
-/** The kind and offset of a credential in the text, never the credential itself. */
-export function findCredential(text: string): { kind: string; offset: number } | undefined {
-  for (const { kind, pattern } of CREDENTIALS) {
-    const offset = text.search(pattern);
-    if (offset >= 0) return { kind, offset };
-  }
-  return undefined;
+export interface Credential {
+  readonly kind: string;
+  readonly offset: number;
+  /** Only for telling one credential from another. Never show it. */
+  readonly text: string;
+}
+
+export function findCredentials(text: string): Credential[] {
+  return CREDENTIALS.flatMap(({ kind, pattern }) =>
+    Array.from(text.matchAll(pattern), (match) => ({ kind, offset: match.index, text: match[0] })),
+  );
 }
 
 /** For commands and output on their way into a journal. Clip long text first. */

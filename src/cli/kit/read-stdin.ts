@@ -1,0 +1,9 @@
+import { decodeText } from "../../system/encoding.ts";
+import { UsageError } from "../../system/errors.ts";
+
+/** Piped text, in whichever encoding the shell sent it. `what` names it, for when nothing is piped. */
+export async function readStdin(what: string): Promise<string> {
+  const text = process.stdin.isTTY ? "" : decodeText(Buffer.from(await Bun.stdin.bytes())).text;
+  if (!text.trim()) throw new UsageError(`Nothing came on stdin. Pipe ${what} to this command.`);
+  return text;
+}

@@ -1,0 +1,55 @@
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { readRequests } from "../../claude/transcript.ts";
+import { recordError } from "../../project/incidents.ts";
+import { defineStream, type Journal } from "../../project/journal.ts";
+import { makePrivateDirectory } from "../../system/files.ts";
+import { listOf, object } from "../../system/shape.ts";
+import { beginnings, keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
+
+const LATEST_FROM_TRANSCRIPT = 8;
+
+/** What the transcript gave, for a session that fable met midway. */
+const recoveredRequests = defineStream("recovered-requests", object({ requests: listOf(requestShape) }));
+
+function fromTranscript(journal: Journal, path: string | undefined): Request[] {
+  try {
+    const requests = (path ? readRequests(path, LATEST_FROM_TRANSCRIPT) : []).map((whole) =>
+      keepRequest(journal, whole),
+    );
+    if (requests.length > 0) journal.append(recoveredRequests, { requests });
+    if (requests.length > 0) return requests;
+  } catch (error) {
+    recordError("compaction", error);
+  }
+  return journal.last(recoveredRequests)?.requests ?? [];
+}
+
+/** The conversation's requests, oldest first. What only the transcript knows is saved to the journal on the way. */
+export function gatherRequests(journal: Journal, transcriptPath: string | undefined): Request[] {
+  const beginning = journal.last(beginnings);
+  const typed = journal.since(typedRequests, beginning?.at ?? 0);
+  if (beginning && (typed.length > 0 || beginning.source === "clear")) return typed;
+  const [first, ...later] = fromTranscript(journal, transcriptPath);
+  if (!first) return typed;
+  const same = (a: Request, b: Request): boolean => a.text.trim() === b.text.trim();
+  const [firstTyped] = typed;
+  const earlier = later.filter((request) => !typed.some((other) => same(request, other)));
+  return [first, ...earlier, ...(firstTyped && same(first, firstTyped) ? typed.slice(1) : typed)];
+}
+
+/** Writes every request whole into one file and returns its path, or undefined if the state folder cannot take it. */
+export function writeRequestFile(journal: Journal, requests: readonly Request[]): string | undefined {
+  try {
+    const folder = makePrivateDirectory(journal.directory);
+    const path = join(folder, "requests.md");
+    writeFileSync(path, "", { mode: 0o600 });
+    for (const [index, { text, file }] of requests.entries()) {
+      appendFileSync(path, `${index > 0 ? "\n\n" : ""}# Request ${index + 1}\n\n`);
+      appendFileSync(path, file ? readFileSync(join(folder, basename(file))) : text);
+    }
+    return path;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,38 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { REPLY_CAP } from "../../claude/reply.ts";
+import { defineStream, type Journal } from "../../project/journal.ts";
+import { digest } from "../../system/digest.ts";
+import { makePrivateDirectory } from "../../system/files.ts";
+import { type Infer, object, oneOf, optional, text } from "../../system/shape.ts";
+
+/** `text` is the whole request, unless `file` names where in the session's folder the whole is kept. */
+export const requestShape = object({ text, file: optional(text) });
+export type Request = Infer<typeof requestShape>;
+
+export const typedRequests = defineStream("requests", requestShape);
+/** Where a conversation began. From here on, the journal has every request. */
+export const beginnings = defineStream("beginnings", object({ source: oneOf("startup", "clear") }));
+
+const GAP = "\n[… cut …]\n";
+
+/** Keeps both ends, because the instruction often follows a pasted log. Never splits a character. */
+export function abridge(whole: string, limit: number): string {
+  if (whole.length <= limit) return whole;
+  const room = Math.max(0, limit - GAP.length);
+  const tail = Math.floor(room / 3);
+  const start = whole.slice(0, room - tail).replace(/[\uD800-\uDBFF]$/, "");
+  return `${start}${GAP}${whole.slice(whole.length - tail).replace(/^[\uDC00-\uDFFF]/, "")}`;
+}
+
+/** A request too long for any reply goes to a file of its own, which keeps the journal small. */
+export function keepRequest(journal: Journal, whole: string): Request {
+  if (whole.length <= REPLY_CAP) return { text: whole };
+  const file = `request-${digest(whole)}.txt`;
+  try {
+    writeFileSync(join(makePrivateDirectory(journal.directory), file), whole, { mode: 0o600 });
+  } catch {
+    // The file is missed when it is needed, and the transcript is named instead.
+  }
+  return { text: abridge(whole, REPLY_CAP), file };
+}

@@ -1,0 +1,31 @@
+import { isTaskNotification } from "../../claude/notification.ts";
+import type { Handlers } from "../../project/rule.ts";
+import { advise } from "../../project/verdict.ts";
+import { beginnings, keepRequest, typedRequests } from "./requests.ts";
+
+const SUMMARY_INSTRUCTIONS =
+  "In the summary, keep: the goal and every constraint, in the words they were given; each decision with its reason; " +
+  "the gotchas, and the approaches that failed; what was verified and how, apart from what is assumed; and the next step.";
+
+export default {
+  UserPromptSubmit({ prompt, agentId }, { journal }) {
+    const isRequest = !agentId && /\S/.test(prompt) && !isTaskNotification(prompt);
+    if (isRequest) journal.append(typedRequests, keepRequest(journal, prompt));
+    return undefined;
+  },
+
+  async PreCompact({ agentId, transcriptPath }, { journal }) {
+    if (!agentId) (await import("./history.ts")).gatherRequests(journal, transcriptPath);
+    return advise(SUMMARY_INSTRUCTIONS);
+  },
+
+  async SessionStart(event, context) {
+    const { source, agentId } = event;
+    // A subagent has a brief of its own, and the user's request would send it after the whole task.
+    if (agentId) return undefined;
+    if (source === "startup" || source === "clear") context.journal.append(beginnings, { source });
+    if (source !== "compact") return undefined;
+    const message = await (await import("./restore.ts")).restoreMessage(event, context);
+    return message ? advise(message) : undefined;
+  },
+} satisfies Handlers;

@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import type { HookEvent } from "../../claude/events.ts";
+import { editedPath } from "../../claude/tools.ts";
+import type { Project } from "../../project/project.ts";
+import type { Handlers } from "../../project/rule.ts";
+import { advise, block, notify, type Verdict } from "../../project/verdict.ts";
+import { PRIVACY_ADVICE, Privacy } from "../privacy.ts";
+import { currentText, type Proposal, proposedEdit } from "./proposed.ts";
+import { isMemoryFile } from "./scope.ts";
+
+const LONG_LINE_BYTES = 400;
+
+/** The client's tags, a row of its transcript file, or a speaker's turn. */
+const TRANSCRIPT_MARK =
+  /<\/?(?:\w+:)?(?:system-reminder|task-notification|(?:task|tool-use)-id|function_(?:calls|results)|invoke name=|tool_(?:use|result|call)|command-(?:name|message|args)|local-command-\w+|bash-(?:input|stdout|stderr))|"(?:parentUuid|tool_use_id)": ?["n]|^(?:Human|User): .*\n+Assistant: /gm;
+
+/** A tag in backticks is a note about the tag. */
+function transcriptMarks(text: string): number {
+  return text.replace(/`[^`\n]{1,60}`/g, "").match(TRANSCRIPT_MARK)?.length ?? 0;
+}
+
+function longLines(text: string): number {
+  return text.split("\n").filter((line) => Buffer.byteLength(line) >= LONG_LINE_BYTES).length;
+}
+
+/** MEMORY.md is an index that every session pays for. */
+function judgeIndex({ before, after, partial }: Proposal, maxBytes: number): Verdict[] {
+  const verdicts: Verdict[] = [];
+  const bytes = Buffer.byteLength(after);
+  if (transcriptMarks(after) > transcriptMarks(before)) {
+    const message = "This pastes a transcript into MEMORY.md. Write what it taught you, in a line of your own.";
+    verdicts.push(block(message, "memory-transcript"));
+  }
+  if (!partial && bytes > maxBytes && bytes > Buffer.byteLength(before)) {
+    const message = `MEMORY.md would grow to ${bytes} bytes, past its budget of ${maxBytes}. Prune stale lines first, or move detail to a file of its own and link it.`;
+    verdicts.push(block(message, "memory-budget"));
+  }
+  if (verdicts.length === 0 && longLines(after) > longLines(before)) {
+    const message = `This adds a line of ${LONG_LINE_BYTES} bytes or more to MEMORY.md. Keep it an index: a short line, with the detail in a linked file.`;
+    verdicts.push(advise(message, "memory-long-line"));
+  }
+  return verdicts;
+}
+
+function judgePrivacy({ path, before, after }: Proposal, privacy: Privacy): Verdict[] {
+  // These two are where the private patterns are declared.
+  const credentialsOnly = /^(config\.jsonc|privacy\.toml)$/.test(basename(path));
+  const found = privacy.addedIn(after, before, credentialsOnly);
+  if (!found) return [];
+  const message = `${basename(path)} would hold ${found}. Memory is loaded into later sessions and often committed. ${PRIVACY_ADVICE}`;
+  return [block(message, "memory-privacy")];
+}
+
+async function proposals(event: HookEvent<"PreToolUse">, project: Project): Promise<Proposal[]> {
+  const edited = editedPath(event);
+  if (edited) return [proposedEdit(edited, event)];
+  const writes = await (await import("./shell-writes.ts")).shellWrites(event);
+  return writes.flatMap(({ path, content, appends, scripted }) => {
+    if (!content?.trim() || !isMemoryFile(path, project)) return [];
+    const before = currentText(path);
+    return { path, before, after: appends ? before + content : content, partial: scripted };
+  });
+}
+
+export default {
+  async PreToolUse(event, { project, config, journal }) {
+    const privacy = new Privacy(config);
+    const verdicts = (await proposals(event, project)).flatMap((proposal) => [
+      ...judgePrivacy(proposal, privacy),
+      ...(/^memory\.md$/i.test(basename(proposal.path)) ? judgeIndex(proposal, config.memory.maxBytes) : []),
+    ]);
+    return privacy.problem && journal.firstTime(privacy.problem) ? [...verdicts, notify(privacy.problem)] : verdicts;
+  },
+} satisfies Handlers;

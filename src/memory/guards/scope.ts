@@ -1,0 +1,39 @@
+import { basename } from "node:path";
+import type { HookEvent } from "../../claude/events.ts";
+import { claudeConfigDirectory } from "../../claude/locations.ts";
+import { editedPath, shellCall } from "../../claude/tools.ts";
+import type { Config } from "../../project/config.ts";
+import type { Project } from "../../project/project.ts";
+import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
+
+/** A plugin's agents carry its name and a colon in front. */
+export function isReadOnlyAgent(agentType: string | undefined, { memory }: Config): boolean {
+  if (!agentType) return false;
+  const name = agentType.slice(agentType.lastIndexOf(":") + 1);
+  const isOurs = /^fable-(explorer|planner|critic|verifier|judge|oracle|warden)$/.test(name);
+  return isOurs || memory.readOnlyAgents.includes(name) || memory.readOnlyAgents.includes(agentType);
+}
+
+function isSpelledAsMemory(path: string, project: Project): boolean {
+  if (/^(memory|claude(\.local)?)\.md$/i.test(basename(path))) return true;
+  // A worktree may itself lie below a `.fable/`, and its files are source.
+  const inProject = isWithin(path, project.root) ? portableRelative(project.root, path) : path;
+  if (/(^|[/\\])(\.fable|\.claude[/\\]agent-memory(-local)?)[/\\]/i.test(inProject)) return true;
+  const claude = /memory/i.test(path) && claudeConfigDirectory();
+  const folders = claude ? [claude, realPath(claude)] : [];
+  return folders.some((folder) => /^(projects\/[^/]+\/|agent-)?memory\//i.test(portableRelative(folder, path)));
+}
+
+export function isMemoryFile(path: string, project: Project): boolean {
+  const real = realPath(path);
+  return isSpelledAsMemory(path, project) || (real !== path && isSpelledAsMemory(real, project));
+}
+
+/** Asked on every call, so a command is only glanced at here. */
+export function mayWriteMemory(event: HookEvent<"PreToolUse">, project: Project): boolean {
+  const path = editedPath(event);
+  if (path) return isMemoryFile(path, project);
+  const command = shellCall(event)?.text ?? "";
+  const namesMemory = /memory|claude(\.local)?\.md|\.fable/i.test(`${command} ${event.cwd.slice(project.root.length)}`);
+  return namesMemory && />|\b(tee|sed|perl|(set|add)-content|out-file)\b/i.test(command);
+}

@@ -1,0 +1,36 @@
+import { expect, test } from "bun:test";
+import { findCredentials, redactSecrets } from "../../src/system/secrets.ts";
+
+const RANDOM = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8";
+
+test.each([
+  `ghp_${RANDOM}`,
+  `sk-ant-api03-${RANDOM}`,
+  `AKIA${"IOSFODNN7EXAMPLE"}`,
+  `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${RANDOM}\n-----END RSA PRIVATE KEY-----`,
+  `postgres://app:${RANDOM}@db.example.com/app`,
+  `Authorization: Bearer ${RANDOM}`,
+  `aws_secret_access_key = ${RANDOM}`,
+  `**API key:** \`${RANDOM}\``,
+  `DB_PASSWORD="${RANDOM.slice(0, 9)}!"`,
+  `the staging password is ${RANDOM.slice(0, 9)}`,
+])("finds and redacts %j", (text) => {
+  expect(findCredentials(text)).not.toBeEmpty();
+  expect(redactSecrets(text)).not.toMatch(/A1b2C3|IOSF/);
+});
+
+test.each([
+  "The token lives in GITHUB_TOKEN; the password is in 1Password.",
+  "password: $DB_PASSWORD1",
+  "password: <your-password-1>",
+  "password = hash2(input)",
+  "password: argon2id, 64 MiB",
+  "secret: op://vault/item1/field",
+  "api_key = process.env.API_KEY_2",
+  "token: refresh-token-rotation-v2",
+  "postgres://app:password@localhost/app",
+  "Fixed in 4f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39, see task-2026-03-01-migration-of-the-queue",
+  "The password is required for step 2.",
+])("passes %j", (text) => {
+  expect(findCredentials(text)).toEqual([]);
+});
