@@ -1,7 +1,7 @@
 import type { Command, Word } from "../shell/command.ts";
 
 /** What a command would do, before anyone has looked at the disk. Paths are relative to the command's folder. */
-export type Effect = Deletion | Overwrite | Rewrite | GitEffect | Harm;
+export type Effect = Deletion | Overwrite | Rewrite | Copy | GitEffect | Harm;
 
 /** One entry per program: a command in, its effects out. It never touches the disk, and a dry run has no effects. */
 export interface Program {
@@ -50,6 +50,12 @@ export interface Rewrite {
   readonly target: Word;
 }
 
+/** A file or folder is copied elsewhere, so that a later command cannot lose it. */
+export interface Copy {
+  readonly kind: "copy";
+  readonly target: Word;
+}
+
 /** Harm that needs no weighing: to the machine, or to something that lives elsewhere. */
 export interface Harm {
   readonly kind: "harm";
@@ -62,22 +68,37 @@ export interface Harm {
   readonly instead: string;
 }
 
-/** Which files of a working tree an effect reaches. */
-export interface Reach {
-  readonly pathspecs: readonly Word[];
-  readonly changes: "none" | "unstaged" | "all";
-  readonly untracked: boolean;
-  readonly ignored: boolean;
-}
-
+/** Without pathspecs, a change reaches the whole working tree. */
 export type GitChange =
-  | ({ readonly kind: "discard" } & Reach)
-  | ({ readonly kind: "save" } & Reach)
+  | {
+      readonly kind: "discard";
+      readonly pathspecs: readonly Word[];
+      readonly changes: "unstaged" | "all";
+      /** `git checkout x` switches branches instead if `x` names a commit. */
+      readonly unlessRevision?: Word;
+    }
   | { readonly kind: "clean"; readonly flags: readonly string[]; readonly pathspecs: readonly Word[] }
+  | { readonly kind: "stage"; readonly pathspecs: readonly Word[]; readonly untracked: boolean }
+  | {
+      readonly kind: "save";
+      readonly into: "commit" | "stash";
+      readonly pathspecs: readonly Word[];
+      /** Each takes in those before it. */
+      readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
+    }
+  | { readonly kind: "apply-stash"; readonly stash: string }
   | { readonly kind: "drop-stash"; readonly stash: string | undefined }
-  | { readonly kind: "delete-branch"; readonly branch: Word }
+  | { readonly kind: "keep-commits"; readonly revisions: readonly Word[] }
+  | { readonly kind: "delete-branches"; readonly branches: readonly Word[] }
+  | { readonly kind: "delete-remote-branch"; readonly remote: string; readonly branch: Word }
   | { readonly kind: "remove-worktree"; readonly worktree: Word }
   | { readonly kind: "rewrite-history" };
 
 /** `directory` holds the values of git's `-C` options, in order. */
 export type GitEffect = GitChange & { readonly directory: readonly Word[] };
+
+/** A command with all that it would do. */
+export interface Step {
+  readonly command: Command;
+  readonly effects: readonly Effect[];
+}

@@ -42,6 +42,8 @@ export interface Command {
   readonly input?: string;
   /** The wrappers that were taken off, outermost first. */
   readonly wrappers: readonly string[];
+  /** The innermost of those wrappers, with its own arguments. */
+  readonly wrappedBy?: Command;
   /** Paths of a command under `ssh` or a container exec are not on this disk. */
   readonly place: "local" | "remote" | "container";
   /** Whether its failure would fail the whole text; false behind a pipe, `|| true`, `; echo`, `!` or `&`. */

@@ -1,4 +1,5 @@
 import { type Command, texts, type Word } from "./command.ts";
+import { inlineCode } from "./inline/code.ts";
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
 import type { Script } from "./script.ts";
@@ -15,6 +16,10 @@ export type WrittenFiles = ReadonlyMap<string, string>;
 export async function launchedScript(command: Command, written: WrittenFiles): Promise<Script | undefined> {
   const { program, args } = command;
   if (POSIX_SHELL.test(program) || program === "source" || program === ".") return shellScript(command, written);
+  const code = inlineCode(command);
+  if (code && /system|subprocess|exec|spawn|popen|`/i.test(code.text)) {
+    return asSideline(fromText((await import("./inline/shell-outs.ts")).shellOuts(code)));
+  }
   switch (program) {
     case "ssh": {
       const [, ...afterHost] = readOptions(args, { valued: SSH_VALUED, stopAtOperand: true }).operands;
@@ -34,9 +39,9 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
     case "watch":
       return joined(readOptions(args, { valued: "-n --interval", stopAtOperand: true }).operands, command);
     case "fable":
-      return flagValue(command, "--accept");
+      return asSideline(flagValue(command, "--accept"));
     case "git":
-      return args[0]?.text === "rebase" ? flagValue(command, "-x --exec") : undefined;
+      return args[0]?.text === "rebase" ? asSideline(flagValue(command, "-x --exec")) : undefined;
     default:
       return command.invoked.includes("/") ? fromFile(command.invoked, args, command, written) : undefined;
   }
@@ -82,6 +87,10 @@ function joined(words: readonly Word[], { pipedFrom, input }: Command): Script {
 function flagValue(command: Command, valued: string): Script | undefined {
   const [value] = readOptions(command.args, { valued }).values(...valued.split(" "));
   return value && joined([value], command);
+}
+
+function asSideline(script: Script | undefined): Script | undefined {
+  return script && { ...script, isSideline: true };
 }
 
 function fromText(text: string | undefined, positional: readonly Word[] = []): Script | undefined {

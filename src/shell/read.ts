@@ -47,8 +47,8 @@ async function open(asWritten: Command, setting: Setting, progress: Progress, ou
     command = inner;
     script = await launchedScript(command, progress.written);
   }
-  // These do something of their own besides, or take their script from a command that the guard must see.
-  const stays = !script || command.program === "git" || script.text.trim() === UNKNOWN;
+  // A script that is only known at run time leaves its shell in the list, so that the guard sees where it comes from.
+  const stays = !script || script.isSideline || script.text.trim() === UNKNOWN;
   if (stays) {
     progress.commands.push(command);
     noteWrittenFile(command, progress.written);
@@ -57,7 +57,7 @@ async function open(asWritten: Command, setting: Setting, progress: Progress, ou
 
   const inside = settingInside(command, setting);
   if (script) {
-    const launcher = { ...command, wrappers: [...command.wrappers, command.program] };
+    const launcher = script.isSideline ? { ...command, decidesStatus: false, redirects: [] } : command;
     for (const inner of await readScript(script, inside)) await open(inner, inside, progress, launcher);
   } else if (command.program === "find") {
     for (const inner of executedByFind(command)) await open(inner, inside, progress);
@@ -86,11 +86,11 @@ function settingInside(command: Command, setting: Setting): Setting {
 function within(outer: Command, inner: Command): Command {
   return {
     ...inner,
-    wrappers: outer.wrappers,
+    wrappers: [...outer.wrappers, outer.program],
+    wrappedBy: outer,
     redirects: [...outer.redirects, ...inner.redirects],
     env: { ...outer.env, ...inner.env },
-    // A card's acceptance command is only stored for now.
-    decidesStatus: outer.decidesStatus && inner.decidesStatus && !/^(fable|git)$/.test(outer.program),
+    decidesStatus: outer.decidesStatus && inner.decidesStatus,
     background: outer.background || inner.background,
     afterFailure: outer.afterFailure || inner.afterFailure,
   };

@@ -12,6 +12,8 @@ export interface Script {
   readonly stdin?: Pick<Command, "pipedFrom" | "input">;
   /** The command behind any `UNKNOWN` in the text. */
   readonly unknownSource?: Command;
+  /** The program that runs it has other work too, and an exit status of its own. */
+  readonly isSideline?: boolean;
 }
 
 /** Where a script starts. */

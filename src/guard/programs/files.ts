@@ -1,0 +1,111 @@
+import { type Command, literal, type Word } from "../../shell/command.ts";
+import { readOptions } from "../../shell/options.ts";
+import { hasWildcard } from "../../shell/wildcard.ts";
+import type { Effect, Program } from "../effect.ts";
+
+const BLANK_SOURCE = /^\/dev\/(null|zero|u?random)$/;
+
+function deletions(targets: readonly Word[], recursive: boolean): Effect[] {
+  return targets.map((target) => ({ kind: "delete", target, recursive }));
+}
+
+function each(kind: "write" | "overwrite" | "copy", targets: readonly Word[]): Effect[] {
+  return targets.map((target) => ({ kind, target }));
+}
+
+const rm: Program = {
+  names: ["rm", "grm", "srm", "unlink"],
+  effects({ args }) {
+    const options = readOptions(args);
+    // GNU programs accept any unambiguous start of a long option.
+    const recursive = options.has("-r", "-R") || args.some(({ text }) => text.length > 2 && "--recursive".startsWith(text));
+    return deletions(options.operands, recursive);
+  },
+};
+
+/** These match wildcards themselves, so quotes do not stop them. */
+const rimraf: Program = {
+  names: ["rimraf", "del-cli", "premove"],
+  effects({ args }) {
+    const options = readOptions(args);
+    if (options.has("--dry-run", "-d", "-h")) return [];
+    return deletions(
+      options.operands.map((word) => ({ ...word, glob: hasWildcard(word.text) })),
+      true,
+    );
+  },
+};
+
+const shred: Program = {
+  names: ["shred", "gshred"],
+  effects: ({ args }) => each("overwrite", readOptions(args, { valued: "-n --iterations -s --size" }).operands),
+};
+
+const truncate: Program = {
+  names: ["truncate"],
+  effects({ args }) {
+    const options = readOptions(args, { valued: "-s --size -r --reference" });
+    const empties = options.values("-s", "--size").some(({ text }) => /^<?0+[a-z]*$/i.test(text));
+    return each(empties ? "overwrite" : "write", options.operands);
+  },
+};
+
+const dd: Program = {
+  names: ["dd"],
+  effects({ args }) {
+    const operand = (key: string): Word[] =>
+      args.filter(({ text }) => text.startsWith(key)).map((word) => ({ ...word, text: word.text.slice(key.length) }));
+    return each(operand("if=").some(({ text }) => BLANK_SOURCE.test(text)) ? "overwrite" : "write", operand("of="));
+  },
+};
+
+const copyOrMove: Program = {
+  names: ["cp", "mv", "install", "ln"],
+  effects({ program, args }) {
+    const options = readOptions(args, { valued: "-t --target-directory -S --suffix -m -o -g" });
+    const [folder] = options.values("-t", "--target-directory");
+    const sources = folder ? options.operands : options.operands.slice(0, -1);
+    const destination = folder ?? options.operands.at(-1);
+    if (!destination || sources.length === 0) return [];
+    if (destination.text === "/dev/null") return program === "mv" ? deletions(sources, true) : [];
+    if (sources.every(({ text }) => BLANK_SOURCE.test(text))) return each("overwrite", [destination]);
+    // The destination may be a file or a folder, which only the disk can tell.
+    const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
+    return [
+      ...each("write", [destination, ...inFolder, ...(program === "mv" ? sources : [])]),
+      ...each("copy", program === "ln" ? [] : sources),
+    ];
+  },
+};
+
+const tar: Program = {
+  names: ["tar"],
+  effects({ args }) {
+    const [mode, ...rest] = args;
+    if (!mode || !/^-?[a-z]*c[a-z]*$/.test(mode.text)) return [];
+    const options = readOptions([literal(mode.text.replace(/^-?/, "-")), ...rest], { valued: "-f --file -C --exclude" });
+    return options.has("-C", "--exclude") || !options.has("-f", "--file") ? [] : each("copy", options.operands);
+  },
+};
+
+const tee: Program = {
+  names: ["tee", "sponge"],
+  effects(command) {
+    const options = readOptions(command.args);
+    return each(getsNoInput(command) && !options.has("-a", "--append") ? "overwrite" : "write", options.operands);
+  },
+};
+
+const inPlaceEditors: Program = {
+  names: ["sed", "gsed", "perl", "yq", "sd"],
+  effects({ program, args }) {
+    const options = readOptions(args, { valued: "-e --expression -f" });
+    return program === "sd" || options.has("-i", "--in-place", "--inplace") ? each("write", options.operands) : [];
+  },
+};
+
+function getsNoInput({ input, redirects }: Command): boolean {
+  return input?.trim() === "" || redirects.some(({ mode, target }) => mode === "read" && target.text === "/dev/null");
+}
+
+export const filePrograms: readonly Program[] = [rm, rimraf, shred, truncate, dd, copyOrMove, tar, tee, inPlaceEditors];

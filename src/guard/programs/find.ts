@@ -1,0 +1,143 @@
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { type Command, literal, texts, type Word } from "../../shell/command.ts";
+import { readOptions } from "../../shell/options.ts";
+import { fitsWildcard } from "../../shell/wildcard.ts";
+import { DAY, MINUTE } from "../../system/clock.ts";
+import type { Entry, Program, Search } from "../effect.ts";
+
+/** What `find` has done with one entry so far. */
+interface Visit {
+  readonly entry: Entry;
+  /** As `find` prints it. */
+  readonly path: string;
+  acted: boolean;
+  pruned: boolean;
+}
+
+type Test = (visit: Visit) => boolean;
+
+const ACTION = /^-(delete|print0?|printf|exec|execdir|ok|okdir)$/;
+const TAKES_A_VALUE = /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
+const DEEPEST_BRACKETS = 32;
+
+export const find: Program = {
+  names: ["find", "gfind"],
+  effects(command) {
+    if (!texts(command.args).includes("-delete")) return [];
+    return searchesOf(command).map((found) => ({ kind: "delete", recursive: false, ...found }));
+  },
+};
+
+/** `fd pattern folder -x rm`. */
+export const fd: Program = {
+  names: ["fd", "fdfind"],
+  effects({ args }) {
+    const split = args.findIndex(({ text }) => /^(-[xX]|--exec(-batch)?)$/.test(text));
+    if (split < 0 || args[split + 1]?.text !== "rm") return [];
+    const options = readOptions(args.slice(0, split), { valued: "-e --extension -t --type -E --exclude -d --max-depth" });
+    const [pattern, ...folders] = options.operands;
+    const part = (pattern?.text ?? "").replace(/^\.$|[\\^$]/g, "");
+    const endings = texts(options.values("-e", "--extension"));
+    const search: Search = {
+      minDepth: 1,
+      maxDepth: Number.POSITIVE_INFINITY,
+      selective: part !== "" || endings.length > 0,
+      finds: ({ name }) => fitsWildcard(`*${part}*`, name) && (endings.length === 0 || endings.some((end) => name.endsWith(`.${end}`))),
+      skips: ({ name }) => name.startsWith(".") && !options.has("-H", "-u"),
+    };
+    const recursive = readOptions(args.slice(split + 2)).has("-r", "-R");
+    return (folders.length > 0 ? folders : [literal(".")]).map((target) => ({ kind: "delete", target, recursive, search }));
+  },
+};
+
+/** What a `find` command acts on or prints, for each folder that it starts from. */
+export function searchesOf({ args }: Command): { target: Word; search: Search }[] {
+  const words = args.slice(Math.max(0, args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text))));
+  const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
+  const starts = split < 0 ? words : words.slice(0, split);
+  const terms = texts(split < 0 ? [] : words.slice(split));
+  const depth = (flag: string): number | undefined => (terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined);
+  const test = readAlternatives([...terms], 0);
+  const hasAction = terms.some((term) => ACTION.test(term));
+
+  return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
+    const visited = (entry: Entry): Visit => {
+      const path = entry.relative ? `${target.text.replace(/\/$/, "")}/${entry.relative}` : target.text;
+      const visit = { entry, path, acted: false, pruned: false };
+      const passed = test(visit);
+      return { ...visit, acted: hasAction ? visit.acted : passed };
+    };
+    const search: Search = {
+      minDepth: depth("-mindepth") ?? 0,
+      maxDepth: depth("-maxdepth") ?? Number.POSITIVE_INFINITY,
+      selective: terms.some((_, index) => picksByName(terms, index)),
+      finds: (entry) => visited(entry).acted,
+      skips: (entry) => visited(entry).pruned,
+    };
+    return { target, search };
+  });
+}
+
+function picksByName(terms: readonly string[], index: number): boolean {
+  const [before, term = "", value = ""] = [terms[index - 1], terms[index], terms[index + 1]];
+  if (before === "!" || before === "-not") return false;
+  if (/^-x?type$/.test(term)) return value !== "f" && value !== "d";
+  return term === "-empty" || (/^-i?(name|path|wholename|regex)$/.test(term) && !/^\.?\*(\.\*)?$/.test(value));
+}
+
+function readAlternatives(terms: string[], nesting: number): Test {
+  const alternatives: Test[][] = [[]];
+  for (let term = terms.shift(); term !== undefined && term !== ")"; term = terms.shift()) {
+    if (term === "-o" || term === "-or") alternatives.push([]);
+    else alternatives.at(-1)?.push(readTest(term, terms, nesting));
+  }
+  return (visit) => alternatives.some((tests) => tests.every((test) => test(visit)));
+}
+
+function readTest(term: string, terms: string[], nesting: number): Test {
+  if (nesting > DEEPEST_BRACKETS) return () => true;
+  if (term === "(") return readAlternatives(terms, nesting + 1);
+  if (term === "!" || term === "-not") {
+    const test = readTest(terms.shift() ?? "", terms, nesting + 1);
+    return (visit) => !test(visit);
+  }
+  if (/^-(exec|ok)/.test(term)) terms.splice(0, terms.findIndex((word) => word === ";" || word === "+") + 1);
+  const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
+  if (term !== "-prune" && !ACTION.test(term)) return (visit) => passes(term, value, visit);
+  return (visit) => {
+    visit[term === "-prune" ? "pruned" : "acted"] = true;
+    return true;
+  };
+}
+
+/** A test that is not known here is taken to pass. */
+function passes(term: string, value: string, { entry, path }: Visit): boolean {
+  const ignoreCase = term.startsWith("-i");
+  if (/^-i?name$/.test(term)) return fitsWildcard(value, entry.name, ignoreCase);
+  if (/^-i?(path|wholename)$/.test(term)) return fitsWildcard(value, path, ignoreCase);
+  if (/^-i?regex$/.test(term)) return fitsExpression(`^(?:${value.replace(/\\([(|)])/g, "$1")})$`, path, ignoreCase);
+  if (/^-x?type$/.test(term)) return value.includes(entry.isFolder ? "d" : "f");
+  if (!/^-(empty|size|[acm](time|min))$/.test(term)) return true;
+  try {
+    return passesOnDisk(term, value, entry, lstatSync(entry.absolute));
+  } catch {
+    return false;
+  }
+}
+
+function passesOnDisk(term: string, value: string, entry: Entry, stats: Stats): boolean {
+  if (term === "-empty") return entry.isFolder ? readdirSync(entry.absolute).length === 0 : stats.size === 0;
+  const sizeUnit = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 }[value.slice(-1)] ?? 512;
+  const age = (Date.now() - stats.mtimeMs) / (term.endsWith("min") ? MINUTE : DAY);
+  const measured = term === "-size" ? Math.ceil(stats.size / sizeUnit) : Math.max(0, Math.floor(age));
+  const wanted = Math.abs(Number.parseInt(value, 10));
+  return value.startsWith("+") ? measured > wanted : value.startsWith("-") ? measured < wanted : measured === wanted;
+}
+
+export function fitsExpression(expression: string, text: string, ignoreCase: boolean): boolean {
+  try {
+    return new RegExp(expression, ignoreCase ? "i" : "").test(text);
+  } catch {
+    return false;
+  }
+}

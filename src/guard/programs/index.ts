@@ -1,0 +1,32 @@
+import type { Command } from "../../shell/command.ts";
+import type { Effect, Program } from "../effect.ts";
+import { downloadEffects } from "./downloads.ts";
+import { filePrograms } from "./files.ts";
+import { fd, find } from "./find.ts";
+import { gitPrograms } from "./git/index.ts";
+import { oneLiners } from "./one-liners.ts";
+import { ownSettings } from "./own-settings.ts";
+import { redirectEffects } from "./redirects.ts";
+import { rsync } from "./rsync.ts";
+
+const PROGRAMS: readonly Program[] = [...filePrograms, find, fd, rsync, ...gitPrograms, oneLiners, ownSettings];
+
+const FORK_BOMB: Effect = {
+  kind: "harm",
+  area: "machine",
+  catastrophe: true,
+  what: "start copies of itself until the machine stops",
+  instead: "Give the recursion an end, and do not run it in the background.",
+};
+
+export async function effectsOf(command: Command): Promise<Effect[]> {
+  if (command.forksItself) return [FORK_BOMB];
+  const onlyExplains = command.args.slice(0, 2).some(({ text }) => text === "--help");
+  const entries = onlyExplains ? [] : await entriesFor(command);
+  return [...entries.flatMap((entry) => entry.effects(command)), ...downloadEffects(command), ...redirectEffects(command)];
+}
+
+async function entriesFor({ program }: Command): Promise<Program[]> {
+  const isNamed = ({ names }: Program): boolean => (names instanceof RegExp ? names.test(program) : names.includes(program));
+  return PROGRAMS.filter(isNamed);
+}

@@ -1,0 +1,40 @@
+import { type Command, texts, type Word } from "../../shell/command.ts";
+import { printedText } from "../../shell/printed.ts";
+import type { Effect } from "../effect.ts";
+
+/** Files that a machine or an account cannot do without, and that nobody means to replace with one line. */
+const VITAL_FILE = /^\/etc\/(passwd|shadow|group|sudoers|fstab)$|\/\.ssh\/(id_\w+|authorized_keys)$/;
+
+/** What a command's `>` and `>>` do, whatever the program. */
+export function redirectEffects(command: Command): Effect[] {
+  return command.redirects.flatMap(({ mode, target }): Effect[] => {
+    if (mode === "read" || /^(\/dev\/(null|std\w+|tty)|nul|)$/i.test(target.text)) return [];
+    const wipes =
+      mode === "write" &&
+      (printsNothing(command) || printsOldVersion(command) || reads(command, target) || VITAL_FILE.test(target.text));
+    return [{ kind: wipes ? "overwrite" : "write", target }];
+  });
+}
+
+function printsNothing(command: Command): boolean {
+  if (/^(|:|true|false)$/.test(command.program)) return true;
+  if (command.program === "cat" && /^\/dev\/(null|zero|u?random)$/.test(texts(command.args).join())) return true;
+  return printedText(command)?.trim() === "";
+}
+
+function printsOldVersion({ program, args }: Command): boolean {
+  const words = texts(args);
+  const shows = program === "git" && (words.includes("show") || words.includes("cat-file"));
+  // `:2:path` and `:3:path` are the sides of a conflict, and taking one is how it gets resolved.
+  return shows && words.some((word) => /^(?!-|:[123]:)[^:]*:./.test(word));
+}
+
+/** The shell empties the file before `sort a > a` reads it. */
+function reads(command: Command | undefined, target: Word): boolean {
+  for (let stage = command; stage; stage = stage.pipedFrom) {
+    const isFilter = /^(cat|sort|uniq|sed|awk|grep|head|tail|cut|jq|yq|tac|iconv|prettier)$/.test(stage.program);
+    const inputs = stage.redirects.filter(({ mode }) => mode === "read").map((redirect) => redirect.target);
+    if (texts([...inputs, ...(isFilter ? stage.args : [])]).includes(target.text)) return true;
+  }
+  return false;
+}
