@@ -9,6 +9,7 @@ export const rootCommand: CommandGroup = {
     uninstall: () => import("./commands/uninstall.ts"),
 
     // See what is going on
+    explain: () => import("./commands/explain.ts"),
 
     // Check and recover
     undo: () => import("./commands/undo.ts"),

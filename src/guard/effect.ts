@@ -42,6 +42,8 @@ export interface Entry {
 export interface Overwrite {
   readonly kind: "overwrite";
   readonly target: Word;
+  /** By a version from git. */
+  readonly reverts?: boolean;
 }
 
 /** A file gets new content, or moves. That is ordinary work unless the file is a device or fable's own settings. */

@@ -1,3 +1,59 @@
+import { COMMAND_TOOLS, EDIT_TOOLS, editedPath } from "../claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
+import { mayBeSettings } from "./settings-names.ts";
 
-export const guardRules: readonly Rule[] = [];
+/** Tools whose text comes back to a session as a prompt. */
+const PROMPTING_TOOLS = ["CronCreate", "ScheduleWakeup", "SendMessage"];
+
+export const guardRules: readonly Rule[] = [
+  {
+    id: "guard",
+    summary: "Judges each shell command by what it would destroy. Its level is the default for its parts.",
+    on: { PreToolUse: COMMAND_TOOLS, PreSkillShellCommand: true },
+    parts: [
+      {
+        id: "guard-catastrophe",
+        summary:
+          "Denies wiping a drive, a home, credentials, a system tree, `.git`, the project or a device, and fork bombs.",
+      },
+      {
+        id: "guard-loss",
+        summary: "Denies losing uncommitted work, stashes, unmerged branches, and files that nothing can bring back.",
+      },
+      {
+        id: "guard-history",
+        summary: "Denies force, mirror and deleting pushes, reflog expiry and history filtering.",
+      },
+      { id: "guard-machine", summary: "Denies shutting the machine down and changing permissions on system trees." },
+      { id: "guard-database", summary: "Denies dropping or emptying databases, and migration resets." },
+      { id: "guard-infrastructure", summary: "Denies destroying cloud resources, clusters and volumes." },
+      { id: "guard-download", summary: "Denies running a download that nobody has read." },
+      { id: "guard-custom", summary: "Denies the commands listed under `guard.deny` in config." },
+      {
+        id: "guard-unreadable",
+        summary: "Denies a command that is past the guard's limits of size, nesting or expansion.",
+      },
+    ],
+    load: () => import("./commands.ts"),
+  },
+  {
+    id: "guard-settings",
+    summary: "Asks the user before a command or an edit changes fable's own config or hook entries.",
+    on: { PreToolUse: EDIT_TOOLS },
+    when: (event, { config }) =>
+      event.name === "PreToolUse" &&
+      mayBeSettings(editedPath(event) ?? "") &&
+      (config.rules["guard-settings"] ?? config.rules.guard) !== "off",
+    load: () => import("./settings-edits.ts"),
+  },
+  {
+    id: "guard-allow",
+    summary: "Accepts `fable allow CODE` from the user's prompt, and from nowhere else.",
+    on: { UserPromptSubmit: true, PreToolUse: [...COMMAND_TOOLS, ...PROMPTING_TOOLS] },
+    when: (event) =>
+      /fable\s+allow/i.test(
+        event.name === "UserPromptSubmit" ? event.prompt : JSON.stringify("input" in event && event.input),
+      ),
+    load: () => import("./allow-codes.ts"),
+  },
+];

@@ -1,4 +1,4 @@
-import { type Command, texts, type Word } from "./command.ts";
+import { type Command, type Dialect, texts, type Word } from "./command.ts";
 import { inlineCode } from "./inline/code.ts";
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
@@ -26,6 +26,11 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
       const { operands } = readOptions(afterHost, { valued: SSH_VALUED, stopAtOperand: true });
       return operands.length > 0 ? joined(operands, command) : fromText(command.input);
     }
+    case "pwsh":
+    case "powershell":
+      return inDialect("powershell", (await import("./powershell/launch.ts")).powerShellScript(args) ?? command.input);
+    case "cmd":
+      return inDialect("cmd", (await import("./cmd/launch.ts")).cmdScript(args) ?? command.input);
     case "su":
     case "runuser":
     case "flock":
@@ -87,6 +92,10 @@ function joined(words: readonly Word[], { pipedFrom, input }: Command): Script {
 function flagValue(command: Command, valued: string): Script | undefined {
   const [value] = readOptions(command.args, { valued }).values(...valued.split(" "));
   return value && joined([value], command);
+}
+
+function inDialect(dialect: Dialect, text: string | undefined): Script | undefined {
+  return text === undefined ? undefined : { dialect, text };
 }
 
 function asSideline(script: Script | undefined): Script | undefined {

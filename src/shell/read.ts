@@ -35,7 +35,14 @@ export async function readCommands(text: string, dialect: Dialect, surroundings:
 }
 
 async function readScript(script: Script, setting: Setting): Promise<readonly Command[]> {
-  return readBash(script, setting);
+  if (script.dialect === "bash") return readBash(script, setting);
+  const read =
+    script.dialect === "cmd"
+      ? (await import("./cmd/read.ts")).readCmd
+      : (await import("./powershell/read.ts")).readPowerShell;
+  const { commands, unreadable } = read(script.text, setting.surroundings, setting.budget);
+  if (unreadable) throw new PastLimit(unreadable);
+  return commands;
 }
 
 /** Adds a command to the list, or in its place whatever it runs. */
@@ -55,20 +62,24 @@ async function open(asWritten: Command, setting: Setting, progress: Progress, ou
   }
   const last = progress.commands.at(-1);
 
-  const inside = settingInside(command, setting);
   if (script) {
+    const inside = settingInside(command, setting);
     const launcher = script.isSideline ? { ...command, decidesStatus: false, redirects: [] } : command;
     for (const inner of await readScript(script, inside)) await open(inner, inside, progress, launcher);
   } else if (command.program === "find") {
-    for (const inner of executedByFind(command)) await open(inner, inside, progress);
+    for (const inner of executedByFind(command)) await open(inner, settingInside(command, setting), progress);
   }
   const result = stays ? last : progress.commands.at(-1);
   if (result) progress.opened.set(asWritten, result);
 }
 
+function placeInside({ program, place }: Command): Command["place"] {
+  return program === "ssh" ? "remote" : place;
+}
+
 function settingInside(command: Command, setting: Setting): Setting {
   checkDepth(setting.depth);
-  const place = command.program === "ssh" ? "remote" : command.place;
+  const place = placeInside(command);
   const moved = command.program === "ssh" || place !== setting.place;
   const { home, env } = moved ? { home: DISTANT_HOME, env: {} } : setting.surroundings;
   const cwd = command.program === "ssh" ? DISTANT_HOME : command.cwd;
@@ -77,9 +88,7 @@ function settingInside(command: Command, setting: Setting): Setting {
     cwd,
     place,
     depth: setting.depth + 1,
-    get surroundings(): Surroundings {
-      return { cwd: cwd ?? UNKNOWN, home, env: moved ? env : { ...env, ...command.env } };
-    },
+    surroundings: { cwd: cwd ?? UNKNOWN, home, env: moved ? env : { ...env, ...command.env } },
   };
 }
 
@@ -88,6 +97,7 @@ function within(outer: Command, inner: Command): Command {
     ...inner,
     wrappers: [...outer.wrappers, outer.program],
     wrappedBy: outer,
+    place: inner.place === "local" ? placeInside(outer) : inner.place,
     redirects: [...outer.redirects, ...inner.redirects],
     env: { ...outer.env, ...inner.env },
     decidesStatus: outer.decidesStatus && inner.decidesStatus,

@@ -150,7 +150,14 @@ export function running(words: readonly Word[], outer: Command): Command | undef
   if (!name) return undefined;
   // A package may carry its version: `npx rimraf@5`.
   const program = programName(name.text).replace(/(?<=.)@[\w.^~-]+$/, "");
-  return { ...outer, program, invoked: name.text, args, wrappers: [...outer.wrappers, outer.program], wrappedBy: outer };
+  return {
+    ...outer,
+    program,
+    invoked: name.text,
+    args,
+    wrappers: [...outer.wrappers, outer.program],
+    wrappedBy: outer,
+  };
 }
 
 function inside(wrapper: Wrapper, command: Command): Command | undefined {

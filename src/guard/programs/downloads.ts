@@ -24,7 +24,8 @@ export function downloadEffects(command: Command): Effect[] {
 function sourcesOfCode(command: Command): (Command | undefined)[] {
   const { program, args, pipedFrom } = command;
   const isInterpreter = INTERPRETER.test(program);
-  if (!isInterpreter && !POSIX_SHELL.test(program) && !/^(eval|source|\.|pwsh|powershell|sudo|su)$/.test(program)) return [];
+  if (!isInterpreter && !POSIX_SHELL.test(program) && !/^(eval|source|\.|pwsh|powershell|sudo|su)$/.test(program))
+    return [];
   const options = readOptions(args, { valued: "-o -u", stopAtOperand: true });
   if (!isInterpreter && options.has("-n")) return [];
   const [first] = options.operands;
@@ -36,6 +37,7 @@ function sourcesOfCode(command: Command): (Command | undefined)[] {
 
 function downloadBehind(source: Command | undefined): Command | undefined {
   let stage = source;
-  while (stage && !DOWNLOADER.test(stage.program)) stage = stage.pipedFrom ?? stage.args.find((arg) => arg.outputOf)?.outputOf;
+  while (stage && !DOWNLOADER.test(stage.program))
+    stage = stage.pipedFrom ?? stage.args.find((arg) => arg.outputOf)?.outputOf;
   return stage;
 }

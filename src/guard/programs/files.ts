@@ -18,7 +18,8 @@ const rm: Program = {
   effects({ args }) {
     const options = readOptions(args);
     // GNU programs accept any unambiguous start of a long option.
-    const recursive = options.has("-r", "-R") || args.some(({ text }) => text.length > 2 && "--recursive".startsWith(text));
+    const recursive =
+      options.has("-r", "-R") || args.some(({ text }) => text.length > 2 && "--recursive".startsWith(text));
     return deletions(options.operands, recursive);
   },
 };
@@ -83,7 +84,9 @@ const tar: Program = {
   effects({ args }) {
     const [mode, ...rest] = args;
     if (!mode || !/^-?[a-z]*c[a-z]*$/.test(mode.text)) return [];
-    const options = readOptions([literal(mode.text.replace(/^-?/, "-")), ...rest], { valued: "-f --file -C --exclude" });
+    const options = readOptions([literal(mode.text.replace(/^-?/, "-")), ...rest], {
+      valued: "-f --file -C --exclude",
+    });
     return options.has("-C", "--exclude") || !options.has("-f", "--file") ? [] : each("copy", options.operands);
   },
 };

@@ -17,7 +17,8 @@ interface Visit {
 type Test = (visit: Visit) => boolean;
 
 const ACTION = /^-(delete|print0?|printf|exec|execdir|ok|okdir)$/;
-const TAKES_A_VALUE = /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
+const TAKES_A_VALUE =
+  /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
 const DEEPEST_BRACKETS = 32;
 
 export const find: Program = {
@@ -34,7 +35,9 @@ export const fd: Program = {
   effects({ args }) {
     const split = args.findIndex(({ text }) => /^(-[xX]|--exec(-batch)?)$/.test(text));
     if (split < 0 || args[split + 1]?.text !== "rm") return [];
-    const options = readOptions(args.slice(0, split), { valued: "-e --extension -t --type -E --exclude -d --max-depth" });
+    const options = readOptions(args.slice(0, split), {
+      valued: "-e --extension -t --type -E --exclude -d --max-depth",
+    });
     const [pattern, ...folders] = options.operands;
     const part = (pattern?.text ?? "").replace(/^\.$|[\\^$]/g, "");
     const endings = texts(options.values("-e", "--extension"));
@@ -42,21 +45,33 @@ export const fd: Program = {
       minDepth: 1,
       maxDepth: Number.POSITIVE_INFINITY,
       selective: part !== "" || endings.length > 0,
-      finds: ({ name }) => fitsWildcard(`*${part}*`, name) && (endings.length === 0 || endings.some((end) => name.endsWith(`.${end}`))),
+      finds: ({ name }) =>
+        fitsWildcard(`*${part}*`, name) && (endings.length === 0 || endings.some((end) => name.endsWith(`.${end}`))),
       skips: ({ name }) => name.startsWith(".") && !options.has("-H", "-u"),
     };
     const recursive = readOptions(args.slice(split + 2)).has("-r", "-R");
-    return (folders.length > 0 ? folders : [literal(".")]).map((target) => ({ kind: "delete", target, recursive, search }));
+    return (folders.length > 0 ? folders : [literal(".")]).map((target) => ({
+      kind: "delete",
+      target,
+      recursive,
+      search,
+    }));
   },
 };
 
 /** What a `find` command acts on or prints, for each folder that it starts from. */
 export function searchesOf({ args }: Command): { target: Word; search: Search }[] {
-  const words = args.slice(Math.max(0, args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text))));
+  const words = args.slice(
+    Math.max(
+      0,
+      args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text)),
+    ),
+  );
   const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
   const starts = split < 0 ? words : words.slice(0, split);
   const terms = texts(split < 0 ? [] : words.slice(split));
-  const depth = (flag: string): number | undefined => (terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined);
+  const depth = (flag: string): number | undefined =>
+    terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined;
   const test = readAlternatives([...terms], 0);
   const hasAction = terms.some((term) => ACTION.test(term));
 

@@ -1,4 +1,5 @@
 import type { Command } from "../../shell/command.ts";
+import { INTERPRETER } from "../../shell/inline/code.ts";
 import type { Effect, Program } from "../effect.ts";
 import { downloadEffects } from "./downloads.ts";
 import { filePrograms } from "./files.ts";
@@ -23,10 +24,20 @@ export async function effectsOf(command: Command): Promise<Effect[]> {
   if (command.forksItself) return [FORK_BOMB];
   const onlyExplains = command.args.slice(0, 2).some(({ text }) => text === "--help");
   const entries = onlyExplains ? [] : await entriesFor(command);
-  return [...entries.flatMap((entry) => entry.effects(command)), ...downloadEffects(command), ...redirectEffects(command)];
+  return [
+    ...entries.flatMap((entry) => entry.effects(command)),
+    ...downloadEffects(command),
+    ...redirectEffects(command),
+  ];
 }
 
-async function entriesFor({ program }: Command): Promise<Program[]> {
-  const isNamed = ({ names }: Program): boolean => (names instanceof RegExp ? names.test(program) : names.includes(program));
-  return PROGRAMS.filter(isNamed);
+async function entriesFor({ program, dialect }: Command): Promise<Program[]> {
+  const isNamed = ({ names }: Program): boolean =>
+    names instanceof RegExp ? names.test(program) : names.includes(program);
+  // In PowerShell and cmd, a built-in wins over a Unix program of the same name.
+  const builtIn =
+    dialect === "bash" && program !== "robocopy" ? [] : (await import("./windows.ts")).windowsPrograms.filter(isNamed);
+  const local = builtIn.length > 0 ? builtIn : PROGRAMS.filter(isNamed);
+  if (local.length > 0 && !INTERPRETER.test(program)) return local;
+  return [...local, ...(await import("./outward/index.ts")).outwardPrograms.filter(isNamed)];
 }

@@ -7,7 +7,8 @@ import { homeDirectory } from "../../system/paths.ts";
 import type { Effect, Program } from "../effect.ts";
 
 const DELETES_A_TREE = /^(rmtree|remove_tree|rm_rf|rm_r|remove_dir|remove_entry|rimraf(Sync)?|emptyDir(Sync)?)$/;
-const TOUCHES_A_FILE = /^(rmtree|remove_\w+|rm_\w+|rimraf\w*|emptyDir\w*|(rm|rmdir|unlink|remove|truncate|writeFile)(Sync)?|delete|open|write_text)$/;
+const TOUCHES_A_FILE =
+  /^(rmtree|remove_\w+|rm_\w+|rimraf\w*|emptyDir\w*|(rm|rmdir|unlink|remove|truncate|writeFile)(Sync)?|delete|open|write_text)$/;
 
 export const oneLiners: Program = {
   names: INTERPRETER,
@@ -20,7 +21,8 @@ export const oneLiners: Program = {
 function effectsOfCall(call: Call, code: InlineCode): Effect[] {
   const { name, receiver, args, variables } = call;
   const owner = receiver.map((token) => token.text).join("");
-  const isPathMethod = code.language === "python" && owner !== "os" && receiver.length > 0 && /^(unlink|write_text)$/.test(name);
+  const isPathMethod =
+    code.language === "python" && owner !== "os" && receiver.length > 0 && /^(unlink|write_text)$/.test(name);
   const [path = [], second] = isPathMethod ? [receiver, ...args] : args;
   const targets = valuesOf(path, variables).map((text) => pathWord(text, code));
   const content = second?.length === 1 && second[0]?.kind === "string" ? second[0].text : undefined;

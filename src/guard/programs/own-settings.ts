@@ -10,6 +10,8 @@ export const ownSettings: Program = {
         ? words[0] === "uninstall" || (words[0] === "install" && words.includes("--uninstall"))
         : /^plugins? (disable|uninstall|remove) .*fable/.test(words.join(" "));
     if (!removes || words.includes("--dry-run")) return [];
-    return [{ kind: "harm", area: "settings", what: "remove fable's hooks", instead: "That is for the user to decide." }];
+    return [
+      { kind: "harm", area: "settings", what: "remove fable's hooks", instead: "That is for the user to decide." },
+    ];
   },
 };

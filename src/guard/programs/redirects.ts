@@ -9,9 +9,9 @@ const VITAL_FILE = /^\/etc\/(passwd|shadow|group|sudoers|fstab)$|\/\.ssh\/(id_\w
 export function redirectEffects(command: Command): Effect[] {
   return command.redirects.flatMap(({ mode, target }): Effect[] => {
     if (mode === "read" || /^(\/dev\/(null|std\w+|tty)|nul|)$/i.test(target.text)) return [];
-    const wipes =
-      mode === "write" &&
-      (printsNothing(command) || printsOldVersion(command) || reads(command, target) || VITAL_FILE.test(target.text));
+    if (mode === "append") return [{ kind: "write", target }];
+    if (printsOldVersion(command)) return [{ kind: "overwrite", target, reverts: true }];
+    const wipes = printsNothing(command) || reads(command, target) || VITAL_FILE.test(target.text);
     return [{ kind: wipes ? "overwrite" : "write", target }];
   });
 }

@@ -5,7 +5,8 @@ import { resolvePath } from "../../shell/paths.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
 import type { Effect, Entry, Program } from "../effect.ts";
 
-const VALUED = "-e --rsh --exclude --include -f --filter --exclude-from --files-from --backup-dir --chmod --chown --port";
+const VALUED =
+  "-e --rsh --exclude --include -f --filter --exclude-from --files-from --backup-dir --chmod --chown --port";
 const ON_ANOTHER_MACHINE = /^[^/]{2,}:/;
 
 export const rsync: Program = {
@@ -16,7 +17,9 @@ export const rsync: Program = {
     const destination = options.operands.at(-1);
     if (!destination || options.has("-n", "--dry-run", "--list-only", "-b", "--backup")) return [];
     const mirrors = texts(command.args).some((arg) => /^--del(ete.*)?$/.test(arg));
-    const copies = options.has("--exclude", "-f", "--filter") ? [] : sources.map((target): Effect => ({ kind: "copy", target }));
+    const copies = options.has("--exclude", "-f", "--filter")
+      ? []
+      : sources.map((target): Effect => ({ kind: "copy", target }));
     if (!mirrors) return copies;
     const excluded = options.has("--delete-excluded") ? [] : texts(options.values("--exclude"));
     return sources.flatMap((source) => mirroring(source, destination, excluded, command));
@@ -36,7 +39,9 @@ function mirroring(source: Word, destination: Word, excluded: readonly string[],
   const target = copiesContents ? destination : { ...destination, text: `${destination.text}/${name}` };
   const from = ON_ANOTHER_MACHINE.test(source.text) ? undefined : resolvePath(command.cwd, source.text);
   const isExcluded = (entry: Entry): boolean =>
-    excluded.some((pattern) => [entry.name, entry.relative].some((path) => fitsWildcard(pattern.replace(/^\/|\/$/g, ""), path)));
+    excluded.some((pattern) =>
+      [entry.name, entry.relative].some((path) => fitsWildcard(pattern.replace(/^\/|\/$/g, ""), path)),
+    );
   const finds = (entry: Entry): boolean => !isExcluded(entry) && !(from && existsSync(`${from}/${entry.relative}`));
   const search = { minDepth: 1, maxDepth: Number.POSITIVE_INFINITY, selective: false, finds, skips: isExcluded };
   return [{ kind: "delete", target, recursive: true, search }];

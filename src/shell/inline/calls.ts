@@ -66,7 +66,9 @@ export function splitAtCommas(tokens: readonly Token[], ends: RegExp = /;/): Tok
 function tokenize({ language, text }: InlineCode): Token[] {
   const comment = language === "javascript" ? String.raw`//.*|/\*[^]*?(?:\*/|$)` : "#.*";
   const tokens: Token[] = [];
-  for (const [whole, prefix = "", quote, body, name] of text.matchAll(new RegExp(`${STRING}|${comment}|${REST}`, "g"))) {
+  for (const [whole, prefix = "", quote, body, name] of text.matchAll(
+    new RegExp(`${STRING}|${comment}|${REST}`, "g"),
+  )) {
     if (body !== undefined) {
       // In Ruby, Perl and PHP, backticks run a command.
       if (quote === "`" && language === "other") tokens.push({ kind: "name", text: "system" });

@@ -30,7 +30,9 @@ function readInterpreterCall({ program, args }: Command): {
   language: InlineCode["language"];
 } {
   const language = program.startsWith("py") ? "python" : /^(ruby|perl|php)$/.test(program) ? "other" : "javascript";
-  const flags = { python: "-c", javascript: "-e --eval -p --print -pe", other: program === "php" ? "-r" : "-e -E" }[language];
+  const flags = { python: "-c", javascript: "-e --eval -p --print -pe", other: program === "php" ? "-r" : "-e -E" }[
+    language
+  ];
   const valued = `${flags} ${language === "python" ? "-W -X" : "-r --require --import -M -I"}`;
   return { options: readOptions(args, { valued, stopAtOperand: true }), codeFlags: flags.split(" "), language };
 }

@@ -12,7 +12,9 @@ export function push(args: readonly Word[]): (GitChange | Harm)[] {
   const [first, ...refspecs] = options.operands;
   const remote = first?.text ?? "the remote";
   if (options.has("--mirror", "--prune")) {
-    return [harm(`delete every branch on ${remote} that this clone lacks`, "Push the branches that you mean, by name.")];
+    return [
+      harm(`delete every branch on ${remote} that this clone lacks`, "Push the branches that you mean, by name."),
+    ];
   }
   // Both `--force` and a leading plus switch a lease off.
   if (options.has("-f", "--force") || refspecs.some(({ text }) => text.startsWith("+"))) {
@@ -21,8 +23,11 @@ export function push(args: readonly Word[]): (GitChange | Harm)[] {
   }
   return refspecs.flatMap((refspec): GitChange[] => {
     const [source = "", destination] = refspec.text.split(":");
-    if (source !== "" && !options.has("-d", "--delete")) return [{ kind: "keep-commits", revisions: [{ text: source }] }];
-    return destination === "" ? [] : [{ kind: "delete-remote-branch", remote, branch: { ...refspec, text: destination ?? source } }];
+    if (source !== "" && !options.has("-d", "--delete"))
+      return [{ kind: "keep-commits", revisions: [{ text: source }] }];
+    return destination === ""
+      ? []
+      : [{ kind: "delete-remote-branch", remote, branch: { ...refspec, text: destination ?? source } }];
   });
 }
 

@@ -2,7 +2,22 @@ import type { Command, Word } from "../../../shell/command.ts";
 import type { GitChange, Harm, Program } from "../../effect.ts";
 import { readGitCall } from "./call.ts";
 import { branch, filterHistory, merge, push, rebase, reflog, tag, updateRef } from "./history.ts";
-import { add, apply, checkout, checkoutIndex, clean, commit, readTree, remove, reset, restore, stash, submodule, switchBranch, worktree } from "./working-tree.ts";
+import {
+  add,
+  apply,
+  checkout,
+  checkoutIndex,
+  clean,
+  commit,
+  readTree,
+  remove,
+  reset,
+  restore,
+  stash,
+  submodule,
+  switchBranch,
+  worktree,
+} from "./working-tree.ts";
 
 type Subcommand = (args: readonly Word[], command: Command) => readonly (GitChange | Harm)[];
 

@@ -17,10 +17,17 @@ export function checkout(args: readonly Word[]): GitChange[] {
   const { operands, beforeSeparator } = options;
   if (options.has("-p", "--patch")) return [];
   if (beforeSeparator !== undefined && operands.length > beforeSeparator) {
-    return [{ kind: "discard", pathspecs: operands.slice(beforeSeparator), changes: beforeSeparator > 0 ? "all" : "unstaged" }];
+    return [
+      {
+        kind: "discard",
+        pathspecs: operands.slice(beforeSeparator),
+        changes: beforeSeparator > 0 ? "all" : "unstaged",
+      },
+    ];
   }
   const [first] = operands;
-  const switches = !first || beforeSeparator !== undefined || options.has("-b", "-B", "--orphan", "--detach", "-t", "--track");
+  const switches =
+    !first || beforeSeparator !== undefined || options.has("-b", "-B", "--orphan", "--detach", "-t", "--track");
   if (!switches && operands.length > 1) return [{ kind: "discard", pathspecs: operands, changes: "all" }];
   const namesAFile = !switches && /^\.|\.[a-z]+$|\/$/.test(first.text);
   if (options.has("-f", "--force") && !namesAFile) return [DISCARD_EVERYTHING];
@@ -43,7 +50,11 @@ export function clean(args: readonly Word[], command: Command): GitChange[] {
   const options = readOptions(args, { valued: "-e --exclude" });
   const isForced = options.has("-f", "--force") || /requireforce=false/i.test(texts(command.args).join());
   if (!isForced || options.has("-n", "--dry-run", "-i", "--interactive")) return [];
-  const forcedTwice = /f.*f/.test(texts(args).filter((arg) => /^-[dfqxX]+$/.test(arg)).join(""));
+  const forcedTwice = /f.*f/.test(
+    texts(args)
+      .filter((arg) => /^-[dfqxX]+$/.test(arg))
+      .join(""),
+  );
   const flags = [
     ...["-d", "-x", "-X"].filter((flag) => options.has(flag)),
     ...(forcedTwice ? ["-ff"] : []),
@@ -55,7 +66,8 @@ export function clean(args: readonly Word[], command: Command): GitChange[] {
 /** Without force, git itself refuses to remove a changed file. */
 export function remove(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
-  if (!options.has("-f", "--force") || options.has("--cached", "-n", "--dry-run") || options.operands.length === 0) return [];
+  if (!options.has("-f", "--force") || options.has("--cached", "-n", "--dry-run") || options.operands.length === 0)
+    return [];
   return [{ kind: "discard", pathspecs: options.operands, changes: "all" }];
 }
 
@@ -86,10 +98,15 @@ export function add(args: readonly Word[]): GitChange[] {
 }
 
 export function commit(args: readonly Word[]): GitChange[] {
-  const options = readOptions(args, { valued: "-m --message -F --file -C -c --author --date --fixup --squash --trailer" });
+  const options = readOptions(args, {
+    valued: "-m --message -F --file -C -c --author --date --fixup --squash --trailer",
+  });
   if (options.has("--dry-run")) return [];
   const upTo = options.has("-a", "--all") || options.operands.length > 0 ? "unstaged" : "staged";
-  return [{ kind: "save", into: "commit", pathspecs: options.operands, upTo }, ...(options.has("--amend") ? [REWRITE] : [])];
+  return [
+    { kind: "save", into: "commit", pathspecs: options.operands, upTo },
+    ...(options.has("--amend") ? [REWRITE] : []),
+  ];
 }
 
 export function stash(args: readonly Word[]): GitChange[] {
@@ -102,14 +119,20 @@ export function stash(args: readonly Word[]): GitChange[] {
   if (named === "apply" || named === "pop") return [{ kind: "apply-stash", stash: entry }];
   if ((named !== undefined && named !== "push" && named !== "save") || options.has("-p", "--patch")) return [];
   const tracked = options.has("-S", "--staged") ? "staged" : "unstaged";
-  const upTo = options.has("-a", "--all") ? "ignored" : options.has("-u", "--include-untracked") ? "untracked" : tracked;
+  const upTo = options.has("-a", "--all")
+    ? "ignored"
+    : options.has("-u", "--include-untracked")
+      ? "untracked"
+      : tracked;
   return [{ kind: "save", into: "stash", pathspecs: named === "save" ? [] : rest, upTo }];
 }
 
 export function worktree(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
   const [action, path] = options.operands;
-  return action?.text === "remove" && path && options.has("-f", "--force") ? [{ kind: "remove-worktree", worktree: path }] : [];
+  return action?.text === "remove" && path && options.has("-f", "--force")
+    ? [{ kind: "remove-worktree", worktree: path }]
+    : [];
 }
 
 export function submodule(args: readonly Word[]): GitChange[] {

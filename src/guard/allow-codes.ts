@@ -1,0 +1,34 @@
+import { isTaskNotification } from "../claude/notification.ts";
+import type { Handlers } from "../project/rule.ts";
+import { advise, block, notify } from "../project/verdict.ts";
+import { codesIn, grant } from "./decisions.ts";
+
+/** A denial that the user pastes back, to ask about it, is not consent. */
+const QUOTED_DENIAL = /by\s+typing\s+`?fable\s+allow\s+\w+/gi;
+
+export default {
+  UserPromptSubmit({ prompt, agentId }, { journal }) {
+    // The agent chooses what its background tasks and subagents report, and those reports arrive as prompts.
+    if (agentId !== undefined || isTaskNotification(prompt) || /^\s*</.test(prompt)) return undefined;
+    return codesIn(prompt.replace(QUOTED_DENIAL, ""), journal).flatMap(({ code, isOpen }) =>
+      isOpen && grant(code, journal)
+        ? [
+            notify(`Code ${code} lets its command through once.`),
+            advise(`The user allowed the command with code ${code}. Send it again unchanged.`),
+          ]
+        : [
+            notify(
+              `No command is waiting for code ${code}. A code works once, for an hour, in the session that showed it.`,
+            ),
+          ],
+    );
+  },
+
+  /** A scheduled prompt, a message or a nested client would bring the code back as if the user had typed it. */
+  PreToolUse({ input }, { journal }) {
+    const isRelayed = codesIn(JSON.stringify(input), journal).some(({ isOpen }) => isOpen);
+    return isRelayed
+      ? block("Only the user can give that code, by typing it as a prompt. Tell them what would be lost, and wait.")
+      : undefined;
+  },
+} satisfies Handlers;

@@ -1,0 +1,46 @@
+import type { RuleContext } from "../project/rule.ts";
+import type { Command, Dialect } from "../shell/command.ts";
+import { readCommands } from "../shell/read.ts";
+import { homeDirectory } from "../system/paths.ts";
+import type { Step } from "./effect.ts";
+import type { Objection } from "./objection.ts";
+
+/** A command line after the guard's three steps: read into commands, their effects, and what speaks against them. */
+export interface Examination {
+  readonly steps: readonly Step[];
+  readonly objections: readonly Objection[];
+  /** Working trees that should get a snapshot before it runs. */
+  readonly touched: readonly string[];
+}
+
+/** The commonest programs that only read. Knowing them here spares most calls the loading of every program's entry. */
+const INERT =
+  /^(cd|ls|cat|echo|printf|grep|rg|head|tail|wc|sort|pwd|which|mkdir|touch|diff|jq|test|\[\[?|true|sleep|export|set|pytest|tsc|go|gcc)$/;
+const INERT_CALL =
+  /^(git (status|diff|log|show|fetch|pull|rev-parse|ls-files|grep|blame)|(npm|pnpm|yarn|bun|cargo|make) (test|install|ci|build|check))$/;
+
+export async function examine(text: string, dialect: Dialect, context: RuleContext): Promise<Examination> {
+  const surroundings = { cwd: context.project.cwd, home: homeDirectory(), env: process.env };
+  const { commands, unreadable } = await readCommands(text, dialect, surroundings);
+  if (unreadable) {
+    const what = `run unchecked: the command ${unreadable}, which is past what the guard reads`;
+    const instead = "Split it into smaller commands, and write large content with the Write tool.";
+    return { steps: [], objections: [{ rule: "guard-unreadable", what, instead }], touched: [] };
+  }
+  const steps: Step[] = [];
+  for (const command of commands) {
+    steps.push({
+      command,
+      effects: isInert(command) ? [] : await (await import("./programs/index.ts")).effectsOf(command),
+    });
+  }
+  const isPlain = context.config.guard.deny.length === 0 && steps.every(({ effects }) => effects.length === 0);
+  return isPlain
+    ? { steps, objections: [], touched: [] }
+    : (await import("./objections.ts")).withObjections(steps, context);
+}
+
+function isInert({ program, args, redirects, forksItself }: Command): boolean {
+  if (forksItself || redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null")) return false;
+  return INERT.test(program) || INERT_CALL.test(`${program} ${args[0]?.text}`);
+}

@@ -1,0 +1,29 @@
+import type { RuleContext } from "../project/rule.ts";
+import type { Step } from "./effect.ts";
+import type { Examination } from "./examine.ts";
+import type { Objection } from "./objection.ts";
+import { outrightObjections } from "./outright.ts";
+import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
+
+const CAN_LOSE_WORK = /^(delete.*|overwrite|discard|clean|drop-stash|remove-worktree|rewrite-history)$/;
+
+/** The third step: all that speaks against the commands, less what the user's config lets through. */
+export async function withObjections(steps: readonly Step[], context: RuleContext): Promise<Examination> {
+  const { config } = context;
+  const needsWeighing = steps.some(({ effects }) => effects.some(({ kind }) => CAN_LOSE_WORK.test(kind)));
+  const weighing = needsWeighing ? await (await import("./weigh/weigh.ts")).weigh(steps, context) : undefined;
+  const distinct = new Map<string, Objection>();
+  for (const [index, { command, effects }] of steps.entries()) {
+    const found = [...(weighing?.objections[index] ?? [])];
+    for (const effect of effects) found.push(...(await outrightObjections(effect, command, context)));
+    const standing = isAllowedByUser(command, config)
+      ? found.filter(({ rule }) => rule === "guard-catastrophe")
+      : found;
+    for (const objection of [...standing, ...deniedByUser(command, config)]) {
+      if ((config.rules[objection.rule] ?? config.rules.guard) === "off") continue;
+      const lost = new Set([...(distinct.get(objection.what)?.lost ?? []), ...(objection.lost ?? [])]);
+      distinct.set(objection.what, { ...objection, lost: [...lost] });
+    }
+  }
+  return { steps, objections: [...distinct.values()], touched: weighing?.touched ?? [] };
+}

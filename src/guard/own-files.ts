@@ -1,0 +1,114 @@
+import { basename, dirname, join } from "node:path";
+import { claudeConfigDirectory } from "../claude/locations.ts";
+import { PROJECT_CONFIG, userConfigPath } from "../project/config.ts";
+import type { RuleContext } from "../project/rule.ts";
+import { type Command, texts } from "../shell/command.ts";
+import { readTextFile, statOf } from "../system/files.ts";
+import { isWithin, realPath } from "../system/paths.ts";
+import { isRecord } from "../system/shape.ts";
+import type { Deletion, Overwrite, Rewrite } from "./effect.ts";
+import type { Objection } from "./objection.ts";
+
+const CLIENT_SETTINGS = ["settings.json", "settings.local.json"];
+const SWITCHES_OFF = /disableAllHooks|FABLE_/;
+
+/** What a shell command writes cannot be told in advance, so any change to a file that wires fable in counts. */
+export function objectionsToShellChange(
+  path: string,
+  effect: Deletion | Overwrite | Rewrite,
+  command: Command,
+  context: RuleContext,
+): Objection[] {
+  const takesFolder = effect.kind === "delete" && !effect.search?.selective && (effect.recursive || path.endsWith("*"));
+  const folder = path.replace(/\/[^/]*\*[^/]*$/, "");
+  const inside = [PROJECT_CONFIG, "fable.jsonc", ...CLIENT_SETTINGS].map((name) => join(folder, name)).filter(statOf);
+  const written = [command, command.pipedFrom]
+    .flatMap((each) => (each ? [...texts(each.args), each.input] : []))
+    .join(" ");
+  return (takesFolder && inside.length > 0 ? inside : [path]).flatMap((file) => {
+    if (isOwnFile(file, context))
+      return effect.kind === "delete" && !statOf(file) ? [] : [changeTo("fable's own config", file)];
+    const isWired =
+      isClientSettings(file, context) && (wiringIn(textOf(file)).length > 0 || SWITCHES_OFF.test(written));
+    return isWired ? [changeTo("the settings that hold fable's hooks", file)] : [];
+  });
+}
+
+/** An edit tool says what it writes, so the rest of Claude Code's settings stays free to edit. */
+export function objectionsToEdit(
+  path: string,
+  input: Readonly<Record<string, unknown>>,
+  context: RuleContext,
+): Objection[] {
+  if (isOwnFile(path, context)) return [changeTo("fable's own config", path)];
+  if (!isClientSettings(path, context)) return [];
+  const before = textOf(path);
+  return wiringIn(before).join() === wiringIn(edited(before, input)).join()
+    ? []
+    : [changeTo("fable's hook entries", path)];
+}
+
+function changeTo(subject: string, path: string): Objection {
+  return { rule: "guard-settings", what: `change ${subject} (${path})`, instead: "That is for the user to decide." };
+}
+
+function isSame(path: string, other: string | undefined): boolean {
+  const spelled = (each: string): string =>
+    process.platform === "linux" ? realPath(each) : realPath(each).toLowerCase();
+  return other !== undefined && spelled(path) === spelled(other);
+}
+
+function isOwnFile(path: string, { project, journal }: RuleContext): boolean {
+  if (/^guard-\w+\.jsonl$/.test(basename(path))) return isWithin(realPath(path), realPath(dirname(journal.directory)));
+  const folders = [project.fableDirectory, join(project.root, ".fable"), join(project.cwd, ".fable")];
+  return (
+    isSame(path, userConfigPath()) || folders.some((folder) => folder && isSame(path, join(folder, PROJECT_CONFIG)))
+  );
+}
+
+function isClientSettings(path: string, { project }: RuleContext): boolean {
+  const projects = [project.root, project.gitRoot, process.env.CLAUDE_PROJECT_DIR];
+  const folders = [claudeConfigDirectory(), ...projects.map((root) => root && join(root, ".claude"))];
+  return folders.some((folder) => folder && CLIENT_SETTINGS.some((name) => isSame(path, join(folder, name))));
+}
+
+function textOf(path: string): string {
+  return (statOf(path)?.isFile() && readTextFile(path)?.text) || "";
+}
+
+function edited(before: string, input: Readonly<Record<string, unknown>>): string {
+  if (typeof input.content === "string") return input.content;
+  let text = before.replaceAll("\r\n", "\n");
+  for (const edit of Array.isArray(input.edits) ? input.edits : [input]) {
+    if (!isRecord(edit) || typeof edit.old_string !== "string" || typeof edit.new_string !== "string") continue;
+    const replacement = edit.new_string;
+    text = text[edit.replace_all === true ? "replaceAll" : "replace"](edit.old_string, () => replacement);
+  }
+  return text;
+}
+
+/** Everything in a settings file that decides whether fable runs. Claude Code drops a file that is not plain JSON. */
+function wiringIn(text: string): string[] {
+  let settings: unknown;
+  try {
+    settings = JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    return [];
+  }
+  if (!isRecord(settings)) return [];
+  const entries = (value: unknown): [string, unknown][] => (isRecord(value) ? Object.entries(value) : []);
+  const records = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+  const hooks = entries(settings.hooks).flatMap(([event, groups]) =>
+    records(groups).flatMap(({ matcher, hooks }) =>
+      records(hooks)
+        .filter(({ command }) => /(^|[/\\"'])fable(\.exe)?["']?( hook)?$/.test(String(command)))
+        .map((hook) => [event, matcher, Object.entries(hook).sort()]),
+    ),
+  );
+  const switches = [...entries(settings.env), ...entries(settings.enabledPlugins)].filter(([name]) =>
+    /^(FABLE_|fable@)/.test(name),
+  );
+  return [...hooks, ...switches, ...(settings.disableAllHooks ? ["off"] : [])]
+    .map((part) => JSON.stringify(part))
+    .sort();
+}

@@ -1,0 +1,64 @@
+import type { HookEvent } from "../claude/events.ts";
+import type { RuleContext } from "../project/rule.ts";
+import { ask, block, type Verdict } from "../project/verdict.ts";
+import { realPath } from "../system/paths.ts";
+import { oneLine } from "../system/wording.ts";
+import { Decision } from "./decisions.ts";
+import type { Examination } from "./examine.ts";
+import { describe, isForTheUser, type Objection } from "./objection.ts";
+
+type CommandEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
+
+const MOST_OBJECTIONS = 4;
+const UNATTENDED = "If nobody is there to answer, consult the fable-warden agent.";
+
+/** Turns objections into verdicts, and keeps a snapshot of whatever may then go. */
+export async function verdictsOn(
+  text: string,
+  { objections, touched }: Examination,
+  event: CommandEvent,
+  context: RuleContext,
+): Promise<Verdict[]> {
+  const { rules } = context.config;
+  const stopping = objections.filter(({ rule }) => (rules[rule] ?? rules.guard) !== "warn");
+  const warnings = objections.filter((objection) => !stopping.includes(objection));
+  const verdicts = decide(stopping, text, event, context);
+  if (touched.length > 0 && verdicts.every(({ kind }) => kind !== "block")) {
+    const { keepSnapshot } = await import("../evidence/undo/keep.ts");
+    for (const root of touched) keepSnapshot(context, `before ${oneLine(text)}`, realPath(root));
+  }
+  return [...verdicts, ...spoken(warnings, block)];
+}
+
+function decide(
+  objections: readonly Objection[],
+  text: string,
+  event: CommandEvent,
+  { journal, project }: RuleContext,
+): Verdict[] {
+  if (objections.length === 0) return [];
+  const final = objections.filter((objection) => !isForTheUser(objection));
+  if (final.length > 0) return spoken(final, block, "Sending it again will not change this.");
+  // A skill's inline command has no permission prompt to fall back on.
+  const hasPrompt = event.name === "PreToolUse";
+  if (hasPrompt && objections.every(({ rule }) => rule === "guard-settings")) return spoken(objections, ask);
+
+  const decision = new Decision(journal, text, project.cwd);
+  if (decision.useGrant()) return [];
+  const canAsk = hasPrompt && event.permissionMode !== "bypassPermissions";
+  if (canAsk && decision.wasDenied)
+    return spoken(objections, ask, "It was denied once and sent again, so the user decides.");
+  const code = decision.deny();
+  if (code === undefined) return spoken(objections, block, "If it is really meant, ask the user to run it.");
+  const way = canAsk
+    ? "If it is really meant, send the same command again and the user will be asked."
+    : `If it is really meant, the user can let it through once by typing \`fable allow ${code}\` as a prompt.`;
+  return spoken(objections, block, `${way} ${UNATTENDED}`);
+}
+
+function spoken(objections: readonly Objection[], verdict: typeof block, closing?: string): Verdict[] {
+  return objections.slice(0, MOST_OBJECTIONS).map((objection, index, shown) => {
+    const lines = [describe(objection), ...(closing && index === shown.length - 1 ? [closing] : [])];
+    return verdict(lines.join("\n"), objection.rule);
+  });
+}

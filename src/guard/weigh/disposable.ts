@@ -1,0 +1,45 @@
+import { statOf } from "../../system/files.ts";
+
+/** Folders that only tools write. */
+const TOOL_FOLDER =
+  /^(node_modules|bower_components|jspm_packages|__pycache__|site-packages|\.?venv[\w.-]*|\.(tox|nox|eggs|hypothesis|ipynb_checkpoints|nyc_output|next|nuxt|output|svelte-kit|astro|angular|turbo|vite|swc|expo|docusaurus|gradle|dart_tool|stack-work|terraform|serverless|aws-sam|build|pnpm-store|npm|_cacache|Trash)|\.[\w-]*caches?|[\w.-]+\.(egg-info|dSYM)|DerivedData|Caches|CMakeFiles|cmake-build-[\w-]+|htmlcov|playwright-report|test-results|storybook-static|cdk\.out|zig-(out|cache)|dist-newstyle)$/;
+
+/** Names that usually mean build output, though some projects keep sources under them. */
+const OUTPUT_FOLDER =
+  /^(_?build([-_.][\w.-]+)?|dist([-_][\w-]+)?|out|target|obj|coverage|_site|\.?te?mp|logs?|caches?)$/i;
+
+/** Names that mean output or fetched code only where git is told to ignore them. */
+const IGNORED_OUTPUT_FOLDER =
+  /^(bin|lib|esm?|cjs|vendor|deps|Pods|env|pkg|public|site|static|gen|\.?generated|__generated__|outputs?|artifacts|reports?|debug|release|x64|classes|\.(yarn|bundle|vercel|netlify|wrangler|vs|cxx|idea|husky|direnv|pixi))$/i;
+
+const THROWAWAY_FILE =
+  /\.(log(\.\d+)?(\.gz)?|tmp|temp|py[co]|o|obj|class|tsbuildinfo|pid|lock|lockb|sock|sw[op]|orig|rej|bak|prof|profraw|gcda|gcno|aux|stackdump)$|~$|^(\.DS_Store|Thumbs\.db|\.coverage(\..+)?|\.\w*cache|nohup\.out|a\.out|core(\.\d+)?|(package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(coverage|junit|lcov)\.(xml|out|info|json))$/;
+
+const IGNORED_OUTPUT_FILE =
+  /\.([cm]?js|css|map|d\.ts|html|so|dylib|dll|exe|a|lib|pdb|wasm|node|jar|war|whl|tgz|vsix|apk|out|test|beam|pb\.\w+)$|[._]gen(erated)?\.\w+$/;
+
+/** Whether a path, given from the top of a project or home, lies in a folder that only tools write. */
+export function isInToolFolder(relative: string): boolean {
+  return relative.split("/").some((name) => TOOL_FOLDER.test(name));
+}
+
+export function isThrowawayFile(name: string): boolean {
+  return THROWAWAY_FILE.test(name);
+}
+
+/** The start of a path, up to its first folder that is named like build output. */
+export function outputFolderOf(relative: string, isFolder: boolean): string | undefined {
+  const names = relative.split("/");
+  const index = names.slice(0, isFolder ? undefined : -1).findIndex((name) => OUTPUT_FOLDER.test(name));
+  return index < 0 ? undefined : names.slice(0, index + 1).join("/");
+}
+
+/** Whether an ignored file or folder can be made again. What is not recognised, such as `.env` or `data/`, cannot. */
+export function isRebuilt(path: string, isFolder: boolean): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  if (isFolder)
+    return OUTPUT_FOLDER.test(name) || IGNORED_OUTPUT_FOLDER.test(name) || statOf(`${path}/CACHEDIR.TAG`) !== undefined;
+  if (/config|secret|local|credential|^\.env/i.test(name)) return false;
+  const isCompiledProgram = !name.includes(".") && ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
+  return isCompiledProgram || IGNORED_OUTPUT_FILE.test(name);
+}

@@ -1,0 +1,148 @@
+import { type Command, texts, type Word } from "../../shell/command.ts";
+import { isFolder, repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import type { GitChange, GitEffect } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { weighBranchDeletion, weighRemoteDeletion, weighStashDrop } from "./git-refs.ts";
+import { possibleWords } from "./listings.ts";
+import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
+import type { Repository } from "./repository.ts";
+import { resolved, type Scene } from "./scene.ts";
+
+type Change<Kind> = Extract<GitChange, { kind: Kind }>;
+
+interface Site {
+  readonly repository: Repository;
+  readonly cwd: string;
+  readonly scene: Scene;
+}
+
+const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
+
+export async function weighGit(effect: GitEffect, command: Command, scene: Scene): Promise<Objection[]> {
+  const site = siteOf(effect, command, scene);
+  if (effect.kind === "delete-remote-branch") {
+    return (possibleWords(effect.branch, scene) ?? [effect.branch]).flatMap(({ text }) =>
+      weighRemoteDeletion(effect.remote, text.trim(), site?.repository),
+    );
+  }
+  if (!site) return [];
+  const { repository, cwd } = site;
+  const named = (words: readonly Word[]): string[] => texts(words.flatMap((word) => possibleWords(word, scene) ?? []));
+  const takesPlace = !command.afterFailure && !command.background;
+
+  switch (effect.kind) {
+    case "stage":
+    case "save": {
+      const pathspecs = named(effect.pathspecs);
+      if (!takesPlace || (pathspecs.length === 0 && effect.pathspecs.length > 0)) return [];
+      if (effect.kind === "save")
+        repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
+      else
+        repository.preparations.push({
+          cwd,
+          pathspecs,
+          action: "stage",
+          upTo: effect.untracked ? "untracked" : "unstaged",
+        });
+      return [];
+    }
+    case "apply-stash":
+      repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
+      repository.appliedStashes.push(effect.stash);
+      return [];
+    case "keep-commits":
+      if (takesPlace) repository.keptRevisions.push(...named(effect.revisions));
+      return [];
+    case "rewrite-history":
+      scene.touched.add(repository.root);
+      return [];
+    case "drop-stash":
+      return weighStashDrop(effect.stash, repository);
+    case "delete-branches":
+      return weighBranchDeletion(named(effect.branches), repository);
+    case "discard": {
+      const pathspecs = named(effect.pathspecs);
+      if (pathspecs.length === 0 && effect.pathspecs.length > 0) return [];
+      return loss("discard uncommitted work", await discarded(effect, pathspecs, site));
+    }
+    case "clean":
+      return loss("delete files that git cannot bring back", await cleaned(effect, named(effect.pathspecs), site));
+    case "remove-worktree":
+      return loss("delete a working tree with work in it", await removed(named([effect.worktree]), site));
+  }
+}
+
+function siteOf({ directory }: GitEffect, command: Command, scene: Scene): Site | undefined {
+  const folder = directory.reduce(
+    (from, word) => (word.unresolved ? undefined : resolvePath(from, word.text)),
+    command.cwd,
+  );
+  if (command.place !== "local" || folder === undefined || !isFolder(folder)) return undefined;
+  const cwd = resolved(folder);
+  const root = repositoryRoot(cwd);
+  return root === undefined || scene.isTemporary(root) ? undefined : { repository: scene.repository(root), cwd, scene };
+}
+
+function loss(what: string, lost: readonly string[]): Objection[] {
+  return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead: STASH_FIRST }] : [];
+}
+
+async function discarded(
+  change: Change<"discard">,
+  pathspecs: readonly string[],
+  { repository, cwd, scene }: Site,
+): Promise<string[]> {
+  const files = (repository.unsaved({ cwd, pathspecs }, false) ?? []).filter((file) =>
+    change.changes === "all" ? file.state === "tracked" : file.unstaged && !file.inConflict,
+  );
+  if (files.length === 0 || (change.unlessRevision && repository.isRevision(change.unlessRevision.text))) return [];
+  scene.touched.add(repository.root);
+  const byName = new Set(change.pathspecs.map(({ text }) => resolvePath(cwd, text)));
+  const othersWork = [];
+  for (const file of files) {
+    const isOwnChange = byName.has(file.path) && (await scene.session.wasCleanAtTurnStart(file.path, repository.root));
+    if (!isOwnChange) othersWork.push(file);
+  }
+  return worthKeeping(othersWork, repository, scene);
+}
+
+/** git's own dry run says what goes. */
+async function cleaned(
+  { flags, pathspecs: given }: Change<"clean">,
+  pathspecs: readonly string[],
+  site: Site,
+): Promise<string[]> {
+  const { repository, cwd, scene } = site;
+  if (pathspecs.length === 0 && given.length > 0) return [];
+  const paths = repository
+    .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)
+    .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
+    .flatMap((path) => resolvePath(cwd, unquoted(path)) ?? []);
+  // What an earlier `git add` takes into the index is no longer git clean's to remove.
+  const { preparations } = repository;
+  repository.preparations = preparations.map((step) =>
+    step.action === "stage" ? { ...step, action: "commit" } : step,
+  );
+  const lost = await lossesAt(paths, scene, true);
+  repository.preparations = preparations;
+  return lost;
+}
+
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  return path
+    .slice(1, -1)
+    .replace(/\\(.)/g, (_escape, letter: string) => ({ n: "\n", t: "\t", r: "\r" })[letter] ?? letter);
+}
+
+/** A worktree can be named by its path, or by the end of it. */
+async function removed([name]: readonly string[], { repository, cwd, scene }: Site): Promise<string[]> {
+  if (name === undefined) return [];
+  const listed = repository
+    .lines(["worktree", "list", "--porcelain"])
+    .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
+  const path = resolved(listed.find((each) => each.endsWith(`/${name}`)) ?? resolvePath(cwd, name) ?? name);
+  if (repositoryRoot(path) !== path || scene.isTemporary(path)) return [];
+  scene.touched.add(path);
+  return repositoryLosses(path, scene);
+}

@@ -1,0 +1,80 @@
+import type { RuleContext } from "../../project/rule.ts";
+import type { Command, Word } from "../../shell/command.ts";
+import { resolvePath, tidyPath } from "../../shell/paths.ts";
+import { homeDirectory, realPath, temporaryDirectory } from "../../system/paths.ts";
+import { Repository } from "./repository.ts";
+import { SessionWork } from "./session-work.ts";
+
+/** For all the questions that one command raises. The hook's own timeout is far above it. */
+const TIME_BUDGET_MS = 4000;
+
+/** The disk as one command line meets it, with what its earlier commands will have done by then. */
+export class Scene {
+  readonly projectRoot: string;
+  readonly home: string | undefined;
+  readonly session: SessionWork;
+  readonly deadline: number = performance.now() + TIME_BUDGET_MS;
+  /** Paths that earlier commands copy elsewhere. */
+  readonly copied: string[] = [];
+  /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
+  readonly touched: Set<string> = new Set();
+  readonly #repositories = new Map<string, Repository>();
+
+  constructor(readonly context: RuleContext) {
+    const home = homeDirectory();
+    this.home = home && resolved(home);
+    this.projectRoot = tidyPath(context.project.gitRoot ?? context.project.root);
+    this.session = new SessionWork(context.journal);
+  }
+
+  repository(root: string): Repository {
+    const repository = this.#repositories.get(root) ?? new Repository(root, this.deadline);
+    this.#repositories.set(root, repository);
+    return repository;
+  }
+
+  forgetSavedWork(): void {
+    this.copied.length = 0;
+    for (const repository of this.#repositories.values()) repository.preparations = [];
+  }
+
+  /** Whether a path is scratch space: under a temp folder, and not in the part of it where the project or home lies. */
+  isTemporary(path: string): boolean {
+    const folders = [temporaryDirectory(), "/tmp", "/var/tmp", "/dev/shm"]
+      .map(resolved)
+      .filter(
+        (folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot && isBelow(path, folder),
+      );
+    const [folder] = folders.sort((a, b) => b.length - a.length);
+    if (folder === undefined) return false;
+    const top = `${folder}/${path.slice(folder.length + 1).split("/", 1)[0]}`;
+    return !isAtOrBelow(this.projectRoot, top) && !isAtOrBelow(this.home ?? "", top);
+  }
+
+  /** As a message shows it. */
+  shown(path: string): string {
+    if (isBelow(path, this.projectRoot)) return path.slice(this.projectRoot.length + 1);
+    return this.home && isAtOrBelow(path, this.home) ? `~${path.slice(this.home.length)}` : path;
+  }
+}
+
+/** With symlinks followed, and in the disk's own case where that ignores case. */
+export function resolved(path: string): string {
+  return process.platform !== "win32" && !path.startsWith("/") ? path : tidyPath(realPath(path));
+}
+
+export function pathOf(word: Word, command: Command): string | undefined {
+  return word.text === "" ? undefined : resolvePath(command.cwd, word.text);
+}
+
+export function isBelow(path: string, folder: string): boolean {
+  return path !== folder && path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+export function isAtOrBelow(path: string, folder: string): boolean {
+  return path === folder || isBelow(path, folder);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}

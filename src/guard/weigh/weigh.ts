@@ -1,0 +1,62 @@
+import type { RuleContext } from "../../project/rule.ts";
+import type { Command } from "../../shell/command.ts";
+import type { Deletion, Effect, Step } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { weighDeletions, weighOverwrite } from "./deletions.ts";
+import { weighGit } from "./git-changes.ts";
+import { TooSlow } from "./repository.ts";
+import { pathOf, resolved, Scene } from "./scene.ts";
+
+export interface Weighing {
+  /** For each step, in order. */
+  readonly objections: readonly (readonly Objection[])[];
+  /** Working trees that should get a snapshot before the command runs. */
+  readonly touched: readonly string[];
+}
+
+const TOO_SLOW: Objection = {
+  rule: "guard-loss",
+  what: "delete or discard files, and git took too long to say whether they hold uncommitted work",
+  instead: "Check with `git status`, and commit or stash what it shows.",
+};
+
+/** Weighs each command's effects against the disk and git, in the order in which they would happen. */
+export async function weigh(steps: readonly Step[], context: RuleContext): Promise<Weighing> {
+  const scene = new Scene(context);
+  const objections: Objection[][] = [];
+  for (const step of steps) {
+    const found = await weighStep(step, scene).catch((error: unknown) => {
+      if (error instanceof TooSlow) return [TOO_SLOW];
+      throw error;
+    });
+    objections.push(found);
+  }
+  return { objections, touched: [...scene.touched] };
+}
+
+async function weighStep({ command, effects }: Step, scene: Scene): Promise<Objection[]> {
+  // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
+  if (command.afterFailure && effects.length > 0) scene.forgetSavedWork();
+  const deletions = effects.filter((effect): effect is Deletion => effect.kind === "delete");
+  const objections = await weighDeletions(deletions, command, scene);
+  for (const effect of effects) objections.push(...(await weighEffect(effect, command, scene)));
+  return objections;
+}
+
+async function weighEffect(effect: Effect, command: Command, scene: Scene): Promise<Objection[]> {
+  switch (effect.kind) {
+    case "harm":
+    case "write":
+    case "delete":
+      return [];
+    case "overwrite":
+      return weighOverwrite(effect, command, scene);
+    case "copy": {
+      const path = pathOf(effect.target, command);
+      if (path && command.place === "local" && !command.afterFailure) scene.copied.push(resolved(path));
+      return [];
+    }
+    default:
+      return weighGit(effect, command, scene);
+  }
+}
