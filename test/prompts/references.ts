@@ -12,7 +12,7 @@ export const glob = (pattern: string) =>
 
 const COMMANDS = new Map((await allCommands(rootCommand)).map(([path, node]) => [path.join(" "), node]));
 const PROMPT_NAMES = [...SKILLS, ...AGENTS, ...WORKFLOWS].map(({ name }) => name);
-const OTHER_NAMES = /^fable-(mode|process|harness|(linux|darwin|windows)-.*)$/;
+const OTHER_NAMES = /^fable-(mode|mode-sessions|process|harness|(linux|darwin|windows)-.*)$/;
 const SOURCE = glob("src/**/*.ts").map(read).join("\n");
 const FENCE = /^ *```(\w*)\n(.*?)^ *```$/gms;
 
