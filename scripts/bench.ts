@@ -1,0 +1,140 @@
+// `bun run bench [calls|git|restore]… [--binary PATH]` prints the tables of docs/performance.md.
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { growJournal, writeTranscript } from "./bench/history.ts";
+import { type Contender, type Figures, measure, printTable } from "./bench/measure.ts";
+import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
+import { compile, LOCAL_BINARY } from "./compile.ts";
+import { BUSY_PROJECT, Scratch } from "./scratch.ts";
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { binary: { type: "string" } } });
+const hook = [resolve(values.binary ?? LOCAL_BINARY), "hook"];
+if (!values.binary) await compile(LOCAL_BINARY);
+const empty: Contender = { argv: await emptyProgram(), input: () => "{}" };
+
+const time = ({ milliseconds }: Figures): string => `${milliseconds.toFixed(1)} ms`;
+const memory = ({ megabytes }: Figures): string => `${megabytes.toFixed(0)} MB`;
+const ratio = (value: number, base: number): string => `${(value / base).toFixed(2)}×`;
+
+function calls(): void {
+  using scratch = new Scratch(BUSY_PROJECT);
+  const kinds = Object.entries(scratch.ordinaryCalls());
+  for (const session of ["fresh", "long"])
+    scratch.run(hook, scratch.payload(session, "UserPromptSubmit", { prompt: "Go on." }));
+  growJournal(scratch, hook, "long", 10_000);
+  writeTranscript(scratch, "long", 200);
+  const contenders: Record<string, Contender> = {
+    empty,
+    [SAFETY_NET]: { argv: safetyNet(), input: () => kinds[0]?.[1]("peer") ?? "" },
+  };
+  for (const [name, payload] of kinds) {
+    contenders[name] = { argv: hook, input: () => payload("fresh") };
+    contenders[`long ${name}`] = { argv: hook, input: () => payload("long") };
+  }
+  const of = measure(scratch, 100, contenders);
+  const row = (name: string, label = name): string[] => [
+    label,
+    time(of(name)),
+    ratio(of(name).milliseconds, of("empty").milliseconds),
+    ratio(of(SAFETY_NET).milliseconds, of(name).milliseconds),
+    `${memory(of(name))} (${ratio(of(name).megabytes, of("empty").megabytes)})`,
+    contenders[`long ${name}`] ? ratio(of(`long ${name}`).milliseconds, of(name).milliseconds) : "",
+  ];
+  const header = [
+    "Work",
+    "Median",
+    "To empty",
+    "Faster than cc-safety-net",
+    "Peak memory (to empty)",
+    "After 10,000 events",
+  ];
+  printTable("Ordinary calls", header, [
+    row("empty", "Empty program"),
+    row(SAFETY_NET),
+    ...kinds.map(([name]) => row(name)),
+  ]);
+}
+
+function git(): void {
+  const files = Array.from(
+    { length: 20_000 },
+    (_, index) => [`lib/${index % 200}/${index}.ts`, `export const n = ${index};\n`] as const,
+  );
+  using scratch = new Scratch([...BUSY_PROJECT, ...files]);
+  // git rereads files that are no older than its index, which would slow `git status` and flatter the ratios.
+  Bun.sleepSync(1100);
+  scratch.run(["git", "status"]);
+  let session = "";
+  const change = (): void => scratch.write("src/app.ts", `export const app = ${Math.random()};\n`);
+  const prompt = (): string => scratch.payload(session, "UserPromptSubmit", { prompt: "Go on." });
+  const newSession = (): void => {
+    session = crypto.randomUUID();
+    change();
+  };
+  const work: Record<string, Contender> = {
+    "Guard denies `git reset --hard`": {
+      argv: hook,
+      prepare: newSession,
+      input: () =>
+        scratch.payload(session, "PreToolUse", { tool_name: "Bash", tool_input: { command: "git reset --hard" } }),
+      says: "src/app.ts",
+    },
+    "Guard lets `rm` through, with a snapshot": {
+      argv: hook,
+      prepare: newSession,
+      input: () =>
+        scratch.payload(session, "PreToolUse", { tool_name: "Bash", tool_input: { command: "rm -r lib/7" } }),
+    },
+    "A prompt": { argv: hook, prepare: newSession, input: prompt },
+    "Stop, over unchecked code": {
+      argv: hook,
+      prepare: () => {
+        newSession();
+        scratch.run(hook, prompt());
+        change();
+        scratch.run(hook, scratch.ordinaryCalls()["PostToolUse, edit"]?.(session));
+      },
+      input: () => scratch.payload(session, "Stop", { stop_hook_active: false, last_assistant_message: "Done." }),
+      says: "src/app.ts",
+    },
+  };
+  const of = measure(scratch, 30, { empty, status: { argv: ["git", "status"], prepare: change }, ...work });
+  const beyondEmpty = (name: string): string =>
+    ratio(of(name).milliseconds - of("empty").milliseconds, of("status").milliseconds);
+  printTable(
+    "On 20,000 files",
+    ["Work", "Median", "Beyond the empty program, in `git status`"],
+    [
+      ["`git status`", time(of("status")), ""],
+      ...Object.keys(work).map((name) => [name, time(of(name)), beyondEmpty(name)]),
+    ],
+  );
+}
+
+function restore(): void {
+  using scratch = new Scratch(BUSY_PROJECT);
+  const sizes = [50, 100, 200];
+  const contenders = sizes.map((size): [string, Contender] => {
+    writeTranscript(scratch, `${size}`, size);
+    const fields = { source: "compact", transcript_path: `${scratch.home}/${size}.jsonl` };
+    return [
+      `${size}`,
+      {
+        argv: hook,
+        input: () => scratch.payload(crypto.randomUUID(), "SessionStart", fields),
+        says: `Request number ${size - 1}`,
+      },
+    ];
+  });
+  const of = measure(scratch, 7, Object.fromEntries(contenders));
+  printTable(
+    "Compaction restore with no journal",
+    ["Transcript", "Median", "Peak memory"],
+    sizes.map((size) => [`${size} MB`, time(of(`${size}`)), memory(of(`${size}`))]),
+  );
+}
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform} ${process.arch}, Bun ${Bun.version}`);
+for (const [name, run] of Object.entries({ calls, git, restore }))
+  if (positionals.length === 0 || positionals.includes(name)) run();
