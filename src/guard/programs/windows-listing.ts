@@ -102,6 +102,18 @@ function deletionsOfDir({ args }: Command, recursive: boolean): Deletion[] {
   );
 }
 
+/** The lines of a program's output that a filtering cmdlet lets through. Undefined if that cannot be followed. */
+export function linesPassing(lines: readonly string[], { program, args }: Command): string[] | undefined {
+  const words = texts(args);
+  const operator = words.some((word) => /^-n/i.test(word)) ? "-notmatch" : "-match";
+  const pattern = words.find((word) => !word.startsWith("-")) ?? UNKNOWN;
+  const comparison = program === "select-string" ? ["_", operator, pattern] : words;
+  const test = /^(?:where-object|select-string)$/.test(program) ? whereTest(comparison) : undefined;
+  return (
+    test && lines.filter((line) => test.passes({ name: line.trim(), relative: line, absolute: line, isFolder: false }))
+  );
+}
+
 function splitAt(words: readonly string[], separator: string): string[][] {
   const groups: string[][] = [[]];
   for (const word of words) {
@@ -125,6 +137,7 @@ function whereTest(words: readonly string[]): Test | undefined {
 }
 
 const PROPERTIES: ReadonlyMap<string, (entry: Entry) => string> = new Map([
+  ["_", ({ name }: Entry): string => name],
   ["name", ({ name }: Entry): string => name],
   ["fullname", ({ absolute }: Entry): string => absolute],
   ["extension", ({ name }: Entry): string => /\.[^.]*$/.exec(name)?.[0] ?? ""],
@@ -147,6 +160,6 @@ function comparisonTest(words: readonly string[]): Test | undefined {
 function wildcardsFor(pattern: string): string[] | undefined {
   const [, before = "", choices = pattern, after = ""] = /^([^()|]*)\(([^()]*)\)([^()|]*)$/.exec(pattern) ?? [];
   const plain = choices.split("|").map((choice) => before + choice + after);
-  if (!plain.every((choice) => /^\^?(?:[\w -]|\\[.\\])+\$?$/.test(choice))) return undefined;
-  return plain.map((choice) => `*${choice}*`.replace(/^\*\^|\$\*$/g, "").replace(/\\(.)/g, "$1"));
+  if (!plain.every((choice) => /^\^?(?:[\w -]|\\[.*\\])+\$?$/.test(choice))) return undefined;
+  return plain.map((choice) => `*${choice}*`.replace(/^\*\^|\$\*$/g, "").replace(/\\(.)/g, "[$1]"));
 }

@@ -7,6 +7,8 @@ import type { Node } from "./syntax.ts";
 export function comparisonWords(test: Node, scope: Scope): Word[] {
   const [only, ...others] = test.kind === "group" || test.kind === "block" ? test.body : [];
   if (only && others.length === 0) return comparisonWords(only, scope);
+  if (test.kind === "variable" && /^(?:_|psitem)$/i.test(test.name)) return [literal("_")];
+  if (test.kind === "member" && test.name === "trim") return comparisonWords(test.target, scope);
   if (test.kind === "member" && !test.args) return [literal(test.name)];
   if (test.kind !== "operation") return [unknownWord()];
   const negated = /^prefix (?:!|-not)$/.test(test.rest[0]?.[0] ?? "");

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { windowsPrograms } from "../../../src/guard/programs/windows.ts";
+import { linesPassing } from "../../../src/guard/programs/windows-listing.ts";
 import { readCmd } from "../../../src/shell/cmd/read.ts";
 import { UNKNOWN } from "../../../src/shell/command.ts";
 import { readPowerShell } from "../../../src/shell/powershell/read.ts";
@@ -79,4 +80,14 @@ describe("cmd", () => {
     ["for /f %f in ('dir /b /s *.ts') do del %f", ["delete .: src/app.ts"]],
     ["copy nul a & copy b c", ["overwrite a", "write c"]],
   ])("%s", (text, expected) => expect(effectsOf(readCmd, text).map(summary)).toEqual(expected));
+});
+
+test.each([
+  ["? { $_ -notmatch '^\\*|main' }", ["  old"]],
+  ["? { $_.Trim() -ne 'main' }", ["* fix", "  old"]],
+  ["Select-String -NotMatch main", ["* fix", "  old"]],
+  ["? { $_.Length -gt 3 }", undefined],
+])("the lines that pass %s", (text, expected) => {
+  const [filter] = readPowerShell(text, { cwd: "C:/work", home: undefined, env: {} }).commands;
+  expect(linesPassing(["* fix", "  main", "  old"], filter)).toEqual(expected);
 });
