@@ -15,6 +15,11 @@ export const rootCommand: CommandGroup = {
     undo: () => import("./commands/undo.ts"),
 
     // Work in rounds
+    card: () => import("./commands/card.ts"),
+    pause: () => import("./commands/pause.ts"),
+    resume: () => import("./commands/resume.ts"),
+    lint: () => import("./commands/lint.ts"),
+    regression: () => import("./commands/regression.ts"),
 
     // Remember
     checkpoint: () => import("./commands/checkpoint.ts"),

@@ -26,3 +26,8 @@ export function usesRounds(project: Project): boolean {
 export function usesPdca(project: Project): boolean {
   return holds(project, PDCA_SWITCH);
 }
+
+/** `fable run`, `relay` and `eval` set this for the sessions that they start. */
+export function isUnattended(): boolean {
+  return process.env.FABLE_UNATTENDED === "1";
+}

@@ -1,0 +1,134 @@
+import { hasLedger } from "../../rounds/activation.ts";
+import { asOneLine, asPlainText, nextCardId, withCardAdded, withCardClosed } from "../../rounds/ledger/edits.ts";
+import { hasSubstance } from "../../rounds/ledger/fields.ts";
+import { editLedger, readLedger } from "../../rounds/ledger/file.ts";
+import { type Card, isHollow, type Ledger, openCards } from "../../rounds/ledger/ledger.ts";
+import { findCard } from "../../rounds/ledger/lookup.ts";
+import { LEDGER_PATH } from "../../rounds/ledger/wording.ts";
+import { Failure, UsageError } from "../../system/errors.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { columns, paint, print, printJson, talk } from "../kit/output.ts";
+
+const CARD_ID = { name: "N", description: "The card's id: the label typed at its start, else its position" } as const;
+
+function warnOfUnreadable({ unreadable }: Ledger): void {
+  for (const { line, message } of unreadable) talk.warn(`${LEDGER_PATH}:${line}: ${message}`);
+}
+
+function reportClosed(id: string, how: string, ledger: Ledger): number {
+  const open = openCards(ledger).length;
+  print(
+    `Card ${id} is ${how}. ${open > 0 ? `${counted(open, "card is", "cards are")} still open.` : "No card is open."}`,
+  );
+  warnOfUnreadable(ledger);
+  return 0;
+}
+
+const add = defineCommand({
+  summary: "Add an open card to the ledger",
+  operands: [{ name: "TEXT", description: "What is to be done" }],
+  flags: { accept: { type: "string", value: "CMD", description: "A command that fails until the card is done" } },
+  examples: ['fable card add "Export invoices as CSV" --accept "npm test -- csv"'],
+  async run({ operands: [typed = ""], flags }) {
+    const text = asOneLine(typed);
+    const acceptance = flags.accept?.trim();
+    if (!text) throw new UsageError("TEXT is empty.");
+    if (acceptance === "" || /^<[^<>]*>$/.test(acceptance ?? "")) throw new UsageError("--accept needs a command.");
+    if (acceptance && acceptance !== asOneLine(acceptance)) {
+      throw new UsageError("--accept must be one line of plain text. Join commands with &&, or put them in a script.");
+    }
+    const ledger = editLedger(
+      (await openProject()).project,
+      (source, before) => withCardAdded(source, nextCardId(before), text, acceptance),
+      "# Ledger\n",
+    );
+    print(`Added card ${ledger.cards.at(-1)?.id}: ${oneLine(text)}`);
+    if (!acceptance) talk.warn("It has no acceptance command, so closing it will take --evidence.");
+    warnOfUnreadable(ledger);
+    return 0;
+  },
+});
+
+const done = defineCommand({
+  summary: "Run a card's acceptance command, and tick the card if it passes",
+  details:
+    "The command, its result and the snapshot become the card's evidence. Exits 1, with the ledger unchanged, if it does not pass.",
+  operands: [CARD_ID],
+  flags: {
+    evidence: {
+      type: "string",
+      value: "TEXT",
+      description: "What you saw, for a card without a command. It never replaces one",
+    },
+  },
+  examples: ["fable card done 3", 'fable card done 4 --evidence "the page shows the new logo, see shots/home.png"'],
+  async run({ operands: [id = ""], flags }) {
+    const { project, config } = await openProject();
+    const card = findCard(readLedger(project), id);
+    const note = flags.evidence && asOneLine(flags.evidence);
+    if (!card.acceptance && !hasSubstance("evidence", note ?? "")) {
+      throw new UsageError(
+        `Card ${card.id} has no acceptance command in backticks, so it needs --evidence TEXT: what you saw, in six characters or more.`,
+      );
+    }
+    const { closeCard } = await import("../../rounds/acceptance.ts");
+    await closeCard(card, note, { project, config, show: "live" });
+    return reportClosed(card.id, "done", readLedger(project));
+  },
+});
+
+const defer = defineCommand({
+  summary: "Put a card off, with a reason",
+  operands: [CARD_ID, { name: "REASON", description: "Why it cannot be done in this round", many: true }],
+  examples: ['fable card defer 2 "waiting for the tax rules"'],
+  async run({ operands: [id = "", ...words] }) {
+    const reason = asOneLine(words.join(" "));
+    if (!hasSubstance("deferred", reason)) throw new UsageError("A deferral needs a reason of two characters or more.");
+    const { project } = await openProject();
+    if (!hasLedger(project)) throw new Failure(`There is no ${LEDGER_PATH} here. \`fable card add\` starts one.`);
+    const ledger = editLedger(project, (source, before) =>
+      withCardClosed(source, findCard(before, id), "deferred", asPlainText(reason)),
+    );
+    return reportClosed(oneLine(id), "deferred", ledger);
+  },
+});
+
+function listRow(card: Card): string[] {
+  const colour = isHollow(card) ? paint.bad : card.state === "done" ? paint.good : paint.warn;
+  const detail = {
+    open: card.acceptance ?? "",
+    done: card.evidence ?? "no evidence",
+    deferred: card.reason ?? "no reason",
+  }[card.state];
+  return [card.id, colour(card.state), oneLine(card.text, 60), paint.dim(oneLine(detail, 80))];
+}
+
+const list = defineCommand({
+  summary: "Show the ledger's cards",
+  details: "A line that looks like a card but cannot be read is named on stderr.",
+  flags: { json: JSON_FLAG },
+  examples: ["fable card list", "fable card list --json"],
+  async run({ flags }) {
+    const ledger = readLedger((await openProject()).project);
+    if (flags.json) {
+      const cards = ledger.cards.map(({ id, text, state, acceptance = null, evidence = null }) => ({
+        id,
+        text,
+        state,
+        acceptance,
+        evidence,
+      }));
+      printJson({ paused: ledger.paused !== undefined, cards });
+    } else {
+      if (ledger.paused !== undefined) print(`Paused: ${oneLine(ledger.paused)}`);
+      if (ledger.cards.length > 0) print(columns(ledger.cards.map(listRow)));
+      else talk.info("There are no cards. `fable card add` writes one.");
+    }
+    warnOfUnreadable(ledger);
+    return 0;
+  },
+});
+
+export default defineGroup("Keep the ledger of a round", { add, done, defer, list });

@@ -1,0 +1,21 @@
+import { isPauseReason } from "../../rounds/ledger/directives.ts";
+import { asOneLine, withPause } from "../../rounds/ledger/edits.ts";
+import { editLedger } from "../../rounds/ledger/file.ts";
+import { UsageError } from "../../system/errors.ts";
+import { defineCommand } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { print } from "../kit/output.ts";
+
+export default defineCommand({
+  summary: "Suspend the round, to do other work",
+  details: "Puts a `PAUSED:` line into the ledger. Every gate of the round rests, except the model ceiling.",
+  operands: [{ name: "REASON", description: "Why, in three characters or more", many: true }],
+  examples: ['fable pause "hotfix for the billing outage"'],
+  async run({ operands }) {
+    const reason = asOneLine(operands.join(" "));
+    if (!isPauseReason(reason)) throw new UsageError("A pause needs a reason of three characters or more.");
+    editLedger((await openProject()).project, (source, ledger) => withPause(source, ledger, reason));
+    print(`Paused: ${reason}. \`fable resume\` takes the round up again.`);
+    return 0;
+  },
+});

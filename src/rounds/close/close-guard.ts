@@ -1,0 +1,91 @@
+import type { Handlers, RuleContext } from "../../project/rule.ts";
+import { block, notify, type Verdict } from "../../project/verdict.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { isUnattended } from "../activation.ts";
+import { ledgerOrFault } from "../ledger/file.ts";
+import { type Card, isHollow, type Ledger, openCards } from "../ledger/ledger.ts";
+import { cappedList, cardTitle, LEDGER_PATH } from "../ledger/wording.ts";
+import { changesToReport } from "./changes.ts";
+import { isAnotherSessionsRound } from "./ownership.ts";
+import { earlierSelves, lastSighting, recordSighting, sightingOf } from "./sightings.ts";
+
+function finding<T>(
+  part: string,
+  items: readonly T[],
+  fact: string,
+  show: (item: T) => string,
+  nextStep = "",
+): Verdict[] {
+  return items.length > 0 ? [block([`${fact}:`, cappedList(items, show), nextStep].join("\n").trimEnd(), part)] : [];
+}
+
+function holds(ledger: Ledger, unproven: readonly Card[]): Verdict[] {
+  // An unattended session has one job, and the run that started it sees to the other cards.
+  const open = ledger.mode === "light" || isUnattended() ? [] : openCards(ledger);
+  const hollow = ledger.cards.filter(isHollow);
+  return [
+    ...finding(
+      "open-cards",
+      open,
+      `${counted(open.length, "card is", "cards are")} still open in ${LEDGER_PATH}`,
+      (card) => cardTitle(card),
+      'Finish each and run `fable card done N`. If one cannot be done now, run `fable card defer N "REASON"` and tell the user.',
+    ),
+    ...finding(
+      "card-evidence",
+      hollow,
+      `${counted(hollow.length, "card is", "cards are")} closed with nothing to show for it`,
+      (card) =>
+        `${cardTitle(card)} (${card.state === "done" ? "ticked without evidence" : "deferred without a reason"})`,
+      'Run `fable card done N`, with `--evidence "WHAT YOU SAW"` if it has no command, or `fable card defer N "REASON"`.',
+    ),
+    ...finding(
+      "card-receipt",
+      unproven.filter((card) => !isHollow(card)),
+      "Ticked in this session, but the acceptance command has no passing receipt",
+      (card) => `${cardTitle(card)} (\`${oneLine(card.acceptance ?? "", 100)}\`)`,
+      "Run `fable card done N`, which runs the command. If it fails, fix the work or untick the card.",
+    ),
+    ...finding(
+      "ledger-syntax",
+      ledger.unreadable,
+      `${LEDGER_PATH} may hold cards that are not counted`,
+      ({ line, message }) => `line ${line}: ${message}`,
+    ),
+  ];
+}
+
+async function withoutReceipt(ticks: readonly Card[], since: number, { project }: RuleContext): Promise<Set<Card>> {
+  const unproven = new Set<Card>();
+  for (const [command, cards] of Map.groupBy(ticks, ({ acceptance }) => acceptance)) {
+    if (command === undefined) continue;
+    const { hasPassedSince } = await import("../../evidence/receipts/acceptance.ts");
+    if (!(await hasPassedSince(project, command, since))) for (const card of cards) unproven.add(card);
+  }
+  return unproven;
+}
+
+export default {
+  async Stop({ sessionId }, context) {
+    const ledger = ledgerOrFault(context.project);
+    if (typeof ledger === "string")
+      return context.journal.firstTime(ledger) ? notify(ledger, "ledger-syntax") : undefined;
+    const before = lastSighting(context);
+    const selves = earlierSelves(ledger.cards, before?.cards ?? []);
+    const newTicks = ledger.cards.filter((card) => card.state === "done" && !selves.get(card)?.settled);
+    const unproven = before ? await withoutReceipt(newTicks, before.since, context) : new Set<Card>();
+    recordSighting(
+      context,
+      sightingOf(ledger, (card) => !unproven.has(card)),
+      before,
+    );
+
+    const changes = before ? changesToReport(ledger, before, selves) : [];
+    const verdicts = ledger.paused === undefined ? holds(ledger, [...unproven]) : [];
+    if (changes.length > 0)
+      verdicts.push(
+        notify(`Changed in the ledger during this turn:\n${cappedList(changes, String, 12)}`, "ledger-changes"),
+      );
+    return verdicts.length > 0 && isAnotherSessionsRound(sessionId, context) ? undefined : verdicts;
+  },
+} satisfies Handlers;

@@ -1,0 +1,38 @@
+import { fablePath } from "../../project/fable-files.ts";
+import type { RuleContext } from "../../project/rule.ts";
+import { LEDGER_FILE } from "../activation.ts";
+import { ledgerOrFault } from "../ledger/file.ts";
+import { ledgerTouches } from "./ownership.ts";
+import { earlierSelves, lastSighting, recordSighting, seenCard, sightingOf } from "./sightings.ts";
+
+/** Between turns the ledger is the user's to change, so what it holds now is where the next report starts from. */
+export function watchFromHere(context: RuleContext): void {
+  const before = lastSighting(context);
+  // An interrupted turn has no Stop, and its changes are still to be reported.
+  if (before && (context.journal.last(ledgerTouches)?.at ?? 0) > before.at) return;
+  const ledger = ledgerOrFault(context.project);
+  if (typeof ledger === "string") return;
+  const selves = earlierSelves(ledger.cards, before?.cards ?? []);
+  // A card that arrives ticked, as with a pull, was not ticked in this session.
+  recordSighting(
+    context,
+    sightingOf(ledger, (card) => selves.get(card)?.settled ?? true),
+    before,
+  );
+}
+
+/** After the agent has written to the ledger. New cards are noted now, or one added and deleted in a turn would go unseen. */
+export function recordTouch(context: RuleContext): void {
+  const before = lastSighting(context);
+  const ledger = ledgerOrFault(context.project);
+  if (before && typeof ledger !== "string") {
+    const selves = earlierSelves(ledger.cards, before.cards);
+    const added = ledger.cards.filter((card) => card.state === "open" && !selves.has(card));
+    recordSighting(
+      context,
+      { ...before, cards: [...before.cards, ...added.map((card) => seenCard(card, false))] },
+      before,
+    );
+  }
+  context.journal.append(ledgerTouches, { path: fablePath(context.project, LEDGER_FILE) });
+}

@@ -1,0 +1,21 @@
+import { isTaskNotification } from "../claude/notification.ts";
+import type { Handlers } from "../project/rule.ts";
+import { watchFromHere } from "./close/ledger-watch.ts";
+import { rememberModel } from "./session-model.ts";
+
+// This runs in every project, because a round can begin in the middle of any session.
+export default {
+  SessionStart({ model, source }, context) {
+    rememberModel(context.journal, model);
+    if (source !== "compact") watchFromHere(context);
+    return undefined;
+  },
+  UserPromptSubmit({ prompt }, context) {
+    if (!isTaskNotification(prompt)) watchFromHere(context);
+    return undefined;
+  },
+  PostModelSwitch({ toModel }, { journal }) {
+    rememberModel(journal, toModel);
+    return undefined;
+  },
+} satisfies Handlers;

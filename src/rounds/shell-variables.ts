@@ -1,0 +1,13 @@
+import { exportToShells } from "../claude/env-file.ts";
+import type { Handlers } from "../project/rule.ts";
+import { ledgerOrFault } from "./ledger/file.ts";
+import { currentCard } from "./ledger/lookup.ts";
+
+export default {
+  SessionStart({ sessionId }, { project }) {
+    const ledger = ledgerOrFault(project);
+    const card = typeof ledger === "string" ? undefined : currentCard(ledger);
+    exportToShells({ FABLE_SESSION_ID: sessionId, FABLE_CARD_ID: card?.id });
+    return undefined;
+  },
+} satisfies Handlers;

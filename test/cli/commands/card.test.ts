@@ -1,0 +1,106 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { LEDGER, round } from "../../rounds/round.ts";
+import { FABLE, Sandbox } from "../../support/sandbox.ts";
+
+const cards = (sandbox) => sandbox.fable(["card", "list", "--json"]).json().cards;
+
+test("a round from nothing: add, fail, pass, defer", () => {
+  const sandbox = new Sandbox();
+  expect(sandbox.fable(["card", "list", "--json"]).json()).toEqual({ paused: false, cards: [] });
+  expect(sandbox.fable(["card", "add", "Report", "--accept", "test -f report.txt"]).stdout).toBe(
+    "Added card 1: Report\n",
+  );
+  sandbox.fable(["card", "add", "Logo"]);
+  const before = sandbox.read(LEDGER);
+  expect(sandbox.fable(["card", "done", "1", "--evidence", "trust me, it works"]).exitCode).toBe(1);
+  expect(sandbox.read(LEDGER)).toBe(before);
+
+  sandbox.write("report.txt", "");
+  for (const cwd of [".", "src"]) expect(sandbox.fable(["card", "done", "1"], { cwd }).exitCode).toBe(0);
+  expect(sandbox.read(LEDGER).match(/evidence:/g)).toHaveLength(1);
+  expect(sandbox.fable(["card", "defer", "2", "no", "artwork"]).stdout).toContain("No card is open");
+  const evidence = expect.stringMatching(/^`test -f report.txt` passed .*snapshot [\da-f]{12}/);
+  expect(cards(sandbox)).toEqual([
+    { id: "1", text: "Report", state: "done", acceptance: "test -f report.txt", evidence },
+    { id: "2", text: "Logo", state: "deferred", acceptance: null, evidence: null },
+  ]);
+});
+
+test.each([
+  [["card", "done", "1"], 2, "--evidence"],
+  [["card", "done", "1", "--evidence", "ok"], 2, "six characters"],
+  [["card", "done", "9"], 1, "no card 9"],
+  [["card", "done", "2", "--evidence", "seen working"], 1, "ambiguous: lines 2, 3"],
+  [["card", "done", "4"], 1, "changed in the meantime"],
+  [["card", "defer", "1", "x"], 2, "reason"],
+  [["card", "add", " "], 2, "empty"],
+  [["card", "add", "a", "--accept", "make\nmake test"], 2, "one line"],
+  [["pause", "no"], 2, "reason"],
+])("%j is refused", (args, exitCode, message) => {
+  const rewrite = "echo '- [ ] 4. other' > .fable/LEDGER.md";
+  const { sandbox } = round(`- [ ] 1. a\n- [ ] 2. b\n- [ ] 2. c\n- [ ] 4. d -- acceptance: \`${rewrite}\`\n`);
+  expect(sandbox.fable(args)).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
+  expect(sandbox.read(LEDGER)).not.toMatch(/\[[x~]\]|PAUSED/);
+});
+
+test("a runner that ran no test ticks nothing", () => {
+  const { sandbox } = round("- [ ] 1. a -- acceptance: `bun test --pass-with-no-tests`\n");
+  expect(sandbox.fable(["card", "done", "1"]).exitCode).toBe(1);
+  expect(cards(sandbox)[0].state).toBe("open");
+});
+
+test("text cannot smuggle in a card, a pause or evidence", () => {
+  const sandbox = new Sandbox();
+  sandbox.fable(["card", "add", "a\nPAUSED: now\n- [x] b -- evidence: invented proof"]);
+  expect(sandbox.fable(["card", "list", "--json"]).json()).toMatchObject({
+    paused: false,
+    cards: [{ text: "a PAUSED: now - [x] b -- evidence: invented proof", evidence: null }],
+  });
+});
+
+test("edits keep UTF-16, the byte-order mark and CRLF", () => {
+  const encoded = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
+  const { sandbox } = round(encoded("# 账本\n* [ ] 登录  \n\n+ [ ] b"));
+  sandbox.fable(["card", "done", "1", "--evidence", "截图在 shots 目录"]);
+  sandbox.fable(["card", "add", "c"]);
+  sandbox.fable(["pause", "a", "hotfix"]);
+  const cardLines = "# 账本\n* [x] 登录 -- evidence: 截图在 shots 目录  \n\n+ [ ] b\n- [ ] 3. c\n";
+  expect(readFileSync(sandbox.path(LEDGER))).toEqual(encoded(`PAUSED: a hotfix\n${cardLines}`));
+  expect(sandbox.fable(["resume"]).stdout).toContain("2 open cards");
+  expect(readFileSync(sandbox.path(LEDGER))).toEqual(encoded(cardLines));
+});
+
+test("an unreadable line is named", () => {
+  expect(round("- [ ] a\n- [x b\n").sandbox.fable(["card", "list"]).stderr).toContain(".fable/LEDGER.md:2:");
+});
+
+test("40 callers at once lose nothing", async () => {
+  const ids = Array.from({ length: 20 }, (_, n) => String(n + 1));
+  const { sandbox } = round(ids.map((id) => `- [ ] ${id}. old\n`).join(""));
+  const calls = ids.flatMap((id) => [
+    ["add", `new ${id}`],
+    ["done", id, "--evidence", `seen ${id} work`],
+  ]);
+  await Promise.all(calls.map((args) => sandbox.start([FABLE, "card", ...args]).done));
+  const after = cards(sandbox);
+  expect(after.slice(0, 20).map(({ evidence }) => evidence)).toEqual(ids.map((id) => `seen ${id} work`));
+  expect(new Set(after.map(({ id }) => id)).size).toBe(40);
+});
+
+test("a kill during an edit of 10,000 cards leaves the old ledger or the new", async () => {
+  const old = Array.from({ length: 10_000 }, (_, n) => `- [ ] ${n + 1}. card\n`).join("");
+  const edited = old.replace("[ ] 5000. card", "[~] 5000. card -- deferred: later");
+  const { sandbox } = round(old, {}, { git: false });
+  const args = ["card", "defer", "5000", "later"];
+  for (const delay of [10, 30, 50, 70, 100, 150]) {
+    const { child, done } = sandbox.start([FABLE, ...args]);
+    await Bun.sleep(delay);
+    child.kill("SIGKILL");
+    await done;
+    expect([old, edited]).toContain(sandbox.read(LEDGER));
+    sandbox.write(LEDGER, old);
+  }
+  expect(sandbox.fable(args).exitCode).toBe(0);
+  expect(sandbox.read(LEDGER)).toBe(edited);
+});
