@@ -1,5 +1,6 @@
 import { isTaskNotification } from "../claude/notification.ts";
 import { SHELL_TOOLS } from "../claude/tools.ts";
+import { commandLines } from "../evidence/receipts/commands.ts";
 import type { Rule } from "../project/rule.ts";
 
 export const gateRules: readonly Rule[] = [
@@ -9,5 +10,37 @@ export const gateRules: readonly Rule[] = [
     on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS, UserPromptSubmit: true },
     when: (event) => event.name !== "UserPromptSubmit" || isTaskNotification(event.prompt),
     load: () => import("../evidence/receipts/record.ts"),
+  },
+  {
+    id: "loop-alarm",
+    summary: "Advises an agent whose commands keep failing. It never blocks.",
+    on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS },
+    level: "warn",
+    when: (event, { journal }) =>
+      event.name === "PostToolUseFailure" || journal.last(commandLines)?.failure !== undefined,
+    load: () => import("./loop-alarm.ts"),
+  },
+  {
+    id: "done-gate",
+    summary: "Sends a turn back if it changed code that no check has passed on, unless its final message says so.",
+    on: { Stop: true, SubagentStop: true },
+    // The compaction summariser stops like a subagent, with an empty type.
+    when: (event) => event.name === "Stop" || (event.agentId !== undefined && event.agentType !== ""),
+    load: () => import("./done-gate.ts"),
+  },
+  {
+    id: "weakened-tests",
+    summary: "Tells you when a turn removed tests or assertions, added skips, or changed which tests run.",
+    on: { Stop: true },
+    level: "warn",
+    load: () => import("./weakened-tests.ts"),
+  },
+  {
+    id: "self-review",
+    summary: "Asks for one pass of self-critique before a turn that changed code ends. Set it to `block` to use it.",
+    on: { Stop: true },
+    level: "off",
+    when: (event) => event.name === "Stop" && !event.stopHookActive,
+    load: () => import("./self-review.ts"),
   },
 ];

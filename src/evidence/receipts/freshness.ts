@@ -1,10 +1,10 @@
 import type { Config } from "../../project/config.ts";
 import { sessionsSince } from "../../project/sessions.ts";
-import { isWithin, portableRelative } from "../../system/paths.ts";
 import { needsCheck } from "../code.ts";
 import { changesBetween, type FileChange } from "../snapshots/changes.ts";
+import { sourceModifiedSince } from "./modified.ts";
 import type { StoredReceipt } from "./receipt.ts";
-import { writesSince } from "./written.ts";
+import { filesWrittenIn, writesSince } from "./written.ts";
 
 /** A working tree as it stands. Its `tree` is absent outside git and past the time budget. */
 export interface Present {
@@ -24,11 +24,9 @@ function fromSnapshots(changes: readonly FileChange[]): string[] {
   return changes.filter(({ path, after }) => after !== undefined || !isScratch(path)).map(({ path }) => path);
 }
 
-function fromJournals(root: string, since: number): string[] {
-  return sessionsSince(since)
-    .flatMap(({ journal }) => writesSince(journal, since))
-    .filter(({ path }) => isWithin(path, root))
-    .map(({ path }) => portableRelative(root, path));
+function fromTimes(root: string, since: number): string[] {
+  const writes = sessionsSince(since).flatMap(({ journal }) => writesSince(journal, since));
+  return [...filesWrittenIn(root, writes), ...sourceModifiedSince(root, since)];
 }
 
 /** The code that differs from what a receipt ran on, as paths from the root. None means that the receipt is fresh. */
@@ -36,6 +34,6 @@ export function changedSince(receipt: StoredReceipt, { root, tree, config }: Pre
   const changes = receipt.tree && tree ? changesBetween(root, receipt.tree, tree) : undefined;
   // With both snapshots and no diff, the older one has been pruned: all that is known is that they differ.
   if (receipt.tree && tree && !changes) return ["(files unknown)"];
-  const paths = changes ? fromSnapshots(changes) : fromJournals(root, receipt.began ?? receipt.at);
+  const paths = changes ? fromSnapshots(changes) : fromTimes(root, receipt.began ?? receipt.at);
   return [...new Set([...(receipt.changedAfter ?? []), ...paths.filter((path) => needsCheck(path, config))])];
 }

@@ -1,4 +1,6 @@
 import type { Journal } from "../../project/journal.ts";
+import { statOf } from "../../system/files.ts";
+import { isWithin, portableRelative } from "../../system/paths.ts";
 import { edits } from "../edits.ts";
 import { commandLines } from "./commands.ts";
 
@@ -17,4 +19,22 @@ export function writesSince(journal: Journal, time: number): Write[] {
     .since(commandLines, time)
     .flatMap(({ wrote, at, agent }) => wrote.map((path) => ({ path, at, agent, byEditTool: false })));
   return [...byTools, ...byCommands];
+}
+
+/** Whether a write could have changed this absolute path. */
+export function reaches(write: Pick<Write, "path">, path: string): boolean {
+  const forward = (each: string): string => each.replaceAll("\\", "/");
+  return (
+    isWithin(path, write.path) || (write.path.includes("*") && new Bun.Glob(forward(write.path)).match(forward(path)))
+  );
+}
+
+/** With no snapshot to say what changed, the writes do. A folder that a command named, such as `build`, is left out. */
+export function filesWrittenIn(root: string, writes: readonly Write[]): string[] {
+  return writes
+    .filter(
+      ({ path, byEditTool }) =>
+        isWithin(path, root) && (byEditTool || /[^/\\]\.\w+$/.test(path) || statOf(path)?.isFile()),
+    )
+    .map(({ path }) => portableRelative(root, path));
 }

@@ -1,0 +1,51 @@
+import type { HookEvent } from "../claude/events.ts";
+import { commandLines } from "../evidence/receipts/commands.ts";
+import { type Write, writesSince } from "../evidence/receipts/written.ts";
+import { currentTurn, type Turn, turns } from "../evidence/turns.ts";
+import type { Journal } from "../project/journal.ts";
+import { sessionsSince } from "../project/sessions.ts";
+import { hookCalls } from "../project/streams.ts";
+import { DAY, now } from "../system/clock.ts";
+
+export type StopEvent = HookEvent<"Stop" | "SubagentStop">;
+
+/** What the agent that is stopping did. For the main agent that is its turn, with all that its subagents did. */
+export interface Activity {
+  /** Undefined when fable met the session midway. */
+  readonly turn: Turn | undefined;
+  readonly since: number;
+  readonly writes: readonly Write[];
+  /** When it first ran a command that could write anything, and the folders in which it ran such commands. */
+  readonly opaque: { readonly since: number; readonly folders: readonly string[] } | undefined;
+  /** The writes of other sessions and, for a subagent, of the other agents in this one. */
+  writesOfOthers(): Write[];
+}
+
+export function activityOf(event: StopEvent, journal: Journal): Activity {
+  const agent = event.name === "SubagentStop" ? event.agentId : undefined;
+  const isOwn = (entry: { readonly agent?: string }): boolean => agent === undefined || entry.agent === agent;
+  // A subagent in the background can outlast the turn that started it.
+  const readFrom = agent === undefined ? (currentTurn(journal)?.at ?? 0) : now() - DAY;
+  const allWrites = writesSince(journal, readFrom);
+  const writes = allWrites.filter(isOwn);
+  const commands = journal.since(commandLines, readFrom).filter(isOwn);
+  const first = Math.min(commands[0]?.at ?? now(), writes[0]?.at ?? now());
+  const turn = journal.last(turns, ({ at }) => at <= first);
+  const since = turn?.at ?? 0;
+  const opaque = commands.filter((command) => command.opaque);
+  const firstOpaque = opaque[0];
+  const startOf = (end: number): number =>
+    journal.last(hookCalls, (call) => call.at < end && call.event === "PreToolUse")?.at ?? since;
+  return {
+    turn,
+    since,
+    writes,
+    opaque: firstOpaque && { since: startOf(firstOpaque.at), folders: [...new Set(opaque.map(({ cwd }) => cwd))] },
+    writesOfOthers: () => [
+      ...allWrites.filter((write) => !isOwn(write) && write.at >= since),
+      ...sessionsSince(since)
+        .filter((session) => session.journal.directory !== journal.directory)
+        .flatMap((session) => writesSince(session.journal, since)),
+    ],
+  };
+}
