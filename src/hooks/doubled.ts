@@ -2,7 +2,6 @@ import type { HookEvent } from "../claude/events.ts";
 import { defineStream, type Entry } from "../project/journal.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { hookCalls } from "../project/streams.ts";
-import { digest } from "../system/digest.ts";
 import { isRunning } from "../system/liveness.ts";
 import { type Infer, number, object } from "../system/shape.ts";
 
@@ -10,21 +9,19 @@ type Call = Entry<Infer<typeof hookCalls.shape>>;
 
 /** The client starts all hooks of one event together, so a twin is never far back. */
 const TWIN_WINDOW_MS = 10_000;
-const MOST_CALLS_BACK = 200;
 
 const finishedCalls = defineStream("finished", object({ pid: number }));
 
 /** Calls with the same payload that were recorded shortly before ours. */
 function earlierCalls({ journal }: RuleContext, payloadDigest: string): Call[] {
-  const calls: Call[] = [];
-  let pastOwn = false;
-  let seen = 0;
-  for (const call of journal.newestFirst(hookCalls)) {
-    if (pastOwn && (call.at < performance.timeOrigin - TWIN_WINDOW_MS || ++seen > MOST_CALLS_BACK)) break;
-    if (pastOwn && call.digest === payloadDigest) calls.push(call);
-    pastOwn ||= call.pid === process.pid;
-  }
-  return calls;
+  const calls = journal.recentWith(hookCalls, payloadDigest);
+  const own = calls.findLastIndex(({ pid }) => pid === process.pid);
+  return calls.slice(0, Math.max(own, 0)).filter(({ at }) => at > performance.timeOrigin - TWIN_WINDOW_MS);
+}
+
+/** Not SHA-256: these names last ten seconds, and starting that hash costs more than all the rest of this file. */
+function quickDigest(text: string): string {
+  return Bun.hash(text).toString(36);
 }
 
 /** A true repeat starts only after the client has the last answer, so a call that overlaps ours is a twin. */
@@ -41,8 +38,8 @@ function overlapsThisCall(call: Call, { journal }: RuleContext): boolean {
 export function isDoubled(event: HookEvent, payload: string, context: RuleContext): boolean {
   const own = {
     event: event.name,
-    digest: digest(payload),
-    via: digest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`).slice(0, 8),
+    digest: quickDigest(payload),
+    via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
     pid: process.pid,
     root: context.project.root,
     missing: event.missing.length > 0 ? [...event.missing] : undefined,

@@ -5,6 +5,7 @@ import { sessionJournal } from "../project/journal.ts";
 import { findProject } from "../project/project.ts";
 import type { Finding, Rule, RuleContext } from "../project/rule.ts";
 import { notify, type Spoken } from "../project/verdict.ts";
+import { readStandardInput } from "../system/stdin.ts";
 import { isDoubled, recordFinish } from "./doubled.ts";
 import { atLevel, isOn } from "./levels.ts";
 import { RULES } from "./registry.ts";
@@ -70,7 +71,7 @@ async function answer(payload: string): Promise<string> {
 /** `fable hook`: one payload in, at most one reply out, and always exit 0. */
 export async function runHook(): Promise<void> {
   await contained("runner", undefined, async () => {
-    const reply = await answer(await Bun.stdin.text());
+    const reply = await answer(await readStandardInput());
     if (reply) await Bun.write(Bun.stdout, `${reply}\n`);
   });
 }

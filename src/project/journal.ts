@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { now } from "../system/clock.ts";
 import { errorCode } from "../system/errors.ts";
-import { makePrivateDirectory, statOf } from "../system/files.ts";
+import { makePrivateDirectory, readTail, statOf } from "../system/files.ts";
 import { linesBackwards } from "../system/lines-backwards.ts";
 import { safeFileName } from "../system/paths.ts";
 import { isRecord, parseJson, type Shape } from "../system/shape.ts";
@@ -10,6 +10,7 @@ import { projectStateDirectory, sessionDirectory, stateDirectory } from "./state
 
 const FORMAT_VERSION = 1;
 const RECORD_START = `{"v":${FORMAT_VERSION},"at":`;
+const RECENT_BYTES = 24 * 1024;
 
 /** One kind of record, kept in `<name>.jsonl`. Separate files keep each reader from paying for the others. */
 export interface Stream<T> {
@@ -78,6 +79,24 @@ export class Journal {
       entries.push(entry);
     }
     return entries.reverse();
+  }
+
+  /** Those of the last hundred or so entries whose line holds some text, oldest first. The others are not even parsed. */
+  recentWith<T>(stream: Stream<T>, needle: string): Entry<T>[] {
+    let tail = "";
+    try {
+      tail = readTail(join(this.directory, `${stream.name}.jsonl`), RECENT_BYTES) ?? "";
+    } catch {
+      // Unreadable state reads as empty.
+    }
+    const entries: Entry<T>[] = [];
+    for (let at = tail.indexOf(needle); at >= 0; ) {
+      const end = tail.indexOf("\n", at);
+      const entry = end < 0 ? undefined : readEntry(tail.slice(tail.lastIndexOf("\n", at) + 1, end), stream.shape);
+      if (entry) entries.push(entry);
+      at = end < 0 ? end : tail.indexOf(needle, end);
+    }
+    return entries;
   }
 
   /** True for exactly one caller per key, however many ask at once. With broken state it is always true. */
