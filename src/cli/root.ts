@@ -9,9 +9,12 @@ export const rootCommand: CommandGroup = {
     uninstall: () => import("./commands/uninstall.ts"),
 
     // See what is going on
+    status: () => import("./commands/status.ts"),
+    log: () => import("./commands/log.ts"),
     explain: () => import("./commands/explain.ts"),
 
     // Check and recover
+    check: () => import("./commands/check.ts"),
     undo: () => import("./commands/undo.ts"),
 
     // Work in rounds

@@ -17,7 +17,7 @@ export function doesWork({ program }: Command): boolean {
   return !PREPARES.test(program);
 }
 
-export function spelling({ program, args }: Command): string {
+function spelling({ program, args }: Command): string {
   return [program, ...texts(args)].join(" ");
 }
 

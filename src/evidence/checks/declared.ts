@@ -1,6 +1,6 @@
 import { type Command, texts } from "../../shell/command.ts";
 import type { Check } from "./check.ts";
-import { commandsOf, doesWork } from "./command-line.ts";
+import { commandsOf, doesWork, lineKey } from "./command-line.ts";
 import { recogniseCheck } from "./recognise.ts";
 import { kindOfName } from "./tasks.ts";
 
@@ -59,4 +59,9 @@ export async function declaredRuns(
     }
   }
   return runs;
+}
+
+/** The name under which this very line is declared, if it is. */
+export function declaredName(line: string, declared: Readonly<Record<string, string>>): string | undefined {
+  return Object.entries(declared).find(([, each]) => lineKey(each) === lineKey(line))?.[0];
 }

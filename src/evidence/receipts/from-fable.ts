@@ -1,8 +1,8 @@
 import type { RuleContext } from "../../project/rule.ts";
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import { commandsOf, lineKey } from "../checks/command-line.ts";
-import { type DeclaredRun, declaredCheck } from "../checks/declared.ts";
+import { commandsOf } from "../checks/command-line.ts";
+import { type DeclaredRun, declaredCheck, declaredName } from "../checks/declared.ts";
 import type { Receipt } from "./receipt.ts";
 import { readReports } from "./report.ts";
 import { lineReceipts } from "./whole-line.ts";
@@ -26,11 +26,16 @@ export async function namedByFable(command: Command, { project, config }: RuleCo
 }
 
 /** The receipts that fable reported in its output but could not store. */
-export async function reportedReceipts(output: string, { project, config }: RuleContext): Promise<Receipt[]> {
+export async function reportedReceipts(
+  command: Command,
+  output: string,
+  { project, config }: RuleContext,
+): Promise<Receipt[]> {
+  const cwd = (command.wrappers.includes("fable") && command.cwd) || project.root;
   const found: Receipt[] = [];
   for (const { line, ending } of readReports(output)) {
-    const name = Object.keys(config.checks).find((each) => lineKey(config.checks[each] ?? "") === lineKey(line));
-    const { parts, whole } = await lineReceipts({ line, name, cwd: project.root }, ending);
+    const name = cwd === project.root ? declaredName(line, config.checks) : undefined;
+    const { parts, whole } = await lineReceipts({ line, name, cwd }, ending);
     found.push(...parts, whole);
   }
   return found;

@@ -125,7 +125,7 @@ export async function prepareReceipts(
         .since(receipts, began)
         .filter((each) => each.firstHand)
     : [];
-  const reported = byFable && firstHand.length === 0 ? await reportedReceipts(output, context) : [];
+  const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
   const told = firstHand.length > 0 || reported.length > 0;
   const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
   const plan = planFor(await findChecks(rest, hasWritten(run, context), context), run, stamp);

@@ -1,5 +1,5 @@
 import { oneLine } from "../../system/wording.ts";
-import type { Ending, Outcome } from "../checks/outcome.ts";
+import type { Ending } from "../checks/outcome.ts";
 import type { Receipt } from "./receipt.ts";
 
 const REPORT = /^fable check \[(passed|failed|empty|unknown)\] (.+)\r?\n {2}(.*)/gm;
@@ -13,7 +13,7 @@ export function readReports(output: string): { line: string; ending: Ending }[] 
   return [...output.matchAll(REPORT)].map(([, outcome, line = "", told = ""]) => ({
     line,
     ending: {
-      ending: (outcome as Outcome) === "unknown" ? "interrupted" : "exited",
+      ending: outcome === "unknown" ? "interrupted" : "exited",
       exitCode: outcome === "passed" ? 0 : 1,
       output: told.replace(" … ", "\n"),
     },

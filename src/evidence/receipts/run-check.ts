@@ -4,6 +4,7 @@ import type { Project } from "../../project/project.ts";
 import { SECOND } from "../../system/clock.ts";
 import { type RunOptions, runProcess } from "../../system/process.ts";
 import { shellInvocation } from "../../system/shell.ts";
+import { declaredName } from "../checks/declared.ts";
 import { takeSnapshot } from "../snapshots/snapshot.ts";
 import { type Receipt, receiptJournal, receipts } from "./receipt.ts";
 import { renderReport } from "./report.ts";
@@ -35,7 +36,8 @@ export interface CheckRun {
 
 /** Runs a command line, reads its outcome, and records it with a snapshot of the code that it ran on. */
 export async function runCheck(line: string, request: CheckRequest): Promise<CheckRun> {
-  const { project, config, name, show, env, signal, cwd = project.root } = request;
+  const { project, config, show, env, signal, cwd = project.root } = request;
+  const name = request.name ?? (cwd === project.root ? declaredName(line, config.checks) : undefined);
   const { ending, exitCode, output, milliseconds } = await runProcess(shellInvocation(line), {
     cwd,
     env,

@@ -1,0 +1,50 @@
+import { type CheckState, checkStates } from "../../evidence/receipts/states.ts";
+import { describeRound, roundSummary } from "../../rounds/summary.ts";
+import { now, roughDuration } from "../../system/clock.ts";
+import { listed, oneLine } from "../../system/wording.ts";
+import { defineCommand, JSON_FLAG } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { columns, paint, print, printJson, talk } from "../kit/output.ts";
+
+const COLOURS = { fresh: paint.good, stale: paint.warn, failed: paint.bad, "never run": paint.dim };
+
+function checkJson({ name, command, state, receipt, changed }: CheckState): object {
+  const ranAt = receipt ? new Date(receipt.at).toISOString() : null;
+  return { name: name ?? null, command, state, ranAt, line: receipt?.line ?? null, changed };
+}
+
+function checkRow({ name, command, state, receipt, changed }: CheckState): string[] {
+  const detail = [
+    ...(receipt && state !== "stale" ? [oneLine(receipt.line, 100)] : []),
+    ...(changed.length > 0 ? [`changed since: ${listed(changed)}`] : []),
+  ];
+  const age = receipt ? `${roughDuration(now() - receipt.at)} ago` : "";
+  const label = name === undefined ? oneLine(command, 50) : `${oneLine(name, 30)} (${oneLine(command, 40)})`;
+  return [label, COLOURS[state](state), age, detail.join("; ")];
+}
+
+export default defineCommand({
+  summary: "Show where the checks and the round stand",
+  details:
+    "A check is fresh if it passed on the code as it stands, stale if code has changed since, failed, or never run. Checks that were run without being declared follow the declared ones. It runs nothing and exits 0.",
+  flags: { json: JSON_FLAG },
+  examples: ["fable status", "fable status --json"],
+  async run({ flags }) {
+    const { project, config } = await openProject();
+    const undeclared = config.gate.require.filter((name) => !Object.hasOwn(config.checks, name));
+    if (undeclared.length > 0) talk.warn(`gate.require names checks that are not declared: ${listed(undeclared)}.`);
+    const checks = checkStates(project, config);
+    const round = roundSummary(project, config);
+    if (flags.json) {
+      printJson({ root: project.root, checks: checks.map(checkJson), round: round ?? null });
+      return 0;
+    }
+    print(
+      checks.length > 0
+        ? columns(checks.map(checkRow))
+        : "No checks are declared or have been run. `fable init` detects them.",
+    );
+    if (round) print(["", ...describeRound(round)].join("\n"));
+    return 0;
+  },
+});
