@@ -7,6 +7,7 @@ export const rootCommand: CommandGroup = {
     // Set up
     install: () => import("./commands/install.ts"),
     uninstall: () => import("./commands/uninstall.ts"),
+    init: () => import("./commands/init.ts"),
 
     // See what is going on
     status: () => import("./commands/status.ts"),
@@ -28,6 +29,7 @@ export const rootCommand: CommandGroup = {
     checkpoint: () => import("./commands/checkpoint.ts"),
     remember: () => import("./commands/remember.ts"),
     recall: () => import("./commands/recall.ts"),
+    debrief: () => import("./commands/debrief.ts"),
 
     // Run unattended
     heartbeat: () => import("./commands/heartbeat.ts"),

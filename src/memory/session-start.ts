@@ -58,7 +58,7 @@ function entriesPart(folder: FableFolder): Part | undefined {
       .map(({ heading, body }, age) => ({
         age,
         title: `- ${JOURNALS[kind].file}: ${oneLine(heading, 140)}`,
-        detail: oneLine(body.replace(/^- |\*\*/gm, ""), 200),
+        detail: oneLine(body.replace(/^- |\*\*/g, "").replaceAll("\n- ", "; "), 200),
       })),
   ).sort((a, b) => a.age - b.age);
   if (entries.length === 0) return undefined;

@@ -1,14 +1,17 @@
 import { edits } from "../../evidence/edits.ts";
+import { checkStates } from "../../evidence/receipts/states.ts";
 import { changesBetween } from "../../evidence/snapshots/changes.ts";
 import { currentSnapshot } from "../../evidence/snapshots/snapshot.ts";
 import { turns } from "../../evidence/turns.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
-import { listed } from "../../system/wording.ts";
+import { listed, oneLine } from "../../system/wording.ts";
+import { describeState } from "../check-wording.ts";
 import { uncommittedFiles } from "../working-tree.ts";
 import { beginnings } from "./requests.ts";
 
-const FILES_ROOM = 700;
+const FILES_ROOM = 600;
+const MOST_CHECKS = 5;
 
 /** As many as fit, and a count of the rest. */
 function fileLine(label: string, paths: readonly string[]): string[] {
@@ -32,6 +35,19 @@ function changedInSession(context: RuleContext): string[] {
   return [...new Set([...edited, ...differing.map(({ path }) => path)])];
 }
 
+/** Failures first, because those must not be lost to the limit. */
+function checkLines({ project, config }: RuleContext, hasChanges: boolean): string[] {
+  const checks = checkStates(project, config).sort(
+    (a, b) => Number(b.state === "failed") - Number(a.state === "failed"),
+  );
+  if (checks.length === 0) return hasChanges ? ["Checks: none has been run."] : [];
+  const lines = checks.slice(0, MOST_CHECKS).map((check) => {
+    const detail = check.state === "failed" && check.receipt?.line ? ` (${oneLine(check.receipt.line, 100)})` : "";
+    return `- \`${oneLine(check.command, 60)}\`: ${describeState(check)}${detail}`;
+  });
+  return ["Checks:", ...lines, ...(checks.length > MOST_CHECKS ? ["- `fable status` shows the rest."] : [])];
+}
+
 /** The files changed and the state of the checks, from records rather than from the summary. */
 export async function describeWork(context: RuleContext): Promise<string> {
   const changed = changedInSession(context);
@@ -43,5 +59,6 @@ export async function describeWork(context: RuleContext): Promise<string> {
       changed.length > 0 ? "Also uncommitted" : "Uncommitted files",
       uncommitted.filter((path) => !known.has(path)),
     ),
+    ...checkLines(context, changed.length + uncommitted.length > 0),
   ].join("\n");
 }

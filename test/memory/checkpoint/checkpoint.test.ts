@@ -150,3 +150,11 @@ test("a kill at any moment leaves the old checkpoint or the new", async () => {
   }
   expect(save(sandbox, "--goal", "end").exitCode).toBe(0);
 });
+
+test.skipIf(process.platform === "win32")("a disk that takes no more leaves the old checkpoint, and says so", () => {
+  const sandbox = new Sandbox({ git: false });
+  save(sandbox, "--goal", "old");
+  const full = sandbox.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$0" checkpoint save --goal new', FABLE]);
+  expect(full).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Could not write") });
+  expect(goals(sandbox)).toEqual(["old"]);
+});

@@ -128,3 +128,15 @@ test("/clear starts afresh, and a resume does not", () => {
   session.prompt("new task");
   expect(compact(session)).not.toContain(FIRST);
 });
+
+test("gives the state of the checks, failures first", () => {
+  const session = started();
+  session.prompt();
+  session.write("src/app.ts");
+  expect(compact(session)).toContain("Checks: none has been run.");
+  session.command("npm test", { exit: 1, output: "Tests: 2 failed, 3 passed, 5 total" });
+  session.command("npx tsc");
+  expect(compact(session)).toMatch(/`npm test`: failed \(.*2 failed.*\n.*tsc`: passed on the code as it stands/);
+  session.write("src/app.ts");
+  expect(compact(session)).toContain("stale: 1 file changed since");
+});

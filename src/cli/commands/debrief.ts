@@ -1,0 +1,76 @@
+import { basename, resolve } from "node:path";
+import { checkStates } from "../../evidence/receipts/states.ts";
+import { measureChange } from "../../memory/debrief/diffstat.ts";
+import { readExplanation } from "../../memory/debrief/explanation.ts";
+import { renderDebrief } from "../../memory/debrief/page.ts";
+import { currentBranch } from "../../memory/working-tree.ts";
+import { containedFablePath } from "../../project/fable-files.ts";
+import { readLedger } from "../../rounds/ledger/file.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import { Failure, UsageError } from "../../system/errors.ts";
+import { readTextFile } from "../../system/files.ts";
+import { oneLine } from "../../system/wording.ts";
+import { defineCommand } from "../kit/command.ts";
+import { openPrivacy } from "../kit/open-memory.ts";
+import { openProject } from "../kit/open-project.ts";
+import { print, talk } from "../kit/output.ts";
+import { readStdin } from "../kit/read-stdin.ts";
+
+const DETAILS = `Writes one self-contained HTML file and prints its path. The diffstat, the cards and the results of checks are added for you. The explanation is Markdown, in which HTML stays text:
+
+# Title
+## Context
+Any sections, with lists, tables and code.
+## Quiz
+### A question?
+- [ ] A wrong option
+- [x] The right option
+Why it is right, shown after grading.`;
+
+async function readSource(file: string): Promise<string> {
+  const source = file === "-" ? await readStdin("the explanation") : readTextFile(file)?.text;
+  if (source === undefined) throw new Failure(`There is no file ${oneLine(file)}.`);
+  return source;
+}
+
+function fileNameFor(topic: string): string {
+  const words = topic.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["report"];
+  return `debrief-${[...words.join("-")].slice(0, 60).join("")}.html`;
+}
+
+export default defineCommand({
+  summary: "Turn the explanation of a change into an HTML report with a quiz",
+  details: DETAILS,
+  operands: [{ name: "FILE", description: "The explanation; stdin if not given, or given as -", optional: true }],
+  flags: {
+    topic: { type: "string", value: "WORD", description: "Names .fable/debrief-TOPIC.html; the title if not given" },
+    since: {
+      type: "string",
+      value: "REF",
+      description: "Where the change began; else the branch's start, the uncommitted work or the last commit",
+    },
+    out: { type: "string", value: "PATH", description: "Write the report to this .html file instead" },
+  },
+  examples: ["fable debrief notes.md", "fable debrief --topic queue --since v1.2.0 < notes.md"],
+  async run({ flags, operands: [file = "-"] }) {
+    if (flags.out !== undefined && !/\.html?$/i.test(flags.out)) throw new UsageError("--out must end in .html.");
+    const source = await readSource(file);
+    const { project, config } = await openProject();
+    openPrivacy(config).require("The explanation", source);
+    const explanation = readExplanation(source);
+    const page = renderDebrief(explanation, {
+      projectName: basename(project.root),
+      branch: currentBranch(project),
+      diffstat: measureChange(project, flags.since),
+      cards: readLedger(project).cards,
+      checks: checkStates(project, config),
+    });
+    const path = flags.out
+      ? resolve(flags.out)
+      : containedFablePath(project, fileNameFor(flags.topic ?? explanation.title));
+    writeAtomically(path, page);
+    if (explanation.quiz.length === 0) talk.warn("The explanation has no `## Quiz`, so the report has none.");
+    print(path);
+    return 0;
+  },
+});

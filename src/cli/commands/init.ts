@@ -1,0 +1,72 @@
+import { applyInit, type InitPlan, planInit, SETTINGS_FILE } from "../../memory/init/apply.ts";
+import { detectProject } from "../../memory/init/checks.ts";
+import { type Scaffold, scaffoldFor } from "../../memory/init/scaffold.ts";
+import { PROJECT_CONFIG } from "../../project/config.ts";
+import { fablePath } from "../../project/fable-files.ts";
+import { LEDGER_FILE, PDCA_SWITCH } from "../../rounds/activation.ts";
+import { readAsset } from "../../system/assets.ts";
+import { statOf } from "../../system/files.ts";
+import { oneLine } from "../../system/wording.ts";
+import { defineCommand, JSON_FLAG } from "../kit/command.ts";
+import { openProject } from "../kit/open-project.ts";
+import { columns, paint, print, printJson, talk } from "../kit/output.ts";
+
+function templates(folder: string, ...names: string[]): Scaffold {
+  return Object.fromEntries(names.map((name) => [`${folder}/${name}`, readAsset(`templates/${name}`)]));
+}
+
+function roundFiles(ledger: boolean, pdca: boolean): Scaffold {
+  if (!ledger && !pdca) return {};
+  return {
+    ...templates(".fable", LEDGER_FILE, "VERIFIER_PROMPT.md"),
+    ...templates("docs", "SPEC.md", "PROGRESS.md"),
+    ...(pdca && { ...templates(".fable", "GOAL_TREE.md", "BASELINE.yaml"), [`.fable/${PDCA_SWITCH}`]: "" }),
+  };
+}
+
+function describe(plan: InitPlan, checks: Readonly<Record<string, string>>, dryRun: boolean): string {
+  const created = paint.good(dryRun ? "create" : "created");
+  return columns([
+    ...(plan.startsRepository ? [[created, "a git repository"]] : []),
+    ...Object.keys(plan.create).map((path) => [created, path]),
+    ...plan.kept.map((path) => [paint.dim("kept"), path]),
+    ...plan.allow.map((rule) => [paint.good(dryRun ? "allow" : "allowed"), `${oneLine(rule)} in ${SETTINGS_FILE}`]),
+    ...Object.entries(checks).map(([name, command]) => ["check", oneLine(`${name}: ${command}`)]),
+  ]);
+}
+
+export default defineCommand({
+  summary: "Set up a project's memory, checks and domain agents",
+  details:
+    "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It adds permission for those checks to .claude/settings.json. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
+  operands: [
+    { name: "DOMAIN", description: "An area of work that gets an agent, such as backend", optional: true, many: true },
+  ],
+  flags: {
+    ledger: { type: "boolean", description: "Also start a ledger and a spec, which turns on the round gates" },
+    pdca: { type: "boolean", description: "Like --ledger, with a goal tree, a baseline and the PDCA gates" },
+    "dry-run": { type: "boolean", description: "Show what would be done, and change nothing" },
+    json: JSON_FLAG,
+  },
+  examples: ["fable init", "fable init backend frontend --ledger"],
+  async run({ flags, operands }) {
+    const { project, config } = await openProject();
+    const { root } = project;
+    const dryRun = flags["dry-run"];
+    const detected = detectProject(root);
+    const checks = statOf(fablePath(project, PROJECT_CONFIG)) ? config.checks : detected.checks;
+    const scaffold = {
+      ...scaffoldFor(root, operands, { ...detected, checks }),
+      ...roundFiles(flags.ledger, flags.pdca),
+    };
+    const plan = planInit(project, scaffold, Object.values(checks));
+    if (!dryRun) applyInit(plan);
+    const { startsRepository: gitInit, create, kept, allow: allowed } = plan;
+    if (flags.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks });
+    else print(`${dryRun ? "Dry run in" : "In"} ${oneLine(root, 500)}:\n${describe(plan, checks, dryRun)}`);
+    for (const problem of detected.problems) talk.warn(problem);
+    if (!project.gitRoot && !gitInit) talk.warn("git was not found, so no repository was created.");
+    if (Object.keys(checks).length === 0) talk.info(`No checks were found. Declare them in .fable/${PROJECT_CONFIG}.`);
+    return 0;
+  },
+});

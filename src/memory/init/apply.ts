@@ -1,0 +1,57 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { allowPermissions, readSettingsFile, settingsIn } from "../../claude/settings-file.ts";
+import type { Project } from "../../project/project.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import { Failure } from "../../system/errors.ts";
+import { git } from "../../system/git.ts";
+import { homeDirectory, isWithin, realPath } from "../../system/paths.ts";
+import { fitted, listOf, object, text } from "../../system/shape.ts";
+import type { Scaffold } from "./scaffold.ts";
+
+export const SETTINGS_FILE = ".claude/settings.json";
+const WITH_RULES = object({ permissions: object({ allow: listOf(text) }) });
+
+export interface InitPlan {
+  readonly root: string;
+  readonly startsRepository: boolean;
+  readonly create: Scaffold;
+  readonly kept: readonly string[];
+  /** Permission rules that the settings lack. */
+  readonly allow: readonly string[];
+}
+
+/** A `*` in a declared check would become a wildcard, and allow far more than the check. */
+function rulesFor(commands: readonly string[]): string[] {
+  const plain = commands.filter((command) => !/[*()\\\n]/.test(command));
+  return [...new Set(["fable check", ...plain.flatMap((command) => [command, `${command} *`])])].flatMap((command) => [
+    `Bash(${command})`,
+    ...(process.platform === "win32" ? [`PowerShell(${command})`] : []),
+  ]);
+}
+
+/** Whatever would stop the work is found here, before anything is written. */
+export function planInit({ root, gitRoot }: Project, scaffold: Scaffold, checks: readonly string[]): InitPlan {
+  const home = homeDirectory();
+  if (home && isWithin(realPath(home), root)) {
+    throw new Failure(`${root} is your home folder or lies above it. Run \`fable init\` in a project's own folder.`);
+  }
+  // A dangling link counts as a file that is there.
+  const kept = Object.keys(scaffold).filter((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
+  const create = Object.fromEntries(Object.entries(scaffold).filter(([path]) => !kept.includes(path)));
+  const outside = [...Object.keys(create), SETTINGS_FILE].find(
+    (path) => !isWithin(realPath(join(root, path)), gitRoot ?? root),
+  );
+  if (outside) throw new Failure(`${outside} leads out of the project through a link, so nothing was written.`);
+  const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
+  const present = fitted(WITH_RULES, settings)?.permissions.allow ?? [];
+  const allow = rulesFor(checks).filter((rule) => !present.includes(rule));
+  return { root, startsRepository: gitRoot === undefined && Bun.which("git") !== null, create, kept, allow };
+}
+
+export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {
+  allowPermissions(join(root, SETTINGS_FILE), allow);
+  const started = startsRepository ? git(["init", "--quiet"], { cwd: root }) : undefined;
+  if (started && started.status !== "ok") throw new Failure(`git init failed: ${started.stderr}`);
+  for (const [path, content] of Object.entries(create)) writeAtomically(join(root, path), content);
+}

@@ -1,0 +1,91 @@
+import { basename, join } from "node:path";
+import { PROJECT_CONFIG } from "../../project/config.ts";
+import { configSchema } from "../../project/config-schema.ts";
+import { readAsset } from "../../system/assets.ts";
+import { UsageError } from "../../system/errors.ts";
+import { folderEntries, statOf } from "../../system/files.ts";
+import { oneLine } from "../../system/wording.ts";
+import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
+import type { Detected } from "./checks.ts";
+
+/** Paths from the project's root, with forward slashes, to their content. */
+export type Scaffold = Record<string, string>;
+
+const SCHEMA_FILE = "config.schema.json";
+const ALWAYS_IGNORED = [".env", ".env.*", "!.env.example", ".DS_Store", ".claude/settings.local.json", ".fable/runs/"];
+const GUIDES = /^(readme|contributing|changelog|agents|claude)(\.(md|rst|txt))?$/i;
+const OWN_KNOWLEDGE = /^(architecture|design|decisions|notes|worklog)\.md$/i;
+const DOC_FOLDERS = /^(docs?|documentation|adrs?|rfcs|wiki|notes)$/i;
+const MOST_POINTERS = 40;
+
+function fromTemplate(name: string, values: Readonly<Record<string, string>>): string {
+  return readAsset(`templates/init/${name}`).replace(/\{\{(\w+)\}\}/g, (_, key: string) => values[key] ?? "");
+}
+
+/** What the project has written about itself beyond a README. A round's own two files do not make it mature. */
+function ownDocuments(root: string): string[] {
+  return folderEntries(root)
+    .sort()
+    .flatMap((name) => {
+      if (!DOC_FOLDERS.test(name)) return OWN_KNOWLEDGE.test(name) ? name : [];
+      return folderEntries(join(root, name))
+        .filter((entry) => !/^(\.|(SPEC|PROGRESS)\.md$)/.test(entry))
+        .sort()
+        .flatMap((entry) => {
+          if (statOf(join(root, name, entry))?.isDirectory()) return `${name}/${entry}/`;
+          return /\.(mdx?|rst|adoc|txt)$/i.test(entry) ? `${name}/${entry}` : [];
+        });
+    });
+}
+
+function indexOf(root: string, documents: readonly string[]): string {
+  const guides = folderEntries(root).filter((name) => GUIDES.test(name));
+  const folders = [...new Set(documents.map((path) => path.replace(/\/.*/s, "/")))];
+  const pointers = [...guides.sort(), ...(documents.length > MOST_POINTERS ? folders : documents)];
+  return fromTemplate("INDEX.md", {
+    project: pointers.map((path) => `- \`${oneLine(path)}\``).join("\n") || "Nothing yet.",
+    journals: KINDS.map((kind) => `- \`.fable/${JOURNALS[kind].file}\`: ${JOURNALS[kind].about}.`).join("\n"),
+  });
+}
+
+/** The client takes an agent's name in lower case, with hyphens. */
+function agentName(domain: string): string {
+  const name = domain
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, "-");
+  if (/^[\p{L}\p{N}][\p{L}\p{N}-]{0,49}$/u.test(name) && !/^(fable-.*|con|prn|aux|nul|com\d|lpt\d)$/.test(name))
+    return name;
+  throw new UsageError(
+    `"${oneLine(domain)}" cannot name an agent. Use letters, digits and hyphens, such as data-engineering.`,
+  );
+}
+
+/** A mature project keeps its knowledge where it is: it gets an index that points there, and no empty journals. */
+export function scaffoldFor(root: string, domains: readonly string[], { checks, ignored }: Detected): Scaffold {
+  const documents = ownDocuments(root);
+  const commands = Object.entries(checks).map(([name, command]) => `- ${name}: \`${command}\``);
+  const instructions = fromTemplate("instructions.md", {
+    name: oneLine(basename(root)),
+    checks: commands.join("\n") || "<!-- None found yet. Declare them in .fable/config.jsonc. -->",
+  });
+  const forNewProject = {
+    ...(!statOf(join(root, ".claude", "CLAUDE.md")) && { "CLAUDE.md": instructions }),
+    ...Object.fromEntries(KINDS.map((kind) => [`.fable/${JOURNALS[kind].file}`, emptyJournal(kind)])),
+    ".fable/raw/INDEX.md": fromTemplate("raw-index.md", {}),
+  };
+  const agents = domains
+    .map(agentName)
+    .map((name) => [`.claude/agents/${name}.md`, fromTemplate("agent.md", { name })]);
+  return {
+    ".gitignore": `${[...ignored, ...ALWAYS_IGNORED].join("\n")}\n`,
+    ".fable/INDEX.md": indexOf(root, documents),
+    ...(documents.length === 0 && forNewProject),
+    [`.fable/${PROJECT_CONFIG}`]: fromTemplate("config.jsonc.txt", {
+      schema: SCHEMA_FILE,
+      checks: JSON.stringify(checks, undefined, 2).replaceAll("\n", "\n  "),
+    }),
+    [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(), undefined, 2)}\n`,
+    ...Object.fromEntries(agents),
+  };
+}
