@@ -15,38 +15,6 @@ const CLIENT_TEXT =
   /^\s*(?:<(?:task-notification|system-reminder|local-command-\w+|bash-(?:input|stdout|stderr)|ide_\w+)>|\[Request interrupted by user|Stop hook feedback:|This session is being continued from a previous conversation)/;
 const CLIENT_COMMAND = /^\/(?:clear|compact|config|context|cost|effort|exit|fast|login|model|rename|resume|status)$/;
 
-interface Span {
-  readonly start: number;
-  readonly length: number;
-}
-
-function mayHoldRequest(row: Buffer): boolean {
-  return USER_MARKS.some((mark) => row.includes(mark)) && !TOOL_MARKS.some((mark) => row.includes(mark));
-}
-
-/** One pass through one buffer, decoding nothing. A row longer than the buffer is judged by its start. */
-function candidateRows(file: number): Span[] {
-  const buffer = Buffer.allocUnsafe(BLOCK_BYTES);
-  const blockAt = (position: number): Buffer => buffer.subarray(0, readSync(file, buffer, 0, BLOCK_BYTES, position));
-  const spans: Span[] = [];
-  let position = 0;
-  for (let block = blockAt(0); block.length > 0; block = blockAt(position)) {
-    let from = 0;
-    for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, from)) {
-      if (mayHoldRequest(block.subarray(from, end))) spans.push({ start: position + from, length: end - from });
-      from = end + 1;
-    }
-    position += from;
-    if (from > 0) continue;
-    const start = position;
-    const wanted = mayHoldRequest(block);
-    for (; block.length > 0 && !block.includes(NEWLINE); block = blockAt(position)) position += block.length;
-    position += block.indexOf(NEWLINE) + 1;
-    if (wanted && position - start <= LONGEST_ROW) spans.push({ start, length: position - start });
-  }
-  return spans;
-}
-
 /** A slash command is filed as tags; this gives it back as it was typed. */
 function asTyped(content: string): string {
   if (!/^\s*<command-(?:name|message)>/.test(content)) return content;
@@ -76,31 +44,73 @@ function requestIn(row: unknown): string | undefined {
   return /\S/.test(request) ? request : undefined;
 }
 
-function requestAt(file: number, { start, length }: Span): string | undefined {
-  const row = Buffer.allocUnsafe(length);
-  const source = row.toString("utf8", 0, readSync(file, row, 0, length, start));
+function* rowEndsForwards(file: number, size: number): Generator<number> {
+  const buffer = Buffer.allocUnsafe(BLOCK_BYTES);
+  for (let start = 0; start < size; start += BLOCK_BYTES) {
+    const block = buffer.subarray(0, readSync(file, buffer, 0, BLOCK_BYTES, start));
+    for (let at = block.indexOf(NEWLINE); at >= 0; at = block.indexOf(NEWLINE, at + 1)) yield start + at;
+  }
+  yield size;
+}
+
+/** The line ends from `size` back to `floor`, which is included. */
+function* rowEndsBackwards(file: number, size: number, floor: number): Generator<number> {
+  const buffer = Buffer.allocUnsafe(BLOCK_BYTES);
+  for (let end = size; end > floor; end -= BLOCK_BYTES) {
+    const start = Math.max(floor, end - BLOCK_BYTES);
+    let at = readSync(file, buffer, 0, end - start, start);
+    while (at > 0) {
+      at = buffer.lastIndexOf(NEWLINE, at - 1);
+      if (at >= 0) yield start + at;
+    }
+  }
+}
+
+/** Most of a transcript is tool output, which is told by its first bytes and never decoded. */
+function requestBetween(file: number, start: number, end: number, buffer: Buffer): string | undefined {
+  const length = end - start;
+  if (length <= 0 || length > LONGEST_ROW) return undefined;
+  const head = buffer.subarray(0, readSync(file, buffer, 0, Math.min(length, buffer.length), start));
+  if (!USER_MARKS.some((mark) => head.includes(mark)) || TOOL_MARKS.some((mark) => head.includes(mark)))
+    return undefined;
+  if (length <= buffer.length) return requestIn(parseJson(head.toString().trimStart()));
+  // The collector would otherwise let the copies of several huge rows pile up.
+  Bun.gc(true);
+  const row = new ArrayBuffer(length);
+  const source = Buffer.from(row).toString("utf8", 0, readSync(file, new Uint8Array(row), 0, length, start));
+  row.transfer(0);
   return requestIn(parseJson(source.trimStart()));
 }
 
-/** The user's first request and up to `latest` of the last, oldest first. Time is linear in the file, memory is not. */
-export function readRequests(path: string, latest: number): string[] {
-  if (!statOf(path)?.isFile()) return [];
+/**
+ * The user's first request and up to `latest` of the last, oldest first, each as `keep` returns it. The file is read
+ * from both ends and only as far as needed, through buffers of a fixed size.
+ */
+export function readRequests<T>(path: string, latest: number, keep: (request: string) => T): T[] {
+  const stats = statOf(path);
+  if (!stats?.isFile()) return [];
   const file = openSync(path, "r");
   try {
-    const rows = candidateRows(file);
-    const take = (spans: Iterator<Span, undefined>, most: number): string[] => {
-      const requests: string[] = [];
-      while (requests.length < most) {
-        const span = spans.next().value;
-        if (!span) break;
-        const request = requestAt(file, span);
-        if (request !== undefined) requests.push(request);
-      }
-      return requests;
+    const buffer = Buffer.allocUnsafe(BLOCK_BYTES);
+    const keptBetween = (start: number, end: number): T[] => {
+      const request = requestBetween(file, start, end, buffer);
+      return request === undefined ? [] : [keep(request)];
     };
-    const forwards = rows.values();
-    const first = take(forwards, 1);
-    return [...first, ...take([...forwards].reverse().values(), latest).reverse()];
+    const first: T[] = [];
+    let firstEnd = -1;
+    for (const end of rowEndsForwards(file, stats.size)) {
+      first.push(...keptBetween(firstEnd + 1, end));
+      firstEnd = end;
+      if (first.length > 0) break;
+    }
+    const last: T[] = [];
+    let rowEnd = stats.size;
+    for (const end of rowEndsBackwards(file, stats.size, firstEnd)) {
+      if (last.length === latest) break;
+      last.unshift(...keptBetween(end + 1, rowEnd));
+      rowEnd = end;
+    }
+    return [...first, ...last];
   } finally {
     closeSync(file);
   }

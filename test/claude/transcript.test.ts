@@ -8,12 +8,12 @@ const jsonLines = (rows, end = "\n") => rows.map((row) => JSON.stringify(row)).j
 
 function requestsIn(source: string, latest = 5) {
   const sandbox = new Sandbox({ git: false, files: { "t.jsonl": source } });
-  return readRequests(sandbox.path("t.jsonl"), latest);
+  return readRequests(sandbox.path("t.jsonl"), latest, String);
 }
 
 test("a recorded transcript gives only what the user typed", () => {
   const recorded = join(import.meta.dir, "..", "support", "fixtures", "payloads", "transcript.jsonl");
-  expect(readRequests(recorded, 5)).toEqual(["Fix the failing test", "Now summarise"]);
+  expect(readRequests(recorded, 5, String)).toEqual(["Fix the failing test", "Now summarise"]);
 });
 
 test("gives the first request and the latest ones, each once", () => {
@@ -53,7 +53,7 @@ test("reads skills, text beside images, prompts typed mid-turn, and words that l
 
 test("survives a BOM, CRLF, torn rows and a missing file", () => {
   expect(requestsIn(`\uFEFF${jsonLines([user("a"), user("b")], "\r\n")}\r\n{"type":"user","mess`)).toEqual(["a", "b"]);
-  expect(readRequests("/no/such/transcript.jsonl", 5)).toEqual([]);
+  expect(readRequests("/no/such/transcript.jsonl", 5, String)).toEqual([]);
 });
 
 test("rows longer than the buffer, and rows across its edge, are read whole", () => {

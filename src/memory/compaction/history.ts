@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readRequests } from "../../claude/transcript.ts";
 import { recordError } from "../../project/incidents.ts";
@@ -8,17 +8,18 @@ import { listOf, object } from "../../system/shape.ts";
 import { beginnings, keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
 
 const LATEST_FROM_TRANSCRIPT = 8;
+const COPY_BYTES = 1024 * 1024;
 
 /** What the transcript gave, for a session that fable met midway. */
 const recoveredRequests = defineStream("recovered-requests", object({ requests: listOf(requestShape) }));
 
 function fromTranscript(journal: Journal, path: string | undefined): Request[] {
   try {
-    const requests = (path ? readRequests(path, LATEST_FROM_TRANSCRIPT) : []).map((whole) =>
-      keepRequest(journal, whole),
-    );
-    if (requests.length > 0) journal.append(recoveredRequests, { requests });
-    if (requests.length > 0) return requests;
+    const requests = path ? readRequests(path, LATEST_FROM_TRANSCRIPT, (whole) => keepRequest(journal, whole)) : [];
+    if (requests.length > 0) {
+      journal.append(recoveredRequests, { requests });
+      return requests;
+    }
   } catch (error) {
     recordError("compaction", error);
   }
@@ -38,6 +39,19 @@ export function gatherRequests(journal: Journal, transcriptPath: string | undefi
   return [first, ...earlier, ...(firstTyped && same(first, firstTyped) ? typed.slice(1) : typed)];
 }
 
+/** In blocks, because a request can be tens of megabytes. */
+function appendCopy(target: string, source: string): void {
+  const file = openSync(source, "r");
+  try {
+    const block = Buffer.allocUnsafe(COPY_BYTES);
+    for (let size = readSync(file, block); size > 0; size = readSync(file, block)) {
+      appendFileSync(target, block.subarray(0, size));
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Writes every request whole into one file and returns its path, or undefined if the state folder cannot take it. */
 export function writeRequestFile(journal: Journal, requests: readonly Request[]): string | undefined {
   try {
@@ -46,7 +60,8 @@ export function writeRequestFile(journal: Journal, requests: readonly Request[])
     writeFileSync(path, "", { mode: 0o600 });
     for (const [index, { text, file }] of requests.entries()) {
       appendFileSync(path, `${index > 0 ? "\n\n" : ""}# Request ${index + 1}\n\n`);
-      appendFileSync(path, file ? readFileSync(join(folder, basename(file))) : text);
+      if (file) appendCopy(path, join(folder, basename(file)));
+      else appendFileSync(path, text);
     }
     return path;
   } catch {

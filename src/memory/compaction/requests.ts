@@ -34,5 +34,6 @@ export function keepRequest(journal: Journal, whole: string): Request {
   } catch {
     // The file is missed when it is needed, and the transcript is named instead.
   }
-  return { text: abridge(whole, REPLY_CAP), file };
+  // Copied, because a slice would keep all of the request in memory.
+  return { text: Buffer.from(abridge(whole, REPLY_CAP)).toString(), file };
 }
