@@ -4,8 +4,10 @@ import { shellCall } from "../../claude/tools.ts";
 import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { resolvePath } from "../../shell/paths.ts";
+import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
 import { printedText } from "../../shell/printed.ts";
 import { readCommands } from "../../shell/read.ts";
+import { withSlashes } from "../../shell/windows/session.ts";
 import { homeDirectory } from "../../system/paths.ts";
 
 export interface ShellWrite {
@@ -51,19 +53,12 @@ function inPlaceTargets({ program, args }: Command): Target[] {
   return operands.map((word) => ({ word, content: added.join("\n"), appends: true, scripted: true }));
 }
 
-function cmdletTargets({ program, args, input }: Command): Target[] {
-  const named = (name: RegExp): Word | undefined => args.find((_, index) => name.test(args[index - 1]?.text ?? ""));
-  const takesValue = /^-(path|literalpath|filepath|destination|value|encoding|itemtype|erroraction|inputobject)$/i;
-  const loose = args.filter(
-    ({ text }, index) => !text.startsWith("-") && !takesValue.test(args[index - 1]?.text ?? ""),
-  );
-  const path = named(/^-(literal|file)?path$/i) ?? loose.shift();
-  const word = program === "copy-item" ? (named(/^-destination$/i) ?? loose[0]) : path;
-  const content = /-content|out-file|tee-/.test(program)
-    ? ((named(/^-value$/i) ?? loose[0])?.text ?? input)
-    : undefined;
-  const appends = program === "add-content" || args.some(({ text }) => /^-append$/i.test(text));
-  return word ? [{ word, content, appends }] : [];
+function cmdletTargets(command: Command): Target[] {
+  const { program, input } = command;
+  const paths = program === "copy-item" ? ["destination"] : ["path", "literalpath"];
+  const content = texts(parameterValues(command, "value", "inputobject")).join("\n") || input;
+  const appends = program === "add-content" || hasParameter(command, "append");
+  return parameterValues(command, ...paths).map((path) => ({ word: withSlashes(path), content, appends }));
 }
 
 function programTargets(command: Command): Target[] {

@@ -107,3 +107,8 @@ test("with a broken privacy.toml credentials are still denied, and the user is t
   expect(verdicts.map(({ kind }) => kind)).toEqual(["block", "notify"]);
   expect(verdicts[1].message).not.toContain("Falcon");
 });
+
+test("through PowerShell", async () => {
+  const command = `Add-Content .fable\\HANDOFF.md "key ${TOKEN}"`;
+  expect(await rulesFired(sandbox, "PowerShell", { command })).toEqual(["memory-privacy"]);
+});
