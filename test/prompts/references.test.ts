@@ -1,13 +1,21 @@
 import { expect, test } from "bun:test";
 import { SKILLS, WORKFLOWS } from "./catalog.ts";
-import { glob, missingReferences, read, strayFlags } from "./references.ts";
+import { glob, missingReferences, missingRulesAndKeys, read, strayFlags } from "./references.ts";
 
 const PAGES = [...glob("*.md"), ...glob("{agents,docs,skills,templates}/**/*.md")];
 
+const MIGRATION = "docs/from-the-kits.md";
+
+/** The first column of the migration tables holds the other kits' names. */
+const ourWords = (path: string) => (path === MIGRATION ? read(path).replace(/^\|.*?(?<!\\)\|/gm, "|") : read(path));
+
 test.each(PAGES)("everything that %s names exists", (path) => {
-  // The first column of the migration tables holds the other kits' names.
-  const text = path === "docs/from-the-kits.md" ? read(path).replace(/^\|.*?(?<!\\)\|/gm, "|") : read(path);
-  expect(missingReferences(text, path)).toEqual([]);
+  expect(missingReferences(ourWords(path), path)).toEqual([]);
+});
+
+test("old hooks and settings are mapped to rules and keys that exist", () => {
+  expect(missingRulesAndKeys("Rules `watchdog`, `dog`; `state.keepDays`, `state.days`")).toEqual(["dog", "state.days"]);
+  expect(missingRulesAndKeys(ourWords(MIGRATION))).toEqual([]);
 });
 
 test.each(SKILLS)("each flag that $name mentions belongs to a command that it runs", ({ body }) => {

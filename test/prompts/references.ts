@@ -4,6 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { CHECKOUT } from "../../scripts/compile.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
+import { RULES } from "../../src/hooks/registry.ts";
+import { SETTINGS } from "../../src/project/settings/index.ts";
 import { AGENTS, SKILLS, WORKFLOWS } from "./catalog.ts";
 
 export const read = (path: string) => readFileSync(join(CHECKOUT, path), "utf8");
@@ -80,6 +82,15 @@ export function missingReferences(markdown: string, path: string) {
     [missingCommands, missingPrompts, missingFiles].flatMap((find) => find(snippet)),
   );
   return [...new Set([...missing, ...brokenLinks(markdown, path)])];
+}
+
+/** For a page that writes "Rule `id`" and dotted config keys. */
+export function missingRulesAndKeys(markdown: string) {
+  const ids = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);
+  const rules = (markdown.match(/Rules? (`[\w-]+`(, )?)+/g) ?? []).flatMap(snippets);
+  const keys = snippets(markdown).filter((snippet) => /^[a-z]+\.[a-zA-Z]+$/.test(snippet));
+  const isKey = ([section, name]: string[]) => SETTINGS[section]?.[name] !== undefined;
+  return [...rules.filter((id) => !ids.includes(id)), ...keys.filter((key) => !isKey(key.split(".")))];
 }
 
 /** Flags that are mentioned apart from their command, and that no command named in the same text has. */
