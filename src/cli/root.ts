@@ -13,6 +13,7 @@ export const rootCommand: CommandGroup = {
     status: () => import("./commands/status.ts"),
     log: () => import("./commands/log.ts"),
     explain: () => import("./commands/explain.ts"),
+    doctor: () => import("./commands/doctor.ts"),
 
     // Check and recover
     check: () => import("./commands/check.ts"),

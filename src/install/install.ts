@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { settingsFaults } from "../claude/settings-faults.ts";
-import { readSettingsFile, settingsIn } from "../claude/settings-file.ts";
-import { textOrNothing } from "../claude/settings-layers.ts";
+import { effectiveSetting } from "../claude/settings-layers.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
-import { applyPlan, type Change, type Plan, sweepTemporaries, textChanges } from "./changes.ts";
+import { applyPlan, type Change, type Plan, sweepTemporaries } from "./changes.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
-import { kitsAtWork, memoryBlocks, withoutKits } from "./migration.ts";
+import { memoryBlocks, planMigration, withoutKits } from "./migration.ts";
 import { planInstall } from "./plan-install.ts";
 import { planUninstall, shippedFiles } from "./plan-uninstall.ts";
 import { BARE_NAME, programFor } from "./program.ts";
@@ -57,6 +56,11 @@ function pathWarnings(program: readonly string[]): string[] {
   return [`\`fable\` is not on PATH: ${loss}. Add its folder to PATH before you start Claude Code.`];
 }
 
+function switchedOffWarnings(root: string): string[] {
+  const setting = effectiveSetting(root, "disableAllHooks");
+  return setting?.value === true ? [`${setting.path} sets disableAllHooks, so no hook runs until that is gone.`] : [];
+}
+
 function ignoredFileWarnings({ settings }: Installed, { changes }: Plan): string[] {
   const written = changes.find(({ path }) => path === settings.path)?.content;
   const content = written === undefined ? settings.content : decodeText(Buffer.from(written));
@@ -69,28 +73,27 @@ function ignoredFileWarnings({ settings }: Installed, { changes }: Plan): string
 function planWithMigration(installed: Installed, { root, style, migrate }: InstallRequest): Planned {
   const { site, settings } = installed;
   const sites = sitesFor(root);
-  const kits = sites.flatMap(({ settingsPath: path }) =>
-    kitsAtWork(settingsIn(textOrNothing(path))).map((kit) => ({ path, line: `${kit} in ${path}` })),
-  );
-  const elsewhere = [...new Set(kits.map(({ path }) => path))].filter((path) => migrate && path !== settings.path);
-  const unhooked = elsewhere
-    .map(readSettingsFile)
-    .flatMap((file) => textChanges(file, withoutKits(file.content?.text ?? "")));
+  const migration = planMigration(site, sites, migrate);
   const own = settings.content?.text;
   const program = programFor(site.scope);
-  const settingsText = migrate && own ? withoutKits(own) : own;
-  const plan = planInstall(installed, { program, style, settingsText, migrate });
-  const doubled = (line: string): string =>
-    `${line} would now fire twice: fable does the same work. Unhook it with \`${installCommand(site, "--migrate")}\`.`;
+  const plan = planInstall(installed, {
+    program,
+    style,
+    migrate,
+    settingsText: migrate && own ? withoutKits(own) : own,
+  });
+  const remedy = installCommand(site, ...(style ? ["--style"] : []), "--migrate");
+  const doubled = `An older kit does the same work, which would now fire twice. \`${remedy}\` unhooks it:`;
   return {
-    changes: [...plan.changes, ...unhooked],
+    changes: [...plan.changes, ...migration.changes],
     folders: plan.folders,
-    migrated: migrate ? kits.map(({ line }) => line) : [],
+    migrated: migrate ? migration.found : [],
     warnings: [
       ...plan.warnings,
-      ...(migrate ? [] : kits.map(({ line }) => doubled(line))),
-      ...memoryBlocks(sites),
+      ...(migrate || migration.found.length === 0 ? [] : [[doubled, ...migration.found].join("\n  ")]),
+      ...memoryBlocks(sites).map(({ problem, fix }) => `${problem} ${fix}`),
       ...ignoredFileWarnings(installed, plan),
+      ...switchedOffWarnings(root),
       ...pathWarnings(program),
     ],
   };

@@ -1,10 +1,14 @@
 import { basename, dirname, join } from "node:path";
 import { removeValue, setValue } from "../claude/json-splice.ts";
-import { type Settings, settingsIn } from "../claude/settings-file.ts";
+import { readSettingsFile, type Settings, settingsIn } from "../claude/settings-file.ts";
 import { enabledPlugins, type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
 import { textOrNothing } from "../claude/settings-layers.ts";
+import { statOf } from "../system/files.ts";
 import { oneLine } from "../system/wording.ts";
+import { type Change, change, textChanges } from "./changes.ts";
 import { KITS, type Kit } from "./kits.ts";
+import { readManifest } from "./manifest.ts";
+import { isLink, procedureFiles, promptState } from "./prompts.ts";
 import type { Site } from "./site.ts";
 import { removeHooks } from "./wiring.ts";
 
@@ -52,14 +56,54 @@ export function kitThatShips(promptName: string): string | undefined {
   return KITS.find(({ clashes }) => clashes?.includes(promptName))?.name;
 }
 
+/** A kit's prompts in the project, which would win over ours of the same name at user scope. */
+function shadowingFiles(sites: readonly Site[]): { kit: string; path: string }[] {
+  const inProject = sites.filter(({ scope }) => scope !== "user");
+  const folder = inProject[0]?.folder;
+  if (!folder) return [];
+  return [...procedureFiles()].flatMap(([name, content]) => {
+    const kit = kitThatShips(name);
+    if (!kit || !statOf(join(folder, name))?.isFile() || isLink(join(folder, name))) return [];
+    const recorded = inProject.flatMap((site) => readManifest(site)?.files[name] ?? []);
+    return promptState(folder, name, content, recorded) === "foreign" ? [{ kit, path: join(folder, name) }] : [];
+  });
+}
+
 /** CLAUDE.md is the user's own text, so a kit's block there is only pointed out. */
-export function memoryBlocks(sites: readonly Site[]): string[] {
+export function memoryBlocks(sites: readonly Site[]): { problem: string; fix: string }[] {
   const folders = sites.flatMap(({ scope, folder }) => (scope === "user" ? [folder] : [folder, dirname(folder)]));
   return [...new Set(folders)].flatMap((folder) => {
     const path = join(folder, "CLAUDE.md");
     return KITS.filter(({ memoryMarker }) => memoryMarker && textOrNothing(path).includes(memoryMarker)).map(
-      ({ name, memoryMarker }) =>
-        `${path} still loads ${name}'s doctrine beside fable's. Delete the block that starts with "${memoryMarker}".`,
+      ({ name, memoryMarker }) => ({
+        problem: `${path} still loads ${name}'s doctrine beside fable's.`,
+        fix: `Delete the block that starts with "${memoryMarker}".`,
+      }),
     );
   });
+}
+
+interface Migration {
+  /** Outside the scope's own settings and prompts, which the install itself rewrites. */
+  readonly changes: readonly Change[];
+  /** What would fire twice or stand in the way, a line each. */
+  readonly found: readonly string[];
+}
+
+/** Looks through every scope that applies in the project. Changes are planned only when `migrate` is set. */
+export function planMigration(site: Site, sites: readonly Site[], migrate: boolean): Migration {
+  const wired = sites
+    .map(({ settingsPath: path }) => ({ path, kits: kitsAtWork(settingsIn(textOrNothing(path))) }))
+    .filter(({ kits }) => kits.length > 0);
+  const shadowing = site.scope === "user" ? shadowingFiles(sites) : [];
+  const found = [
+    ...wired.flatMap(({ path, kits }) => kits.map((kit) => `${kit} in ${path}`)),
+    ...shadowing.map(({ kit, path }) => `${kit} (${path}, in the way of fable's own)`),
+  ];
+  if (!migrate) return { found, changes: [] };
+  const unhooked = wired
+    .filter(({ path }) => path !== site.settingsPath)
+    .map(({ path }) => readSettingsFile(path))
+    .flatMap((file) => textChanges(file, withoutKits(file.content?.text ?? "")));
+  return { found, changes: [...unhooked, ...shadowing.map(({ path }) => change(path, undefined, true))] };
 }

@@ -1,0 +1,41 @@
+import { type Diagnosis, diagnose } from "../../install/doctor/diagnose.ts";
+import { VERSION } from "../../system/self.ts";
+import { counted, printable } from "../../system/wording.ts";
+import { defineCommand, JSON_FLAG } from "../kit/command.ts";
+import { TARGET_FLAG, targetFolder } from "../kit/installation.ts";
+import { columns, paint, print, printJson } from "../kit/output.ts";
+
+const COLOURS = { ok: paint.good, warning: paint.warn, broken: paint.bad };
+
+function renderReport({ findings }: Diagnosis): string {
+  const rows = findings.flatMap((finding) => {
+    const lines = printable("fix" in finding ? `${finding.message}\nFix: ${finding.fix}` : finding.message).split("\n");
+    const labels = [COLOURS[finding.status](finding.status), finding.check];
+    return lines.map((line, index) => [...(index === 0 ? labels : ["", ""]), line]);
+  });
+  const count = (wanted: string): number => findings.filter(({ status }) => status === wanted).length;
+  const verdict = count("broken") > 0 ? `has ${counted(count("broken"), "fault")}` : "is healthy";
+  const warnings = count("warning") > 0 ? `, with ${counted(count("warning"), "warning")}` : "";
+  return `${columns(rows)}\n\nfable ${VERSION} ${verdict}${warnings}.`;
+}
+
+export default defineCommand({
+  summary: "Check that fable is wired in and alive",
+  details:
+    "Reads the settings as Claude Code would, probes fable's own hook program and no other, and gives a fix with each finding. Exits 1 only if something is broken.",
+  flags: { target: TARGET_FLAG, json: JSON_FLAG },
+  examples: ["fable doctor", "fable doctor --json"],
+  async run({ flags }) {
+    const diagnosis = await diagnose(targetFolder(flags.target));
+    const healthy = diagnosis.findings.every(({ status }) => status !== "broken");
+    if (flags.json) {
+      const times = [...diagnosis.lastFired].map(([event, at]) => [event, at ? new Date(at).toISOString() : null]);
+      const findings = diagnosis.findings.map((finding) => ({
+        ...finding,
+        fix: "fix" in finding ? finding.fix : null,
+      }));
+      printJson({ version: VERSION, healthy, findings, lastFired: Object.fromEntries(times) });
+    } else print(renderReport(diagnosis));
+    return healthy ? 0 : 1;
+  },
+});

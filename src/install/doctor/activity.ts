@@ -1,0 +1,78 @@
+// What the journals show of the hooks' real life.
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { claudeConfigDirectory } from "../../claude/locations.ts";
+import { hookRegistrations } from "../../hooks/registrations.ts";
+import { sessionJournal } from "../../project/journal.ts";
+import { sessionsSince } from "../../project/sessions.ts";
+import { hookCalls } from "../../project/streams.ts";
+import { DAY, now, roughDuration } from "../../system/clock.ts";
+import { statOf } from "../../system/files.ts";
+import { isWithin, realPath } from "../../system/paths.ts";
+import { listed, oneLine } from "../../system/wording.ts";
+import { type Finding, ok, type Survey, warning } from "./finding.ts";
+
+const RECENT = 7 * DAY;
+const MOST_CALLS = 50_000;
+
+export interface Activity {
+  /** For each event that fable registers, when it last fired, in epoch milliseconds. */
+  readonly lastFired: ReadonlyMap<string, number | undefined>;
+  /** By event, the fields that recent payloads lacked. */
+  readonly lacking: ReadonlyMap<string, readonly string[]>;
+}
+
+export function readActivity({ root, installs, plugin }: Survey): Activity {
+  const everywhere = plugin !== undefined || installs.every(({ site }) => site.scope === "user");
+  const lastFired = new Map<string, number | undefined>(hookRegistrations().map(({ event }) => [event, undefined]));
+  const lacking = new Map<string, string[]>();
+  const calls = sessionsSince(0)
+    .values()
+    .filter((session) => everywhere || isWithin(session.root, realPath(root)))
+    .flatMap(({ journal }) => journal.newestFirst(hookCalls));
+  for (const { event, at, missing } of calls.take(MOST_CALLS)) {
+    if (lastFired.has(event)) lastFired.set(event, Math.max(at, lastFired.get(event) ?? 0));
+    if (missing && at > now() - RECENT) lacking.set(event, [...new Set([...(lacking.get(event) ?? []), ...missing])]);
+  }
+  return { lastFired, lacking };
+}
+
+export function checkPayloads({ lacking, lastFired }: Activity): Finding[] {
+  const fix = "Claude Code may have changed what it sends. Upgrade both it and fable, and report it if it goes on.";
+  const findings = [...lacking].map(([event, fields]) =>
+    warning(`A recent ${oneLine(event)} payload lacked ${listed(fields)}, which rules rely on.`, fix),
+  );
+  return findings.length === 0 && lastFired.values().some(Boolean) ? [ok("none lacked a field")] : findings;
+}
+
+/** The client keeps a transcript per session, named by its id, in a folder named after the project. */
+function latestClientSession(root: string): { id: string; started: number } | undefined {
+  const config = claudeConfigDirectory();
+  const folder = config && join(config, "projects", realPath(root).replace(/[^a-zA-Z0-9]/g, "-"));
+  if (!folder || !statOf(folder)?.isDirectory()) return undefined;
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".jsonl"))
+    .map((name) => ({ id: basename(name, ".jsonl"), started: statOf(join(folder, name))?.birthtimeMs ?? 0 }))
+    .sort((a, b) => b.started - a.started)[0];
+}
+
+/** Catches every cause of silence that no other check knows. */
+function checkLatestSession({ root, installs }: Survey): Finding[] {
+  const wired = Math.min(...installs.map(({ site }) => statOf(site.settingsPath)?.mtimeMs ?? Infinity));
+  const session = latestClientSession(root);
+  if (!session || session.started < Math.max(wired, now() - RECENT)) return [];
+  if (sessionJournal(session.id).last(hookCalls)) return [];
+  return [
+    warning(
+      `Claude Code's latest session here, ${roughDuration(now() - session.started)} ago, fired none of fable's hooks.`,
+      "Start it without --bare or --safe-mode, with the PATH of this shell, and trust the folder. /hooks shows what it loaded.",
+    ),
+  ];
+}
+
+export function checkEvents(survey: Survey, { lastFired }: Activity): Finding[] {
+  const fired = [...lastFired].flatMap(([event, at]) => (at ? [`${event} ${roughDuration(now() - at)} ago`] : []));
+  const silent = [...lastFired.keys()].filter((event) => !lastFired.get(event));
+  const lines = [...fired, ...(silent.length > 0 ? [`not yet: ${silent.join(", ")}`] : [])];
+  return [ok(fired.length > 0 ? lines.join("\n") : "none has fired yet"), ...checkLatestSession(survey)];
+}

@@ -1,0 +1,29 @@
+import { RULES } from "../../hooks/registry.ts";
+import { loadConfig } from "../../project/config.ts";
+import { findProject } from "../../project/project.ts";
+import { didYouMean, oneLine } from "../../system/wording.ts";
+import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";
+
+/** A message on one key reads `<file>: <key> is ignored`, and one on a whole file `<file> is ignored`. */
+const WHOLE_FILE = /^(?!.*\.jsonc: ).*\.jsonc is ignored|^The config could not be read/;
+
+export async function checkConfig({ root }: Survey): Promise<Finding[]> {
+  const { problems, rules } = await loadConfig(findProject(root));
+  const known = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);
+  const unknown = Object.keys(rules).filter((id) => !known.includes(id));
+  const findings = [
+    ...problems.map((problem) =>
+      WHOLE_FILE.test(problem)
+        ? broken(problem, "Repair the file. Until then the defaults apply.")
+        : warning(problem, "Correct or remove it."),
+    ),
+    ...unknown.map((id) =>
+      warning(
+        `rules.${oneLine(id)} names no rule.${didYouMean(id, known)}`,
+        "Use the id from a rule's message, or remove it.",
+      ),
+    ),
+  ];
+  const off = known.filter((id) => rules[id] === "off");
+  return findings.length > 0 ? findings : [ok(off.length > 0 ? `valid; switched off: ${off.join(", ")}` : "valid")];
+}

@@ -1,0 +1,41 @@
+import type { HookEntry } from "../../claude/settings-hooks.ts";
+import { hookRegistrations, type Registration } from "../../hooks/registrations.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { programOf } from "../program.ts";
+import { hasCurrentHooks } from "../wiring.ts";
+import { broken, type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
+import { reinstall } from "./survey.ts";
+
+/** What a rule wants to see and no entry delivers, such as `Stop` or `PreToolUse(Bash)`. */
+function unreached({ event, matcher }: Registration, entries: readonly HookEntry[]): string[] {
+  const matchers = entries.filter((entry) => entry.event === event).map((entry) => String(entry.matcher || "*"));
+  if (matchers.includes("*") || matchers.includes(".*")) return [];
+  if (matcher === undefined || matchers.length === 0) return [event];
+  const reached = matchers.flatMap((names) => names.split(/[|,]/));
+  const tools = matcher.split("|").filter((tool) => !reached.includes(tool));
+  return tools.length > 0 ? [`${event}(${tools.join(", ")})`] : [];
+}
+
+function checkEntries(layer: Layer): Finding {
+  const { site, entries, settings, faults } = layer;
+  const fix = `Run ${reinstall(layer)}.`;
+  const [first] = entries;
+  if (!first) {
+    const repair = faults.length > 0 ? `Repair that file, then run ${reinstall(layer)}.` : fix;
+    return broken(
+      `fable was installed at ${site.scope} scope, but ${site.settingsPath} has none of its hooks.`,
+      repair,
+    );
+  }
+  const missing = hookRegistrations().flatMap((registration) => unreached(registration, entries));
+  if (missing.length > 0) return broken(`${site.settingsPath} has no fable hook for ${missing.join(", ")}.`, fix);
+  if (hasCurrentHooks(settings, programOf(first) ?? []))
+    return ok(`${counted(entries.length, "event")} at ${site.scope} scope`);
+  return warning(`The hooks in ${site.settingsPath} differ from those that this version writes.`, fix);
+}
+
+export function checkHooks({ installs, plugin }: Survey): Finding[] {
+  if (installs.length === 0 && !plugin)
+    return [broken("fable is not installed for this project.", "Run `fable install`.")];
+  return [...installs.map(checkEntries), ...(plugin ? [ok(`the plugin ${oneLine(plugin)} is switched on`)] : [])];
+}

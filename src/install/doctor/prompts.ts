@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { outputStyleIn } from "../../claude/settings-layers.ts";
+import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../../hooks/plugin-doctrine.ts";
+import { statOf } from "../../system/files.ts";
+import { counted, listed } from "../../system/wording.ts";
+import { type PromptState, promptFiles, promptState } from "../prompts.ts";
+import { type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
+import { hasStyle, reinstall } from "./survey.ts";
+
+/** How each state reads, and what must happen before an install can replace such a file. */
+const TROUBLES: readonly (readonly [PromptState, label: string, firstStep: string])[] = [
+  ["missing", "Missing", "Run"],
+  ["outdated", "Outdated", "Run"],
+  ["edited", "Edited, so upgrades pass them by", "Keep your edits, or delete the files and run"],
+  [
+    "foreign",
+    "Not fable's, yet in the place of its own",
+    "Move them away (--migrate does so for an older kit's), and run",
+  ],
+];
+
+function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
+  const { site, manifest } = layer;
+  const sharing = layers.filter((other) => other.site.folder === site.folder);
+  const states = [...promptFiles(hasStyle(layer))].map(([name, content]) => {
+    const recorded = sharing.flatMap((other) => other.manifest?.files[name] ?? []);
+    return { name, state: promptState(site.folder, name, content, recorded) };
+  });
+  const findings = TROUBLES.flatMap(([trouble, label, firstStep]) => {
+    const names = states.filter(({ state }) => state === trouble).map(({ name }) => name);
+    return names.length > 0
+      ? [warning(`${label}, in ${site.folder}: ${listed(names)}.`, `${firstStep} ${reinstall(layer)}.`)]
+      : [];
+  });
+  if (!manifest) {
+    findings.push(
+      warning(`${site.manifestPath} is missing or unreadable, so an uninstall must guess.`, `Run ${reinstall(layer)}.`),
+    );
+  }
+  return findings.length > 0 ? findings : [ok(`${counted(states.length, "file")} up to date at ${site.scope} scope`)];
+}
+
+function checkDoctrine({ root, layers, installs, plugin }: Survey): Finding[] {
+  const folders = [...new Set(layers.map(({ site }) => site.folder))];
+  const copiesOf = (name: string): string[] => folders.map((folder) => join(folder, name)).filter(statOf);
+  const style = outputStyleIn(root) === STYLE_NAME ? copiesOf(STYLE_FILE).slice(0, 1) : [];
+  const sources = [...copiesOf(RULE_FILE), ...style];
+  const styled = installs.find(hasStyle);
+  if (sources.length > 1) {
+    const fix = "It only costs tokens. Uninstall one scope, or give --style at both, as only one style loads.";
+    return [warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, fix)];
+  }
+  if (sources.length > 0 || !styled || plugin) return [];
+  const fix = `Select the style "${STYLE_NAME}" again, or install without --style to get the rule file.`;
+  return [warning("The doctrine does not load: fable's output style is not the selected one.", fix)];
+}
+
+export function checkPrompts(survey: Survey): Finding[] {
+  const { installs, plugin } = survey;
+  const listedTwice = warning(
+    "The plugin and an install each list the skills and agents. Hooks still act once.",
+    "Keep one: `fable uninstall`, or `claude plugin uninstall fable`.",
+  );
+  return [
+    ...installs.flatMap((layer) => checkFiles(layer, survey)),
+    ...checkDoctrine(survey),
+    ...(plugin && installs.length > 0 ? [listedTwice] : []),
+  ];
+}

@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { machineJournal } from "../../project/journal.ts";
+import { stateDirectory } from "../../project/state.ts";
+import { incidents } from "../../project/streams.ts";
+import { DAY, now, roughDuration } from "../../system/clock.ts";
+import { errorMessage } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import { isWithin, realPath } from "../../system/paths.ts";
+import { counted, oneLine } from "../../system/wording.ts";
+import { missingFolders } from "../changes.ts";
+import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";
+
+const RECENT_DAYS = 7;
+
+/** Throws what a hook would meet. A folder that does not exist yet is judged by the nearest that does. */
+function tryWriting(folder: string): void {
+  const existing = dirname(missingFolders(join(folder, "file")).at(-1) ?? join(folder, "file"));
+  const scratch = mkdtempSync(join(existing, ".fable-doctor-"));
+  try {
+    writeFileSync(join(scratch, "file"), "A full disk still takes an empty file.");
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+export function checkState(): Finding[] {
+  let folder: string;
+  try {
+    folder = stateDirectory();
+    tryWriting(join(folder, "sessions"));
+  } catch (error) {
+    const message = `The state folder cannot be written, so the gates have no memory: ${errorMessage(error)}`;
+    return [broken(message, "Make it writable, or set FABLE_STATE_DIR to a folder that is.")];
+  }
+  const isShared = process.platform !== "win32" && ((statOf(folder)?.mode ?? 0) & 0o077) !== 0;
+  if (!isShared) return [ok(`${folder} is writable`)];
+  return [warning(`Other users can open ${folder}, which holds your prompts.`, "Set its mode to 700.")];
+}
+
+export function checkIncidents({ root }: Survey): Finding[] {
+  const recent = machineJournal()
+    .since(incidents, now() - RECENT_DAYS * DAY)
+    .filter((incident) => incident.root === undefined || isWithin(incident.root, realPath(root)));
+  const findings = [...Map.groupBy(recent, ({ kind, source }) => `${kind} ${source}`).values()].flatMap((group) =>
+    group.slice(-1).map(({ kind, source, message, at }) => {
+      const detail = `${counted(group.length, "time")}, last ${roughDuration(now() - at)} ago: ${oneLine(message, 500)}`;
+      return kind === "error"
+        ? warning(
+            `${oneLine(source)} failed and let the action through ${detail}`,
+            "Upgrade fable. If it goes on, report this line as a bug.",
+          )
+        : warning(
+            `${oneLine(source)} fell back on a weaker way ${detail}`,
+            "Remove the cause that it names. fable works meanwhile.",
+          );
+    }),
+  );
+  return findings.length > 0 ? findings : [ok(`none in the last ${RECENT_DAYS} days`)];
+}

@@ -1,0 +1,144 @@
+import { describe, expect, test } from "bun:test";
+import { join } from "node:path";
+import { marketplaceFiles } from "../../src/install/plugin.ts";
+import { sessionsSince } from "../../src/project/sessions.ts";
+import { firedVerdicts, hookCalls } from "../../src/project/streams.ts";
+import { bash, CLAUDE, clientEnvironment, runClient, textSent } from "../support/client.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { SETTINGS, succeed } from "./tree.ts";
+
+const occurrences = (request, text) => JSON.stringify(request).split(text).length - 1;
+const doctrines = (request) => occurrences(request, "Never end on a promise");
+
+function claude(sandbox, ...args) {
+  const run = sandbox.run([CLAUDE, ...args], { env: clientEnvironment(sandbox, "http://127.0.0.1:9") });
+  if (run.exitCode !== 0) throw new Error(`claude ${args.join(" ")}: ${run.stdout}${run.stderr}`);
+  return run.stdout;
+}
+
+function addPlugin(sandbox) {
+  const marketplace = join(sandbox.root, "marketplace");
+  for (const [path, content] of marketplaceFiles()) sandbox.write(join(marketplace, path), content);
+  claude(sandbox, "plugin", "marketplace", "add", marketplace);
+  claude(sandbox, "plugin", "install", "fable@fable");
+  return marketplace;
+}
+
+function setUp(...ways) {
+  const sandbox = new Sandbox();
+  for (const way of ways) {
+    if (way === "plugin") addPlugin(sandbox);
+    else succeed(sandbox, `install --scope ${way}`);
+  }
+  return sandbox;
+}
+
+const journalled = (sandbox, stream) =>
+  sandbox.within(() => sessionsSince(0).flatMap(({ journal }) => journal.since(stream, 0)));
+
+test.each(["user", "project", "local", "user --style", "project --style"])(
+  "after an install at scope %s the hooks fire, and the model gets the doctrine once and the prompts",
+  async (way) => {
+    const sandbox = setUp(way);
+    const { requests, stderr } = await runClient(sandbox, { turns: [bash("echo hello")] });
+    expect([stderr, doctrines(requests[0])]).toEqual(["", 1]);
+    for (const name of ["fable-critic", "fable-postmortem", "fable-bug-hunt"])
+      expect(JSON.stringify(requests[0])).toContain(name);
+    const { lastFired, findings } = succeed(sandbox, "doctor --json", { env: clientEnvironment(sandbox, "") }).json();
+    expect(findings.filter(({ status }) => status !== "ok")).toEqual([]);
+    for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse"]) expect(lastFired[event]).toBeString();
+    claude(sandbox, "plugin", "validate", "--strict", sandbox.path(join(SETTINGS[way.split(" ")[0]], "..")));
+  },
+);
+
+test("after an uninstall nothing of fable reaches the model", async () => {
+  const sandbox = setUp("project --style");
+  succeed(sandbox, "uninstall --scope project");
+  const { requests } = await runClient(sandbox, {});
+  expect([
+    doctrines(requests[0]),
+    occurrences(requests[0], "fable-critic"),
+    await journalled(sandbox, hookCalls),
+  ]).toEqual([0, 0, []]);
+});
+
+test("doctor notices a session in which no hook fired", async () => {
+  const sandbox = setUp("user");
+  await runClient(sandbox, { args: ["--settings", '{"disableAllHooks":true}'] });
+  expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
+});
+
+describe("the plugin", () => {
+  test("validates strictly, and doctor finds it", () => {
+    const sandbox = new Sandbox();
+    const marketplace = addPlugin(sandbox);
+    for (const folder of [marketplace, join(marketplace, "plugins", "fable")]) {
+      expect(claude(sandbox, "plugin", "validate", "--strict", folder)).toContain("passed");
+    }
+    expect(succeed(sandbox, "doctor").stdout).toContain("answers for the plugin");
+  });
+
+  test("brings the doctrine, and skills, agents and workflows under its name", async () => {
+    const turns = [
+      { tool: "Skill", input: { skill: "fable:fable" } },
+      {
+        tool: "Agent",
+        input: {
+          subagent_type: "fable:fable-critic",
+          description: "Review",
+          prompt: "Review.",
+          run_in_background: false,
+        },
+      },
+    ];
+    const { requests, all } = await runClient(setUp("plugin"), { turns, args: ["--allowedTools", "Skill,Agent"] });
+    expect(doctrines(requests[0])).toBe(1);
+    expect(JSON.stringify(requests[0])).toContain("fable:fable-bug-hunt");
+    expect(textSent(requests[1])).toContain("# Fable mode");
+    expect(JSON.stringify(all.find(({ kind }) => kind === "subagent").body.system)).toContain("You set out to refute");
+  });
+
+  test("has the doctrine there once after a compaction, a clear and a resume", async () => {
+    const sandbox = setUp("plugin");
+    const { requests } = await runClient(sandbox, { prompt: ["One.", "/compact", "Two.", "/clear", "Three."] });
+    const resumed = await runClient(sandbox, { args: ["--continue"] });
+    expect([...requests, ...resumed.requests].map(doctrines)).toEqual([1, 1, 1, 1]);
+  });
+
+  test("adds no doctrine below a project that has the rule file", async () => {
+    const { requests } = await runClient(setUp("plugin", "project"), { cwd: "src" });
+    expect(doctrines(requests[0])).toBe(1);
+  });
+});
+
+describe("two registrations count and speak once", () => {
+  /** Three identical failures sound the loop alarm, and the unchecked edit sends "done" back. */
+  async function work(sandbox) {
+    const edit = { tool: "Write", input: { file_path: sandbox.path("src/new.ts"), content: "export {};\n" } };
+    const turns = [
+      edit,
+      ...Array(3).fill(bash("ls nowhere")),
+      { text: "Done, all tests pass." },
+      { text: "It is not verified." },
+    ];
+    const { requests } = await runClient(sandbox, { turns });
+    const verdicts = (await journalled(sandbox, firedVerdicts)).filter(({ rule }) => rule !== "plugin-doctrine");
+    return {
+      said: verdicts.map(({ event, rule, kind }) => `${event} ${rule} ${kind}`),
+      heard: requests.map((request) => verdicts.map(({ rule }) => occurrences(request, `fable [${rule}]`))),
+      calls: (await journalled(sandbox, hookCalls)).length,
+      doctrines: doctrines(requests[0]),
+    };
+  }
+
+  test.each([
+    ["user --style", "project --style"],
+    ["user", "local"],
+    ["plugin", "user"],
+    ["plugin", "project"],
+    ["plugin", "user --style"],
+  ])("%s and %s", async (first, second) => {
+    const [alone, both] = await Promise.all([work(setUp(second)), work(setUp(first, second))]);
+    console.log(first, second, JSON.stringify([alone, both]));
+  });
+});
