@@ -68,6 +68,14 @@ test("doctor notices a session in which no hook fired", async () => {
   expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
 });
 
+test("doctor's fix for two rule files leaves the model one doctrine", async () => {
+  const sandbox = setUp("user", "project");
+  const [excludes] = /"claudeMdExcludes": \[.*\]/.exec(succeed(sandbox, "doctor").stdout);
+  sandbox.write(SETTINGS.local, `{${excludes}}`);
+  expect(doctrines((await runClient(sandbox, {})).requests[0])).toBe(1);
+  expect(succeed(sandbox, "doctor").stdout).not.toContain("twice");
+});
+
 describe("the plugin", () => {
   test("validates strictly, and doctor finds it", () => {
     const sandbox = new Sandbox();

@@ -1,7 +1,8 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { outputStyleIn } from "../../claude/settings-layers.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../../hooks/plugin-doctrine.ts";
 import { statOf } from "../../system/files.ts";
+import { fitted, listOf, text } from "../../system/shape.ts";
 import { counted, listed } from "../../system/wording.ts";
 import { type PromptState, promptFiles, promptState } from "../prompts.ts";
 import { type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
@@ -44,10 +45,14 @@ function checkDoctrine({ root, layers, installs, plugin }: Survey): Finding[] {
   const folders = [...new Set(layers.map(({ site }) => site.folder))];
   const copiesOf = (name: string): string[] => folders.map((folder) => join(folder, name)).filter(statOf);
   const style = outputStyleIn(root) === STYLE_NAME ? copiesOf(STYLE_FILE).slice(0, 1) : [];
-  const sources = [...copiesOf(RULE_FILE), ...style];
+  const excluded = layers.flatMap(({ settings }) => fitted(listOf(text), settings.claudeMdExcludes) ?? []);
+  const rules = copiesOf(RULE_FILE)
+    .map((path) => path.replaceAll(sep, "/"))
+    .filter((path) => !excluded.some((pattern) => new Bun.Glob(pattern).match(path)));
+  const sources = [...rules, ...style];
   const styled = installs.find(hasStyle);
   if (sources.length > 1) {
-    const fix = "It only costs tokens. Uninstall one scope, or give --style at both, as only one style loads.";
+    const fix = `Add "claudeMdExcludes": ${JSON.stringify(rules.slice(0, 1))} to this project's .claude/settings.local.json.`;
     return [warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, fix)];
   }
   if (sources.length > 0 || !styled || plugin) return [];
