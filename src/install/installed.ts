@@ -1,11 +1,13 @@
 import { dirname, join } from "node:path";
 import { readSettingsFile, type SettingsFile, settingsIn } from "../claude/settings-file.ts";
 import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
+import { Failure } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import type { Change } from "./changes.ts";
 import { excludeChanges } from "./git-exclude.ts";
 import { type Manifest, readManifest, type SettingsBefore } from "./manifest.ts";
 import { isOurEntry, programFor } from "./program.ts";
+import { isLink } from "./prompts.ts";
 import { type Site, siblingOf } from "./site.ts";
 
 /** What one scope holds now. */
@@ -23,19 +25,25 @@ export interface Installed {
 export function readInstalled(site: Site): Installed {
   const settings = readSettingsFile(site.settingsPath);
   const manifest = readManifest(site);
+  if (!manifest && isLink(site.manifestPath)) {
+    throw new Failure(`${site.manifestPath} is a symlink to something that is not fable's manifest. Remove the link.`);
+  }
   const other = siblingOf(site);
   const program = programFor(site.scope);
   const isOurs = (entry: HookEntry): boolean => isOurEntry(entry, manifest?.program) || isOurEntry(entry, program);
   // With no record, the best guess is that whatever our entries leave empty was made for them.
   const isWired = hookEntries(settingsIn(settings.content?.text)).some(isOurs);
   const guessed: SettingsBefore = { file: "absent", empty: {}, outputStyle: isWired ? {} : undefined };
+  const before = manifest?.before ?? guessed;
+  // The user has moved the file that we made into their dotfiles, so it is theirs now.
+  const isAdopted = before.file === "absent" && isLink(site.settingsPath);
   const damaged = !manifest && statOf(site.manifestPath) !== undefined;
   return {
     site,
     settings,
     manifest,
     sibling: other && readManifest(other),
-    before: manifest?.before ?? guessed,
+    before: isAdopted ? { ...before, file: "present" } : before,
     isOurs,
     warnings: damaged ? [`${site.manifestPath} is damaged, so only this version's own files are recognised.`] : [],
   };

@@ -8,8 +8,8 @@ import type { Site } from "./site.ts";
 export const MANIFEST_FORMAT = 1;
 
 const settingsBefore = object({
-  /** `blank` is a file without any JSON value. */
-  file: oneOf("absent", "blank", "present"),
+  /** `blank` is a file without any JSON value, and `dangling` a symlink that led nowhere. */
+  file: oneOf("absent", "dangling", "blank", "present"),
   /** Objects and lists that were there and empty, by JSON pointer, each with the white space that it held. */
   empty: mapOf(text),
   /** Present if the install set `outputStyle`. `was` is the earlier value as the file spelled it. */

@@ -95,7 +95,10 @@ export function planMigration(site: Site, sites: readonly Site[], migrate: boole
   const wired = sites
     .map(({ settingsPath: path }) => ({ path, kits: kitsAtWork(settingsIn(textOrNothing(path))) }))
     .filter(({ kits }) => kits.length > 0);
-  const shadowing = site.scope === "user" ? shadowingFiles(sites) : [];
+  // Without its kit at work, such a file is more likely the project's own variant of our prompt.
+  const isAtWork = ({ kit }: { kit: string }): boolean =>
+    wired.some(({ kits }) => kits.some((line) => line.startsWith(`${kit} (`)));
+  const shadowing = site.scope === "user" ? shadowingFiles(sites).filter(isAtWork) : [];
   const found = [
     ...wired.flatMap(({ path, kits }) => kits.map((kit) => `${kit} in ${path}`)),
     ...shadowing.map(({ kit, path }) => `${kit} (${path}, in the way of fable's own)`),

@@ -9,7 +9,7 @@ import { type Installed, ignoreListChanges, recordedDigests } from "./installed.
 import { contentDigest, MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips } from "./migration.ts";
 import { planPromptRemoval } from "./plan-uninstall.ts";
-import { promptFiles, promptState } from "./prompts.ts";
+import { isLink, promptFiles, promptState } from "./prompts.ts";
 import { describeBefore, hasCurrentHooks, hookGroups, unwire, usesOurStyle, type Wiring, wire } from "./wiring.ts";
 
 export interface InstallOptions extends Wiring {
@@ -34,7 +34,7 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
     const state = promptState(site.folder, name, content, recorded);
     // One person's install must not change what the team has committed.
     const isTheTeams = site.scope === "local" && sibling?.files[name] !== undefined && state === "outdated";
-    const kit = kitThatShips(name);
+    const kit = isLink(path) ? undefined : kitThatShips(name);
     if (state === "foreign" && !(migrate && kit)) {
       const remedy = kit ? `If it is ${kit}'s, --migrate replaces it.` : "Move it away to get fable's.";
       plan.warnings.push(`${path} is kept, because it is not fable's. ${remedy}`);
@@ -60,7 +60,9 @@ function planSettings(installed: Installed, options: InstallOptions): { text: st
     return { text, before };
   }
   const original = unwire(text, before, isOurs);
-  return { text: wire(original, options), before: describeBefore(original, style) };
+  const described = describeBefore(original, style);
+  const isDangling = original === undefined && isLink(settings.path);
+  return { text: wire(original, options), before: isDangling ? { ...described, file: "dangling" } : described };
 }
 
 /** What is written first: it owns the old files and the new, so that a kill in between loses track of neither. */

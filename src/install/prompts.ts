@@ -49,6 +49,8 @@ export function promptState(
   if (!stats?.isFile()) return stats || isLink(path) ? "foreign" : "missing";
   const found = contentDigest(readTextFile(path)?.text ?? "");
   if (shipped !== undefined && found === contentDigest(shipped)) return "current";
+  // Writing through a link would change a file somewhere else.
+  if (isLink(path)) return "foreign";
   if (recorded.includes(found)) return "outdated";
   return recorded.length > 0 ? "edited" : "foreign";
 }

@@ -115,5 +115,5 @@ export function unwire(
   const ourRoot = /^\{\s*\}(\r\n|\r|\n|$)/.exec(rest)?.[0];
   if (rest === text || before.file === "present" || ourRoot === undefined) return rest;
   const remainder = rest.slice(ourRoot.length);
-  return before.file === "absent" && remainder.trim() === "" ? undefined : remainder;
+  return before.file !== "blank" && remainder.trim() === "" ? undefined : remainder;
 }

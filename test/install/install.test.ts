@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { contentDigest } from "../../src/install/manifest.ts";
@@ -114,6 +114,19 @@ describe("the user's settings", () => {
     expect(treeOf(sandbox.home)).toEqual(before);
   });
 
+  test.skipIf(onWindows)("lose a link's target only if the install made it there", () => {
+    const sandbox = new Sandbox();
+    succeed(sandbox, "install");
+    renameSync(sandbox.path(SETTINGS.user), sandbox.path("../linked.json"));
+    symlinkSync("../linked.json", sandbox.path(SETTINGS.user));
+    succeed(sandbox, "uninstall");
+    expect(readJson(sandbox, SETTINGS.user)).toEqual({});
+    rmSync(sandbox.path("../linked.json"));
+    const dangling = treeOf(sandbox.home);
+    for (const command of ["install", "uninstall"]) succeed(sandbox, command);
+    expect(treeOf(sandbox.home)).toEqual(dangling);
+  });
+
   test("keep what was changed since the install", () => {
     const sandbox = new Sandbox();
     succeed(sandbox, "install --style");
@@ -170,6 +183,15 @@ describe("prompt files", () => {
     }
     expect(sandbox.git("status", "--porcelain", "-uall")).toBe(`?? ${CRITIC}\n?? .claude/skills/fable-build/notes.md`);
     expect(sandbox.read(CRITIC)).toBe("edited\n");
+  });
+
+  test.skipIf(onWindows).each([MANIFEST, CRITIC])("a link at %s is never written through", (path) => {
+    const sandbox = new Sandbox();
+    mkdirSync(sandbox.path(".claude/agents"), { recursive: true });
+    symlinkSync(sandbox.path("src/app.ts"), sandbox.path(path));
+    expect(sandbox.fable(["install", "--scope", "project", "--migrate"]).stderr).toContain(sandbox.path(path));
+    sandbox.fable(["uninstall", "--scope", "project"]);
+    expect(sandbox.git("status", "--porcelain", "-uall")).toBe(`?? ${path}`);
   });
 
   test("hold the doctrine as a rule or as the style, never both", () => {

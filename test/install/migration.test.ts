@@ -113,3 +113,9 @@ test.each([false, true])(
     }
   },
 );
+
+test("a project's own variant of a prompt is not taken for a kit's", () => {
+  const sandbox = new Sandbox({ files: { ".claude/agents/fable-critic.md": "ours\n" } });
+  expect(succeed(sandbox, "install --migrate --json").json()).toMatchObject({ migrated: [], warnings: [] });
+  expect(sandbox.git("status", "--porcelain")).toBe("");
+});

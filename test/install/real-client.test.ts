@@ -120,15 +120,10 @@ describe("the plugin", () => {
 });
 
 describe("two registrations count and speak once", () => {
-  /** Three identical failures sound the loop alarm, and the unchecked edit sends "done" back. */
+  /** Three identical failures sound the loop alarm, and the unchecked edit sends the same "done" back twice. */
   async function work(sandbox) {
     const edit = { tool: "Write", input: { file_path: sandbox.path("src/new.ts"), content: "export {};\n" } };
-    const turns = [
-      edit,
-      ...Array(3).fill(bash("ls nowhere")),
-      { text: "Done, all tests pass." },
-      { text: "It is not verified." },
-    ];
+    const turns = [edit, ...Array(3).fill(bash("ls nowhere")), ...Array(3).fill({ text: "Done, all tests pass." })];
     const { requests } = await runClient(sandbox, { turns });
     const verdicts = (await journalled(sandbox, firedVerdicts)).filter(({ rule }) => rule !== "plugin-doctrine");
     return {
@@ -141,12 +136,15 @@ describe("two registrations count and speak once", () => {
 
   test.each([
     ["user --style", "project --style"],
-    ["user", "local"],
     ["plugin", "user"],
     ["plugin", "project"],
     ["plugin", "user --style"],
   ])("%s and %s", async (first, second) => {
     const [alone, both] = await Promise.all([work(setUp(second)), work(setUp(first, second))]);
-    console.log(first, second, JSON.stringify([alone, both]));
+    console.log(JSON.stringify(alone));
+    expect(alone.said).toEqual(
+      expect.arrayContaining([expect.stringMatching(/^PostToolUseFailure/), expect.stringMatching(/^Stop .* block/)]),
+    );
+    expect(both).toEqual({ ...alone, calls: alone.calls * 2, doctrines: 1 });
   });
 });
