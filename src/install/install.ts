@@ -20,7 +20,7 @@ export interface Request {
   readonly dryRun: boolean;
 }
 
-export interface InstallRequest extends Request {
+interface InstallRequest extends Request {
   readonly style: boolean;
   readonly migrate: boolean;
 }

@@ -12,7 +12,7 @@ import { planPromptRemoval } from "./plan-uninstall.ts";
 import { isLink, promptFiles, promptState } from "./prompts.ts";
 import { describeBefore, hasCurrentHooks, hookGroups, unwire, usesOurStyle, type Wiring, wire } from "./wiring.ts";
 
-export interface InstallOptions extends Wiring {
+interface InstallOptions extends Wiring {
   /** The settings text to start from, which a migration may have changed. */
   readonly settingsText: string | undefined;
   /** Whether an older kit's file may be replaced by ours of the same name. */

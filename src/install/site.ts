@@ -14,7 +14,7 @@ export interface Site {
   readonly manifestPath: string;
 }
 
-export function siteIn(folder: string, scope: Scope): Site {
+function siteIn(folder: string, scope: Scope): Site {
   const ending = scope === "local" ? ".local.json" : ".json";
   return {
     scope,

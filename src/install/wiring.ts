@@ -75,7 +75,7 @@ export function wire(text: string | undefined, { program, style }: Wiring): stri
 }
 
 /** Removes a value, then each container that this leaves empty, up to one that was there and empty before. */
-export function removeAndPrune(text: string, path: JsonPath, empty: SettingsBefore["empty"] = {}): string {
+function removeAndPrune(text: string, path: JsonPath, empty: SettingsBefore["empty"] = {}): string {
   const without = removeValue(text, path);
   const parent = path.slice(0, -1);
   const [, open, close] = /^([[{])\s*([\]}])$/.exec(sourceAt(without, parent) ?? "") ?? [];

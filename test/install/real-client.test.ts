@@ -141,7 +141,6 @@ describe("two registrations count and speak once", () => {
     ["plugin", "user --style"],
   ])("%s and %s", async (first, second) => {
     const [alone, both] = await Promise.all([work(setUp(second)), work(setUp(first, second))]);
-    console.log(JSON.stringify(alone));
     expect(alone.said).toEqual(
       expect.arrayContaining([expect.stringMatching(/^PostToolUseFailure/), expect.stringMatching(/^Stop .* block/)]),
     );
