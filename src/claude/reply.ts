@@ -1,3 +1,4 @@
+import { fitted, isRecord, parseJson, text } from "../system/shape.ts";
 import type { EventName } from "./events.ts";
 
 /** One character more and the model gets a file path and a short preview instead. */
@@ -36,4 +37,17 @@ export function renderReply(event: EventName, { decision, forModel, forUser }: R
   if (Object.keys(specific).length > 0) reply.hookSpecificOutput = { hookEventName: event, ...specific };
   if (forUser) reply.systemMessage = forUser;
   return Object.keys(reply).length > 0 ? JSON.stringify(reply) : "";
+}
+
+/** The reverse of `renderReply`, for reading what a hook printed. */
+export function readReply(printed: string): Reply {
+  const reply = parseJson(printed);
+  if (!isRecord(reply)) return { forModel: printed || undefined };
+  const specific = isRecord(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
+  const reason = fitted(text, specific.permissionDecisionReason ?? reply.reason);
+  return {
+    decision: reason ? { kind: specific.permissionDecision === "ask" ? "ask" : "block", reason } : undefined,
+    forModel: fitted(text, specific.additionalContext),
+    forUser: fitted(text, reply.systemMessage),
+  };
 }

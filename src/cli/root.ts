@@ -12,6 +12,7 @@ export const rootCommand: CommandGroup = {
     // See what is going on
     status: () => import("./commands/status.ts"),
     log: () => import("./commands/log.ts"),
+    demo: () => import("./commands/demo.ts"),
     explain: () => import("./commands/explain.ts"),
     doctor: () => import("./commands/doctor.ts"),
 
