@@ -5,6 +5,7 @@ import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
 import { type Credential, findCredentials } from "../system/secrets.ts";
 import { listOf, object, optional, text } from "../system/shape.ts";
+import { printable } from "../system/wording.ts";
 
 const PRIVACY_FILE = object({ patterns: optional(listOf(text)) });
 
@@ -63,7 +64,7 @@ export class Privacy {
 
   /** For the commands that write memory. `what` names the text, such as `The checkpoint`. */
   require(what: string, content: string): void {
-    const found = this.addedIn(content);
+    const found = this.addedIn(printable(content));
     if (found) throw new Failure(`${what} holds ${found}, so nothing was written. ${PRIVACY_ADVICE}`);
   }
 }

@@ -17,11 +17,11 @@ export interface Explanation {
   readonly quiz: readonly Question[];
 }
 
-const OPTION = /^(?:[-*+]|\d+[.)]) +\[([ xX]?)\] +(\S.*(?:\n +\S.*)*)/gm;
+const OPTION = /^(?:[-*+]|\d+[.)])[^\S\n]+\[([\sxX]?)\][^\S\n]+(\S.*(?:\n +\S.*)*)/gm;
 
 function readQuestion({ heading, body, line }: Section): Question {
   const found = [...body.matchAll(OPTION)];
-  const options = found.map(([, mark = "", text = ""]) => ({ text, right: /x/i.test(mark) }));
+  const options = found.map(([, mark = "", text = ""]) => ({ text: text.trimEnd(), right: /x/i.test(mark) }));
   if (options.length < 2 || !options.some(({ right }) => right)) {
     throw new Failure(
       `Line ${line}: the question "${oneLine(heading, 60)}" needs two options or more: \`- [x] right\` and \`- [ ] wrong\`.`,

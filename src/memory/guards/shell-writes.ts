@@ -27,6 +27,7 @@ const CHANGES_LAST_OPERAND = /^(cp|ln|install|rsync|chmod|chown|copy)$/;
 const CMDLETS = /^((set|add|clear)-content|out-file|tee-object|(new|remove|move|rename|copy)-item)$/;
 const GIT_CHANGES =
   /^(add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|stash|switch)$/;
+const REWRITERS = /^(patch |black |rustfmt |(cargo|go) fmt$|ruff format$|fable undo$)/;
 const FIXERS = /^(prettier|eslint|biome|ruff|stylelint|gofmt|goimports|rubocop)$/;
 
 function gitTargets({ args }: Command): Target[] {
@@ -74,7 +75,8 @@ function programTargets(command: Command): Target[] {
   if (CHANGES_LAST_OPERAND.test(program)) return each([...options.operands, ...options.values("-t")].slice(-1));
   if (program === "dd") return each(texts(args).flatMap((arg) => (arg.startsWith("of=") ? literal(arg.slice(3)) : [])));
   if (program === "find") return texts(args).includes("-delete") ? each(options.operands.slice(0, 1)) : [];
-  if (program === "patch") return options.has("--dry-run") ? [] : each([HERE]);
+  const rewrites = REWRITERS.test(`${program} ${options.operands[0]?.text ?? ""}`);
+  if (rewrites) return options.has("--dry-run", "--check", "--diff", "--list", "--help") ? [] : each([HERE]);
   return FIXERS.test(program) && options.has("--write", "--fix", "-w") ? each([HERE]) : [];
 }
 

@@ -43,6 +43,8 @@ test.each([
   "find src -name '*.ts' -delete",
   "git commit -am fix",
   "git stash",
+  "cargo fmt",
+  "fable undo --yes",
   "npx prettier --write .",
   "echo A=1 > .env",
 ])("denies %j", async (command) => {
@@ -59,6 +61,7 @@ test.each([
   'cp -r . "$TMPDIR/copy" && cd "$TMPDIR/copy" && sed -i s/a/b/ src/app.ts && git checkout HEAD~1',
   'd=$(mktemp -d); echo x > "$d/a"; git -C "$d" add .',
   "fable check",
+  "cargo fmt --check && fable undo --list",
 ])("passes %j", async (command) => {
   expect(await asAgent("fable-verifier", "Bash", { command })).toEqual([]);
 });
