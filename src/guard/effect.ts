@@ -50,6 +50,7 @@ export interface Overwrite {
 export interface Rewrite {
   readonly kind: "write";
   readonly target: Word;
+  readonly movesAway?: boolean;
 }
 
 /** A file or folder is copied elsewhere, so that a later command cannot lose it. */

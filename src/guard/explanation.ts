@@ -36,7 +36,7 @@ export function describeEffect(effect: Effect): string {
     case "overwrite":
       return `replaces ${spellWord(effect.target)} with ${effect.reverts ? "an old version" : "nothing of use"}`;
     case "write":
-      return `writes ${spellWord(effect.target)}`;
+      return `${effect.movesAway ? "moves" : "writes"} ${spellWord(effect.target)}`;
     case "copy":
       return `keeps a copy of ${spellWord(effect.target)}`;
     case "harm":

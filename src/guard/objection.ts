@@ -1,3 +1,5 @@
+import type { Config } from "../project/config.ts";
+import type { Level } from "../project/rule.ts";
 import { UNKNOWN } from "../shell/command.ts";
 import { listed, oneLine } from "../system/wording.ts";
 
@@ -23,6 +25,10 @@ export interface Objection {
   readonly lost?: readonly string[];
   /** A safe way on. */
   readonly instead: string;
+}
+
+export function levelOf({ rule }: Objection, { rules }: Config): Level {
+  return rules[rule] ?? rules.guard ?? "block";
 }
 
 /** Whether sending the command again puts the question to the user. */

@@ -1,7 +1,7 @@
 import type { RuleContext } from "../project/rule.ts";
 import type { Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
-import type { Objection } from "./objection.ts";
+import { levelOf, type Objection } from "./objection.ts";
 import { outrightObjections } from "./outright.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
 
@@ -20,7 +20,7 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
       ? found.filter(({ rule }) => rule === "guard-catastrophe")
       : found;
     for (const objection of [...standing, ...deniedByUser(command, config)]) {
-      if ((config.rules[objection.rule] ?? config.rules.guard) === "off") continue;
+      if (levelOf(objection, config) === "off") continue;
       const lost = new Set([...(distinct.get(objection.what)?.lost ?? []), ...(objection.lost ?? [])]);
       distinct.set(objection.what, { ...objection, lost: [...lost] });
     }

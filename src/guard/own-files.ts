@@ -3,6 +3,7 @@ import { claudeConfigDirectory } from "../claude/locations.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { type Command, texts } from "../shell/command.ts";
+import { fitsWildcard } from "../shell/wildcard.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import { isRecord } from "../system/shape.ts";
@@ -19,13 +20,19 @@ export function objectionsToShellChange(
   command: Command,
   context: RuleContext,
 ): Objection[] {
-  const takesFolder = effect.kind === "delete" && !effect.search?.selective && (effect.recursive || path.endsWith("*"));
-  const folder = path.replace(/\/[^/]*\*[^/]*$/, "");
-  const inside = [PROJECT_CONFIG, "fable.jsonc", ...CLIENT_SETTINGS].map((name) => join(folder, name)).filter(statOf);
+  const isPattern = effect.target.glob === true;
+  const takesFolder =
+    effect.kind === "delete"
+      ? effect.recursive && !effect.search?.selective
+      : effect.kind === "write" && effect.movesAway;
+  const inside = [PROJECT_CONFIG, "fable.jsonc", ...CLIENT_SETTINGS]
+    .filter((name) => (isPattern ? fitsWildcard(basename(path), name) : takesFolder))
+    .map((name) => join(isPattern ? dirname(path) : path, name))
+    .filter(statOf);
   const written = [command, command.pipedFrom]
     .flatMap((each) => (each ? [...texts(each.args), each.input] : []))
     .join(" ");
-  return (takesFolder && inside.length > 0 ? inside : [path]).flatMap((file) => {
+  return (inside.length > 0 ? inside : [path]).flatMap((file) => {
     if (isOwnFile(file, context))
       return effect.kind === "delete" && !statOf(file) ? [] : [changeTo("fable's own config", file)];
     const isWired =

@@ -5,7 +5,7 @@ import { realPath } from "../system/paths.ts";
 import { oneLine } from "../system/wording.ts";
 import { Decision } from "./decisions.ts";
 import type { Examination } from "./examine.ts";
-import { describe, isForTheUser, type Objection } from "./objection.ts";
+import { describe, isForTheUser, levelOf, type Objection } from "./objection.ts";
 
 type CommandEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
@@ -19,8 +19,7 @@ export async function verdictsOn(
   event: CommandEvent,
   context: RuleContext,
 ): Promise<Verdict[]> {
-  const { rules } = context.config;
-  const stopping = objections.filter(({ rule }) => (rules[rule] ?? rules.guard) !== "warn");
+  const stopping = objections.filter((objection) => levelOf(objection, context.config) === "block");
   const warnings = objections.filter((objection) => !stopping.includes(objection));
   const verdicts = decide(stopping, text, event, context);
   if (touched.length > 0 && verdicts.every(({ kind }) => kind !== "block")) {

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
 
+const LONGEST_PATH = 4096;
 const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
 
 /** The one spelling that readers and the guard use: forward slashes, no trailing slash, `C:/` for a drive. */
@@ -19,10 +20,10 @@ function asDrive(_match: string, letter: string | undefined): string {
   return letter ? `${letter}:` : "";
 }
 
-/** Undefined for a relative path when the folder is not known. */
+/** Undefined for a relative path when the folder is not known, and for text that is too long to be a path. */
 export function resolvePath(cwd: string | undefined, path: string): string | undefined {
-  if (isAbsolutePath(path)) return tidyPath(path);
-  return cwd === undefined ? undefined : tidyPath(`${cwd}/${path}`);
+  const whole = isAbsolutePath(path) ? path : cwd && `${cwd}/${path}`;
+  return whole && whole.length <= LONGEST_PATH ? tidyPath(whole) : undefined;
 }
 
 export function isAbsolutePath(path: string): boolean {

@@ -3,6 +3,8 @@ import { readOptions } from "../../shell/options.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
 import type { Effect, Program } from "../effect.ts";
 
+import { printsOldVersion } from "./redirects.ts";
+
 const BLANK_SOURCE = /^\/dev\/(null|zero|u?random)$/;
 
 function deletions(targets: readonly Word[], recursive: boolean): Effect[] {
@@ -73,7 +75,8 @@ const copyOrMove: Program = {
     // The destination may be a file or a folder, which only the disk can tell.
     const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
     return [
-      ...each("write", [destination, ...inFolder, ...(program === "mv" ? sources : [])]),
+      ...each("write", [destination, ...inFolder]),
+      ...(program === "mv" ? sources.map((target): Effect => ({ kind: "write", target, movesAway: true })) : []),
       ...each("copy", program === "ln" ? [] : sources),
     ];
   },
@@ -95,7 +98,9 @@ const tee: Program = {
   names: ["tee", "sponge"],
   effects(command) {
     const options = readOptions(command.args);
-    return each(getsNoInput(command) && !options.has("-a", "--append") ? "overwrite" : "write", options.operands);
+    const reverts = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
+    if (options.has("-a", "--append") || !(reverts || getsNoInput(command))) return each("write", options.operands);
+    return options.operands.map((target) => ({ kind: "overwrite", target, reverts }));
   },
 };
 

@@ -44,5 +44,5 @@ function effectsOfCall(call: Call, code: InlineCode): Effect[] {
 
 function pathWord(path: string, code: InlineCode): Word {
   const text = path.replace(/^~(?=\/|$)/, () => homeDirectory() ?? `/home/${UNKNOWN}`);
-  return { text, unresolved: text.includes(UNKNOWN), glob: code.text.includes("glob") && hasWildcard(text) };
+  return { text, unresolved: text.includes(UNKNOWN), glob: /glob|iterdir/.test(code.text) && hasWildcard(text) };
 }

@@ -22,7 +22,7 @@ function printsNothing(command: Command): boolean {
   return printedText(command)?.trim() === "";
 }
 
-function printsOldVersion({ program, args }: Command): boolean {
+export function printsOldVersion({ program, args }: Command): boolean {
   const words = texts(args);
   const shows = program === "git" && (words.includes("show") || words.includes("cat-file"));
   // `:2:path` and `:3:path` are the sides of a conflict, and taking one is how it gets resolved.

@@ -1,196 +1,128 @@
-import { type Command, UNKNOWN, type Word } from "../../shell/command.ts";
-import { isFolder, parentPath, repositoryRoot, tidyPath } from "../../shell/paths.ts";
-import type { Deletion, Overwrite } from "../effect.ts";
+import { type Command, UNKNOWN } from "../../shell/command.ts";
+import { isFolder, parentPath, tidyPath } from "../../shell/paths.ts";
+import { escapeWildcards } from "../../shell/wildcard.ts";
+import type { Deletion } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { searchesOf } from "../programs/find.ts";
+import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
 import { entryStats, matchPaths, searched } from "./disk.ts";
 import { isGitStore } from "./landmarks.ts";
 import { possibleWords } from "./listings.ts";
 import { lossesAt } from "./losses.ts";
+import { onHost } from "./mounts.ts";
 import { objectionToPlace } from "./places.ts";
-import { nameOf, pathOf, resolved, type Scene } from "./scene.ts";
+import { nameOf, pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
 
-const EVERYTHING = /^(\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*)$/;
+/** Past this many files, only folders and git's store are compared with the places known by name. */
+const MOST_NAMED_FILES = 100;
+
 const SAVE_FIRST = "Commit the work or `git stash -u` it first, move it aside, or delete only what can be made again.";
+const EMPTIES_PROJECT: Objection = {
+  rule: "guard-loss",
+  what: "delete everything in the project",
+  instead: "Name the files or the subfolder that you mean.",
+};
 
-/** What one deletion comes to. Its paths are weighed together with the command's others, in one question to git. */
+/** What one deletion comes to: an objection by name, or paths still to be weighed. */
 interface Reach {
   readonly objection?: Objection;
-  readonly paths: readonly string[];
+  readonly paths?: readonly string[];
   readonly isSweep?: boolean;
 }
 
+/** A command's deletions are weighed together, in one question to git. */
 export async function weighDeletions(
   deletions: readonly Deletion[],
   command: Command,
   scene: Scene,
 ): Promise<Objection[]> {
-  const reaches: Reach[] = [];
+  const objections: Objection[] = [];
+  const paths = new Set<string>();
+  let isSweep = false;
   for (const deletion of deletions) {
     for (const [each, origin] of spelledOut(deletion, command, scene)) {
       const reach = await reachOf(each, origin, scene);
-      reaches.push({ ...reach, objection: reach.objection && ifEmpty(reach.objection, deletion.target, command) });
+      const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
+      if (objection?.rule === "guard-catastrophe") return [objection];
+      if (objection) objections.push(objection);
+      for (const path of reach.paths ?? []) paths.add(path);
+      isSweep ||= reach.isSweep === true;
     }
   }
-  const objections = reaches.flatMap(({ objection }) => objection ?? []);
-  if (objections.length > 0) return objections;
-  const paths = [...new Set(reaches.flatMap((reach) => reach.paths))];
-  const lost = await lossesAt(
-    paths,
-    scene,
-    reaches.some(({ isSweep }) => isSweep),
-  );
-  if (lost.length > 0)
-    return [{ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST }];
-  return deletions.some((deletion) => emptiesProject(deletion, command, scene))
-    ? [
-        {
-          rule: "guard-loss",
-          what: "delete everything in the project",
-          instead: "Name the files or the subfolder that you mean.",
-        },
-      ]
-    : [];
-}
-
-export async function weighOverwrite(
-  { target, reverts }: Overwrite,
-  command: Command,
-  scene: Scene,
-): Promise<Objection[]> {
-  const paths: string[] = [];
-  for (const word of possibleWords(target, scene) ?? []) {
-    const path = pathOf(word, command);
-    if (path === undefined) continue;
-    const objection = await objectionToPlace(path, "file", command, scene);
-    if (objection) return [{ ...objection, what: objection.what.replace("delete", "overwrite") }];
-    if (command.place !== "local") continue;
-    for (const file of (word.glob ? matchPaths(path, command.dialect !== "bash") : [path]).map(resolved)) {
-      const isOwnChange = reverts && (await scene.session.wasCleanAtTurnStart(file, repositoryRoot(file) ?? ""));
-      if (!isOwnChange && !isFolder(file)) paths.push(file);
-    }
+  const lost = await lossesAt([...paths], scene, isSweep);
+  if (lost.length > 0) {
+    objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
   }
-  const lost = await lossesAt(paths, scene, false);
-  const instead = "Commit or stash the work first, or write to another file.";
-  return lost.length > 0
-    ? [{ rule: "guard-loss", what: "overwrite work that cannot be brought back", lost, instead }]
-    : [];
+  const empties = objections.length === 0 && deletions.some((deletion) => emptiesProject(deletion, command, scene));
+  return empties ? [EMPTIES_PROJECT] : objections;
 }
 
-/** A target that comes from `find` or another listing, as the deletions that it stands for. */
+/** A target that comes from `find` or another listing, or lies in a mount, as the deletions that it stands for. */
 function spelledOut(deletion: Deletion, command: Command, scene: Scene): [Deletion, Command][] {
   const { target } = deletion;
   const source = target.outputOf;
   if (target.text === UNKNOWN && source?.program === "find" && !deletion.search) {
     return searchesOf(source).map((found) => [{ ...deletion, ...found }, source]);
   }
+  const mounted = onHost(target, command);
+  if (mounted)
+    return [
+      [
+        { ...deletion, target: mounted },
+        { ...command, place: "local" },
+      ],
+    ];
   return (possibleWords(target, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
 async function reachOf(deletion: Deletion, command: Command, scene: Scene): Promise<Reach> {
+  const path = pathOf(deletion.target, command);
+  if (path === undefined || deletion.target.unresolved)
+    return { objection: await aroundUnknown(deletion, command, scene) };
+  const objection = await byName(deletion, path, command, scene);
+  if (objection || command.place !== "local") return { objection };
+
+  if (scene.isOutOfTime) return { objection: TOO_SLOW };
   const { target, recursive, search } = deletion;
-  const path =
-    pathOf(target, command) ?? (/(^|\/)\.git\/?$/.test(target.text) ? `/${UNKNOWN}/${UNKNOWN}/.git` : undefined);
-  if (path === undefined) return { paths: [] };
-  if (target.unresolved) return { paths: [], objection: await aroundUnknown(deletion, command, scene) };
-  const isLocal = command.place === "local";
-  // A trailing slash makes rm follow a link.
-  const follows = /\/\.?$/.test(target.text);
-  const real = (each: string): string =>
-    !isLocal ? each : follows ? resolved(each) : tidyPath(`${resolved(parentPath(each))}/${nameOf(each)}`);
+  // A link can lead to a place that is known by name.
+  const behindLink = await byName(deletion, followed(path, deletion), command, scene);
+  if (behindLink) return { objection: behindLink };
 
-  const objection =
-    (await byName(deletion, real(path), command, scene)) ?? (await byName(deletion, path, command, scene));
-  if (objection || !isLocal) return { objection, paths: [] };
-
-  const matches = target.glob
-    ? matchPaths(path, command.dialect !== "bash").filter((each) => !follows || isFolder(each))
-    : [];
-  const starts = (matches.length > 0 ? matches : [path]).map(real).map(inTrueCase);
+  const starts = startsOf(deletion, path, command);
   const found = search
     ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
     : starts;
-  const paths = found.filter((each) => recursive || entryStats(each)?.isDirectory() === false);
-  for (const each of paths) {
-    const isTree = entryStats(each)?.isDirectory() === true;
-    const named =
-      isTree || isGitStore(each) || paths.length < 100
-        ? await objectionToPlace(each, isTree ? "tree" : "file", command, scene)
-        : undefined;
-    if (named) return { objection: named, paths: [] };
+  const paths: string[] = [];
+  for (const each of found) {
+    const isTree = entryStats(each)?.isDirectory();
+    if (isTree === undefined || (isTree && !recursive)) continue;
+    const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
+    const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, scene));
+    if (named) return { objection: named };
+    paths.push(each);
   }
-  return { paths, isSweep: search !== undefined || (target.glob && EVERYTHING.test(nameOf(path))) };
+  return { paths, isSweep: search !== undefined || (target.glob && meansEverything(nameOf(path))) };
 }
 
-/** On a volume that ignores case, `SRC` is `src`, and git must be asked about the latter. */
-function inTrueCase(path: string): string {
-  return process.platform === "linux" || entryStats(path)?.isSymbolicLink() ? path : resolved(path);
+/** The paths that a target names on this disk. A pattern that matches nothing stands for itself. */
+function startsOf(deletion: Deletion, path: string, { dialect }: Command): string[] {
+  const { glob, text } = deletion.target;
+  const asWindows = dialect !== "bash";
+  const pattern = glob ? path : asWindows && !entryStats(path) ? escapeWildcards(path) : undefined;
+  const matches =
+    pattern === undefined ? [] : matchPaths(pattern, asWindows).filter((each) => !text.endsWith("/") || isFolder(each));
+  return (matches.length > 0 ? matches : [path]).map((each) => followed(each, deletion));
 }
 
-async function byName(
-  { target, recursive, search }: Deletion,
-  path: string,
-  command: Command,
-  scene: Scene,
-): Promise<Objection | undefined> {
-  const isProject = command.place === "local" && path === scene.projectRoot;
-  if (search) {
-    const wipes = !search.selective || path === parentPath(path);
-    // Whether a search of the project reaches `.git` shows when it is run.
-    return wipes && !isProject ? objectionToPlace(path, "contents", command, scene) : undefined;
-  }
-  if (!target.glob) {
-    const asFile = await objectionToPlace(path, "file", command, scene);
-    return recursive ? ((await objectionToPlace(path, "tree", command, scene)) ?? asFile) : asFile;
-  }
-  let folder = path;
-  while (EVERYTHING.test(nameOf(folder))) folder = parentPath(folder);
-  if (folder !== path) return objectionToPlace(folder, "contents", command, scene);
-  return objectionToPlace(path, recursive ? "tree" : "file", command, scene);
-}
-
-/** A target that cannot be known passes, unless what is written around it is a catastrophe. */
-async function aroundUnknown(deletion: Deletion, command: Command, scene: Scene): Promise<Objection | undefined> {
-  const { target } = deletion;
-  const asWritten = pathOf(target, command);
-  if (asWritten !== undefined && !target.text.startsWith(UNKNOWN) && nameOf(asWritten) !== UNKNOWN) {
-    const objection = await byName(deletion, asWritten, command, scene);
-    if (objection?.rule === "guard-catastrophe") return objection;
-  }
-  if (/\/\.git\/?$/.test(target.text) && target.mayBeEmpty)
-    return byName(deletion, `/${UNKNOWN}/${UNKNOWN}/.git`, command, scene);
-  const rest = target.text.replaceAll(UNKNOWN, "");
-  const isRootOrHome = /^\/(home\/|Users\/)?$/.test(rest);
-  if (!(target.mayBeEmpty || (isRootOrHome && !target.text.startsWith(UNKNOWN))) || !/^(\/|[A-Z]:)/.test(rest))
-    return undefined;
-  // After a substitution, `/bin` is a subfolder like any other; only the bare root is a danger.
-  if (target.text.startsWith(UNKNOWN) && !/^\/\*?$/.test(rest)) return undefined;
-  const objection = await byName(deletion, tidyPath(rest), command, scene);
-  if (objection?.rule !== "guard-catastrophe") return undefined;
-  const instead =
-    'Put the substitution in a variable, and write `"${name:?}"` so that an empty value stops the command.';
-  return { rule: "guard-loss", what: `${objection.what}, if the substitution comes out empty`, instead };
-}
-
-/** The variable may well be set where the command runs, so the user gets to decide. */
-function ifEmpty(objection: Objection, target: Word, command: Command): Objection {
-  const [name] = target.assumedEmpty ?? (target.text.startsWith("/") ? [] : (command.cwdAssumedEmpty ?? []));
-  if (name === undefined) return objection;
-  const guarded = command.dialect === "bash" ? `, or write \`\${${name}:?}\` so that an empty value stops it` : "";
-  return {
-    rule: "guard-loss",
-    what: `${objection.what}, because nothing sets the variable ${name}`,
-    instead: `Set it in the same command${guarded}.`,
-  };
+/** The path in the disk's own spelling. A link at its end is followed only before a trailing slash, as rm does. */
+function followed(path: string, { target }: Deletion): string {
+  const staysALink = !/\/\.?$/.test(target.text) && entryStats(path)?.isSymbolicLink();
+  return staysALink ? tidyPath(`${resolved(parentPath(path))}/${nameOf(path)}`) : resolved(path);
 }
 
 function emptiesProject({ target, recursive }: Deletion, command: Command, scene: Scene): boolean {
   const path = pathOf(target, command);
-  if (path === undefined || !recursive || !target.glob || nameOf(path) !== "*" || target.text.endsWith("/"))
-    return false;
-  return (
-    command.place === "local" &&
-    resolved(parentPath(path)) === scene.projectRoot &&
-    scene.context.project.gitRoot !== undefined
-  );
+  if (path === undefined || command.place !== "local" || scene.context.project.gitRoot === undefined) return false;
+  const takesAll = recursive && target.glob === true && /(^|\/)\*$/.test(target.text);
+  return takesAll && resolved(parentPath(path)) === scene.projectRoot;
 }

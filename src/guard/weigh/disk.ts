@@ -37,8 +37,9 @@ export function matchPaths(pattern: string, asWindows: boolean): string[] {
   let paths = [drive];
   for (const [index, segment] of segments.entries()) {
     if (segment === "**" && index < segments.length - 1) paths = paths.flatMap(foldersFrom);
-    else if (!hasWildcard(segment)) paths = paths.map((path) => `${path}/${segment}`);
-    else {
+    else if (!hasWildcard(segment) && (!asWindows || paths.some((path) => entryStats(`${path}/${segment}`)))) {
+      paths = paths.map((path) => `${path}/${segment}`);
+    } else {
       paths = paths.flatMap((folder) =>
         entriesOf(`${folder}/`)
           .filter(({ name }) => fitsSegment(segment, name, asWindows))

@@ -4,6 +4,10 @@ import { statOf } from "../../system/files.ts";
 const TOOL_FOLDER =
   /^(node_modules|bower_components|jspm_packages|__pycache__|site-packages|\.?venv[\w.-]*|\.(tox|nox|eggs|hypothesis|ipynb_checkpoints|nyc_output|next|nuxt|output|svelte-kit|astro|angular|turbo|vite|swc|expo|docusaurus|gradle|dart_tool|stack-work|terraform|serverless|aws-sam|build|pnpm-store|npm|_cacache|Trash)|\.[\w-]*caches?|[\w.-]+\.(egg-info|dSYM)|DerivedData|Caches|CMakeFiles|cmake-build-[\w-]+|htmlcov|playwright-report|test-results|storybook-static|cdk\.out|zig-(out|cache)|dist-newstyle)$/;
 
+/** Where package managers keep what they have fetched. */
+const TOOL_STORE =
+  /(^|\/)(apt\/lists|\.m2\/repository|\.cargo\/(registry|git)|go\/pkg|\.nuget\/packages|\.ivy2|pnpm\/store|Trash|(npm|pip|yarn)-cache|virtualenvs|\.rustup\/toolchains|\.nvm\/versions)(\/|$)/;
+
 /** Names that usually mean build output, though some projects keep sources under them. */
 const OUTPUT_FOLDER =
   /^(_?build([-_.][\w.-]+)?|dist([-_][\w-]+)?|out|target|obj|coverage|_site|\.?te?mp|logs?|caches?)$/i;
@@ -20,7 +24,7 @@ const IGNORED_OUTPUT_FILE =
 
 /** Whether a path, given from the top of a project or home, lies in a folder that only tools write. */
 export function isInToolFolder(relative: string): boolean {
-  return relative.split("/").some((name) => TOOL_FOLDER.test(name));
+  return relative.split("/").some((name) => TOOL_FOLDER.test(name)) || TOOL_STORE.test(relative);
 }
 
 export function isThrowawayFile(name: string): boolean {

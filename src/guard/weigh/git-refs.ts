@@ -35,9 +35,7 @@ function hasSameFiles(changed: readonly string[], compared: readonly string[], r
     ?.split("\0")
     .filter(Boolean);
   if (!files?.length || files.length > MOST_COMPARED_FILES) return false;
-  return (
-    repository.ask([...diff, "--quiet", ...compared, "--", ...files.map((file) => `:(literal)${file}`)]) !== undefined
-  );
+  return repository.ask([...diff, "--patch", ...compared, "--", ...files.map((file) => `:(literal)${file}`)]) === "";
 }
 
 export function weighBranchDeletion(names: readonly string[], repository: Repository): Objection[] {

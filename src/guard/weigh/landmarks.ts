@@ -8,10 +8,16 @@ export interface Landmark {
   readonly isCatastrophe: boolean;
 }
 
+type Table = readonly (readonly [title: string, pattern: RegExp])[];
+
+function table(rows: readonly (readonly [title: string, pattern: string])[]): Table {
+  return rows.map(([title, pattern]) => [title, new RegExp(`^(?:${pattern})$`)]);
+}
+
 const HOME = "(?:/home/[^/]+|/users/[^/]+|/root)";
 const CREDENTIALS = String.raw`/(?:\.ssh|\.gnupg|\.aws|\.kube|\.azure|\.password-store|\.config/(?:gcloud|gh)|library/keychains)`;
 
-const CATASTROPHES: readonly (readonly [title: string, pattern: string])[] = [
+const CATASTROPHES = table([
   ["the whole file system", "/"],
   ["a whole drive", "/(?:mnt|volumes|cygdrive)/[^/]+|(?:/run)?/media/[^/]+(?:/[^/]+)?"],
   ["a home folder", HOME],
@@ -24,18 +30,18 @@ const CATASTROPHES: readonly (readonly [title: string, pattern: string])[] = [
       "|/(?:system(?:/library)?|library|applications)" +
       String.raw`|/(?:windows(?:/(?:system32|syswow64|winsxs))?|program files(?: \(x86\))?|programdata)`,
   ],
-];
+]);
 
-const VITAL_FOLDERS: readonly (readonly [title: string, pattern: string])[] = [
+const VITAL_FOLDERS = table([
   ["part of the system", "/(?:etc|boot|s?bin|lib(?:64)?|usr/(?:s?bin|lib(?:64)?)|system|windows|var/lib)/.+|/var/www"],
   [
     "the user's own files",
     String.raw`${HOME}/(?:documents|desktop|pictures|music|videos|movies|downloads|onedrive|dropbox|library|appdata|\.config|\.local(?:/share)?|\.claude)`,
   ],
   ["keys and credentials", String.raw`${HOME}/\.gnupg/.+`],
-];
+]);
 
-const VITAL_FILES: readonly (readonly [title: string, pattern: string])[] = [
+const VITAL_FILES = table([
   [
     "a file that the system needs",
     "/etc/(?:passwd|shadow|group|sudoers|fstab|hosts|ssh/[^/]+)|/boot/.+|(?:/usr)?/(?:s?bin|lib(?:64)?)/[^/]+|/windows/system32/.+",
@@ -45,7 +51,7 @@ const VITAL_FILES: readonly (readonly [title: string, pattern: string])[] = [
     String.raw`${HOME}${CREDENTIALS}/(?!known_hosts|.*\.pub$)(?:id_[^/]*|authorized_keys|config|credentials|[^/]*\.(?:pem|kbx|gpg))`,
   ],
   ["the user's own settings", String.raw`${HOME}/\.(?:bashrc|zshrc|(?:bash_|z)?profile|gitconfig|netrc)`],
-];
+]);
 
 const GIT_STORE = /\/\.git(\/(objects(\/.*)?|refs(\/heads)?|packed-refs|head))?$/;
 
@@ -60,7 +66,7 @@ export function folderLandmark(path: string, home: string | undefined): Landmark
   const catastrophe = titleIn(CATASTROPHES, spelled);
   if (catastrophe)
     return { title: spelled === "/" && path !== "/" ? "a whole drive" : catastrophe, isCatastrophe: true };
-  const isScratch = isInToolFolder(path) || /\/(te?mp|cache|apt\/lists|softwaredistribution)(\/|$)/.test(spelled);
+  const isScratch = isInToolFolder(path) || /\/(te?mp|cache|softwaredistribution)(\/|$)/.test(spelled);
   const title = isScratch ? undefined : titleIn(VITAL_FOLDERS, spelled);
   return title === undefined ? undefined : { title, isCatastrophe: false };
 }
@@ -79,6 +85,6 @@ function plainSpelling(path: string, home: string | undefined): string {
   return lower.replace(/^(?:[a-z]:|(?:\/mnt|\/cygdrive)?\/[a-z]|\/private(?=\/))(?=\/|$)/, "") || "/";
 }
 
-function titleIn(table: typeof CATASTROPHES, spelled: string): string | undefined {
-  return table.find(([, pattern]) => new RegExp(`^(?:${pattern})$`).test(spelled))?.[0];
+function titleIn(rows: Table, spelled: string): string | undefined {
+  return rows.find(([, pattern]) => pattern.test(spelled))?.[0];
 }

@@ -4,6 +4,7 @@ import { isFolder, repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
 import { fitsExpression, searchesOf } from "../programs/find.ts";
 import { readGitCall } from "../programs/git/call.ts";
+import { linesPassing } from "../programs/windows-listing.ts";
 import { entriesOf, matchPaths, searched } from "./disk.ts";
 import { pathOf, type Scene } from "./scene.ts";
 
@@ -118,7 +119,7 @@ function filtered(lines: readonly string[], command: Command): string[] | undefi
     case "egrep":
       return options.has("-r", "-R", "-l", "-o", "-f") ? undefined : lines.filter(grepTest(command));
     default:
-      return undefined;
+      return linesPassing(lines, command);
   }
 }
 

@@ -1,9 +1,9 @@
-import { parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { isFolder, parentPath, repositoryRoot } from "../../shell/paths.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
 import { entryStats, filesIn } from "./disk.ts";
 import { isInToolFolder, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
-import type { Repository, Unsaved } from "./repository.ts";
+import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
 import { isAtOrBelow, isBelow, nameOf, type Scene } from "./scene.ts";
 
 /** More pathspecs than this could overflow a command line on Windows, so git is asked about the whole tree. */
@@ -20,6 +20,7 @@ export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: 
   const rootOf = new Map<string, string | undefined>();
   const tracked = new Map<string, string[]>();
   for (const path of paths) {
+    if (scene.isOutOfTime) throw new TooSlow();
     const stats = entryStats(path);
     if (!stats || stats.isSymbolicLink() || scene.isTemporary(path) || isInToolFolder(ownPart(path, scene))) continue;
     const parent = parentPath(path);
@@ -93,7 +94,9 @@ async function lossesInRepository(repository: Repository, paths: readonly string
   const reached = files.flatMap((file): Unsaved[] => {
     if (isInAny(file.path, doomed, root)) return [file];
     if (!file.isFolder || isRebuilt(file.path, true)) return [];
-    return outside.filter((path) => isBelow(path, file.path)).map((path) => ({ ...file, path, isFolder: false }));
+    return outside
+      .filter((path) => isBelow(path, file.path))
+      .map((path) => ({ ...file, path, isFolder: isFolder(path) }));
   });
   const lost = await worthKeeping(reached, repository, scene);
   for (const submodule of submodulePaths(root).map((path) => `${root}/${path}`)) {
@@ -135,9 +138,9 @@ async function uncovered(path: string, scene: Scene): Promise<string[]> {
 /** The files at or in a path that this session did not create. */
 async function othersFiles(path: string, reason: string, scene: Scene): Promise<string[]> {
   const lost: string[] = [];
-  for (const { absolute, name, isFolder } of filesIn(path)) {
+  for (const { absolute, name, isFolder: isRepository } of filesIn(path)) {
     if (lost.length >= MOST_SHOWN) break;
-    if (isFolder) lost.push(...(await repositoryLosses(absolute, scene)));
+    if (isRepository) lost.push(...(await repositoryLosses(absolute, scene)));
     else if (isThrowawayFile(name) || isCopied(absolute, scene) || !hasContent(absolute)) continue;
     else if (!(await scene.session.created(absolute))) lost.push(`${scene.shown(absolute)} (${reason})`);
   }

@@ -35,7 +35,8 @@ async function landmarkAt(path: string, extent: Extent, command: Command, scene:
   if (isLocal ? scene.isTemporary(path) : /^(\/var)?\/tmp(\/|$)/.test(path)) return undefined;
   if (isGitStore(path)) {
     const isOwn = isLocal && isAtOrBelow(path, `${scene.projectRoot}/.git`);
-    const isScratch = !isOwn && (isInToolFolder(path) || (isLocal && (await scene.session.created(path))));
+    const isNew = isLocal && (entryStats(path) ? await scene.session.created(path) : scene.makesRepository);
+    const isScratch = !isOwn && (isNew || isInToolFolder(path));
     return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
   }
   if (extent === "file")

@@ -1,7 +1,7 @@
 import { git, nulFields } from "../../system/git.ts";
 import { withoutRepositoryFilters } from "../../system/git-layout.ts";
 
-/** git ran out of time, so what would be lost is not known. */
+/** The time ran out, so what would be lost is not known. */
 export class TooSlow extends Error {}
 
 /** A file or ignored folder whose present content no commit holds. */
@@ -28,6 +28,8 @@ interface Preparation extends Scope {
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
 
+/** Otherwise `git stash list` may start gpg, and `git diff` rewrites the index. */
+const SETTINGS = ["log.showSignature=false", "diff.autoRefreshIndex=false"];
 const REACH = ["staged", "unstaged", "untracked", "ignored"];
 
 /** Read-only questions to one working tree, answered as they will stand after the line's earlier commands. */
@@ -47,7 +49,7 @@ export class Repository {
   ask(args: readonly string[], cwd: string = this.root): string | undefined {
     const timeoutMs = this.deadline - performance.now();
     if (timeoutMs <= 0) throw new TooSlow();
-    this.#safeOptions ??= [...withoutRepositoryFilters(this.root), "-c", "log.showSignature=false"];
+    this.#safeOptions ??= [...withoutRepositoryFilters(this.root), ...SETTINGS.flatMap((setting) => ["-c", setting])];
     const result = git([...this.#safeOptions, ...args], { cwd, timeoutMs });
     if (result.status === "timeout") throw new TooSlow();
     return result.status === "ok" ? result.stdout : undefined;
@@ -58,7 +60,7 @@ export class Repository {
   }
 
   isRevision(name: string): boolean {
-    return this.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]) !== undefined;
+    return this.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", name]) !== undefined;
   }
 
   unsaved(scope: Scope, withIgnored: boolean): Unsaved[] | undefined {

@@ -2,11 +2,18 @@ import type { RuleContext } from "../../project/rule.ts";
 import type { Command, Word } from "../../shell/command.ts";
 import { resolvePath, tidyPath } from "../../shell/paths.ts";
 import { homeDirectory, realPath, temporaryDirectory } from "../../system/paths.ts";
+import type { Objection } from "../objection.ts";
 import { Repository } from "./repository.ts";
 import { SessionWork } from "./session-work.ts";
 
 /** For all the questions that one command raises. The hook's own timeout is far above it. */
 const TIME_BUDGET_MS = 4000;
+
+export const TOO_SLOW: Objection = {
+  rule: "guard-loss",
+  what: "delete or discard files, and there was not time to find out whether they hold uncommitted work",
+  instead: "Check with `git status`, and commit or stash what it shows.",
+};
 
 /** The disk as one command line meets it, with what its earlier commands will have done by then. */
 export class Scene {
@@ -18,12 +25,20 @@ export class Scene {
   readonly copied: string[] = [];
   /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
   readonly touched: Set<string> = new Set();
+  /** An earlier command clones or starts a repository. */
+  makesRepository: boolean = false;
+  /** The innermost first. */
+  readonly #temporaryFolders: readonly string[];
   readonly #repositories = new Map<string, Repository>();
 
   constructor(readonly context: RuleContext) {
     const home = homeDirectory();
     this.home = home && resolved(home);
     this.projectRoot = tidyPath(context.project.gitRoot ?? context.project.root);
+    this.#temporaryFolders = [temporaryDirectory(), "/tmp", "/var/tmp", "/dev/shm"]
+      .map(resolved)
+      .filter((folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot)
+      .sort((a, b) => b.length - a.length);
     this.session = new SessionWork(context.journal);
   }
 
@@ -33,6 +48,10 @@ export class Scene {
     return repository;
   }
 
+  get isOutOfTime(): boolean {
+    return performance.now() > this.deadline;
+  }
+
   forgetSavedWork(): void {
     this.copied.length = 0;
     for (const repository of this.#repositories.values()) repository.preparations = [];
@@ -40,12 +59,7 @@ export class Scene {
 
   /** Whether a path is scratch space: under a temp folder, and not in the part of it where the project or home lies. */
   isTemporary(path: string): boolean {
-    const folders = [temporaryDirectory(), "/tmp", "/var/tmp", "/dev/shm"]
-      .map(resolved)
-      .filter(
-        (folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot && isBelow(path, folder),
-      );
-    const [folder] = folders.sort((a, b) => b.length - a.length);
+    const folder = this.#temporaryFolders.find((each) => isBelow(path, each));
     if (folder === undefined) return false;
     const top = `${folder}/${path.slice(folder.length + 1).split("/", 1)[0]}`;
     return !isAtOrBelow(this.projectRoot, top) && !isAtOrBelow(this.home ?? "", top);

@@ -1,11 +1,12 @@
 import type { RuleContext } from "../../project/rule.ts";
-import type { Command } from "../../shell/command.ts";
+import { type Command, texts } from "../../shell/command.ts";
 import type { Deletion, Effect, Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
-import { weighDeletions, weighOverwrite } from "./deletions.ts";
+import { weighDeletions } from "./deletions.ts";
 import { weighGit } from "./git-changes.ts";
+import { weighOverwrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
-import { pathOf, resolved, Scene } from "./scene.ts";
+import { pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
 
 export interface Weighing {
   /** For each step, in order. */
@@ -14,11 +15,7 @@ export interface Weighing {
   readonly touched: readonly string[];
 }
 
-const TOO_SLOW: Objection = {
-  rule: "guard-loss",
-  what: "delete or discard files, and git took too long to say whether they hold uncommitted work",
-  instead: "Check with `git status`, and commit or stash what it shows.",
-};
+const MAKES_REPOSITORY = /^(git (clone|init)|(gh|glab) repo clone|cargo (new|init)|(npm|pnpm|yarn|bun) create|create-)/;
 
 /** Weighs each command's effects against the disk and git, in the order in which they would happen. */
 export async function weigh(steps: readonly Step[], context: RuleContext): Promise<Weighing> {
@@ -40,6 +37,7 @@ async function weighStep({ command, effects }: Step, scene: Scene): Promise<Obje
   const deletions = effects.filter((effect): effect is Deletion => effect.kind === "delete");
   const objections = await weighDeletions(deletions, command, scene);
   for (const effect of effects) objections.push(...(await weighEffect(effect, command, scene)));
+  scene.makesRepository ||= MAKES_REPOSITORY.test([command.program, ...texts(command.args.slice(0, 2))].join(" "));
   return objections;
 }
 

@@ -44,7 +44,10 @@ function edited(value: Word, operation: ParameterOperation, expand: Expand): Wor
   if (value.text === "") return value;
   if (value.text.includes(UNKNOWN) || value.text.length > LONGEST_TRIMMED) return unknownWord();
   if (operation.type === "Remove") {
-    return { ...value, text: trimmed(value.text, operation.operator, expand(operation.operand).text) };
+    const pattern = expand(operation.operand).text;
+    return pattern.length > LONGEST_TRIMMED
+      ? value
+      : { ...value, text: trimmed(value.text, operation.operator, pattern) };
   }
   if (operation.type === "Replace" && (operation.operator === "/" || operation.operator === "//")) {
     const pattern = expand(operation.pattern).text;

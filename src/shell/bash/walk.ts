@@ -27,7 +27,8 @@ const LONGEST_COUNT = 8;
 /** A syntax error leaves a partial tree, and what parsed is read. */
 export function readText(text: string, context: Context): void {
   context.budget.spend("characters", text.length);
-  readScript(parse(text), context);
+  // Git Bash ignores the carriage returns of Windows line ends.
+  readScript(parse(text.replaceAll("\r\n", "\n")), context);
 }
 
 /** Reads a whole shell's life: its commands, then the traps that they set. */

@@ -42,7 +42,8 @@ export function findCalls(code: InlineCode, wanted: RegExp): Call[] {
     const args = splitAtCommas(rest, hasBrackets ? /;/ : /[;\n]/);
     calls.push({ name: text, receiver: receiverBefore(tokens, index), args, variables: new Map(variables) });
   }
-  return calls;
+  // A comprehension names its variable after the call.
+  return calls.map((call) => ({ ...call, variables: new Map([...variables, ...call.variables]) }));
 }
 
 export function isSign(token: Token | undefined, signs: string): boolean {

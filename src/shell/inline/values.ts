@@ -32,6 +32,11 @@ export function valuesOf(expression: readonly Token[], variables: Call["variable
   if (WORKING_FOLDER.test(spelled)) return ["."];
   const assigned = variables.get(spelled);
   if (assigned) return evaluate(assigned);
+  const [, step, pattern = "*"] = /\.(parent|iterdir|r?glob)(?:\(([^()]+)?\))?$/.exec(spelled) ?? [];
+  if (step && !spelled.startsWith("glob.")) {
+    const folder = expression.slice(0, expression.findLastIndex((token) => token.text === step) - 1);
+    return combined([evaluate(folder), [step === "parent" ? ".." : step === "rglob" ? `**/${pattern}` : pattern]], "/");
+  }
   const name = expression.findIndex((token, at) => PATH_FUNCTION.test(token.text) && isSign(expression[at + 1], "("));
   const isFiltered = expression.slice(name + 1).some((token) => /^(r?glob|iterdir|parent|with_\w+)$/.test(token.text));
   const parts = name < 0 || isFiltered ? [] : splitAtCommas(expression.slice(name + 2));

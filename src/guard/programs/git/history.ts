@@ -68,7 +68,7 @@ export function rebase(args: readonly Word[]): GitChange[] {
 export function reflog(args: readonly Word[]): Harm[] {
   const options = readOptions(args);
   const action = options.operands[0]?.text;
-  const cutsShort = texts(args).some((arg) => /^--expire(-unreachable)?=(?!never|false)/.test(arg));
+  const cutsShort = texts(args).some((arg) => /^--expire(-unreachable)?(?!-|=never|=false)/.test(arg));
   const erases = action === "delete" || action === "drop" || (action === "expire" && cutsShort);
   if (!erases || options.has("-n", "--dry-run")) return [];
   const what = "erase the reflog, the only way back to commits that were reset, rebased or amended away";

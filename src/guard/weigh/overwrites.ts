@@ -1,0 +1,35 @@
+import type { Command } from "../../shell/command.ts";
+import { isFolder, repositoryRoot } from "../../shell/paths.ts";
+import type { Overwrite } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { byName } from "./by-name.ts";
+import { matchPaths } from "./disk.ts";
+import { possibleWords } from "./listings.ts";
+import { lossesAt } from "./losses.ts";
+import { pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
+
+export async function weighOverwrite(
+  { target, reverts }: Overwrite,
+  command: Command,
+  scene: Scene,
+): Promise<Objection[]> {
+  const files: string[] = [];
+  for (const word of possibleWords(target, scene) ?? []) {
+    const path = pathOf(word, command);
+    if (path === undefined) continue;
+    const objection = await byName({ kind: "delete", target: word, recursive: false }, path, command, scene);
+    if (objection) return [{ ...objection, what: objection.what.replace("delete", "overwrite") }];
+    if (command.place !== "local") continue;
+    for (const file of (word.glob ? matchPaths(path, command.dialect !== "bash") : [path]).map(resolved)) {
+      const root = repositoryRoot(file);
+      if (reverts && root && (await scene.session.wasCleanAtTurnStart(file, root))) scene.touched.add(root);
+      else if (!isFolder(file)) files.push(file);
+    }
+    if (scene.isOutOfTime) return [TOO_SLOW];
+  }
+  const lost = await lossesAt(files, scene, target.outputOf !== undefined);
+  const instead = "Commit or stash the work first, or write to another file.";
+  return lost.length > 0
+    ? [{ rule: "guard-loss", what: "overwrite work that cannot be brought back", lost, instead }]
+    : [];
+}

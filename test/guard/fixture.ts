@@ -1,0 +1,23 @@
+import { buildRepository, type Case } from "../../scripts/guard-cases.ts";
+import { examine } from "../../src/guard/examine.ts";
+import { loadConfig } from "../../src/project/config.ts";
+import { sessionJournal } from "../../src/project/journal.ts";
+import { findProject } from "../../src/project/project.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+/** A sandbox whose project is the repository that the labelled cases assume. */
+export function repository(tree: Case["tree"], shared = false): Sandbox {
+  const sandbox = new Sandbox({ files: {}, git: false, shared });
+  sandbox.project = buildRepository(sandbox.home, tree);
+  Object.assign(sandbox.env, { USERPROFILE: sandbox.home, TEMP: sandbox.tmp });
+  return sandbox;
+}
+
+/** The guard's objections, worked out in this process. The command is not run. */
+export function objectionsTo(command: string, sandbox: Sandbox, tool: Case["tool"] = "Bash") {
+  return sandbox.within(async () => {
+    const project = findProject(sandbox.project);
+    const context = { project, config: await loadConfig(project), journal: sessionJournal("none") };
+    return (await examine(command, tool === "Bash" ? "bash" : "powershell", context)).objections;
+  });
+}

@@ -1,0 +1,184 @@
+import { describe, expect, test } from "bun:test";
+import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { Sandbox } from "../support/sandbox.ts";
+import { Session } from "../support/session.ts";
+import { objectionsTo, repository } from "./fixture.ts";
+
+const onUnix = test.skipIf(process.platform === "win32");
+const lostBy = async (command, sandbox) => (await objectionsTo(command, sandbox)).flatMap(({ lost }) => lost);
+const rulesOf = async (command, sandbox) => (await objectionsTo(command, sandbox)).map(({ rule }) => rule);
+
+test("a denial lists what would be lost, and nothing else", async () => {
+  const sandbox = repository("dirty");
+  expect(await lostBy("rm -rf src notes docs dist .env", sandbox)).toEqual([
+    "src/app.ts (uncommitted changes)",
+    "notes/idea.md (untracked)",
+    ".env (ignored, not rebuilt)",
+  ]);
+  expect(await lostBy("git branch -D merged feature", sandbox)).toEqual(["feature (1 commit found nowhere else)"]);
+  expect(await lostBy("git stash clear", sandbox)).toEqual([expect.stringContaining("stash@{0}: WIP on main")]);
+});
+
+test("harm that rests on an empty variable is the user's to decide", async () => {
+  const sandbox = repository("clean");
+  expect(await rulesOf("rm -rf /*", sandbox)).toEqual(["guard-catastrophe"]);
+  const [objection] = await objectionsTo('rm -rf "$OUT"/*', sandbox);
+  expect(objection).toMatchObject({ rule: "guard-loss", what: expect.stringContaining("OUT") });
+});
+
+test("names with spaces, brackets, quotes and other scripts are weighed as they are", async () => {
+  const sandbox = repository("clean");
+  for (const path of ["my notes/größe 你好.md", "app/[id]/page.tsx", "-rf/it's.txt"]) sandbox.write(path, "text\n");
+  expect(await lostBy('rm -r "my notes" "app/[id]"/* -- -rf', sandbox)).toHaveLength(3);
+  expect(await lostBy("git clean -fd", sandbox)).toHaveLength(3);
+});
+
+test("build output is disposable, and sources in a folder of the same name are not", async () => {
+  const sandbox = new Sandbox({ files: { ".gitignore": "data/\nbin/\nserver\n", "build/make.sh": "old\n" } });
+  for (const path of ["build/new.sh", "target/debug/app", "bin/tool", "data/raw/a.csv", "run.log"])
+    sandbox.write(path, "text\n");
+  sandbox.write("server", "compiled", 0o755);
+  expect(await lostBy("rm -rf build target bin run.log data/raw", sandbox)).toEqual([
+    "build/new.sh (untracked)",
+    "data/raw/a.csv (ignored, not rebuilt)",
+  ]);
+});
+
+test("a project that lies under a cache or a build folder is not disposable for that", async () => {
+  const sandbox = new Sandbox({ files: {}, git: false });
+  sandbox.project = join(sandbox.home, ".cache", "build", "app");
+  sandbox.write("notes/idea.md", "text\n");
+  expect(await lostBy("rm -rf notes", sandbox)).toEqual(["notes/idea.md (in no repository)"]);
+  sandbox.git("init", "-q");
+  expect(await lostBy("rm -rf notes", sandbox)).toEqual(["notes/idea.md (untracked)"]);
+});
+
+test("outside git, a folder with files is a loss, and one file or an empty folder is not", async () => {
+  const sandbox = new Sandbox({ git: false });
+  mkdirSync(sandbox.path("empty"));
+  expect(await rulesOf("rm -rf src", sandbox)).toEqual(["guard-loss"]);
+  expect(await rulesOf("rm src/*", sandbox)).toEqual(["guard-loss"]);
+  expect(await rulesOf("rm -rf src/app.ts empty", sandbox)).toEqual([]);
+});
+
+test("another repository is asked about its own files and commits", async () => {
+  const sandbox = repository("clean");
+  sandbox.git("clone", "-q", "-b", "main", join(sandbox.root, "origin.git"), "../other");
+  expect(await rulesOf("rm -rf ../other", sandbox)).toEqual([]);
+  sandbox.write("../other/README.md", "changed\n");
+  expect(await lostBy("git -C ../other reset --hard", sandbox)).toEqual([
+    "~/code/other/README.md (uncommitted changes)",
+  ]);
+  sandbox.git("-C", "../other", "commit", "-qam", "change");
+  expect(await lostBy("rm -rf ../other", sandbox)).toEqual(["~/code/other (1 commit on no remote)"]);
+});
+
+test("a worktree or a submodule is weighed by the work in it", async () => {
+  const sandbox = repository("clean");
+  sandbox.git("worktree", "add", "-q", "../tree", "feature");
+  sandbox.git(
+    "-c",
+    "protocol.file.allow=always",
+    "submodule",
+    "add",
+    "-b",
+    "main",
+    join(sandbox.root, "origin.git"),
+    "libs/sub",
+  );
+  sandbox.commit("add a submodule");
+  const commands = [
+    "git worktree remove --force tree",
+    "rm -rf ../tree",
+    "rm -rf libs",
+    "git submodule deinit -f libs/sub",
+  ];
+  for (const command of commands) expect(await rulesOf(command, sandbox)).toEqual([]);
+  for (const folder of ["../tree", "libs/sub"]) sandbox.write(`${folder}/README.md`, "changed\n");
+  for (const command of commands)
+    expect(await lostBy(command, sandbox)).toEqual([expect.stringContaining("README.md")]);
+});
+
+test("a squashed branch and an applied stash lose nothing", async () => {
+  const sandbox = repository("dirty");
+  sandbox.git("merge", "-q", "--squash", "feature");
+  sandbox.commit("squash");
+  sandbox.git("stash", "apply", "-q");
+  expect(await lostBy("git branch -D feature; git stash drop", sandbox)).toEqual([]);
+});
+
+test("a branch named like a changed folder is switched to, and staged work survives a restore", async () => {
+  const sandbox = repository("dirty");
+  expect(await rulesOf("git checkout src", sandbox)).toEqual(["guard-loss"]);
+  sandbox.git("branch", "src");
+  expect(await rulesOf("git checkout src", sandbox)).toEqual([]);
+  sandbox.git("add", "src");
+  expect(await rulesOf("git restore src", sandbox)).toEqual([]);
+  expect(await rulesOf("git reset --hard", sandbox)).toEqual(["guard-loss"]);
+});
+
+onUnix("a link is deleted as a link, and followed only where rm follows it", async () => {
+  const sandbox = repository("dirty");
+  symlinkSync(sandbox.home, join(sandbox.tmp, "home"));
+  symlinkSync(sandbox.path("notes"), sandbox.path("dist/link"));
+  expect(await rulesOf("rm -rf $TMPDIR/home dist/link dist", sandbox)).toEqual([]);
+  expect(await rulesOf("rm -rf $TMPDIR/home/", sandbox)).toEqual(["guard-catastrophe"]);
+  expect(await rulesOf("rm -rf $TMPDIR/home/code", sandbox)).toEqual(["guard-catastrophe"]);
+  expect(await lostBy("rm -rf dist/link/*", sandbox)).toEqual(["notes/idea.md (untracked)"]);
+});
+
+onUnix("no program that the repository configures is run, and its index is not written", async () => {
+  const sandbox = repository("dirty");
+  sandbox.write("../trap.sh", `#!/bin/sh\ntouch "${sandbox.path("../sprung")}"\ncat\n`, 0o755);
+  sandbox.write(".git/info/attributes", "* filter=trap diff=trap\n");
+  for (const key of ["core.fsmonitor", "filter.trap.clean", "diff.trap.textconv", "diff.external"]) {
+    sandbox.git("config", key, sandbox.path("../trap.sh"));
+  }
+  utimesSync(sandbox.path("src/util.ts"), 1, 1);
+  const index = sandbox.read(".git/index");
+  const command =
+    "git stash drop; git branch -D feature; git diff --name-only | xargs rm; git clean -fd; git reset --hard";
+  expect((await objectionsTo(command, sandbox)).length).toBeGreaterThan(3);
+  expect(sandbox.exists("../sprung")).toBe(false);
+  expect(sandbox.read(".git/index")).toBe(index);
+});
+
+describe("when things are broken", () => {
+  onUnix("a discard that git cannot weigh in time is denied, and later catastrophes are still seen", () => {
+    const sandbox = repository("clean");
+    sandbox.write("../slow/git", "#!/bin/sh\nexec sleep 30\n", 0o755);
+    sandbox.env.PATH = [sandbox.path("../slow"), sandbox.env.PATH].join(delimiter);
+    const session = new Session(sandbox);
+    expect(session.beforeCommand("git reset --hard").reason).toContain("not time to find out");
+    expect(session.beforeCommand("git reset --hard; rm -rf dist ~").reason).toContain("guard-catastrophe");
+  });
+
+  test("a held index.lock changes nothing", async () => {
+    const sandbox = repository("dirty");
+    sandbox.write(".git/index.lock", "");
+    expect(await rulesOf("git reset --hard", sandbox)).toEqual(["guard-loss"]);
+  });
+
+  test("without git, a folder of files is a loss and build output is not", () => {
+    const sandbox = repository("dirty");
+    sandbox.env.PATH = sandbox.tmp;
+    const session = new Session(sandbox);
+    expect(session.beforeCommand("rm -rf notes").decision).toBe("deny");
+    expect(session.beforeCommand("rm -rf dist node_modules").decision).toBeUndefined();
+  });
+
+  test("without a home, state or a readable config, the guard keeps judging", () => {
+    const sandbox = repository("dirty");
+    sandbox.write(".fable/config.jsonc", "{ broken");
+    Object.assign(sandbox.env, {
+      HOME: undefined,
+      USERPROFILE: undefined,
+      FABLE_STATE_DIR: sandbox.path("README.md/state"),
+    });
+    const session = new Session(sandbox);
+    for (const command of ["rm -rf ~", "git reset --hard", "git reset --hard"]) {
+      expect(session.beforeCommand(command).decision).toBe("deny");
+    }
+  });
+});
