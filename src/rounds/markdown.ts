@@ -18,8 +18,11 @@ export interface Markdown {
 /** Stands in for each character of a code span. It is neither a letter, a blank nor punctuation. */
 export const MASK = "\uE000";
 
-/** A span that would end just where a card's next field begins was opened by a stray backtick. */
-const STRAY_OPENER = / -- (?:acceptance|evidence): $/;
+/** A span that would swallow a card's next field was opened by a stray backtick, unless it is itself a field's value. */
+function isStrayOpener(line: string, opener: number, closer: number): boolean {
+  const isValue = /(?:acceptance|evidence): $/.test(line.slice(Math.max(0, opener - 12), opener));
+  return !isValue && / -- (?:acceptance|evidence|deferred): /.test(line.slice(opener, closer));
+}
 
 /** The line with its code spans masked, backticks included, so that nothing in a command is read as markup. */
 export function maskCodeSpans(line: string): string {
@@ -35,7 +38,7 @@ export function maskCodeSpans(line: string): string {
   for (const run of runs) {
     const closer = closers.pop();
     if (closer === undefined || run.index < masked.length || line[run.index - 1] === "\\") continue;
-    if (STRAY_OPENER.test(line.slice(Math.max(run.index, closer - 20), closer))) continue;
+    if (isStrayOpener(line, run.index, closer)) continue;
     masked += line.slice(masked.length, run.index) + MASK.repeat(closer + run[0].length - run.index);
   }
   return masked + line.slice(masked.length);
@@ -58,9 +61,9 @@ export function isPlaceholder(text: string): boolean {
   return !/[\p{L}\p{N}]/u.test(text.replace(/<(?![a-z]+:\/\/)[^<>]*>/g, ""));
 }
 
-/** In the middle of a line, `<!--` is only a comment if it ends before the next one starts. */
+/** In the middle of a line, `<!--` is only a comment if it ends before the next comment, list item or paragraph. */
 function commentEnd(source: string, start: number, startsLine: boolean): number | undefined {
-  const marker = startsLine ? /-->/g : /-->|<!--/g;
+  const marker = startsLine ? /-->/g : /-->|<!--|\n[ \t]*(?:[-*+] |\d+[.)] |\r?\n)/g;
   marker.lastIndex = start + 2;
   const found = marker.exec(source);
   if (found?.[0] === "-->") return marker.lastIndex;

@@ -1,10 +1,10 @@
 import { lineEndOf } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
 import { printable } from "../../system/wording.ts";
-import { codeSpan, type Line, readMarkdown } from "../markdown.ts";
+import { codeSpan, type Line, maskCodeSpans, readMarkdown } from "../markdown.ts";
 import { readCardHead } from "./card-line.ts";
 import { escapeMarkup, hasSubstance, readFields } from "./fields.ts";
-import type { Card, Ledger } from "./ledger.ts";
+import { type Card, isHollow, type Ledger } from "./ledger.ts";
 import { parseLedger } from "./parse.ts";
 
 /** What `card done` wrote on an earlier run, which a later run replaces. */
@@ -21,9 +21,9 @@ export function asOneLine(text: string): string {
 
 /** The user's text as typed if it reads back as itself, else with its markup escaped. */
 export function asPlainText(text: string): string {
-  const [card] = parseLedger(`- [ ] 1. ${text} -- acceptance: \`true\` -->`).cards;
-  const startsField = readFields(text, []).length > 0;
-  return card?.text === text && card.acceptance === "true" && !startsField ? text : escapeMarkup(text);
+  const [card] = parseLedger(`- [ ] 1. ${text} -- acceptance: \`true\``).cards;
+  const hasMarkup = readFields(text, []).length > 0 || /<!--|-->/.test(text) || maskCodeSpans(text).includes("`");
+  return card?.text === text && card.acceptance === "true" && !hasMarkup ? text : escapeMarkup(text);
 }
 
 /** One more than any id in use, so that it is never ambiguous. */
@@ -63,7 +63,12 @@ export function withCardClosed(source: string, card: Card, name: "evidence" | "d
   const titleOffset = offset + head.titleStart;
   const gap = end < title.length && !/\s/.test(title.charAt(end)) ? " " : "";
   const stated = splice(source, titleOffset + start, titleOffset + end, ` -- ${name}: ${value}${gap}`);
-  return splice(stated, offset + head.markStart, offset + head.markEnd, name === "evidence" ? "x" : "~");
+  const closed = splice(stated, offset + head.markStart, offset + head.markEnd, name === "evidence" ? "x" : "~");
+  const result = parseLedger(closed).cards.find(({ line }) => line.number === card.line.number);
+  if (result && !isHollow(result) && result.acceptance === card.acceptance) return closed;
+  throw new Failure(
+    `Card ${card.id} is unchanged: an unclosed backtick or comment on line ${card.line.number} would swallow the note.`,
+  );
 }
 
 function withoutLine(source: string, { offset, text }: Line): string {

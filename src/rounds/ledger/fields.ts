@@ -22,24 +22,24 @@ const NAMES = [
   "(?<![a-z0-9])deferred|搁置|推迟",
 ];
 const FIELD = new RegExp(String.raw`(?:${NAMES.join("|")})[*_]{0,2} ?[:：](?:[*_]{1,2}(?=\s))?`, "gi");
-const SEPARATOR = /[\s\-–—|,;，；(（[【*_]/;
+const SEPARATOR = /\s*(?:(?:--|[-–—|,;，；])\s*)?(?:[(（[【]\s*)?[*_]{0,2}$/;
+const LONGEST_SEPARATOR = 40;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "（": "）", "[": "]", "【": "】" };
 const SHORTEST = { evidence: 6, deferred: 2 };
 
 /** A backslash keeps these from being read as markup, here as in Markdown. */
 export function escapeMarkup(text: string): string {
-  return text.replace(/[`:：<]/g, "\\$&");
+  return text.replace(/[`:：<>]/g, "\\$&");
 }
 
 export function unescapeMarkup(text: string): string {
   const masked = maskCodeSpans(text);
-  return text.replace(/\\([`:：<])/g, (pair, sign: string, at: number) => (masked[at] === MASK ? pair : sign));
+  return text.replace(/\\([`:：<>])/g, (pair, sign: string, at: number) => (masked[at] === MASK ? pair : sign));
 }
 
 function separatorStart(body: string, from: number, limit: number): number {
-  let start = from;
-  while (start > limit && SEPARATOR.test(body.charAt(start - 1))) start--;
-  return start;
+  const start = Math.max(limit, from - LONGEST_SEPARATOR);
+  return start + body.slice(start, from).search(SEPARATOR);
 }
 
 /** Drops the bracket that closes one opened before the field's name. */

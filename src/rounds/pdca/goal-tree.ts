@@ -18,9 +18,9 @@ const PARTS: Readonly<Record<string, RegExp>> = {
 const TABLE_RULE = /^[\s|:-]*-[\s|:-]*$/;
 const STAND_IN = /\b(?:TODO|TBD|TBC|FIXME|pending|YYYY-MM-DD)\b|待定|待填/gi;
 
-/** Not a heading, a table's header, an unticked box, an empty `Label:` or a stand-in for what is still to be written. */
+/** Not a table's header, an unticked box, an empty `Label:` or a stand-in for what is still to be written. */
 function saysSomething({ text }: Line, below: Line | undefined, part: string): boolean {
-  if (/^\s*#/.test(text) || (text.includes("|") && TABLE_RULE.test(below?.text ?? ""))) return false;
+  if (text.includes("|") && TABLE_RULE.test(below?.text ?? "")) return false;
   if (part === "Sign-off" && /\[ ?\]/.test(text)) return false;
   const content = text.replace(/^\s*(?:[-*+]|\d+[.)])\s*(?:\[.?\])?/, "").replace(/^[^:：]{0,40}[:：]/, "");
   return !isPlaceholder(content.replace(STAND_IN, ""));

@@ -104,3 +104,19 @@ test("a kill during an edit of 10,000 cards leaves the old ledger or the new", a
   expect(sandbox.fable(args).exitCode).toBe(0);
   expect(sandbox.read(LEDGER)).toBe(edited);
 });
+
+test("check --cards runs each ticked card's command again, once, and edits nothing", () => {
+  const ledger = [
+    "- [x] 1. a -- acceptance: `echo ran >> ../runs; test -f src/app.ts`",
+    "- [x] 2. b -- acceptance: `echo ran >> ../runs; test -f src/app.ts`",
+    "- [x] 3. c -- evidence: `touch ../never` was run",
+    "- [ ] 4. d -- acceptance: `touch ../never`\n",
+  ].join("\n");
+  const { sandbox } = round(ledger);
+  expect(sandbox.fable(["check", "--cards"]).exitCode).toBe(0);
+  expect([sandbox.read("../runs"), sandbox.exists("../never")]).toEqual(["ran\n", false]);
+  sandbox.git("rm", "-q", "src/app.ts");
+  const run = sandbox.fable(["check", "--cards", "--json"]);
+  expect([run.exitCode, ...run.json().cards.map(({ outcome }) => outcome)]).toEqual([1, "failed", "failed", "skipped"]);
+  expect(sandbox.read(LEDGER)).toBe(ledger);
+});
