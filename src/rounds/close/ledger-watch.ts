@@ -2,14 +2,14 @@ import { fablePath } from "../../project/fable-files.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { LEDGER_FILE } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
-import { ledgerTouches } from "./ownership.ts";
+import { ledgerTouches, touchedAfter } from "./ownership.ts";
 import { earlierSelves, lastSighting, recordSighting, seenCard, sightingOf } from "./sightings.ts";
 
 /** Between turns the ledger is the user's to change, so what it holds now is where the next report starts from. */
 export function watchFromHere(context: RuleContext): void {
   const before = lastSighting(context);
   // An interrupted turn has no Stop, and its changes are still to be reported.
-  if (before && (context.journal.last(ledgerTouches)?.at ?? 0) > before.at) return;
+  if (before && touchedAfter(context.journal, before.at)) return;
   const ledger = ledgerOrFault(context.project);
   if (typeof ledger === "string") return;
   const selves = earlierSelves(ledger.cards, before?.cards ?? []);

@@ -10,6 +10,10 @@ import { LEDGER_FILE } from "../activation.ts";
 /** In a session's journal: it wrote to the ledger at this path. */
 export const ledgerTouches = defineStream("ledger-touches", object({ path: text }));
 
+export function touchedAfter(journal: Journal, time: number): boolean {
+  return (journal.last(ledgerTouches)?.at ?? 0) > time;
+}
+
 /** A session that was killed says no goodbye, so silence has to count as one. */
 const LONGEST_SILENCE = 30 * MINUTE;
 

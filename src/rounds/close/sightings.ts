@@ -5,6 +5,7 @@ import { redactSecrets } from "../../system/secrets.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";
 import type { Card, Ledger } from "../ledger/ledger.ts";
+import { touchedAfter } from "./ownership.ts";
 
 const seenCardShape = object({
   id: text,
@@ -16,7 +17,7 @@ const seenCardShape = object({
   settled: flag,
 });
 
-/** In a session's journal: the ledger as it stood, recorded only when it differs from the last record. */
+/** In a session's journal: the ledger as it stood, recorded only after a change or a write. */
 const sightings = defineStream(
   "ledger",
   object({
@@ -60,7 +61,8 @@ export function recordSighting(
   last: StoredSighting | undefined,
 ): void {
   const record = { paused: now.paused, light: now.light, cards: now.cards };
-  if (last && Bun.deepEquals(record, { paused: last.paused, light: last.light, cards: last.cards })) return;
+  const same = last && Bun.deepEquals(record, { paused: last.paused, light: last.light, cards: last.cards });
+  if (same && !touchedAfter(journal, last.at)) return;
   journal.append(sightings, { path: fablePath(project, LEDGER_FILE), since: last?.since ?? Date.now(), ...record });
 }
 

@@ -1,3 +1,4 @@
+import { printable } from "../../system/wording.ts";
 import type { CardState } from "./ledger.ts";
 
 /** The start of a card's line, up to its title. Offsets are columns of that line. */
@@ -55,5 +56,7 @@ export function readCardHead(line: string): CardHead | undefined {
 
 /** For a line that `readCardHead` could not read. */
 export function looksLikeCard(line: string): boolean {
-  return LOOKALIKES.some((pattern) => pattern.test(line));
+  // Pasted colour codes, zero-width marks and appended UTF-16 all hide in a line that looks right.
+  const visible = printable(line).replace(/[\p{Cf}\uFFFD]/gu, "");
+  return readCardHead(visible) !== undefined || LOOKALIKES.some((pattern) => pattern.test(visible));
 }

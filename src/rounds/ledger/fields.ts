@@ -15,14 +15,14 @@ export interface Field {
   readonly wrapped: string;
 }
 
-const NEGATION = String.raw`\b(?:not|no|never|without|not yet|to be) |\b(?:un|non)-|[未无没待]|没有|未经`;
 const NAMES = [
-  "(?<acceptance>(?<![a-z0-9])accept(?:ance(?: test| command| criteria)?)?|验收(?:命令|标准)?)",
-  `(?<!${NEGATION})(?<evidence>(?<![a-z0-9])(?:evidence|verified)|证据|凭证|验证)`,
-  "(?<![a-z0-9])deferred|搁置|推迟",
+  "(?<acceptance>accept(?:ance(?: test| command| criteria)?)?|验收(?:命令|标准)?)",
+  "(?<evidence>evidence|verified|证据|凭证|验证)",
+  "deferred|搁置|推迟",
 ];
 const FIELD = new RegExp(String.raw`(?:${NAMES.join("|")})[*_]{0,2} ?[:：](?:[*_]{1,2}(?=\s))?`, "gi");
-const SEPARATOR = /\s*(?:(?:--|[-–—|,;，；])\s*)?(?:[(（[【]\s*)?[*_]{0,2}$/;
+const NEGATION = /(?:\b(?:not|no|never|without|not yet|to be) |\b(?:un|non)-|[未无没待]|没有|未经)$/i;
+const SEPARATOR = /\s*(?:(?:--|[-–—|,;，；])[^\S\n]*)?(?:[(（[【][^\S\n]*)?[*_]{0,2}$/;
 const LONGEST_SEPARATOR = 40;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "（": "）", "[": "]", "【": "】" };
 const SHORTEST = { evidence: 6, deferred: 2 };
@@ -35,6 +35,13 @@ export function escapeMarkup(text: string): string {
 export function unescapeMarkup(text: string): string {
   const masked = maskCodeSpans(text);
   return text.replace(/\\([`:：<>])/g, (pair, sign: string, at: number) => (masked[at] === MASK ? pair : sign));
+}
+
+/** Neither "unverified:" nor "not verified:" is evidence. As lookbehinds these tests made a large ledger slow to read. */
+function standsAlone({ 0: name, index, input, groups }: RegExpExecArray): boolean {
+  const before = input.slice(Math.max(0, index - 10), index);
+  const endsAWord = /^[a-z]/i.test(name) && /[a-z\d]$/i.test(before);
+  return !endsAWord && !(groups?.evidence && NEGATION.test(before));
 }
 
 function separatorStart(body: string, from: number, limit: number): number {
@@ -54,7 +61,7 @@ export function readFields(firstLine: string, continuation: readonly Line[]): Fi
     maskCodeSpans(firstLine),
     ...continuation.map(({ text, fenced }) => (fenced ? MASK.repeat(text.length) : maskCodeSpans(text))),
   ].join("\n");
-  const matches = [...masked.matchAll(FIELD)];
+  const matches = [...masked.matchAll(FIELD)].filter(standsAlone);
   let previousEnd = 0;
   return matches.map((match, index) => {
     const valueStart = match.index + match[0].length;

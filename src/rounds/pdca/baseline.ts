@@ -1,5 +1,5 @@
 import { isMap, isNode, type Pair } from "yaml";
-import { lineEndOf } from "../../system/encoding.ts";
+import { lineEndOf, splitLines } from "../../system/encoding.ts";
 import { errorMessage, Failure } from "../../system/errors.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
@@ -100,7 +100,7 @@ function withValue(source: string, entry: Pair, pairs: Map<string, Pair>, value:
   }
   // Every metric has a direction, so a new value can always go in front of it.
   const [at] = rangeOf(pairs.get("direction")?.key);
-  const indent = source.slice(source.lastIndexOf("\n", at) + 1, at);
+  const indent = splitLines(source.slice(0, at)).at(-1);
   const separator = isMap(entry.value) && entry.value.flow ? ", " : lineEndOf(source) + indent;
   return `${source.slice(0, at)}value: ${value}${separator}${source.slice(at)}`;
 }

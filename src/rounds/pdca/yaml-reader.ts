@@ -10,7 +10,9 @@ export class YamlReader {
   readonly #document: Document;
 
   constructor(source: string) {
-    this.#document = parseDocument(source, { lineCounter: this.#lines, schema: "failsafe", prettyErrors: false });
+    // The parser knows neither a lone CR nor a pasted no-break space. Both swaps keep every offset.
+    const plain = source.replace(/\r(?!\n)/g, "\n").replaceAll(":\u00A0", ": ");
+    this.#document = parseDocument(plain, { lineCounter: this.#lines, schema: "failsafe", prettyErrors: false });
     for (const { pos, message } of this.#document.errors.slice(0, 1)) {
       this.problems.push({ line: this.#lines.linePos(pos[0]).line, message: `not valid YAML: ${oneLine(message)}` });
     }

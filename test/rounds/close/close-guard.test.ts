@@ -110,6 +110,15 @@ describe("the user is told", () => {
     expect((await judge(session, "Stop")).rules).toEqual([]);
   });
 
+  test("nothing when they delete a card that the agent added in an earlier turn", () => {
+    const { sandbox, session } = started("");
+    session.write(LEDGER, OPEN);
+    session.stop("Here is the plan.");
+    sandbox.write(LEDGER, "");
+    session.prompt();
+    expect(session.stop().stdout).toBe("");
+  });
+
   test("when the whole folder is deleted", () => {
     const { sandbox, session } = started();
     rmSync(sandbox.path(".fable"), { recursive: true });

@@ -76,6 +76,9 @@ test.each([
   "> - [ ] quoted",
   "## [ ] heading",
   "- ☐ a glyph",
+  "\x1b[32m- [ ] pasted from a terminal",
+  "\u200b- [ ] after a zero-width space",
+  "-\0 \0[\0 \0]\0 \0a\0",
   "```\n- [ ] behind a fence that never ends",
   "<!-- note\n- [ ] behind a comment that never ends",
 ])("%j is reported with its line", (text) => {

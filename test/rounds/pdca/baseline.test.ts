@@ -37,6 +37,10 @@ test.each([
   [withKeys(...BASE, "value: '3'"), withKeys(...BASE, "value: 7")],
   [withKeys("value: # later", ...BASE), withKeys("value: 7 # later", ...BASE)],
   [withKeys(...BASE).replaceAll("\n", "\r\n"), withKeys(BASE[0], "value: 7", BASE[1]).replaceAll("\n", "\r\n")],
+  [
+    "metrics:\r size:\r  command:\u00a0x\r  direction: lower",
+    "metrics:\r size:\r  command:\u00a0x\r  value: 7\r  direction: lower",
+  ],
   ["metrics: {size: {command: x, direction: lower}}", "metrics: {size: {command: x, value: 7, direction: lower}}"],
 ])("updating %j touches only the value", (source, expected) => {
   expect(withValues(source, new Map([["size", 7]]))).toBe(expected);
