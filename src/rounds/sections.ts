@@ -1,7 +1,6 @@
 import { type Line, readMarkdown } from "./markdown.ts";
 
 export interface Section {
-  readonly title: string;
   readonly line: number;
   /** What stands below the title, subsections included, without blanks and comments. */
   readonly body: readonly Line[];
@@ -39,6 +38,6 @@ export function sectionsTitled(source: string, wanted: RegExp): Section[] {
     if (!own || !wanted.test(own.title)) return [];
     const end = titles.findIndex((other, at) => at > index && other !== undefined && other.level <= own.level);
     const body = [{ ...line, text: own.rest }, ...lines.slice(index + 1, end < 0 ? undefined : end)];
-    return [{ title: own.title.trim(), line: line.number, body: body.filter(({ text }) => text.trim() !== "") }];
+    return [{ line: line.number, body: body.filter(({ text }) => text.trim() !== "") }];
   });
 }

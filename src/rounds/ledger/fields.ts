@@ -96,9 +96,9 @@ export function statedValue(
   firstLineEnd: number,
 ): string | undefined {
   const named = fields.filter((field) => field.name === name);
-  const value = [...named.filter(({ end }) => end <= firstLineEnd).reverse(), ...named]
-    .flatMap((field) => [field.value, field.wrapped])
-    .find((candidate) => hasSubstance(name, candidate));
+  const ordered = [...named.filter(({ end }) => end <= firstLineEnd).reverse(), ...named];
+  const candidates = [...ordered.map(({ value }) => value), ...ordered.map(({ wrapped }) => wrapped)];
+  const value = candidates.find((candidate) => hasSubstance(name, candidate));
   return value && unescapeMarkup(value);
 }
 

@@ -96,6 +96,7 @@ describe("fields", () => {
     ["a -- evidence: <https://ci.example.com/1>", "<https://ci.example.com/1>"],
     ["a -- evidence:\n  - 12 tests pass", "- 12 tests pass"],
     ["a -- evidence: ran\n  the whole suite", "ran the whole suite"],
+    ["a -- evidence: 12 tests pass -- evidence:\n  an older note", "12 tests pass"],
     ["a -- evidence: 12345", undefined],
     ["a -- evidence: ok -- acceptance: `make test`", undefined],
     ["a -- evidence: ok\n  note: something else entirely", undefined],
