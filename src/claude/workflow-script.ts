@@ -7,7 +7,7 @@ interface Token {
 }
 
 /** What can be told about a workflow's script without running it. */
-export interface ScriptValues {
+interface ScriptValues {
   /** The literal strings that a property or variable may hold, also by way of other names, in order. */
   of(name: string, options?: { readonly unlessBeside: string }): string[];
   /** The literal first arguments of calls to a function. */

@@ -13,7 +13,7 @@ import { parseCurrent } from "./pdca/current.ts";
 import { BASELINE_FILE, CURRENT_FILE } from "./pdca/files.ts";
 import { GOAL_TREE_FILE, goalTreeFindings } from "./pdca/goal-tree.ts";
 
-export interface LintedFile {
+interface LintedFile {
   readonly path: string;
   readonly findings: readonly LineFinding[];
 }

@@ -14,7 +14,7 @@ import { passMarkerFault } from "./pdca/pass-marker.ts";
 import { chosenTier, type Routing, routingOf } from "./policy.ts";
 
 /** The `round` of `fable status --json`. */
-export interface RoundSummary {
+interface RoundSummary {
   readonly state: LedgerState | "unreadable";
   readonly paused: string | null;
   readonly open: number;

@@ -1,9 +1,9 @@
 import { isPlaceholder, type Line, leadingCode, MASK, maskCodeSpans } from "../markdown.ts";
 
-export type FieldName = "acceptance" | "evidence" | "deferred";
+type FieldName = "acceptance" | "evidence" | "deferred";
 
 /** One `name: value` of a card. Offsets are into the card's body, which starts at its title. */
-export interface Field {
+interface Field {
   readonly name: FieldName;
   /** Where the dash or bracket in front of the name starts. */
   readonly start: number;

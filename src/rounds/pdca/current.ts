@@ -7,7 +7,7 @@ import type { Reading } from "./measure.ts";
 import { readNumber } from "./numbers.ts";
 import { YamlReader } from "./yaml-reader.ts";
 
-export type Readings = ReadonlyMap<string, Reading>;
+type Readings = ReadonlyMap<string, Reading>;
 
 /** What `CURRENT.yaml` holds. */
 export interface Current {

@@ -117,6 +117,7 @@ test("a pause and a resume give the file back", () => {
 
 test.each([
   ["- [ ] a <!-- note -->", "- [x] a -- evidence: 9 tests pass <!-- note -->"],
+  ["- [ ] a<!-- note -->", "- [x] a -- evidence: 9 tests pass <!-- note -->"],
   ["* ［］ a -- evidence: <what>", "* ［x］ a -- evidence: 9 tests pass"],
   ["- [ ] a -- acceptance:\n  `make`", "- [x] a -- evidence: 9 tests pass -- acceptance:\n  `make`"],
   ["- [x] a -- evidence: seen by Dana", "- [x] a -- evidence: seen by Dana -- evidence: 9 tests pass"],
