@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { writeTextFile } from "../system/atomic-write.ts";
 import { utf8File } from "../system/encoding.ts";
-import { readTextFile } from "../system/files.ts";
+import { readTextFile, removeIfEmpty } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { containedFablePath } from "./fable-files.ts";
 import type { Project } from "./project.ts";
@@ -17,11 +17,16 @@ export function editFableFile(
   change: (text: string | undefined) => string | undefined,
 ): void {
   const path = containedFablePath(project, name);
-  mkdirSync(dirname(path), { recursive: true });
-  // The lock lies beside the file, because a sandboxed shell may be unable to write anywhere else.
-  withLock(join(dirname(path), `.${basename(path)}.lock`), () => {
-    const before = readTextFile(path);
-    const text = change(before?.text);
-    if (text !== undefined && text !== before?.text) writeTextFile(path, { ...(before ?? utf8File("")), text });
-  });
+  const created = mkdirSync(dirname(path), { recursive: true });
+  try {
+    // The lock lies beside the file, because a sandboxed shell may be unable to write anywhere else.
+    withLock(join(dirname(path), `.${basename(path)}.lock`), () => {
+      const before = readTextFile(path);
+      const text = change(before?.text);
+      if (text !== undefined && text !== before?.text) writeTextFile(path, { ...(before ?? utf8File("")), text });
+    });
+  } finally {
+    // An empty `.fable/` is the old way of asking for rounds, so a write that came to nothing must not leave one.
+    if (created) removeIfEmpty(created);
+  }
 }

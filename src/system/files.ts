@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   readSync,
+  rmdirSync,
   type Stats,
   statSync,
 } from "node:fs";
@@ -65,5 +66,13 @@ export function folderEntries(folder: string): string[] {
     return readdirSync(folder);
   } catch {
     return [];
+  }
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, or has already gone.
   }
 }

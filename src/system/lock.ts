@@ -1,22 +1,14 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MINUTE, SECOND } from "./clock.ts";
 import { errorCode, Failure } from "./errors.ts";
-import { statOf } from "./files.ts";
+import { removeIfEmpty, statOf } from "./files.ts";
 import { isRunning } from "./liveness.ts";
 
 /** A holder this old is gone, even if another process now has its id. */
 const LONGEST_HOLD = MINUTE;
 const LONGEST_WAIT = 30 * SECOND;
 const TAKEN = ["ENOTEMPTY", "EEXIST", "EPERM"];
-
-function removeIfEmpty(lock: string): void {
-  try {
-    rmdirSync(lock);
-  } catch {
-    // Someone else has taken or removed it.
-  }
-}
 
 /** Removes a dead holder by its own unique name, so that two waiters can never remove a live one by mistake. */
 function clearDeadHolder(lock: string): void {
