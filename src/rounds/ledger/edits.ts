@@ -61,7 +61,7 @@ export function withCardClosed(source: string, card: Card, name: "evidence" | "d
   if (last?.value === "" && last.wrapped !== "") [start, end] = [last.start, last.start];
   else if (last?.name === name && /^\s+(--|—)/.test(title.slice(last.start)) && spent(last.value)) start = last.start;
   const titleOffset = offset + head.titleStart;
-  const dash = /^\s*(--|$)/.test(title.slice(end)) ? "" : " --";
+  const dash = /^\s*(?:[(（[【]\s*)?[*_]*\p{L}/u.test(title.slice(end)) ? " --" : "";
   const gap = /\S/.test(source.charAt(titleOffset + end)) ? " " : "";
   const stated = splice(source, titleOffset + start, titleOffset + end, ` -- ${name}: ${value}${dash}${gap}`);
   const closed = splice(stated, offset + head.markStart, offset + head.markEnd, name === "evidence" ? "x" : "~");
