@@ -67,8 +67,9 @@ export function writeHeartbeat({ session, name }: Slot, report: Report, at = Dat
   store(join(claimFolder(join(ofSession, "watchdog")), `${name}.json`), report, at);
 }
 
-export function markKilled(beat: Heartbeat): void {
-  store(beat.path, { ...beat, status: "killed", killable: undefined }, Date.now());
+/** Reports the end of a job that no longer can. */
+export function markEnded(beat: Heartbeat, status: "killed" | "stopped"): void {
+  store(beat.path, { ...beat, status, killable: undefined }, Date.now());
 }
 
 function namesIn(folder: string): string[] {

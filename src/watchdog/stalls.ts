@@ -2,7 +2,7 @@ import type { Config } from "../project/config.ts";
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { oneLine } from "../system/wording.ts";
-import { type Heartbeat, markKilled, readHeartbeats } from "./heartbeats.ts";
+import { type Heartbeat, markEnded, readHeartbeats } from "./heartbeats.ts";
 import { endIdentified } from "./process-identity.ts";
 
 export interface Job extends Heartbeat {
@@ -24,7 +24,7 @@ function assess(beat: Heartbeat, timeoutSeconds: number): Job {
 
 async function killIfAgreed(job: Job): Promise<Job> {
   if (job.state !== "stalled" || !job.killable || !(await endIdentified(job.killable))) return job;
-  markKilled(job);
+  markEnded(job, "killed");
   return { ...job, killed: true };
 }
 

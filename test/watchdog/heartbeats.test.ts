@@ -26,6 +26,12 @@ test("a job that stops beating is a stall, and a finished one never is", () => {
   expect(sandbox.fable(["watchdog", "check", "--timeout", "0"]).exitCode).toBe(0);
 });
 
+test("--clear dismisses a dead job", () => {
+  const sandbox = plain();
+  sandbox.fable(["heartbeat", "crawl", "--timeout", "0"]);
+  expect([["--clear"], []].map((flags) => sandbox.fable(["watchdog", "check", ...flags]).exitCode)).toEqual([1, 0]);
+});
+
 test("a beat can name its own timeout", () => {
   const sandbox = plain();
   sandbox.fable(["heartbeat", "train", "--timeout", "3600"]);

@@ -4,7 +4,7 @@ import { roughDuration, SECOND } from "../../system/clock.ts";
 import { UsageError } from "../../system/errors.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { currentSession } from "../../watchdog/heartbeats.ts";
+import { currentSession, markEnded } from "../../watchdog/heartbeats.ts";
 import { describeStall, inspectJobs, type Job, shownData } from "../../watchdog/stalls.ts";
 import { supervise } from "../../watchdog/supervise.ts";
 import { cardInProgress } from "../kit/card-in-progress.ts";
@@ -48,7 +48,11 @@ function table(jobs: readonly Job[], withAges: boolean): string {
 const check = defineCommand({
   summary: "Print the jobs that have stalled",
   details: "Exits 1 if there is a stall, else 0. Finished work is never a stall.",
-  flags: { ...SCOPE_FLAGS, json: JSON_FLAG },
+  flags: {
+    ...SCOPE_FLAGS,
+    clear: { type: "boolean", description: "Report these stalls a last time, and mark them as stopped" },
+    json: JSON_FLAG,
+  },
   examples: ["fable watchdog check", "fable watchdog check --all --timeout 60 --json"],
   async run({ flags }) {
     const jobs = await (await jobReader(flags))();
@@ -57,6 +61,7 @@ const check = defineCommand({
     if (flags.json) printJson({ stalls: stalls.map(asJson), jobs: jobs.map(asJson) });
     else if (stalls.length === 0) talk.info(`No stalls. ${counted(running.length, "job")} running.`);
     else for (const stall of stalls) print(`${stall.session}: ${describeStall(stall)}`);
+    if (flags.clear) for (const stall of stalls.filter(({ killed }) => !killed)) markEnded(stall, "stopped");
     return stalls.length > 0 ? 1 : 0;
   },
 });
