@@ -34,6 +34,9 @@ export const rootCommand: CommandGroup = {
     debrief: () => import("./commands/debrief.ts"),
 
     // Run unattended
+    run: () => import("./commands/run.ts"),
+    relay: () => import("./commands/relay.ts"),
+    eval: () => import("./commands/eval.ts"),
     heartbeat: () => import("./commands/heartbeat.ts"),
     watchdog: () => import("./commands/watchdog.ts"),
 

@@ -1,0 +1,117 @@
+import { detectProject } from "../../memory/init/checks.ts";
+import type { Config } from "../../project/config.ts";
+import type { Project } from "../../project/project.ts";
+import { Checks } from "../../runs/checks.ts";
+import { asRepository, runBestOf } from "../../runs/judged/best-of.ts";
+import { runInPlace } from "../../runs/judged/in-place.ts";
+import { DEFAULT_ROUNDS, type RunOutcome } from "../../runs/judged/rounds.ts";
+import { dollars, type Meter, stopwatch } from "../../runs/meter.ts";
+import { RunRecord } from "../../runs/record.ts";
+import { decodeText } from "../../system/encoding.ts";
+import { Failure, UsageError } from "../../system/errors.ts";
+import { redactSecrets } from "../../system/secrets.ts";
+import { clip, counted, listed, oneLine, printable } from "../../system/wording.ts";
+import { defineCommand } from "../kit/command.ts";
+import { paint, print, printJson, talk } from "../kit/output.ts";
+import {
+  CLAUDE_ARGUMENTS,
+  JUDGE_MODEL_FLAG,
+  openClient,
+  openProjectAt,
+  PROJECT_FLAGS,
+  SESSION_FLAGS,
+} from "../kit/unattended.ts";
+
+const NO_CHECKS =
+  'Nothing could prove this task done: no check is declared, and none was found. Name one, as in --check "npm test".';
+
+/** Those named, else those declared, else those that `fable init` would declare. */
+function chooseChecks(named: readonly string[], project: Project, config: Config): Checks {
+  const chosen = new Checks(named, config);
+  if (chosen.list.length > 0) return chosen;
+  const { checks } = detectProject(project.root);
+  if (Object.keys(checks).length === 0) throw new Failure(NO_CHECKS);
+  talk.info(`No check is declared, so these from the project's files will count: ${listed(Object.values(checks))}.`);
+  return new Checks([], { ...config, checks });
+}
+
+async function readTask(typed: string | undefined): Promise<string> {
+  const task = typed === "-" ? decodeText(Buffer.from(await Bun.stdin.bytes())).text : typed;
+  if (!task?.trim()) throw new UsageError(`TASK is ${task === undefined ? "missing" : "empty"}.`);
+  return task;
+}
+
+function printOutcome({ ending, message, findings, rounds }: RunOutcome, meter: Meter, record: RunRecord): void {
+  print(`${ending === "passed" ? paint.good("PASSED") : paint.bad("NOT PASSED")}  ${printable(message)}`);
+  for (const finding of findings) print(`  - ${oneLine(finding, 500)}`);
+  print(
+    `${counted(rounds, "round")}, ${stopwatch(meter.seconds)}, ${dollars(meter.spentUsd)}. Records: ${record.path}`,
+  );
+}
+
+export default defineCommand({
+  summary: "Have a task done unattended, under checks and an independent judge",
+  details:
+    "An executor works, fable runs the checks, and only if they pass does a read-only judge see the task, diff and " +
+    "receipts. Findings go back to the executor. Exits 0 if the work passed, 1 if not, and 130 after an interrupt.",
+  operands: [{ name: "TASK", description: "What to do, or - to read it from stdin", optional: true }],
+  afterDashes: CLAUDE_ARGUMENTS,
+  flags: {
+    ...PROJECT_FLAGS,
+    "judge-model": JUDGE_MODEL_FLAG,
+    "max-rounds": {
+      type: "number",
+      value: "N",
+      whole: true,
+      minimum: 1,
+      description: `Most rounds (default ${DEFAULT_ROUNDS})`,
+    },
+    "best-of": {
+      type: "number",
+      value: "N",
+      whole: true,
+      minimum: 1,
+      description: "Make N attempts in git worktrees, and apply the one that the judge picks",
+    },
+    setup: { type: "string", value: "COMMAND", description: "With --best-of: run this in each worktree first" },
+    ...SESSION_FLAGS,
+  },
+  examples: [
+    'fable run "Make the date parser accept ISO weeks" --check "npm test"',
+    'fable run - --best-of 3 --setup "npm ci" --max-cost 10 < task.md',
+    'fable run "Update the snapshots" -- --allowedTools "Bash(npx jest *)"',
+  ],
+  async run({ operands, afterDashes, flags }) {
+    // A task that looks like a flag can stand alone after `--`.
+    const words = operands.length === 0 && afterDashes.length !== 1 ? [] : [...operands, ...afterDashes];
+    const task = await readTask(words[0]);
+    const { setup, "best-of": attempts } = flags;
+    if (setup !== undefined && !attempts) throw new UsageError("--setup prepares worktrees, so it needs --best-of.");
+    const { project, config } = await openProjectAt(flags.cwd);
+    const client = openClient(flags, words.slice(1));
+    const checks = chooseChecks(flags.check, project, config);
+    const bestOf = attempts && { repository: asRepository(project), attempts, setup };
+    const maxRounds = flags["max-rounds"] ?? DEFAULT_ROUNDS;
+    const assignment = { task, checks, model: flags.model, judgeModel: flags["judge-model"], maxRounds };
+    const record = RunRecord.create(project);
+    record.write("task.md", redactSecrets(clip(task, 100_000)));
+    const run = { client, assignment, record };
+    const outcome = await (bestOf ? runBestOf(run, bestOf) : runInPlace(run, project, config.snapshots.maxFileMiB));
+
+    const { ending, message, findings, rounds, winner } = outcome;
+    const passed = ending === "passed";
+    const summary = {
+      passed,
+      ending,
+      message,
+      findings,
+      rounds,
+      winner: winner?.number ?? null,
+      ...client.meter.totals,
+    };
+    record.writeJson("summary.json", summary);
+    if (flags.json) printJson({ ...summary, folder: record.path });
+    else printOutcome(outcome, client.meter, record);
+    return passed ? 0 : ending === "interrupted" ? 130 : 1;
+  },
+});

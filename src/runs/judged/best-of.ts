@@ -1,0 +1,97 @@
+import { mkdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Project } from "../../project/project.ts";
+import { Failure } from "../../system/errors.ts";
+import { git, gitOutput } from "../../system/git.ts";
+import { withoutRepositoryFilters } from "../../system/git-layout.ts";
+import { runProcess } from "../../system/process.ts";
+import { shellInvocation } from "../../system/shell.ts";
+import { oneLine } from "../../system/wording.ts";
+import { withScratchFolder } from "../scratch.ts";
+import { GIT_BUDGET_MS, repositoryReader } from "../tree-reader.ts";
+import { Attempt } from "./attempt.ts";
+import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
+import { addWorktree, branchesOf, copyEntry, removeWorktrees } from "./worktrees.ts";
+
+export interface BestOf {
+  readonly repository: Repository;
+  readonly attempts: number;
+  /** A command line to run in each worktree before its executor starts. */
+  readonly setup: string | undefined;
+}
+
+type Repository = Project & { readonly gitRoot: string };
+
+/** Often ignored by git, yet they hold the user's permission rules and instructions. */
+const LOCAL_SETTINGS = [
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  ".fable/config.jsonc",
+  "CLAUDE.md",
+  "CLAUDE.local.md",
+];
+
+export function asRepository(project: Project): Repository {
+  const { gitRoot } = project;
+  if (!gitRoot) throw new Failure(`--best-of needs git worktrees, and ${project.cwd} is not in a git repository.`);
+  if (gitOutput(["rev-parse", "--verify", "HEAD"], { cwd: gitRoot })) return { ...project, gitRoot };
+  throw new Failure("--best-of needs git on PATH and a repository with at least one commit.");
+}
+
+function copyProject({ gitRoot, root, cwd }: Repository, path: string): Repository {
+  const moved = (folder: string): string => join(path, relative(gitRoot, folder));
+  addWorktree(gitRoot, path);
+  mkdirSync(moved(cwd), { recursive: true });
+  for (const folder of new Set([gitRoot, root, cwd])) {
+    for (const file of LOCAL_SETTINGS) copyEntry(join(folder, file), join(moved(folder), file));
+  }
+  return { gitRoot: path, root: moved(root), cwd: moved(cwd), fableDirectory: undefined };
+}
+
+async function setUp({ client }: JudgedRun, command: string, copy: Project, original: Project): Promise<void> {
+  const env = { FABLE_SOURCE_DIR: original.cwd };
+  const options = { cwd: copy.cwd, env, timeoutMs: client.timeoutMs, signal: client.meter.signal };
+  const { ending, exitCode, output } = await runProcess(shellInvocation(command), options);
+  if (exitCode === 0 || ending === "interrupted") return;
+  const how = ending === "timeout" ? "timed out" : `exited with status ${exitCode}`;
+  throw new Failure(`The set-up command ${how}, so no executor was started.\n${output.slice(-2000).trim()}`.trim());
+}
+
+async function prepare(run: JudgedRun, bestOf: BestOf, scratch: string): Promise<Attempt[]> {
+  const attempts: Attempt[] = [];
+  for (let number = 1; number <= bestOf.attempts && !run.client.meter.signal.aborted; number++) {
+    run.client.meter.say(`attempt ${number}`, "preparing a worktree");
+    const copy = copyProject(bestOf.repository, join(scratch, `attempt-${number}`));
+    if (bestOf.setup) await setUp(run, bestOf.setup, copy, bestOf.repository);
+    // Its start is taken after the set-up, whose files are therefore no part of the patch.
+    attempts.push(new Attempt(number, copy, repositoryReader(copy.gitRoot, Number.POSITIVE_INFINITY)));
+  }
+  return attempts;
+}
+
+/** `git apply` changes every file or none, and leaves the index alone. */
+function applyWinner({ record }: JudgedRun, gitRoot: string, outcome: RunOutcome, winner: Attempt): RunOutcome {
+  const kept = record.write("winner.patch", winner.patch);
+  const args = [...withoutRepositoryFilters(gitRoot), "apply", "--whitespace=nowarn", "--no-ignore-whitespace", kept];
+  const applied = winner.patch.length === 0 ? undefined : git(args, { cwd: gitRoot, timeoutMs: GIT_BUDGET_MS });
+  if (!applied || applied.status === "ok") {
+    return { ...outcome, message: `${outcome.message} Attempt ${winner.number} is applied.` };
+  }
+  const message = `Attempt ${winner.number} won, but it conflicts with your files as they are now. Nothing was applied. Its patch is kept: ${kept}`;
+  return { ...outcome, ending: "conflict", message, findings: applied.stderr.split("\n").map((line) => oneLine(line)) };
+}
+
+/** Several attempts in worktrees of their own. Only the winner's changes reach the user's files. */
+export function runBestOf(run: JudgedRun, bestOf: BestOf): Promise<RunOutcome> {
+  const { gitRoot } = bestOf.repository;
+  const branches = branchesOf(gitRoot);
+  removeWorktrees(gitRoot);
+  return withScratchFolder("attempts", async (scratch) => {
+    try {
+      const outcome = await playRounds(run, await prepare(run, bestOf, scratch), scratch);
+      return outcome.winner ? applyWinner(run, gitRoot, outcome, outcome.winner) : outcome;
+    } finally {
+      removeWorktrees(gitRoot, branches);
+    }
+  });
+}

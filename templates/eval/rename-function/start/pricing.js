@@ -1,0 +1,5 @@
+const RATES = { standard: 490, express: 1290 };
+
+export function calcShipping(parcel) {
+  return RATES[parcel.service] + Math.ceil(parcel.kilograms) * 50;
+}

@@ -1,0 +1,7 @@
+export async function retry(work) {
+  try {
+    return await work();
+  } catch {
+    return await work();
+  }
+}
