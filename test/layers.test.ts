@@ -32,7 +32,7 @@ test("imports point to lower rows only", () => {
   expect(upward).toEqual([]);
 });
 
-test("only the command line uses citty and consola", () => {
-  const users = imports.filter(({ target }) => /^(citty|consola)/.test(target));
+test("only the command line uses citty", () => {
+  const users = imports.filter(({ target }) => target === "citty");
   expect([...new Set(users.map(({ file }) => folderOf(file)))]).toEqual(["cli"]);
 });

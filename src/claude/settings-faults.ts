@@ -17,7 +17,7 @@ type Expectation = Pick<Shape<unknown>, "expected"> & { fits(value: unknown): bo
 type Misfit = readonly [path: JsonPath, expected: string];
 
 const anObject: Expectation = { expected: "an object", fits: isRecord };
-const aList: Expectation = { expected: "a list", fits: Array.isArray };
+const aList: Expectation = { expected: "a list", fits: (value) => Array.isArray(value) };
 const aTimeout: Expectation = { expected: "a number above 0", fits: (value) => number.fits(value) && value > 0 };
 
 /** The commonly edited keys. The client knows more. */

@@ -45,8 +45,9 @@ export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
-/** Only call it when `hasTerminal()`. */
+/** Only call it when `hasTerminal()`. Anything but a yes is a no. */
 export async function confirm(question: string): Promise<boolean> {
-  const { consola } = await import("consola");
-  return (await consola.prompt(question, { type: "confirm", initial: false, cancel: "undefined" })) === true;
+  process.stderr.write(`${question} [y/N] `);
+  for await (const line of console) return /^y(es)?$/i.test(line.trim());
+  return false;
 }

@@ -43,7 +43,10 @@ export async function runCheck(line: string, request: CheckRequest): Promise<Che
     env,
     signal,
     timeoutMs: (request.timeoutSeconds ?? config.gate.timeoutSeconds) * SECOND,
-    onOutput: show === "live" ? (text, stream) => process[stream].write(text) : undefined,
+    onOutput:
+      show === "live"
+        ? (text, stream) => (stream === "stdout" ? process.stdout : process.stderr).write(text)
+        : undefined,
   });
   const { parts, whole } = await lineReceipts({ line, name, cwd }, { ending, exitCode, output });
   const stamp = { tree: takeSnapshot(project.gitRoot, config)?.tree, session: enclosingSessionId(), firstHand: true };
