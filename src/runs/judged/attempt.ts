@@ -1,3 +1,4 @@
+import type { FileChange } from "../../evidence/snapshots/changes.ts";
 import type { Project } from "../../project/project.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { type CheckResult, type Checks, describeResults, notPassed } from "../checks.ts";
@@ -32,6 +33,7 @@ export class Attempt {
   session: SessionResult | undefined;
   /** All its changes so far. */
   patch: Buffer = Buffer.alloc(0);
+  changes: readonly FileChange[] = [];
   results: readonly CheckResult[] = [];
   #feedback: string | undefined;
   readonly #startTree: string;
@@ -69,7 +71,9 @@ export class Attempt {
 
   keep(record: RunRecord): void {
     record.write("report.md", `${redactSecrets(this.session?.problem ?? this.session?.text ?? "")}\n`);
-    this.patch = this.files.patch(this.#startTree, this.files.now());
+    const tree = this.files.now();
+    this.patch = this.files.patch(this.#startTree, tree);
+    this.changes = this.files.changes(this.#startTree, tree);
     record.write("diff.patch", this.patch);
   }
 

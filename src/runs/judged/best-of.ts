@@ -2,13 +2,12 @@ import { mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { Failure } from "../../system/errors.ts";
-import { git, gitOutput } from "../../system/git.ts";
-import { withoutRepositoryFilters } from "../../system/git-layout.ts";
+import { gitOutput } from "../../system/git.ts";
 import { runProcess } from "../../system/process.ts";
 import { shellInvocation } from "../../system/shell.ts";
-import { oneLine } from "../../system/wording.ts";
 import { withScratchFolder } from "../scratch.ts";
-import { GIT_BUDGET_MS, repositoryReader } from "../tree-reader.ts";
+import { repositoryReader } from "../tree-reader.ts";
+import { applyPatch } from "./apply.ts";
 import { Attempt } from "./attempt.ts";
 import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
 import { addWorktree, branchesOf, copyEntry, removeWorktrees } from "./worktrees.ts";
@@ -69,16 +68,17 @@ async function prepare(run: JudgedRun, bestOf: BestOf, scratch: string): Promise
   return attempts;
 }
 
-/** `git apply` changes every file or none, and leaves the index alone. */
 function applyWinner({ record }: JudgedRun, gitRoot: string, outcome: RunOutcome, winner: Attempt): RunOutcome {
   const kept = record.write("winner.patch", winner.patch);
-  const args = [...withoutRepositoryFilters(gitRoot), "apply", "--whitespace=nowarn", "--no-ignore-whitespace", kept];
-  const applied = winner.patch.length === 0 ? undefined : git(args, { cwd: gitRoot, timeoutMs: GIT_BUDGET_MS });
-  if (!applied || applied.status === "ok") {
-    return { ...outcome, message: `${outcome.message} Attempt ${winner.number} is applied.` };
-  }
-  const message = `Attempt ${winner.number} won, but it conflicts with your files as they are now. Nothing was applied. Its patch is kept: ${kept}`;
-  return { ...outcome, ending: "conflict", message, findings: applied.stderr.split("\n").map((line) => oneLine(line)) };
+  const conflicts = applyPatch(gitRoot, kept, winner.changes);
+  if (conflicts.length === 0) return { ...outcome, message: `${outcome.message} Attempt ${winner.number} is applied.` };
+  const won = `Attempt ${winner.number} won, but it conflicts with your files as they are now.`;
+  return {
+    ...outcome,
+    ending: "conflict",
+    message: `${won} Nothing was applied. Its patch is kept: ${kept}`,
+    findings: conflicts,
+  };
 }
 
 /** Several attempts in worktrees of their own. Only the winner's changes reach the user's files. */
