@@ -64,6 +64,12 @@ test("the ledger's open card labels a step, which still finishes after the card 
   expect(jobs(sandbox)).toMatchObject([{ state: "finished" }]);
 });
 
+test("the variable names the card until the ledger shows it closed", () => {
+  const sandbox = new Sandbox({ git: false, files: { ".fable/LEDGER.md": "- [x] 1. a\n- [ ] 2. b\n- [ ] 3. c\n" } });
+  for (const card of ["1", "3"]) sandbox.fable(["heartbeat", "compile"], { env: { FABLE_CARD_ID: card } });
+  expect(jobs(sandbox).map(({ card }) => card)).toEqual(["2", "3"]);
+});
+
 test("bad JSON is refused and leaves the last beat", () => {
   const sandbox = plain();
   sandbox.fable(["heartbeat", "a", '{"n":1}']);

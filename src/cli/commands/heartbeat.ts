@@ -55,7 +55,7 @@ export default defineCommand({
     writeHeartbeat(slotFor(flags.session || currentSession(), step, card), {
       step,
       status: status || "running",
-      card: card ?? cardInProgress(findProject(process.cwd())),
+      card: flags.card || cardInProgress(findProject(process.cwd())),
       data: readData(json),
       timeoutSeconds: flags.timeout,
       killable: registration(flags["kill-pid"]),

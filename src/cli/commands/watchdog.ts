@@ -109,7 +109,7 @@ const run = defineCommand({
     const step = oneLine(flags.step || redactSecrets(afterDashes.join(" ").slice(0, 2000)), 80);
     return supervise(afterDashes, {
       slot: { session: currentSession(), name: `run-${process.pid}-${Date.now()}` },
-      job: { step, card: process.env.FABLE_CARD_ID || cardInProgress(project), timeoutSeconds: flags.timeout },
+      job: { step, card: cardInProgress(project), timeoutSeconds: flags.timeout },
       killable: !flags["no-kill"],
       settings: config.watchdog,
       warn: talk.warn,

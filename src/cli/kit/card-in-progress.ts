@@ -2,11 +2,15 @@ import type { Project } from "../../project/project.ts";
 import { readLedger } from "../../rounds/ledger/file.ts";
 import { currentCard } from "../../rounds/ledger/lookup.ts";
 
-/** The id of the ledger's first open card. It only labels a heartbeat, so an unreadable ledger is no error here. */
+/** The card to show beside a heartbeat. `FABLE_CARD_ID` is set when a session starts, so its card may be closed by now. */
 export function cardInProgress(project: Project): string | undefined {
+  const named = process.env.FABLE_CARD_ID || undefined;
   try {
-    return currentCard(readLedger(project))?.id;
+    const ledger = readLedger(project);
+    const isClosed = ledger.cards.some(({ id, state }) => id === named && state !== "open");
+    return named && !isClosed ? named : (currentCard(ledger)?.id ?? named);
   } catch {
-    return undefined;
+    // An unreadable ledger must not cost the beat.
+    return named;
   }
 }
