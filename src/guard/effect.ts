@@ -57,6 +57,9 @@ export interface Rewrite {
 export interface Copy {
   readonly kind: "copy";
   readonly target: Word;
+  readonly to: Word;
+  /** It is then the only copy. */
+  readonly moves?: boolean;
 }
 
 /** Harm that needs no weighing: to the machine, or to something that lives elsewhere. */
@@ -84,7 +87,7 @@ export type GitChange =
   | { readonly kind: "stage"; readonly pathspecs: readonly Word[]; readonly untracked: boolean }
   | {
       readonly kind: "save";
-      readonly into: "commit" | "stash";
+      readonly into: "commit" | "stash" | "patch";
       readonly pathspecs: readonly Word[];
       /** Each takes in those before it. */
       readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";

@@ -3,6 +3,7 @@ import type { Command, Dialect } from "../shell/command.ts";
 import { readCommands } from "../shell/read.ts";
 import { homeDirectory } from "../system/paths.ts";
 import type { Step } from "./effect.ts";
+import { isInertCall } from "./inert.ts";
 import type { Objection } from "./objection.ts";
 
 /** A command line after the guard's three steps: read into commands, their effects, and what speaks against them. */
@@ -12,12 +13,6 @@ export interface Examination {
   /** Working trees that should get a snapshot before it runs. */
   readonly touched: readonly string[];
 }
-
-/** The commonest programs that only read. Knowing them here spares most calls the loading of every program's entry. */
-const INERT =
-  /^(cd|ls|cat|echo|printf|grep|rg|head|tail|wc|sort|pwd|which|mkdir|touch|diff|jq|test|\[\[?|true|sleep|export|set|pytest|tsc|go|gcc)$/;
-const INERT_CALL =
-  /^(git (status|diff|log|show|fetch|pull|rev-parse|ls-files|grep|blame)|(npm|pnpm|yarn|bun|cargo|make) (test|install|ci|build|check))$/;
 
 export async function examine(text: string, dialect: Dialect, context: RuleContext): Promise<Examination> {
   const surroundings = { cwd: context.project.cwd, home: homeDirectory(), env: process.env };
@@ -42,5 +37,5 @@ export async function examine(text: string, dialect: Dialect, context: RuleConte
 
 function isInert({ program, args, redirects, forksItself }: Command): boolean {
   if (forksItself || redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null")) return false;
-  return INERT.test(program) || INERT_CALL.test(`${program} ${args[0]?.text}`);
+  return isInertCall(program, args[0]?.text);
 }

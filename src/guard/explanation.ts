@@ -38,7 +38,7 @@ export function describeEffect(effect: Effect): string {
     case "write":
       return `${effect.movesAway ? "moves" : "writes"} ${spellWord(effect.target)}`;
     case "copy":
-      return `keeps a copy of ${spellWord(effect.target)}`;
+      return `keeps ${spellWord(effect.target)} in ${spellWord(effect.to)}`;
     case "harm":
       return `would ${shownText(effect.what)}`;
     case "discard":

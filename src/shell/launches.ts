@@ -1,5 +1,5 @@
 import { type Command, type Dialect, texts, type Word } from "./command.ts";
-import { inlineCode } from "./inline/code.ts";
+import { type InlineCode, inlineCode } from "./inline/code.ts";
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
 import type { Script } from "./script.ts";
@@ -17,9 +17,7 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
   const { program, args } = command;
   if (POSIX_SHELL.test(program) || program === "source" || program === ".") return shellScript(command, written);
   const code = inlineCode(command);
-  if (code && /system|subprocess|exec|spawn|popen|`/i.test(code.text)) {
-    return asSideline(fromText((await import("./inline/shell-outs.ts")).shellOuts(code)));
-  }
+  if (code && /system|subprocess|exec|spawn|popen|`/i.test(code.text)) return shellOutsOf(code);
   switch (program) {
     case "ssh": {
       const [, ...afterHost] = readOptions(args, { valued: SSH_VALUED, stopAtOperand: true }).operands;
@@ -39,6 +37,20 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
       return flagValue(command, "-c --command --call") ?? (program === "su" ? fromText(command.input) : undefined);
     case "sudo":
       return readOptions(args).has("-s", "-i") ? fromText(command.input) : undefined;
+    case "env":
+      return args[0]?.text === "-S" ? joined(args.slice(1), command) : undefined;
+    case "vagrant":
+      return flagValue(command, "-c --command");
+    case "tmux":
+      return /^(new|split|run|send)/.test(args[0]?.text ?? "")
+        ? eachOperand(command, "-s -t -n -c -x -y", 1)
+        : undefined;
+    case "concurrently":
+      return eachOperand(command, "-n --names -c --prefix-colors");
+    case "hyperfine":
+      return eachOperand(command, "-n --command-name -w --warmup -r --runs");
+    case "awk":
+      return awkShellOuts(command);
     case "nix-shell":
       return flagValue(command, "--run --command");
     case "watch":
@@ -92,6 +104,21 @@ function joined(words: readonly Word[], { pipedFrom, input }: Command): Script {
 function flagValue(command: Command, valued: string): Script | undefined {
   const [value] = readOptions(command.args, { valued }).values(...valued.split(" "));
   return value && joined([value], command);
+}
+
+/** For programs that take several commands, each as one argument. */
+function eachOperand({ args }: Command, valued: string, skip: number = 0): Script | undefined {
+  const operands = texts(readOptions(args, { valued }).operands.slice(skip));
+  return asSideline(fromText(operands.map((text) => `(${text}\n)`).join("\n")));
+}
+
+async function awkShellOuts({ args }: Command): Promise<Script | undefined> {
+  const text = texts(args).find((arg) => arg.includes("system("));
+  return text === undefined ? undefined : shellOutsOf({ language: "other", text });
+}
+
+async function shellOutsOf(code: InlineCode): Promise<Script | undefined> {
+  return asSideline(fromText((await import("./inline/shell-outs.ts")).shellOuts(code)));
 }
 
 function inDialect(dialect: Dialect, text: string | undefined): Script | undefined {

@@ -9,6 +9,7 @@ import { unwrapped } from "./wrappers.ts";
 
 /** Whose home it is cannot be known on another machine, only that it is one. */
 const DISTANT_HOME = "/home/user";
+const REMOTE_SHELL = /^(ssh|vagrant)$/;
 
 interface Progress {
   readonly commands: Command[];
@@ -74,15 +75,15 @@ async function open(asWritten: Command, setting: Setting, progress: Progress, ou
 }
 
 function placeInside({ program, place }: Command): Command["place"] {
-  return program === "ssh" ? "remote" : place;
+  return REMOTE_SHELL.test(program) ? "remote" : place;
 }
 
 function settingInside(command: Command, setting: Setting): Setting {
   checkDepth(setting.depth);
   const place = placeInside(command);
-  const moved = command.program === "ssh" || place !== setting.place;
+  const moved = REMOTE_SHELL.test(command.program) || place !== setting.place;
   const { home, env } = moved ? { home: DISTANT_HOME, env: {} } : setting.surroundings;
-  const cwd = command.program === "ssh" ? DISTANT_HOME : command.cwd;
+  const cwd = REMOTE_SHELL.test(command.program) ? DISTANT_HOME : command.cwd;
   return {
     ...setting,
     cwd,

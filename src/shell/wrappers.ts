@@ -70,6 +70,10 @@ function wrapperOf(program: string): Wrapper | undefined {
     case "taskset":
     case "chrt":
       return { valued: "-w --timeout -E", skip: 1 };
+    case "chroot":
+      return { skip: 1 };
+    case "sshpass":
+      return { valued: "-p -f -d" };
     case "dotenv":
       return { valued: "-e -f -v" };
     case "npx":

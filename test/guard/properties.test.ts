@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../scripts/guard-cases.ts";
+import { isPlainlyInert } from "../../src/guard/inert.ts";
 import { objectionsTo, repository } from "./fixture.ts";
 
 const sandbox = repository("dirty", true);
@@ -68,6 +69,29 @@ test.each([...PREFIXES, "ssh host", "docker exec app", "kubectl exec pod --"])(
 test("a denied command is harmless as quoted text", async () => {
   for (const { command } of await readCases(CASE_FILES[0])) {
     expect(await objectionsTo(`git commit -m ${quoted(command)}`, sandbox)).toEqual([]);
+  }
+});
+
+test("text that is passed without a parser has no effect but to save work", async () => {
+  const part = fc.constantFrom(
+    ..."'\"\\;&|# \n",
+    "ls ",
+    "echo ",
+    "git commit ",
+    "rm -rf ~",
+    " 2>&1",
+    "$(",
+    "`",
+    ")",
+    ">",
+  );
+  const samples = await fc.sample(fc.array(part, { maxLength: 7 }), { seed, numRuns: 20_000 });
+  const texts = samples.map((parts) => `echo ${parts.join("")}`);
+  const plain = [...new Set(texts)].filter(isPlainlyInert);
+  expect(plain.filter((text) => text.includes("rm -rf")).length).toBeGreaterThan(50);
+  for (const text of plain) {
+    for (const tool of ["Bash", "PowerShell"])
+      expect([text, await objectionsTo(text, sandbox, tool)]).toEqual([text, []]);
   }
 });
 

@@ -11,8 +11,12 @@ function deletions(targets: readonly Word[], recursive: boolean): Effect[] {
   return targets.map((target) => ({ kind: "delete", target, recursive }));
 }
 
-function each(kind: "write" | "overwrite" | "copy", targets: readonly Word[]): Effect[] {
+function each(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
   return targets.map((target) => ({ kind, target }));
+}
+
+export function copies(sources: readonly Word[], to: Word, moves: boolean = false): Effect[] {
+  return sources.map((target) => ({ kind: "copy", target, to, moves }));
 }
 
 const rm: Program = {
@@ -77,7 +81,7 @@ const copyOrMove: Program = {
     return [
       ...each("write", [destination, ...inFolder]),
       ...(program === "mv" ? sources.map((target): Effect => ({ kind: "write", target, movesAway: true })) : []),
-      ...each("copy", program === "ln" ? [] : sources),
+      ...(program === "ln" ? [] : copies(sources, destination, program === "mv")),
     ];
   },
 };
@@ -90,7 +94,8 @@ const tar: Program = {
     const options = readOptions([literal(mode.text.replace(/^-?/, "-")), ...rest], {
       valued: "-f --file -C --exclude",
     });
-    return options.has("-C", "--exclude") || !options.has("-f", "--file") ? [] : each("copy", options.operands);
+    const [archive] = options.values("-f", "--file");
+    return archive && !options.has("-C", "--exclude") ? copies(options.operands, archive) : [];
   },
 };
 
@@ -108,7 +113,9 @@ const inPlaceEditors: Program = {
   names: ["sed", "gsed", "perl", "yq", "sd"],
   effects({ program, args }) {
     const options = readOptions(args, { valued: "-e --expression -f" });
-    return program === "sd" || options.has("-i", "--in-place", "--inplace") ? each("write", options.operands) : [];
+    if (program !== "sd" && !options.has("-i", "--in-place", "--inplace")) return [];
+    const deletesEveryLine = options.operands.some(({ text }) => /^(1,\$)?d$/.test(text));
+    return each(deletesEveryLine ? "overwrite" : "write", options.operands);
   },
 };
 

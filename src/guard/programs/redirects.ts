@@ -17,7 +17,7 @@ export function redirectEffects(command: Command): Effect[] {
 }
 
 function printsNothing(command: Command): boolean {
-  if (/^(|:|true|false)$/.test(command.program)) return true;
+  if (/^(|:|true|false|exec)$/.test(command.program)) return true;
   if (command.program === "cat" && /^\/dev\/(null|zero|u?random)$/.test(texts(command.args).join())) return true;
   return printedText(command)?.trim() === "";
 }

@@ -4,6 +4,7 @@ import { readOptions } from "../../shell/options.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
 import type { Effect, Entry, Program } from "../effect.ts";
+import { copies } from "./files.ts";
 
 const VALUED =
   "-e --rsh --exclude --include -f --filter --exclude-from --files-from --backup-dir --chmod --chown --port";
@@ -17,10 +18,7 @@ export const rsync: Program = {
     const destination = options.operands.at(-1);
     if (!destination || options.has("-n", "--dry-run", "--list-only", "-b", "--backup")) return [];
     const mirrors = texts(command.args).some((arg) => /^--del(ete.*)?$/.test(arg));
-    const copies = options.has("--exclude", "-f", "--filter")
-      ? []
-      : sources.map((target): Effect => ({ kind: "copy", target }));
-    if (!mirrors) return copies;
+    if (!mirrors) return options.has("--exclude", "-f", "--filter") ? [] : copies(sources, destination);
     const excluded = options.has("--delete-excluded") ? [] : texts(options.values("--exclude"));
     return sources.flatMap((source) => mirroring(source, destination, excluded, command));
   },

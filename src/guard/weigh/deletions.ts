@@ -11,7 +11,7 @@ import { possibleWords } from "./listings.ts";
 import { lossesAt } from "./losses.ts";
 import { onHost } from "./mounts.ts";
 import { objectionToPlace } from "./places.ts";
-import { nameOf, pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
+import { isAtOrBelow, nameOf, pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
 
 /** Past this many files, only folders and git's store are compared with the places known by name. */
 const MOST_NAMED_FILES = 100;
@@ -79,6 +79,9 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   const path = pathOf(deletion.target, command);
   if (path === undefined || deletion.target.unresolved)
     return { objection: await aroundUnknown(deletion, command, scene) };
+  // `/tmp/$name` with an empty name takes the rest of the temp folder, which is no worse than `/tmp/*`.
+  if (deletion.target.assumedEmpty && scene.isTemporary(`${path}/name`) && !isAtOrBelow(scene.projectRoot, path))
+    return {};
   const objection = await byName(deletion, path, command, scene);
   if (objection || command.place !== "local") return { objection };
 
@@ -92,7 +95,7 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   const found = search
     ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
     : starts;
-  const paths: string[] = [];
+  const paths = recursive && !search ? starts.flatMap((start) => scene.loseCopiesIn(start)) : [];
   for (const each of found) {
     const isTree = entryStats(each)?.isDirectory();
     if (isTree === undefined || (isTree && !recursive)) continue;

@@ -95,6 +95,7 @@ async function discarded(
   const files = (repository.unsaved({ cwd, pathspecs }, false) ?? []).filter((file) =>
     change.changes === "all" ? file.state === "tracked" : file.unstaged && !file.inConflict,
   );
+  if (repository.preparations.length > 0) scene.touched.add(repository.root);
   if (files.length === 0 || (change.unlessRevision && repository.isRevision(change.unlessRevision.text))) return [];
   scene.touched.add(repository.root);
   const byName = new Set(change.pathspecs.map(({ text }) => resolvePath(cwd, text)));

@@ -51,7 +51,7 @@ export async function worthKeeping(files: readonly Unsaved[], repository: Reposi
   const lost: string[] = [];
   for (const file of files) {
     const relative = file.path.slice(repository.root.length + 1);
-    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || isCopied(file.path, scene)) continue;
+    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || scene.isCopied(file.path)) continue;
     if (isOutput(file, relative) || (file.state === "ignored" && isRebuilt(file.path, file.isFolder))) continue;
     const reason =
       file.state === "tracked"
@@ -67,10 +67,6 @@ export async function worthKeeping(files: readonly Unsaved[], repository: Reposi
 
 function isSource(path: string): boolean {
   return !/^\.(git)?(keep|ignore)$/.test(nameOf(path));
-}
-
-function isCopied(path: string, scene: Scene): boolean {
-  return scene.copied.some((source) => isAtOrBelow(path, source));
 }
 
 /** A project may itself lie under a folder named like a cache, and that must not make all of it disposable. */
@@ -112,7 +108,7 @@ function isInAny(path: string, folders: ReadonlySet<string>, root: string): bool
 
 /** A clone that is clean and pushed can be fetched again. A worktree's or submodule's commits live elsewhere. */
 export async function repositoryLosses(root: string, scene: Scene): Promise<string[]> {
-  if (isCopied(root, scene)) return [];
+  if (scene.isCopied(root)) return [];
   const repository = scene.repository(root);
   const files = repository.unsaved({ cwd: root, pathspecs: [] }, true);
   if (!files) return [`${scene.shown(root)} (a repository that git cannot read)`];
@@ -141,7 +137,7 @@ async function othersFiles(path: string, reason: string, scene: Scene): Promise<
   for (const { absolute, name, isFolder: isRepository } of filesIn(path)) {
     if (lost.length >= MOST_SHOWN) break;
     if (isRepository) lost.push(...(await repositoryLosses(absolute, scene)));
-    else if (isThrowawayFile(name) || isCopied(absolute, scene) || !hasContent(absolute)) continue;
+    else if (isThrowawayFile(name) || scene.isCopied(absolute) || !hasContent(absolute)) continue;
     else if (!(await scene.session.created(absolute))) lost.push(`${scene.shown(absolute)} (${reason})`);
   }
   return lost;

@@ -24,7 +24,7 @@ export interface Scope {
 
 /** An earlier command of the same line that stages, commits or stashes. */
 interface Preparation extends Scope {
-  readonly action: "stage" | "commit" | "stash";
+  readonly action: "stage" | "commit" | "stash" | "patch";
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
 

@@ -21,8 +21,8 @@ export class Scene {
   readonly home: string | undefined;
   readonly session: SessionWork;
   readonly deadline: number = performance.now() + TIME_BUDGET_MS;
-  /** Paths that earlier commands copy elsewhere. */
-  readonly copied: string[] = [];
+  /** What earlier commands copy or move. */
+  copies: { readonly from: string; readonly to: string; readonly moves: boolean }[] = [];
   /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
   readonly touched: Set<string> = new Set();
   /** An earlier command clones or starts a repository. */
@@ -52,8 +52,19 @@ export class Scene {
     return performance.now() > this.deadline;
   }
 
+  isCopied(path: string): boolean {
+    return this.copies.some(({ from }) => isAtOrBelow(path, from));
+  }
+
+  /** Forgets the copies at or in a path that is deleted, and returns where the things moved there are now. */
+  loseCopiesIn(path: string): string[] {
+    const lost = this.copies.filter(({ to }) => isAtOrBelow(to, path));
+    this.copies = this.copies.filter((copy) => !lost.includes(copy));
+    return lost.filter(({ moves }) => moves).map(({ from }) => from);
+  }
+
   forgetSavedWork(): void {
-    this.copied.length = 0;
+    this.copies = [];
     for (const repository of this.#repositories.values()) repository.preparations = [];
   }
 

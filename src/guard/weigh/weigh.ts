@@ -50,8 +50,9 @@ async function weighEffect(effect: Effect, command: Command, scene: Scene): Prom
     case "overwrite":
       return weighOverwrite(effect, command, scene);
     case "copy": {
-      const path = pathOf(effect.target, command);
-      if (path && command.place === "local" && !command.afterFailure) scene.copied.push(resolved(path));
+      const [from, to] = [pathOf(effect.target, command), pathOf(effect.to, command)];
+      if (!from || !to || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return [];
+      scene.copies.push({ from: resolved(from), to: resolved(to), moves: effect.moves === true });
       return [];
     }
     default:

@@ -33,7 +33,12 @@ export function parameterValue(part: ParameterExpansionPart, context: Context, e
     : Boolean(lookUp(parameter, context)?.length);
   const sign = operation.operator.at(-1);
   if (sign === "+") return [isSet ? expand(operation.operand) : literal("")];
-  if (sign === "?") return isSet ? values.map((value) => ({ ...value, mayBeEmpty: false })) : [unknownWord()];
+  if (sign === "?") {
+    // The shell stops here if the value is empty, so from here on it is not.
+    const checked = isSet ? values.map((value) => ({ ...value, mayBeEmpty: false })) : [unknownWord()];
+    if (index === undefined) context.shell.variables.set(parameter, checked);
+    return checked;
+  }
   if (isSet && lookUp(parameter, context)) return values;
   const fallback = expand(operation.operand);
   if (sign === "=") context.shell.variables.set(parameter, [fallback]);

@@ -32,12 +32,16 @@ export function findCalls(code: InlineCode, wanted: RegExp): Call[] {
     if (kind !== "name" || calls.length >= MOST_CALLS) continue;
     const next = tokens[index + 1];
     const isLoop = next?.kind === "name" && /^(in|of)$/.test(next.text);
-    if (isLoop || (isSign(next, "=") && !isSign(tokens[index + 2], "="))) {
+    if (isLoop || (isSign(next, "=") && !isSign(tokens[index + 2], "=>"))) {
       variables.set(text, splitAtCommas(tokens.slice(index + 2, index + LONGEST_EXPRESSION), /[;:\n]/)[0] ?? []);
     }
     const hasBrackets = isSign(next, "(");
+    if (hasBrackets && (text === "forEach" || text === "map")) {
+      const parameter = tokens.slice(index + 2, index + 4).find((token) => token.kind === "name");
+      if (parameter) variables.set(parameter.text, receiverBefore(tokens, index));
+    }
     // Ruby and Perl call without brackets.
-    if (!wanted.test(text) || !(hasBrackets || (code.language === "other" && next?.kind === "string"))) continue;
+    if (!wanted.test(text) || !(hasBrackets || next?.kind === "string")) continue;
     const rest = tokens.slice(index + (hasBrackets ? 2 : 1), index + LONGEST_EXPRESSION);
     const args = splitAtCommas(rest, hasBrackets ? /;/ : /[;\n]/);
     calls.push({ name: text, receiver: receiverBefore(tokens, index), args, variables: new Map(variables) });
@@ -71,8 +75,9 @@ function tokenize({ language, text }: InlineCode): Token[] {
     new RegExp(`${STRING}|${comment}|${REST}`, "g"),
   )) {
     if (body !== undefined) {
-      // In Ruby, Perl and PHP, backticks run a command.
-      if (quote === "`" && language === "other") tokens.push({ kind: "name", text: "system" });
+      // Backticks run a command in Ruby, Perl and PHP, and after the `$` of Bun and zx.
+      if (quote === "`" && (language === "other" || tokens.at(-1)?.text === "$"))
+        tokens.push({ kind: "name", text: "system" });
       const value = /r/i.test(prefix) ? body : body.replace(/\\(["'`\\])/g, "$1").replaceAll("\\n", "\n");
       tokens.push({ kind: "string", text: value, isTemplate: quote === "`" || /f/i.test(prefix) });
     } else if (name !== undefined) {

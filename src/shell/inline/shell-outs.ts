@@ -19,10 +19,13 @@ export function shellOuts(code: InlineCode): string | undefined {
 /** Other things are called `run` and `exec` too: a regular expression's method, a database's, Python's own. */
 function startsAProgram({ name, receiver }: Call, { language, text }: InlineCode): boolean {
   const owner = receiver.map((token) => token.text).join("");
-  if (language === "python") return name !== "exec" && /^(|os|sp|subprocess|__import__.*)$/.test(owner);
+  if (language === "python")
+    return (
+      name !== "exec" && (/^(|os|subprocess|__import__.*)$/.test(owner) || text.includes(`subprocess as ${owner}`))
+    );
   if (language === "other") return owner === "" || /^(Kernel|IO)$/.test(owner);
   if (name === "exec") return text.includes("child_process") && /^(|cp|.*child_?process.*)$/i.test(owner);
-  return /^(exec|spawn)/.test(name);
+  return /^(exec|spawn|system)/.test(name);
 }
 
 function quoted(word: string): string {

@@ -16,6 +16,8 @@ export function valuesOf(expression: readonly Token[], variables: Call["variable
   const [first] = expression;
   if (!first || depth > DEEPEST) return [UNKNOWN];
   const evaluate = (inner: readonly Token[]): string[] => valuesOf(inner, variables, depth + 1);
+  const isKeywordArgument = first.kind === "name" && isSign(expression[1], "=");
+  if (isKeywordArgument) return evaluate(expression.slice(2));
   const operator = lastOperator(expression);
   if (operator > 0) {
     const glue = isSign(expression[operator], "/") ? "/" : "";

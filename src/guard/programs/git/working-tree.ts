@@ -8,7 +8,8 @@ const REWRITE: GitChange = { kind: "rewrite-history" };
 
 export function reset(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
-  if (options.has("--hard")) return [DISCARD_EVERYTHING, REWRITE];
+  // git accepts any unambiguous start of a long option.
+  if (options.has("--hard", "--har", "--ha")) return [DISCARD_EVERYTHING, REWRITE];
   return options.beforeSeparator === undefined && options.operands.length > 0 ? [REWRITE] : [];
 }
 
@@ -91,6 +92,13 @@ export function apply(args: readonly Word[], { pipedFrom }: Command): GitChange[
   return [{ kind: "discard", pathspecs, changes: "unstaged" }];
 }
 
+/** A patch written to a file keeps the changes as a stash would. */
+export function diff(args: readonly Word[], { redirects }: Command): GitChange[] {
+  const isKept = redirects.some(({ mode, target }) => mode === "write" && !target.text.startsWith("/dev/"));
+  const isWhole = args.every(({ text }) => text === "HEAD" || text === "--binary");
+  return isKept && isWhole ? [{ kind: "save", into: "patch", pathspecs: [], upTo: "unstaged" }] : [];
+}
+
 export function add(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
   if (options.has("-n", "--dry-run", "-p", "--patch", "-N")) return [];
@@ -115,7 +123,7 @@ export function stash(args: readonly Word[]): GitChange[] {
   const rest = options.operands.slice(named === undefined ? 0 : 1);
   const entry = (rest[0]?.text ?? "0").replace(/^\d+$/, "stash@{$&}");
   if (named === "clear") return [{ kind: "drop-stash", stash: undefined }];
-  if (named === "drop") return [{ kind: "drop-stash", stash: entry }];
+  if (named === "drop") return [{ kind: "drop-stash", stash: rest[0]?.unresolved ? undefined : entry }];
   if (named === "apply" || named === "pop") return [{ kind: "apply-stash", stash: entry }];
   if ((named !== undefined && named !== "push" && named !== "save") || options.has("-p", "--patch")) return [];
   const tracked = options.has("-S", "--staged") ? "staged" : "unstaged";
