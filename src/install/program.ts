@@ -73,6 +73,6 @@ export function isOurEntry(entry: HookEntry, recorded: readonly string[] = []): 
   const program = programOf(entry);
   if (!program) return false;
   if (Bun.deepEquals(program, recorded)) return true;
-  const fromSource = /^--no-env-file --config=(.+)bunfig\.toml \1main\.ts$/.test(program.slice(1).join(" "));
+  const fromSource = /^--no-env-file --config=(.+)no-preloads\.toml \1main\.ts$/.test(program.slice(1).join(" "));
   return fromSource || (program.length === 1 && /(^|[\\/])fable(\.exe)?$/i.test(program[0] ?? ""));
 }

@@ -8,5 +8,5 @@ export function selfInvocation(): string[] {
   if (Bun.isStandaloneExecutable) return [process.execPath];
   // Bun would otherwise load `.env` and run `bunfig.toml` preloads from whatever folder it starts in.
   const source = join(import.meta.dir, "..");
-  return [process.execPath, "--no-env-file", `--config=${join(source, "bunfig.toml")}`, join(source, "main.ts")];
+  return [process.execPath, "--no-env-file", `--config=${join(source, "no-preloads.toml")}`, join(source, "main.ts")];
 }

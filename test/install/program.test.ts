@@ -10,7 +10,7 @@ test.each([
   [["fable", "hook"], true],
   [["C:\\Users\\Zoë\\bin\\Fable.EXE", "hook"], true],
   [['"/opt/my tools/fable" hook'], true],
-  [["/b/bun", "--no-env-file", "--config=/g/src/bunfig.toml", "/g/src/main.ts", "hook"], true],
+  [["/b/bun", "--no-env-file", "--config=/g/src/no-preloads.toml", "/g/src/main.ts", "hook"], true],
   [["bun", "/g/src/main.ts", "hook"], false],
   [["my-fable", "hook"], false],
   [["/opt/fable/other", "hook"], false],
