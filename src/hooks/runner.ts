@@ -71,7 +71,7 @@ async function answer(payload: string): Promise<string> {
 /** `fable hook`: one payload in, at most one reply out, and always exit 0. */
 export async function runHook(): Promise<void> {
   await contained("runner", undefined, async () => {
-    const reply = await answer(await readStandardInput());
+    const reply = await answer((await readStandardInput()).toString());
     if (reply) await Bun.write(Bun.stdout, `${reply}\n`);
   });
 }

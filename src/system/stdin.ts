@@ -4,7 +4,7 @@ import { errorCode } from "./errors.ts";
 const BLOCK = 64 * 1024;
 
 /** All of standard input. Reading it directly spares the threads that `Bun.stdin` starts, a tenth of a hook's time. */
-export async function readStandardInput(): Promise<string> {
+export async function readStandardInput(): Promise<Buffer> {
   const blocks: Uint8Array[] = [];
   try {
     for (;;) {
@@ -18,5 +18,5 @@ export async function readStandardInput(): Promise<string> {
     if (errorCode(error) === "EAGAIN") blocks.push(await Bun.stdin.bytes());
     else if (errorCode(error) !== "EOF") throw error;
   }
-  return Buffer.concat(blocks).toString();
+  return Buffer.concat(blocks);
 }

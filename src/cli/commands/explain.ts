@@ -6,6 +6,8 @@ import type { Config } from "../../project/config.ts";
 import { sessionJournal } from "../../project/journal.ts";
 import { texts } from "../../shell/command.ts";
 import { tidyPath } from "../../shell/paths.ts";
+import { decodeText } from "../../system/encoding.ts";
+import { readStandardInput } from "../../system/stdin.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { openProject } from "../kit/open-project.ts";
@@ -95,7 +97,7 @@ export default defineCommand({
     const quoted = operands.map((word) =>
       operands.length > 1 && /^$|[\s']/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word,
     );
-    const text = operands.join() === "-" ? await Bun.stdin.text() : quoted.join(" ");
+    const text = operands.join() === "-" ? decodeText(await readStandardInput()).text : quoted.join(" ");
     const journal = sessionJournal(enclosingSessionId() ?? "none");
     const examination = await examine(text, flags.shell ?? "bash", { project, config, journal });
     const verdict = outcomeOf(examination, config);

@@ -10,6 +10,7 @@ import { RunRecord } from "../../runs/record.ts";
 import { decodeText } from "../../system/encoding.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { redactSecrets } from "../../system/secrets.ts";
+import { readStandardInput } from "../../system/stdin.ts";
 import { clip, counted, listed, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";
 import { paint, print, printJson, talk } from "../kit/output.ts";
@@ -36,7 +37,7 @@ function chooseChecks(named: readonly string[], project: Project, config: Config
 }
 
 async function readTask(typed: string | undefined): Promise<string> {
-  const task = typed === "-" ? decodeText(Buffer.from(await Bun.stdin.bytes())).text : typed;
+  const task = typed === "-" ? decodeText(await readStandardInput()).text : typed;
   if (!task?.trim()) throw new UsageError(`TASK is ${task === undefined ? "missing" : "empty"}.`);
   return task;
 }
