@@ -92,7 +92,7 @@ test.skipIf(NO_POSIX)("without an address the script asks for one, and manifests
 });
 
 test("an address stays text in every file", () => {
-  expect(readBaseUrl("https://example.com/it's `a` \"$&{b}\"//")).toBe(
+  expect(readBaseUrl('https://example.com/it\'s `a` "$&{b}"//')).toBe(
     "https://example.com/it%27s%20%60a%60%20%22$&%7Bb%7D%22",
   );
   expect(release("https://example.com/$&").read("install.sh")).toContain("RELEASE_URL='https://example.com/$&'\n");

@@ -84,7 +84,10 @@ describe.skipIf(NO_POSIX)("bun add -g", () => {
     succeeded(sandbox.run([fable, "install"]));
     const [{ command, args }] = hooksIn(sandbox, SETTINGS.user);
     expect(args.at(-2)).toContain(join("node_modules", name));
-    expect([judgesCommands(sandbox, [command, ...args]), judgesCommands(sandbox, [fable, "hook"])]).toEqual([true, true]);
+    expect([judgesCommands(sandbox, [command, ...args]), judgesCommands(sandbox, [fable, "hook"])]).toEqual([
+      true,
+      true,
+    ]);
     expect(succeeded(sandbox.run([fable, "demo"])).stdout).toMatch(ALL_PASSED);
     expect(sandbox.exists("planted")).toBe(false);
   });
@@ -116,7 +119,10 @@ describe.skipIf(NO_POSIX)("from a checkout", () => {
       const sandbox = newUser();
       const scripts = checkoutWithQuickBuild(sandbox, "process.exit(1);");
       sandbox.write(join(scripts, "../dist/fable"), "#!/bin/sh\n", 0o755);
-      expect(sandbox.run([...shell, join(scripts, script)])).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/build/) });
+      expect(sandbox.run([...shell, join(scripts, script)])).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringMatching(/build/),
+      });
       expect([sandbox.exists("../.local/bin"), readdirSync(sandbox.project).sort()]).toEqual([false, [".git", "src"]]);
     });
   }

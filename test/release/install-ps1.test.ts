@@ -22,7 +22,10 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
     mkdirSync(release.bin, { recursive: true });
     copyFileSync(FABLE, installed);
     const running = Bun.spawn([installed, "hook"], { env: sandbox.env, stdin: "pipe" });
-    const run = await pwsh(release, ["-c", `& ([scriptblock]::Create((irm ${release.url}/install.ps1))) --scope local`]);
+    const run = await pwsh(release, [
+      "-c",
+      `& ([scriptblock]::Create((irm ${release.url}/install.ps1))) --scope local`,
+    ]);
     running.stdin.end();
     expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Installed fable") });
     expect(await running.exited).toBe(0);
@@ -54,7 +57,11 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
       INSTALL_STATUS: "2",
     });
     expect(run.stdout).toContain(`windows-arm64 <install> <--target> <a b*> in ${release.sandbox.project}`);
-    expect([run.exitCode, release.requests[0], readdirSync(folder)]).toEqual([2, "/v1/mirror/SHA256SUMS", ["fable.exe"]]);
+    expect([run.exitCode, release.requests[0], readdirSync(folder)]).toEqual([
+      2,
+      "/v1/mirror/SHA256SUMS",
+      ["fable.exe"],
+    ]);
   });
 
   test.each(BAD_DOWNLOADS)("%s changes nothing", async (_, file, answer, cause) => {

@@ -106,7 +106,10 @@ describe.skipIf(NO_POSIX)("install.sh", () => {
     for (const name of "awk chmod cp grep gzip mkdir mktemp mv openssl rm sed tar tr uname wget".split(" ")) {
       symlinkSync(Bun.which(name), join(tools, name));
     }
-    expect(await pipe(release, [], { PATH: tools })).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/<in/) });
+    expect(await pipe(release, [], { PATH: tools })).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/<in/),
+    });
   });
 
   for (const [shell, file] of [
