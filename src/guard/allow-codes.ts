@@ -1,15 +1,16 @@
-import { isTaskNotification } from "../claude/notification.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise, block, notify } from "../project/verdict.ts";
 import { codesIn, grant } from "./decisions.ts";
 
+/** The client wraps whatever it relays in a tag. */
+const FROM_THE_CLIENT = /^\s*<|<task-notification>/;
 /** A denial that the user pastes back, to ask about it, is not consent. */
 const QUOTED_DENIAL = /by\s+typing\s+`?fable\s+allow\s+\w+/gi;
 
 export default {
   UserPromptSubmit({ prompt, agentId }, { journal }) {
     // The agent chooses what its background tasks and subagents report, and those reports arrive as prompts.
-    if (agentId !== undefined || isTaskNotification(prompt) || /^\s*</.test(prompt)) return undefined;
+    if (agentId !== undefined || FROM_THE_CLIENT.test(prompt)) return undefined;
     return codesIn(prompt.replace(QUOTED_DENIAL, ""), journal).flatMap(({ code, isOpen }) =>
       isOpen && grant(code, journal)
         ? [

@@ -1,4 +1,5 @@
 import type { RuleContext } from "../project/rule.ts";
+import type { Command } from "../shell/command.ts";
 import type { Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
 import { levelOf, type Objection } from "./objection.ts";
@@ -14,7 +15,7 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
   const weighing = needsWeighing ? await (await import("./weigh/weigh.ts")).weigh(steps, context) : undefined;
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {
-    const found = [...(weighing?.objections[index] ?? [])];
+    const found = (weighing?.objections[index] ?? []).map((objection) => withMissedFolder(objection, command));
     for (const effect of effects) found.push(...(await outrightObjections(effect, command, context)));
     const standing = isAllowedByUser(command, config)
       ? found.filter(({ rule }) => rule === "guard-catastrophe")
@@ -26,4 +27,10 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
     }
   }
   return { steps, objections: [...distinct.values()], touched: weighing?.touched ?? [] };
+}
+
+function withMissedFolder(objection: Objection, { missedFolder }: Command): Objection {
+  if (missedFolder === undefined) return objection;
+  const cause = `${missedFolder} does not exist, so the cd fails and the rest runs where it was: join them with &&.`;
+  return { ...objection, instead: `${cause} ${objection.instead}` };
 }

@@ -35,6 +35,8 @@ export interface Command {
   readonly cwd: string | undefined;
   /** Variables with no known value that were read as empty on the way to `cwd`. */
   readonly cwdAssumedEmpty?: readonly string[];
+  /** The missing folder that an earlier `cd` fails to enter, which leaves the command in `cwd`. */
+  readonly missedFolder?: string;
   readonly redirects: readonly Redirect[];
   /** The command whose output is piped into this one. */
   readonly pipedFrom?: Command;

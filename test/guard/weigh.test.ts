@@ -27,6 +27,11 @@ test("harm that rests on an empty variable is the user's to decide", async () =>
   expect(objection).toMatchObject({ rule: "guard-loss", what: expect.stringContaining("OUT") });
 });
 
+test("a loss that comes from a failing cd says so", async () => {
+  const [objection] = await objectionsTo("cd build; rm -rf *", repository("dirty"));
+  expect(objection.instead).toContain("build does not exist");
+});
+
 test("names with spaces, brackets, quotes and other scripts are weighed as they are", async () => {
   const sandbox = repository("clean");
   for (const path of ["my notes/größe 你好.md", "app/[id]/page.tsx", "-rf/it's.txt"]) sandbox.write(path, "text\n");

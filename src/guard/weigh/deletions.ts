@@ -80,7 +80,11 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   if (path === undefined || deletion.target.unresolved)
     return { objection: await aroundUnknown(deletion, command, scene) };
   // `/tmp/$name` with an empty name takes the rest of the temp folder, which is no worse than `/tmp/*`.
-  if (deletion.target.assumedEmpty && scene.isTemporary(`${path}/name`) && !isAtOrBelow(scene.projectRoot, path))
+  if (
+    deletion.target.assumedEmpty &&
+    scene.isTemporary(`${resolved(path)}/name`) &&
+    !isAtOrBelow(scene.projectRoot, path)
+  )
     return {};
   const objection = await byName(deletion, path, command, scene);
   if (objection || command.place !== "local") return { objection };

@@ -1,9 +1,10 @@
 import type { Command } from "../../shell/command.ts";
+import { parentPath } from "../../shell/paths.ts";
 import type { Objection } from "../objection.ts";
 import { entryStats } from "./disk.ts";
 import { isInToolFolder } from "./disposable.ts";
 import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";
-import { isAtOrBelow, isBelow, resolved, type Scene } from "./scene.ts";
+import { isAtOrBelow, isBelow, nameOf, resolved, type Scene } from "./scene.ts";
 
 /** How much of a place goes. */
 export type Extent = "file" | "contents" | "tree";
@@ -32,16 +33,17 @@ async function landmarkAt(path: string, extent: Extent, command: Command, scene:
   const isLocal = command.place === "local";
   const home = isLocal ? scene.home : undefined;
   const inProject = isLocal && isBelow(path, scene.projectRoot);
-  if (isLocal ? scene.isTemporary(path) : /^(\/var)?\/tmp(\/|$)/.test(path)) return undefined;
+  // On macOS and Windows, /tmp is another name for a folder elsewhere.
+  if (isLocal ? scene.isTemporary(`${resolved(parentPath(path))}/${nameOf(path)}`) : /^(\/var)?\/tmp(\/|$)/.test(path))
+    return undefined;
   if (isGitStore(path)) {
     const isOwn = isLocal && isAtOrBelow(path, `${scene.projectRoot}/.git`);
     const isNew = isLocal && (entryStats(path) ? await scene.session.created(path) : scene.makesRepository);
     const isScratch = !isOwn && (isNew || isInToolFolder(path));
     return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
   }
-  if (extent === "file")
-    return inProject && scene.projectRoot.split("/").length > 3 ? undefined : fileLandmark(path, home);
-  if (extent === "contents" && isLocal && resolved("/tmp") === path) return undefined;
+  if (extent === "file") return fileLandmark(path, home);
+  if (extent === "contents" && isLocal && resolved("/tmp") === resolved(path)) return undefined;
 
   const landmark = folderLandmark(path, home);
   if (landmark?.isCatastrophe) return landmark;

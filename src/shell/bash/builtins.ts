@@ -75,6 +75,7 @@ function changeFolder(command: Command, context: Context): void {
   if (target.text === "-") shell.cwd = shell.previousCwd;
   else shell.cwd = target.unresolved || target.glob ? undefined : resolvePath(from, target.text);
   shell.previousCwd = from;
+  shell.missedFolder = undefined;
   shell.cwdAssumedEmpty = target.assumedEmpty;
   if (shell.cwd !== undefined && !willExist(shell.cwd, context)) shell.strandedAt ??= from;
 }

@@ -8,6 +8,7 @@ export interface Shell {
   cwdAssumedEmpty?: readonly string[];
   /** Where the shell still is if the `cd` just read fails, as it will when its folder is missing. */
   strandedAt?: string;
+  missedFolder?: string;
   previousCwd?: string;
   folderStack: (string | undefined)[];
   /** Every variable is an array, most of one element. An empty array is a variable that was unset. */
@@ -54,6 +55,13 @@ const SET_BY_BASH = /^([$!?#0_-]|S?RANDOM|E?UID|USER|LOGNAME|HOSTNAME|OSTYPE|SEC
 
 export function decidesStatus({ status, shell }: Context): boolean {
   return status.passedOn || (status.errexitApplies && status.exitCounts && shell.options.has("errexit"));
+}
+
+/** Takes back a `cd` that fails, once the commands that depend on its success are past. */
+export function failPendingCd(shell: Shell): void {
+  if (shell.strandedAt === undefined) return;
+  shell.missedFolder = shell.cwd;
+  shell.cwd = shell.strandedAt;
 }
 
 export function inSubshell(context: Context, counts: boolean): Context {

@@ -40,6 +40,7 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     args: words.slice(1),
     cwd: shell.cwd,
     cwdAssumedEmpty: shell.cwdAssumedEmpty,
+    missedFolder: shell.missedFolder,
     redirects: context.redirects,
     ...context.stdin,
     wrappers: [],

@@ -18,7 +18,7 @@ import { printedText } from "../printed.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { endsInFailure, leaves, statusIsKept } from "./exits.ts";
 import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
-import { type Context, decidesStatus, inSubshell, MASKED } from "./shell.ts";
+import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED } from "./shell.ts";
 import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
 
 /** A loop over more numbers than this is read once, for any number. */
@@ -65,7 +65,7 @@ function readStatements(statements: readonly Statement[], context: Context, isCo
     shell.strandedAt = undefined;
     readNode(command, { ...context, status: { ...status, passedOn } });
     const stops = isCondition || (shell.options.has("errexit") && command.type !== "AndOr");
-    if (!stops) shell.cwd = shell.strandedAt ?? shell.cwd;
+    if (!stops) failPendingCd(shell);
     shell.strandedAt = strandedAt;
   }
 }
@@ -139,7 +139,7 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
   for (const [index, node] of commands.entries()) {
     const afterFailure = operators[index - 1] === "||";
     if (afterFailure) {
-      if (!leaves(node)) shell.cwd = shell.strandedAt ?? shell.cwd;
+      if (!leaves(node)) failPendingCd(shell);
       shell.strandedAt = undefined;
     }
     const nextOr = operators.indexOf("||", index);
