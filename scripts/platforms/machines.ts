@@ -1,5 +1,5 @@
 // The ways to run a binary from here: directly, under qemu, or under Wine. Each has a throwaway home.
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { Failure } from "../../src/system/errors.ts";
@@ -72,6 +72,8 @@ function wine(): Machine {
   const tree = process.env.FABLE_WINE_ROOT ?? "/opt/fable-wine";
   if (!existsSync(join(tree, "usr/lib/wine/wine64"))) throw new Failure(`There is no Wine in ${tree}. ${SETUP_HINT}`);
   if (process.getuid?.() !== 0) throw new Failure(`Entering ${tree} needs root.`);
+  const git = process.env.FABLE_WINE_GIT;
+  if (git && !existsSync(join(git, "cmd", "git.exe"))) throw new Failure(`FABLE_WINE_GIT: ${git} has no cmd/git.exe.`);
   const root = mkdtempSync(join(tree, "tmp", "fable-platform-"));
   const drive = join(root, "prefix", "drive_c");
   const home = join(drive, "users", USER);
@@ -82,6 +84,7 @@ function wine(): Machine {
     USER,
     HOME: inTree(root),
     WINEPREFIX: inTree(dirname(drive)),
+    WINEPATH: "C:\\Git\\cmd",
     WINEDEBUG: "-all",
     WINEDLLOVERRIDES: "mscoree,mshtml=",
   };
@@ -102,10 +105,11 @@ function wine(): Machine {
     remove();
     throw new Failure(`Wine in ${tree} did not start.`);
   }
+  if (git) cpSync(git, join(drive, "Git"), { recursive: true });
   return {
     description: "under Wine",
     windows: true,
-    abilities: ["restart"],
+    abilities: git ? ["git", "restart"] : ["restart"],
     home,
     state: join(home, "AppData", "Local", "fable"),
     native: (path) => `C:\\${relative(drive, path).replaceAll("/", "\\")}`,
