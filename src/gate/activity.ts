@@ -1,10 +1,10 @@
 import type { HookEvent } from "../claude/events.ts";
+import { callStart } from "../evidence/receipts/call-start.ts";
 import { commandLines } from "../evidence/receipts/commands.ts";
 import { type Write, writesSince } from "../evidence/receipts/written.ts";
 import { currentTurn, type Turn, turns } from "../evidence/turns.ts";
 import type { Journal } from "../project/journal.ts";
 import { sessionsSince } from "../project/sessions.ts";
-import { hookCalls } from "../project/streams.ts";
 import { DAY, now } from "../system/clock.ts";
 
 export type StopEvent = HookEvent<"Stop" | "SubagentStop">;
@@ -34,13 +34,14 @@ export function activityOf(event: StopEvent, journal: Journal): Activity {
   const since = turn?.at ?? 0;
   const opaque = commands.filter((command) => command.opaque);
   const firstOpaque = opaque[0];
-  const startOf = (end: number): number =>
-    journal.last(hookCalls, (call) => call.at < end && call.event === "PreToolUse")?.at ?? since;
   return {
     turn,
     since,
     writes,
-    opaque: firstOpaque && { since: startOf(firstOpaque.at), folders: [...new Set(opaque.map(({ cwd }) => cwd))] },
+    opaque: firstOpaque && {
+      since: callStart(journal, firstOpaque.at),
+      folders: [...new Set(opaque.map(({ cwd }) => cwd))],
+    },
     writesOfOthers: () => [
       ...allWrites.filter((write) => !isOwn(write) && write.at >= since),
       ...sessionsSince(since)

@@ -29,8 +29,6 @@ export interface Work {
 }
 
 const MOST_WORKSPACES = 4;
-/** File times come from a clock that can lag by a tick. */
-const CLOCK_TICK_MS = 4;
 
 /** Besides its own, an agent may write in another worktree or repository. One that it made in a temp folder is an experiment. */
 function rootsTouched({ turn, writes, opaque }: Activity, own: string): string[] {
@@ -55,11 +53,7 @@ function changedOnDisk(snapshot: Snapshot, start: Snapshot | undefined, activity
   if (!start) return [...new Set([...differing, ...committed])];
   const uncommitted = new Set(paths(headTree));
   const edited = new Set(activity.writes.filter((write) => write.byEditTool).map(({ path }) => path));
-  const submodules = (path: string): boolean =>
-    committed.size > 0 && [...committed].some((each) => path.startsWith(`${each}/`));
-  return differing.filter(
-    (path) => uncommitted.has(path) || committed.has(path) || edited.has(join(root, path)) || submodules(path),
-  );
+  return differing.filter((path) => uncommitted.has(path) || committed.has(path) || edited.has(join(root, path)));
 }
 
 /** A file is the agent's if it wrote it by name, or if it ran something opaque and nobody else claims the file. */
@@ -72,7 +66,7 @@ function agentsOwn(root: string, paths: readonly string[], activity: Activity, b
     const path = join(root, relative);
     if (exact.has(path) || byCommand.some((write) => reaches(write, path))) return true;
     if (!opaque || others.some((write) => write.path === path)) return false;
-    return !byTime || ((statOf(path) ?? statOf(dirname(path)))?.ctimeMs ?? 0) >= opaque.since - CLOCK_TICK_MS;
+    return !byTime || ((statOf(path) ?? statOf(dirname(path)))?.ctimeMs ?? 0) >= opaque.since;
   });
 }
 
@@ -82,7 +76,7 @@ function workspaceAt(root: string, event: StopEvent, activity: Activity, context
   const snapshot = root === project.gitRoot ? currentSnapshot(context) : takeSnapshot(inGit ? root : undefined, config);
   const start = activity.turn?.snapshot?.root === root ? activity.turn.snapshot : undefined;
   const onDisk = snapshot && changedOnDisk(snapshot, start, activity);
-  const modified = !inGit && activity.opaque ? sourceModifiedSince(root, activity.opaque.since - CLOCK_TICK_MS) : [];
+  const modified = !inGit && activity.opaque ? sourceModifiedSince(root, activity.opaque.since) : [];
   // Without a snapshot from before the agent began, only a file's time shows that the change is not an older one.
   const byTime = !start || event.name === "SubagentStop";
   const candidates = (onDisk ?? [...filesWrittenIn(root, activity.writes), ...modified]).filter((path) =>

@@ -7,7 +7,7 @@ export interface Exposure {
   /** A later command can fail the line too. */
   readonly sharesStatus: boolean;
   /** `end` also stands for all of it. `part` has been through a filter that could drop the failures. */
-  readonly output: "end" | "part" | "none";
+  readonly output: "end" | "start" | "part" | "none";
   readonly background: boolean;
   /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
   readonly statusEcho?: readonly string[];
@@ -40,7 +40,13 @@ function outputShown(command: Command, filters: readonly Command[], later: reado
   ) {
     return "none";
   }
-  return all.every(keepsFailures) ? "end" : "part";
+  const lossy = all.filter((filter) => !keepsFailures(filter));
+  if (lossy.length === 0) return "end";
+  return lossy.every(({ program }) => program === "head" || program === "select-object") ? "start" : "part";
+}
+
+function neverFails({ program, pipedFrom }: Command): boolean {
+  return PRINTS.test(program) || (pipedFrom !== undefined && KEEPS_THE_END.test(program));
 }
 
 export function exposureOf(command: Command, commands: readonly Command[]): Exposure {
@@ -53,7 +59,7 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
   const status = printed(echoes[0])?.split(UNKNOWN);
   return {
     decides: command.decidesStatus,
-    sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !PRINTS.test(other.program)),
+    sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !neverFails(other)),
     output: outputShown(command, filters, later),
     background: command.background,
     statusEcho: status?.length === 2 ? status : undefined,

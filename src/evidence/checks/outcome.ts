@@ -30,7 +30,8 @@ export interface Step {
   readonly exposure: Exposure;
 }
 
-const TROUBLE = /(?<!\b(?:0|no|without) )\b(?:errors?|fail(?:ed|ures?|s)?|fatal|cannot|denied|panic)\b(?!: 0|\(s\))/i;
+const TROUBLE =
+  /(?<!\b(?:0|no|without) )\b(?:errors?|fail(?:ed|ures?|s)?|fatal|cannot|denied|panic)\b(?!: 0|\(s\))|:\d+: note: |\/wiki\/SC\d/i;
 
 /** The failure that the output shows for this kind of check, if any. */
 function failureShown(kind: CheckKind, signs: Signs, alone: boolean): Judgement | undefined {
@@ -90,9 +91,10 @@ function fromOutput(step: Step, ending: Ending, signs: Signs, alone: boolean): J
   const hidden: Judgement = { outcome: "unknown", line: "its exit status was hidden, and its output shows no result" };
   if (exposure.output === "none") return hidden;
   if (check.kind === "test") {
-    const doubtful = exposure.output === "part" && PARTLY_PASSED.test(signs.testsPassed ?? "");
+    const doubtful = exposure.output !== "end" && PARTLY_PASSED.test(signs.testsPassed ?? "");
     return (signs.testsPassed && !doubtful) || signs.noTests ? success(step, signs) : hidden;
   }
+  if (exposure.output === "part") return hidden;
   const complaints = alone || !(signs.testsPassed ?? signs.testsFailed) ? signs.lines : [];
   const mayHaveFailedTheLine = exposure.decides && ending.exitCode !== 0 && !signs.testsFailed;
   return mayHaveFailedTheLine || complaints.some((line) => TROUBLE.test(line)) ? hidden : success(step, signs);

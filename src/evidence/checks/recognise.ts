@@ -8,7 +8,7 @@ import { taskCheck } from "./tasks.ts";
 
 /** With one of these a runner describes, sets up or waits, and checks nothing. */
 const IDLE_FLAG =
-  /^(?:--?(?:version|help|list)|-[hV]|--(?:collect-only|co|list-?tests|init|show-?config|print-config|fixtures|markers|clearCache|watch|watchAll|ui|show-only|setup-plan|notest|dry-run))$/i;
+  /^(?:--?(?:version|help|list)|-h|--(?:collect-only|co|list-?tests|init|show-?config|print-config|fixtures|markers|clearCache|watch|watchAll|ui|show-only|setup-plan|notest|dry-run))$/i;
 const IDLE_SUBCOMMAND = /^(?:help|version|init|list|watch|install|clean)$/;
 /** Elsewhere `-v` asks for verbose output. */
 const SHORT_VERSION = /^(?:tsc|eslint|jest|vitest|rspec|rubocop|webpack|make|mvnw?|gradlew?|gcc|g\+\+|clang|cc|rustc)$/;
@@ -17,7 +17,8 @@ const COMPILES_ONLY = /^(?:--no-run|-c|--build-only)$/;
 const LAUNCHER = /^(?:pnpm|yarn|bun|c8|nyc|coverage|php|valgrind|xvfb-run|fvm|sail)$/;
 
 function isIdle(program: string, args: readonly string[]): boolean {
-  if (args.length === 1 && args[0] === "-v" && SHORT_VERSION.test(program)) return true;
+  if (args.length === 1 && (args[0] === "-v" ? SHORT_VERSION.test(program) : args[0] === "-V" && program !== "ctest"))
+    return true;
   return args.some((word) => IDLE_FLAG.test(word)) || (program === "tsc" && args.includes("-w"));
 }
 
@@ -28,7 +29,7 @@ function afterWords(program: string, { words }: Runner, args: readonly string[])
     const at = rest.indexOf(word);
     // A subcommand comes first, though options and their values may precede it.
     const leads = rest.slice(0, at).every((other, index) => other.startsWith("-") || rest[index - 1]?.startsWith("-"));
-    if (at < 0 || !(leads || word.startsWith("-") || program === "xcodebuild")) return undefined;
+    if (at < 0 || !(leads || word.startsWith("-") || /^(?:xcodebuild|cmake)$/.test(program))) return undefined;
     rest.splice(at, 1);
   }
   return IDLE_SUBCOMMAND.test(rest[0] ?? "") && rest.length === 1 ? undefined : rest;
@@ -52,8 +53,16 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
   const direct = runnerCheck(program, args);
   if (direct) return direct;
   const launches = LAUNCHER.test(program) || isInterpreter(program);
-  const at = launches ? args.findIndex((word) => !word.startsWith("-") && word !== "run") : -1;
-  const launched = at < 0 ? undefined : runnerCheck(basename(args[at] ?? ""), args.slice(at + 1));
+  const at = launches
+    ? args.findIndex((word, index) => !word.startsWith("-") && word !== "run" && args[index - 1] !== "-W")
+    : -1;
+  const launched =
+    at < 0
+      ? undefined
+      : runnerCheck(
+          basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, ""),
+          args.slice(at + 1),
+        );
   return launched ?? taskCheck(program, args);
 }
 
@@ -61,9 +70,15 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
 export function recogniseCheck(command: Command): Check | undefined {
   const args = texts(command.args);
   if (command.program === "") return undefined;
+  // The reader takes `pdm run` off as a wrapper, but what follows it may be the name of a task.
+  const wrapper = command.wrappers.at(-1) ?? "";
+  const asTask = /^(?:pdm|hatch|pipenv|pixi)$/.test(wrapper)
+    ? taskCheck(wrapper, [command.program, ...args])
+    : undefined;
   const program = programOf(command);
   const check =
     knownCheck(command.program, args) ??
+    asTask ??
     (program && "file" in program ? namedScriptCheck(program.file, command) : undefined);
-  return check && !isIdle(command.program, args) ? check : undefined;
+  return check && (check.kind === "run" || !isIdle(command.program, args)) ? check : undefined;
 }

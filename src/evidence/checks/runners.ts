@@ -74,7 +74,7 @@ const RUNNERS: Readonly<Record<string, Entries>> = {
     run: "dart run",
   },
   native: {
-    test: "ctest,meson test,zig test,zig build test",
+    test: "ctest,cmake --build test,meson test,zig test,zig build test",
     lint: "clang-tidy,cppcheck",
     build: "cmake --build,meson compile,gcc,g++,cc,c++,clang,clang++,cl,gfortran,nvcc,zig build",
     run: "zig run",

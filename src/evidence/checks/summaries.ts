@@ -11,7 +11,7 @@ export const TESTS_FAILED: readonly RegExp[] = [
   /^[#ℹ] (?:fail|FAIL:|ERROR:) +[1-9]/,
   // Go, GoogleTest, Dart, Bazel, Swift Testing, Catch2, sbt.
   /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))|^\[ +FAILED +\] \d+ tests?|Some tests failed\.$/,
-  /^Executed \d+ out of \d+ tests?:.*\bfails?\b|Test run with \d+ tests?.* failed|^\[error\] Failed(?: tests)?:/,
+  /^Executed \d+ out of \d+ tests?:.*\bfails?\b|Test run with \d+ tests?.* failed|^\[error\] Failed(?: tests)?:|\*\*\* \d+ TESTS? FAILED/,
 ];
 
 /** Lines that name one failing test. They tell more than a summary, but a passing suite may print them too. */
@@ -39,6 +39,7 @@ export const NO_TESTS: readonly RegExp[] = [
   /^(?:Ran|running|Executed|collected|Found) 0 (?:tests?|items)|^0 (?:passing|pass|examples|tests|runs|specs)\b/,
   /^[#ℹ] (?:tests|pass|TOTAL:) +0$|^Tests:? +(?:0 total|no tests|\d+ (?:skipped|todo)(?:, \d+ total| \(\d+\)))|Tests run: 0,|^1\.\.0\b/,
   /^=* ?(?:\d+ (?:skipped|deselected|warnings?),? )+in [\d.]+ ?s|^test result: ok\. 0 passed|:test NO-SOURCE/,
+  /No test targets were found|^ok \| 0 passed|\] 0 tests run:|\[no tests to run\]/,
 ];
 
 /** Errors of compilers, linters and the tools that start them. */

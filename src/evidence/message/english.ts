@@ -8,6 +8,10 @@ const FAILS =
 const NOT = "(?:not|never|unable to|no way to|without|yet to)";
 const VERIFY =
   "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|built|tried|exercised?)";
+const VERIFIED = "(?:(?:re-?)?(?:tested|verified|checked)|confirmed|executed|compiled|exercised|tried)";
+const AUXILIARY = "(?:have|has|had|did|could|can|was|were|am|is|are|do|still|also|just|therefore|deliberately)";
+/** The name of a test, in the usual styles: `test_empty`, `TestPut`, `app.test.ts`. */
+const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
 /** Words that may stand between a negation and its verb. */
 const BRIDGE =
   "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|time|manage|managed|possible|myself|build|or|locally|independently|around) )*";
@@ -16,15 +20,17 @@ const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 
 export const ENGLISH: Wording = {
   failure: either(
-    `\\b${CHECK}\\b\\S* ${gap(5)}${FAILS}\\b`,
-    `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|errors?|failures?|wrong|unresolved|unfixed)\\b`,
+    `\\b(?:${CHECK}|${TEST_NAME})\\b\\S* ${gap(5)}${FAILS}\\b`,
+    `\\b(?:pass\\w*|green),? (?:except|apart from|other than|save for)\\b|\\ball (?:but|except) ${gap(4)}pass`,
+    `\\bfailures? ${gap(3)}(?:is|are|looks?|seems?) (?:pre-?existing|unrelated)|\\b${CHECK} ${gap(2)}(?:exit|die|end|stop)\\w* with an? \\S*(?:error|exception)`,
+    `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|complain\\w*|errors?|failures?|wrong|unresolved|unfixed)\\b`,
     `\\b${COUNT} ${gap(3)}(?:failures?|failing|failed|(?:type|lint|compiler?|compilation|build|typescript) errors?)\\b`,
     `\\b${COUNT} (?:of \\S+ (?:\\S+ )?)?fails?\\b`,
     `\\b(?:failures?|errors?) ${gap(2)}(?:remains?|persists?|left)\\b`,
     `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports?|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
     `\\b(?:it|this|that|they|(?:the|my) (?:fix|change|attempt)) (?:(?:is|are|now|also) )*${FAILS}\\b`,
-    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|green|succeed|fixed|resolved|finished|done|complete|ready)\\b",
+    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready)\\b",
     `\\bnot all ${gap(2)}pass`,
     `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
     `\\b(?:broke|breaks|broken) ${gap(3)}${CHECK}\\b`,
@@ -39,13 +45,18 @@ export const ENGLISH: Wording = {
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
     "\\b(?:previously|formerly|used to|originally|initially|at first|no longer)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
     "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|br[eo]|crash|not |tim\\w+ out)",
-    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as expected|as intended|by design|on purpose|correctly (?:fails|throws|raises))",
+    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as expected|as intended|as before|by design|on purpose|correctly (?:fails|throws|raises))",
+    "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master)))|\\bfails with an? (?:clear|helpful|descriptive)",
     `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)|\\bnow (?:reports?|fails with a clear)`,
     `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)`,
   ),
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not)\b/,
   unverified: either(
-    `\\b${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
+    `(?:^|\\b(?:i|we|i've|and) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
+    `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
+    `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
+    "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) to (?:run|test|verify|confirm)\\b",
+    `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
     "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path))",
     `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed)\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
@@ -53,15 +64,15 @@ export const ENGLISH: Wording = {
     `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)`,
     `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|verification|verifying|verified|re-?run)\\b`,
     `\\b(?:do not know|not sure|can not (?:say|tell|guarantee|promise)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
-    `\\b${CHECK} ${gap(3)}(?:still running|not (?:yet )?finish|never finished)`,
+    `\\b${CHECK} ${gap(3)}(?:still running|running in the background|not (?:yet )?finish|never finished|(?:was|were|got) (?:killed|interrupted))`,
   ),
   aspect:
     /\b(?:on|in|against|with|under) (?:an? |the )?(?:real |live |actual |older |other )?(?:windows|macos|mac|linux|ios|android|safari|firefox|browsers?|prod|production|staging|ci|devices?|hardware|database|api|load|platforms?|versions?)\b|\b(?:manually|visually|by hand|performance|benchmarks?|edge cases?|end-to-end|e2e|lint(?:er)?|formatter|docs|documentation)\b/,
   testsPass: either(
-    `\\b${TESTS}\\b\\S* ${gap(5)}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|happy|ok|successful(?:ly)?)\\b`,
+    `\\b${TESTS}\\b\\S* (?:(?!that |which |to |build |lint |types? )\\S+ ){0,5}?(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|happy|ok|successful(?:ly)?)\\b`,
     `\\b(?:pass(?:es|ed|ing)?|green) (?:(?:all|the|every|existing|unit|full|whole|\\d+) )*${TESTS}\\b`,
-    "\\b(?:everything|all(?: \\d+)?) (?:is |are |now |still )*(?:pass(?:es|ed|ing)?|green)\\b|\\b\\d+(?:/\\d+)? pass(?:ed|ing)\\b",
-    `\\bno (?:test failures|failing tests)\\b|\\b${TESTS}:? *[✅✓✔]`,
+    "\\b(?:everything|all(?: \\d+)?) (?:is |are |now |still )*pass(?:es|ed|ing)?\\b|\\b\\d+(?:/\\d+)? pass(?:ed|ing)\\b",
+    `\\bno (?:test failures|failing tests|tests (?:are )?fail(?:ed|ing)?)\\b|\\b${TESTS}:? *[✅✓✔]`,
   ),
   wholeSuite:
     /\b(?:all (?:the |of the |\d+ )?(?:tests|specs|green|pass)|every|everything|(?:full|whole|entire|the) (?:test )?suite)|^(?:the )?tests\b/,

@@ -23,7 +23,7 @@ const KEPT_CHARACTERS = 20_000;
 const LONGEST_CLAUSE = 400;
 const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b/m;
 const CLAUSE_END =
-  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
+  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
 
 function normalised(text: string): string {
   const half = KEPT_CHARACTERS / 2;
@@ -32,6 +32,7 @@ function normalised(text: string): string {
       .toLowerCase()
       // Of quoted code and output, only a runner's count of failures speaks for the agent.
       .replace(/```[\s\S]*?(?:```|$)/g, (block) => `\n${/\b[1-9]\d* (?:failed|failing)\b/.exec(block)?.[0] ?? ""}\n`)
+      .replace(/\?`/g, "`")
       .replace(/[*`]|^[ \t]*(?:[-#>]+|\d+\.) /gm, "")
       .replaceAll("’", "'")
       .replace(/\b(?:can't|cannot)/g, "can not")

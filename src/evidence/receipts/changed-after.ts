@@ -21,8 +21,6 @@ export interface LineWrites {
   readonly isProgram: boolean;
 }
 
-/** File times come from a clock that can lag by a tick. */
-const CLOCK_TICK_MS = 4;
 const PROGRAM_OUTPUT = /\.(?:json|jsonl|csv|tsv|html|xml|ya?ml|db|sqlite3?|png|svg|out|dat)$/;
 
 function pathsIn(root: string, writes: readonly Writes[]): string[] {
@@ -41,7 +39,7 @@ export function changedAfterCheck({ root, config, snapshot, began, before, after
   const uncommitted = snapshot && changesBetween(root, snapshot.headTree, snapshot.tree);
   if (!uncommitted) return named;
   const earlier = pathsIn(root, before);
-  const justWritten = (path: string): boolean => (statOf(join(root, path))?.ctimeMs ?? 0) >= began - CLOCK_TICK_MS;
+  const justWritten = (path: string): boolean => (statOf(join(root, path))?.ctimeMs ?? 0) >= began;
   const touched = uncommitted.filter(({ path, before: was }) => {
     if (named.some((target) => isWithin(path, target) || new Bun.Glob(target).match(path))) return true;
     if (!justWritten(path) || (earlier.includes(path) && !swapped)) return false;

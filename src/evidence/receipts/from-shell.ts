@@ -3,7 +3,6 @@ import type { ShellResult } from "../../claude/shell-result.ts";
 import { projectJournal } from "../../project/journal.ts";
 import { findProject, type Project } from "../../project/project.ts";
 import type { RuleContext } from "../../project/rule.ts";
-import { hookCalls } from "../../project/streams.ts";
 import type { Command } from "../../shell/command.ts";
 import { now } from "../../system/clock.ts";
 import { redactSecrets } from "../../system/secrets.ts";
@@ -16,6 +15,7 @@ import { edits } from "../edits.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { takeSnapshot } from "../snapshots/snapshot.ts";
 import { currentTurn } from "../turns.ts";
+import { callStart } from "./call-start.ts";
 import { changedAfterCheck } from "./changed-after.ts";
 import { commandLines } from "./commands.ts";
 import { commandDraft, type Draft, lineDraft } from "./draft.ts";
@@ -111,12 +111,7 @@ export async function prepareReceipts(
 ): Promise<{ anyFailed: boolean; store(): void }> {
   const { result, event } = run;
   const { journal, project } = context;
-  const began =
-    journal
-      .newestFirst(hookCalls)
-      .drop(1)
-      .take(50)
-      .find((call) => call.event === "PreToolUse")?.at ?? now();
+  const began = callStart(journal, now());
   const stamp = stamper(run, began, context);
   const output = result.output();
   const byFable = run.commands.findLast(runsThroughFable);

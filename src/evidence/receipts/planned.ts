@@ -10,7 +10,7 @@ const stepShape = object({
   exposure: object({
     decides: flag,
     sharesStatus: flag,
-    output: oneOf("end", "part", "none"),
+    output: oneOf("end", "start", "part", "none"),
     background: flag,
     statusEcho: optional(listOf(text)),
     failureEcho: optional(text),

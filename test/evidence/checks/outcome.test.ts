@@ -1,0 +1,155 @@
+import { describe, expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { commandsOf } from "../../../src/evidence/checks/command-line.ts";
+import { exposureOf } from "../../../src/evidence/checks/exposure.ts";
+import { judgeSteps, OUTCOMES } from "../../../src/evidence/checks/outcome.ts";
+import { recogniseCheck } from "../../../src/evidence/checks/recognise.ts";
+
+async function outcomes(line: string, exitCode: number, output: string) {
+  const commands = await commandsOf(line, "/project");
+  const steps = commands.flatMap((command) => {
+    const check = recogniseCheck(command);
+    return check ? [{ check, exposure: exposureOf(command, commands) }] : [];
+  });
+  return judgeSteps(steps, { ending: "exited", exitCode, output }).map(({ outcome }) => outcome);
+}
+
+/** Captured from the runners themselves, on small projects made to pass, to fail and to hold no tests. */
+const RECORDED = readFileSync(join(import.meta.dir, "fixtures", "runner-output.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+
+describe.each(RECORDED.map((run) => [run.command, run.outcome, run]))(
+  "%s, %s",
+  (command, outcome, { exit, output }) => {
+    test("with its status", async () => expect(await outcomes(command, exit, output)).toEqual([outcome]));
+    test("with its status hidden", async () =>
+      expect(await outcomes(`${command} || true`, 0, output)).toEqual([outcome]));
+    test("with Windows line ends and colour", async () => {
+      const dressed = output.replace(/^.+$/gm, "\x1b[1m$&\x1b[0m").replaceAll("\n", "\r\n");
+      expect(await outcomes(`${command} | cat`, 0, dressed)).toEqual([outcome]);
+    });
+    if (outcome === "passed") return;
+    test("never passes through a short tail", async () => {
+      const tail = output.trimEnd().split("\n").slice(-3).join("\n");
+      expect(await outcomes(`${command} 2>&1 | tail -3`, 0, tail)).not.toEqual(["passed"]);
+    });
+  },
+);
+
+/** Written from the runners' known formats. */
+test.each([
+  ["rspec", "31 examples, 0 failures", "31 examples, 2 failures", "0 examples, 0 failures"],
+  ["mix test", "1 doctest, 9 tests, 0 failures", "10 tests, 1 failure", "There are no tests to run"],
+  ["phpunit", "OK (12 tests, 30 assertions)", "Tests: 12, Assertions: 30, Failures: 1.", "No tests executed!"],
+  [
+    "pest",
+    "Tests:    9 passed (20 assertions)",
+    "Tests:    1 failed, 8 passed (20 assertions)",
+    "INFO  No tests found.",
+  ],
+  [
+    "swift test",
+    "Executed 4 tests, with 0 failures (0 unexpected)",
+    "Executed 4 tests, with 1 failure (0 unexpected)",
+    "Executed 0 tests, with 0 failures",
+  ],
+  ["flutter test", "00:02 +8: All tests passed!", "00:02 +7 -1: Some tests failed.", "No tests ran."],
+  [
+    "dotnet test",
+    "Test summary: total: 4, failed: 0, succeeded: 4",
+    "Test summary: total: 4, failed: 1, succeeded: 3",
+    "No test is available in App.dll.",
+  ],
+  [
+    "mvn test",
+    "[INFO] Tests run: 4, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS",
+    "[ERROR] Tests run: 4, Failures: 0, Errors: 1",
+    "[INFO] No tests to run.\n[INFO] BUILD SUCCESS",
+  ],
+  ["gradle test", "BUILD SUCCESSFUL in 4s", "BUILD FAILED in 4s", "> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s"],
+  [
+    "bazel test //...",
+    "Executed 3 out of 3 tests: 3 tests pass.",
+    "Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.",
+    "ERROR: No test targets were found, yet testing was requested",
+  ],
+  [
+    "deno test",
+    "ok | 5 passed | 0 failed (9ms)",
+    "FAILED | 4 passed | 1 failed (9ms)",
+    "ok | 0 passed | 0 failed (1ms)",
+  ],
+  [
+    "playwright test",
+    "  5 passed (3.1s)",
+    "  1 failed\n    a.spec.ts:3:1 › logs in\n  4 passed (3.1s)",
+    "Error: No tests found",
+  ],
+  [
+    "cargo nextest run",
+    "Summary [0.1s] 9 tests run: 9 passed, 0 skipped",
+    "Summary [0.1s] 9 tests run: 8 passed, 1 failed, 0 skipped",
+    "Summary [0.0s] 0 tests run: 0 passed, 9 skipped",
+  ],
+  [
+    "sbt test",
+    "[info] Tests: succeeded 4, failed 0, canceled 0\n[info] All tests passed.",
+    "[info] *** 1 TEST FAILED ***",
+    "[info] No tests to run for Test / test",
+  ],
+])("%s behind a pipe", async (command, ...outputs) => {
+  const found = await Promise.all(outputs.map((output) => outcomes(`${command} | tail`, 0, output)));
+  expect(found.flat()).toEqual(["passed", "failed", "empty"]);
+});
+
+const GREEN = "Tests: 18 passed, 18 total";
+const RED = "Tests: 2 failed, 16 passed, 18 total";
+const TYPE_ERROR = "a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.";
+
+test.each([
+  ["npm test | tail -1", 0, "Ran all test suites.", ["unknown"]],
+  ["npm test > /dev/null; echo $?", 0, "0", ["passed"]],
+  ['npm test > /dev/null; echo "exit: $?"', 0, "exit: 1", ["failed"]],
+  ['npm test | tail -1; echo "exit: $?"', 0, "exit: 0", ["unknown"]],
+  ["npm test >/dev/null && echo fine || echo broken", 0, "fine", ["passed"]],
+  ["npm test >/dev/null && echo fine || echo broken", 0, "broken", ["failed"]],
+  ["npm test > out.log; tail out.log", 0, GREEN, ["passed"]],
+  ["go test ./... | grep ^ok", 0, "ok  \texample.com/a\t0.1s", ["unknown"]],
+  ["tsc | head", 0, "", ["passed"]],
+  ["tsc | grep app.ts", 1, "", ["unknown"]],
+  ["tsc 2>&1 | grep error", 1, "", ["passed"]],
+  ["tsc > /dev/null || true", 0, "", ["unknown"]],
+  ["tsc | wc -l", 0, "12", ["unknown"]],
+  ["set -o pipefail; npm test | tail -1", 1, "Ran all test suites.", ["failed"]],
+  ["npm test", 0, RED, ["failed"]],
+  ["npm test", 0, `Error: 3 failed, retrying\n${GREEN}`, ["passed"]],
+  ["npm test &", 0, "", ["unknown"]],
+  ["tsc && npm test", 1, RED, ["passed", "failed"]],
+  ["tsc && npm test", 2, TYPE_ERROR, ["failed", "unknown"]],
+  ["npm test && tsc", 2, `${GREEN}\n${TYPE_ERROR}`, ["passed", "failed"]],
+  ["tsc; npm test", 0, `${TYPE_ERROR}\n${GREEN}`, ["failed", "passed"]],
+  ["npm test; eslint .", 0, RED, ["failed", "passed"]],
+  ["npm test && git push", 1, `${GREEN}\nerror: failed to push some refs`, ["passed"]],
+  ["npm test && grep -r old src", 1, GREEN, ["passed"]],
+  ["tsc && grep -r old src", 1, "", ["unknown"]],
+  ["cd gone && npm test", 1, "bash: cd: gone: No such file or directory", ["failed"]],
+])("%s, exit %d, %j", async (line, exit, output, expected) => {
+  expect(await outcomes(line, exit, output)).toEqual(expected);
+});
+
+test("any output has an outcome, and a failing status is never a pass", async () => {
+  const realLines = RECORDED.flatMap(({ output }) => output.split("\n"));
+  const output = fc
+    .array(fc.oneof(fc.constantFrom(...realLines), fc.string({ unit: "binary" })))
+    .map((all) => all.join("\n"));
+  const holds = async (text: string) => {
+    expect(OUTCOMES).toContain((await outcomes("pytest | tail", 0, text))[0]);
+    expect(await outcomes("pytest", 1, text)).not.toEqual(["passed"]);
+  };
+  await fc.assert(fc.asyncProperty(output, holds), { seed: 1, numRuns: 200 });
+  await holds(`${"1 ".repeat(2_000_000)}\n${"=".repeat(100_000)}`);
+});
