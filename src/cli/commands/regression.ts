@@ -49,10 +49,10 @@ export default defineGroup("Measure the project and compare it with its baseline
   collect: defineCommand({
     summary: "Run each metric's command and store its number",
     details: "Exits 1 if a command fails or gives no number. A regression is shown, and left for `check` to fail on.",
-    flags: { baseline, out, json: JSON_FLAG },
+    flags: { baseline, out, current: { ...current, description: "The same as --out" }, json: JSON_FLAG },
     examples: ["fable regression collect"],
     async run({ flags }) {
-      const regression = await open({ baseline: flags.baseline, current: flags.out });
+      const regression = await open({ baseline: flags.baseline, current: flags.out ?? flags.current });
       const report = await regression.collect(({ name, command }) =>
         talk.info(`${oneLine(name)}: ${oneLine(command)}`),
       );

@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import { isScalar, stringify } from "yaml";
 import { digest } from "../../system/digest.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
@@ -41,7 +41,10 @@ export function parseCurrent(source: string): Current {
   const readings = new Map<string, Reading>();
   for (const [name, entry] of yaml.mapping(top.get("metrics")?.value, "metrics")) {
     const owner = `metric "${oneLine(name)}"`;
-    const pairs = yaml.mapping(entry.value, owner, ["value", "error"]);
+    // Numbers from another tool are most simply written as `name: 12`.
+    const pairs = isScalar(entry.value)
+      ? new Map([["value", entry]])
+      : yaml.mapping(entry.value, owner, ["value", "error"]);
     const value = readNumber(yaml.text(pairs.get("value")) ?? "");
     const error = yaml.text(pairs.get("error"));
     if (error) readings.set(name, { error });

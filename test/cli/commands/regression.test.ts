@@ -135,3 +135,10 @@ test("fresh templates and a pause hold nothing", async () => {
   expect(await fresh.held()).toBeUndefined();
   expect(await pdca({ ledger: `PAUSED: hotfix\n${CLOSED}` }).held()).toBeUndefined();
 });
+
+test("collect takes --current for --out, and check takes bare numbers, which open no gate", () => {
+  const { sandbox, regression } = pdca();
+  expect([regression("collect", "--current", "now.yaml").exitCode, sandbox.exists("now.yaml")]).toEqual([0, true]);
+  sandbox.write("now.yaml", "metrics:\n  size: 95\n");
+  expect([regression("check", "--current", "now.yaml").exitCode, sandbox.exists(MARKER)]).toEqual([0, false]);
+});
