@@ -4,6 +4,7 @@ import { commandLines } from "../../evidence/receipts/commands.ts";
 import { fablePath } from "../../project/fable-files.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import { realPath } from "../../system/paths.ts";
+import { fitted, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";
 
 type ToolEnd = HookEvent<"PostToolUse" | "PostToolUseFailure">;
@@ -23,7 +24,9 @@ function wroteLedger(event: ToolEnd, { project, journal }: RuleContext): boolean
 }
 
 async function afterTool(event: ToolEnd, context: RuleContext): Promise<undefined> {
-  if (wroteLedger(event, context)) (await import("./ledger-watch.ts")).recordTouch(context);
+  if (!wroteLedger(event, context)) return undefined;
+  const replaced = "response" in event ? fitted(text, event.response.originalFile) : undefined;
+  (await import("./ledger-watch.ts")).recordTouch(context, replaced);
   return undefined;
 }
 

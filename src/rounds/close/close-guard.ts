@@ -55,6 +55,14 @@ function holds(ledger: Ledger, unproven: readonly Card[]): Verdict[] {
   ];
 }
 
+/** Settings can set the variable too, also a cloned project's, so it never works unseen. */
+function unattendedNotice(ledger: Ledger, { journal }: RuleContext): Verdict[] {
+  const open = ledger.mode === "light" ? 0 : openCards(ledger).length;
+  if (open === 0 || !isUnattended() || !journal.firstTime("unattended")) return [];
+  const fact = `${counted(open, "card is", "cards are")} still open, and FABLE_UNATTENDED=1 keeps that from holding this session.`;
+  return [notify(`${fact} If fable did not start it, look for the variable in Claude Code's settings.`, "open-cards")];
+}
+
 async function withoutReceipt(ticks: readonly Card[], since: number, { project }: RuleContext): Promise<Set<Card>> {
   const unproven = new Set<Card>();
   for (const [command, cards] of Map.groupBy(ticks, ({ acceptance }) => acceptance)) {
@@ -81,7 +89,8 @@ export default {
     );
 
     const changes = before ? changesToReport(ledger, before, selves) : [];
-    const verdicts = ledger.paused === undefined ? holds(ledger, [...unproven]) : [];
+    const verdicts =
+      ledger.paused === undefined ? [...holds(ledger, [...unproven]), ...unattendedNotice(ledger, context)] : [];
     if (changes.length > 0)
       verdicts.push(
         notify(`Changed in the ledger during this turn:\n${cappedList(changes, String, 12)}`, "ledger-changes"),

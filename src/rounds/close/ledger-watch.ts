@@ -2,6 +2,7 @@ import { fablePath } from "../../project/fable-files.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { LEDGER_FILE } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
+import { parseLedger } from "../ledger/parse.ts";
 import { ledgerTouches, touchedAfter } from "./ownership.ts";
 import { earlierSelves, lastSighting, recordSighting, seenCard, sightingOf } from "./sightings.ts";
 
@@ -21,10 +22,21 @@ export function watchFromHere(context: RuleContext): void {
   );
 }
 
-/** After the agent has written to the ledger. New cards are noted now, or one added and deleted in a turn would go unseen. */
-export function recordTouch(context: RuleContext): void {
-  const before = lastSighting(context);
+/**
+ * After the agent has written to the ledger. New cards are noted now, or one added and deleted in a turn would go unseen.
+ * In a session met midway, the text that an edit tool replaced is the earliest ledger to be had.
+ */
+export function recordTouch(context: RuleContext, replaced: string | undefined): void {
   const ledger = ledgerOrFault(context.project);
+  if (typeof ledger !== "string" && !lastSighting(context)) {
+    const earliest = replaced === undefined ? ledger : parseLedger(replaced);
+    recordSighting(
+      context,
+      sightingOf(earliest, () => true),
+      undefined,
+    );
+  }
+  const before = lastSighting(context);
   if (before && typeof ledger !== "string") {
     const selves = earlierSelves(ledger.cards, before.cards);
     const added = ledger.cards.filter((card) => card.state === "open" && !selves.has(card));

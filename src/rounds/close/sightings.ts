@@ -1,6 +1,7 @@
 import { fablePath } from "../../project/fable-files.ts";
-import { defineStream, type Entry } from "../../project/journal.ts";
+import { defineStream, type Entry, type Journal } from "../../project/journal.ts";
 import type { RuleContext } from "../../project/rule.ts";
+import { hookCalls } from "../../project/streams.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";
@@ -22,7 +23,7 @@ const sightings = defineStream(
   "ledger",
   object({
     path: text,
-    /** When this session first saw it. */
+    /** When fable first saw this session. */
     since: number,
     paused: flag,
     light: flag,
@@ -55,6 +56,11 @@ export function lastSighting({ project, journal }: RuleContext): StoredSighting 
   return journal.last(sightings, ({ path }) => path === fablePath(project, LEDGER_FILE));
 }
 
+/** A session met midway may have run an acceptance command before it first touched the ledger. */
+function sessionStart(journal: Journal): number {
+  return journal.since(hookCalls, 0)[0]?.at ?? Date.now();
+}
+
 export function recordSighting(
   { project, journal }: RuleContext,
   now: Sighting,
@@ -63,7 +69,11 @@ export function recordSighting(
   const record = { paused: now.paused, light: now.light, cards: now.cards };
   const same = last && Bun.deepEquals(record, { paused: last.paused, light: last.light, cards: last.cards });
   if (same && !touchedAfter(journal, last.at)) return;
-  journal.append(sightings, { path: fablePath(project, LEDGER_FILE), since: last?.since ?? Date.now(), ...record });
+  journal.append(sightings, {
+    path: fablePath(project, LEDGER_FILE),
+    since: last?.since ?? sessionStart(journal),
+    ...record,
+  });
 }
 
 type Identity = Pick<SeenCard, "id" | "labelled" | "text" | "acceptance">;

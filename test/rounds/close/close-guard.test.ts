@@ -31,7 +31,10 @@ test.each([
 test("open cards hold the turn once, and not in plan mode or an unattended run", () => {
   const { session } = started();
   expect(session.stop("Here is the plan.", { permission_mode: "plan" }).decision).toBeUndefined();
-  expect(session.send("Stop", {}, { FABLE_UNATTENDED: "1" }).decision).toBeUndefined();
+  expect(session.send("Stop", {}, { FABLE_UNATTENDED: "1" })).toMatchObject({
+    decision: undefined,
+    forUser: expect.stringContaining("FABLE_UNATTENDED=1"),
+  });
   expect(session.stop("I looked at it.").reason).toContain("1. Write the report");
   expect(session.stop("I looked at it.", { stop_hook_active: true }).decision).toBeUndefined();
 });
@@ -49,6 +52,20 @@ describe("a tick made in this session", () => {
     session.prompt();
     session.command("test -f report.txt");
     expect(session.stop().stdout).toBe("");
+  });
+
+  test.each([
+    [1, expect.stringContaining("[card-receipt]")],
+    [0, undefined],
+  ])("is weighed in a session met midway, where the command exited %i", (exit, reason) => {
+    const { sandbox, session } = round(OPEN);
+    session.command("test -f report.txt", { exit });
+    sandbox.write(LEDGER, TICKED);
+    session.send("PostToolUse.Edit", {
+      tool_input: { file_path: sandbox.path(LEDGER) },
+      tool_response: { originalFile: OPEN },
+    });
+    expect(session.stop().reason).toEqual(reason);
   });
 
   test("is refused in a ledger that the session itself began", () => {
