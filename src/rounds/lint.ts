@@ -20,7 +20,7 @@ interface LintedFile {
 
 const SOURCE_TAG =
   /[[［【](?:measured|inferred|not[- ]shown|design[- ]gap|实测|读数|推断|未展示|设计补全)[^\]］】]{0,200}[\]］】]/i;
-const EMPTY_ACCEPTANCE = /(?:acceptance|验收)[:：]\s*(?:`?<[^<>]*>`?)?\s*$/i;
+const EMPTY_ACCEPTANCE = /(?:acceptance|验收)[:：]\s*(?:`?<[^<>]*>`?\s*)?$/i;
 const NAMES_A_CHECK = /`.+`|\b(?:accept|test)|验收|测试/i;
 
 function lintSpec(source: string): LineFinding[] {

@@ -51,14 +51,26 @@ export function codeSpan(code: string): string {
   return longest > 0 ? `${fence} ${code} ${fence}` : `${fence}${code}${fence}`;
 }
 
-/** The content of the code span that the text starts with. */
-export function leadingCode(text: string): string | undefined {
-  return /^(`+)(?!`)(.*?[^`])\1(?!`)/s.exec(text)?.[2]?.trim();
+/** The code span that the text starts with, and what follows it. */
+export function leadingCode(text: string): { code: string; rest: string } | undefined {
+  if (!text.startsWith("`")) return undefined;
+  const [opener, ...runs] = text.matchAll(/`+/g);
+  const length = opener?.[0].length ?? 0;
+  const closer = runs.find((run) => run[0].length === length);
+  return closer && { code: text.slice(length, closer.index).trim(), rest: text.slice(closer.index + length) };
 }
 
 /** Nothing is left of it once its `<placeholders>` are taken out. An `<https://…>` link is no placeholder. */
 export function isPlaceholder(text: string): boolean {
   return !/[\p{L}\p{N}]/u.test(text.replace(/<(?![a-z]+:\/\/)[^<>]*>/g, ""));
+}
+
+const STAND_IN =
+  /\b(?:TODO|TBD|TBC|FIXME|pending|later|to (?:be (?:added|done|filled in)|come|follow)|YYYY-MM-DD)\b|待定|待填|待补充/gi;
+
+/** Only placeholders, or words such as "TBD" that stand in for what is still to be written. */
+export function isUnwritten(text: string): boolean {
+  return isPlaceholder(text.replace(STAND_IN, ""));
 }
 
 /** In the middle of a line, `<!--` is only a comment if it ends before the next comment, list item or paragraph. */
@@ -96,7 +108,7 @@ export function readMarkdown(source: string): Markdown {
     if (match[0] === "") break;
     const raw = match[1] ?? "";
     const place = { number: lines.length + 1, offset: match.index };
-    const marker = match.index < hiddenUntil ? undefined : /^\s*(`{3,}(?!.*`)|~{3,})/.exec(raw)?.[1];
+    const marker = match.index < hiddenUntil ? undefined : /^\s*(`{3,}(?!`)(?!.*`)|~{3,})/.exec(raw)?.[1];
     if (fence || marker) {
       const line = { ...place, text: raw, fenced: true };
       lines.push(line);

@@ -18,9 +18,18 @@ const CARD = new RegExp(
   String.raw`^(?<lead>\s*${BULLET}\s*[\[［【])(?<mark>\s*(?:[^\s\[\]］】]\uFE0F?\s*)?)[\]］】]`,
   "u",
 );
-/** `3.`, `3a)`, `T-3:`, `**3.**`, `#3` or `2.1`. A bare number is part of the title. */
-const LABEL =
-  /^\s*(?:\*\*)?(?:[(（#]?((?:[A-Za-z]{1,4}-?)?[\d０-９]{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5})(?:\*\*)?(?:[.:](?!\d)|[)）．：、])|#(\d{1,9})\s|(\d{1,2}(?:\.\d{1,2}){1,5})\s)(?:\*\*(?=\s))?/;
+const ID = String.raw`(?:[A-Za-z]{1,4}-?)?[\d０-９]{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}`;
+const CARD_WORD = "(?:[Cc]ard|[Tt]ask|[Ss]tep|卡片|任务) ?";
+/** A bare number is part of the title. */
+const LABEL_FORMS = [
+  // `3.`, `3a)`, `T-3:`, `**3.**`, `Card 3:` and `C3 - `, but not `3 - 4 retries`.
+  String.raw`(?:\*\*)?(?:${CARD_WORD})?[(（#]?(${ID})(?:\*\*)?(?:[.:](?!\d)|[)）．：、]| [-–—] (?!\d))(?:\*\*(?=\s))?`,
+  String.raw`\*\*(?:${CARD_WORD})?(${ID})\*\*\s`,
+  String.raw`\[(${ID})\]\s`,
+  String.raw`#(\d{1,9})\s`,
+  String.raw`(\d{1,2}(?:\.\d{1,2}){1,5})\s`,
+];
+const LABEL = new RegExp(String.raw`^\s*(?:${LABEL_FORMS.join("|")})`);
 
 const BOX = String.raw`[\[［【]\s{0,3}[xX~]?\s{0,3}[\]］】]`;
 const LOOKALIKES = [
@@ -32,8 +41,15 @@ const LOOKALIKES = [
     "i",
   ),
   // A box of another shape.
-  new RegExp(String.raw`^\s*${BULLET}\s*(?:[(（{\[][ xX~]?[)）}]\s|[({][ xX~]?\]|[☐☑☒])`),
+  new RegExp(
+    String.raw`^\s*${BULLET}\s*(?:[(（{\[][ xX~]?[)）}]\s|[({][ xX~]?\]|\\\[[ xX~]?\\?\]|[☐☑☒⬜◻□🔲]|✅\s*\d+[.)]\s)`,
+    "u",
+  ),
+  // A box that fills a table's cell.
+  new RegExp(String.raw`^\s*\|.*\|\s{0,40}${BOX}\s{0,40}\|`),
 ];
+/** As in "[ ] open, [x] done". */
+const LEGEND = /^[\s>]*\[ \][^[\]]{1,20}\[[xX]\]/;
 
 export function readCardHead(line: string): CardHead | undefined {
   const match = CARD.exec(line);
@@ -47,7 +63,7 @@ export function readCardHead(line: string): CardHead | undefined {
   return {
     state: sign === "x" ? "done" : sign === "~" ? "deferred" : "open",
     listNumber: number?.normalize("NFKC"),
-    label: (label?.[1] ?? label?.[2] ?? label?.[3])?.normalize("NFKC"),
+    label: label?.slice(1).find(Boolean)?.normalize("NFKC"),
     markStart: lead.length,
     markEnd: lead.length + mark.length,
     titleStart: match[0].length + (label?.[0].length ?? 0),
@@ -58,5 +74,6 @@ export function readCardHead(line: string): CardHead | undefined {
 export function looksLikeCard(line: string): boolean {
   // Pasted colour codes, zero-width marks and appended UTF-16 all hide in a line that looks right.
   const visible = printable(line).replace(/[\p{Cf}\uFFFD]/gu, "");
+  if (LEGEND.test(visible)) return false;
   return readCardHead(visible) !== undefined || LOOKALIKES.some((pattern) => pattern.test(visible));
 }

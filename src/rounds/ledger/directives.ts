@@ -1,11 +1,12 @@
-import { oneLine } from "../../system/wording.ts";
+import { didYouMean, oneLine } from "../../system/wording.ts";
 import { isPlaceholder, type Line } from "../markdown.ts";
 import { unescapeMarkup } from "./fields.ts";
 import { type Ledger, type LineFinding, MODES, ROUTINGS, TIERS } from "./ledger.ts";
 
 type Directives = Pick<Ledger, "paused" | "pauseLines" | "tier" | "routing" | "mode" | "badDirectives">;
 
-const DIRECTIVE = /^[\s>#*_]*(paused|tier|routing|mode)(?![a-z\d])[*_]{0,2}(.*)$/is;
+const DIRECTIVE = /^([\s>#*_+-]*)(paused|tier|routing|mode)(?![a-z\d])[*_]{0,2}(.*)$/is;
+const HEADING_OR_BULLET = /#|[-+*]\s/;
 const SHORTEST_REASON = 3;
 
 export function isPauseReason(reason: string): boolean {
@@ -23,23 +24,26 @@ function pauseReason(word: string, rest: string): string | undefined {
 export function readDirectives(lines: readonly Line[]): Directives {
   const badDirectives: LineFinding[] = [];
   const pauses: { line: Line; reason: string }[] = [];
-  const settings: { line: number; name: string; value: string }[] = [];
+  const settings: { line: number; word: string; value: string }[] = [];
   for (const line of lines) {
-    const [, word = "", rest = ""] = DIRECTIVE.exec(line.text) ?? [];
+    const [, lead = "", word = "", rest = ""] = DIRECTIVE.exec(line.text) ?? [];
     const name = word.toUpperCase();
+    // "## Paused: ideas for later" names a section, and must not switch the gates off.
+    if (word !== name && HEADING_OR_BULLET.test(lead)) continue;
     const value = /^\s*[:：][\s*_`]*([a-z]*)/i.exec(rest)?.[1]?.toLowerCase();
     const reason = name === "PAUSED" ? pauseReason(word, rest) : undefined;
     if (reason === undefined) {
-      if (value !== undefined) settings.push({ line: line.number, name, value });
+      if (value !== undefined) settings.push({ line: line.number, word, value });
     } else if (isPauseReason(reason)) pauses.push({ line, reason: unescapeMarkup(reason) });
     else badDirectives.push({ line: line.number, message: "PAUSED gives no reason, so the round is not paused" });
   }
   const chosen = <T extends string>(name: string, choices: readonly T[]): T | undefined => {
     let first: T | undefined;
-    for (const { line, value } of settings.filter((setting) => setting.name === name)) {
+    for (const { line, word, value } of settings.filter((setting) => setting.word.toUpperCase() === name)) {
       const choice = choices.find((known) => known === value);
       first ??= choice;
-      if (choice) continue;
+      // "Routing: uses the hash router" is prose, unless it is in capitals or nearly a choice.
+      if (choice || (word !== name && !didYouMean(value, choices))) continue;
       badDirectives.push({
         line,
         message: `${name} must be one of ${choices.join(", ")}, not "${oneLine(value, 40)}"`,

@@ -1,9 +1,9 @@
-import { isPlaceholder, type Line, leadingCode, MASK, maskCodeSpans } from "../markdown.ts";
+import { isPlaceholder, isUnwritten, type Line, MASK, maskCodeSpans } from "../markdown.ts";
 
 type FieldName = "acceptance" | "evidence" | "deferred";
 
 /** One `name: value` of a card. Offsets are into the card's body, which starts at its title. */
-interface Field {
+export interface Field {
   readonly name: FieldName;
   /** Where the dash or bracket in front of the name starts. */
   readonly start: number;
@@ -84,9 +84,10 @@ export function readFields(firstLine: string, continuation: readonly Line[]): Fi
   });
 }
 
-/** Long enough, and more than a placeholder. */
+/** Long enough, and more than a placeholder. "Later" is a reason of sorts, but no evidence. */
 export function hasSubstance(name: "evidence" | "deferred", value: string): boolean {
-  return [...value.trim().slice(0, 20)].length >= SHORTEST[name] && !isPlaceholder(value);
+  const isEmpty = name === "evidence" ? isUnwritten : isPlaceholder;
+  return [...value.trim().slice(0, 20)].length >= SHORTEST[name] && !isEmpty(value);
 }
 
 /** The card's evidence or deferral reason. What fable writes goes last on the first line, so that place wins. */
@@ -100,16 +101,4 @@ export function statedValue(
   const candidates = [...ordered.map(({ value }) => value), ...ordered.map(({ wrapped }) => wrapped)];
   const value = candidates.find((candidate) => hasSubstance(name, candidate));
   return value && unescapeMarkup(value);
-}
-
-/**
- * Only a span right after the name is a command: in "acceptance: the page shows `Saved`" there is nothing to run.
- * A fenced block below the name is not one either, as its lines would run as one.
- */
-export function acceptanceCommand(fields: readonly Field[]): string | undefined {
-  return fields
-    .filter(({ name, value, wrapped }) => name === "acceptance" && (value !== "" || !wrapped.startsWith("```")))
-    .map(({ wrapped }) => wrapped.replace(/^(?:[-*+]\s+)?(?:(?:run|运行|执行)\s*)?/i, ""))
-    .map(leadingCode)
-    .find((command) => command && !/^<[^<>]*>$/.test(command));
 }

@@ -1,9 +1,10 @@
 import { splitLines } from "../../system/encoding.ts";
 import { oneLine } from "../../system/wording.ts";
 import { type Line, type Markdown, readMarkdown } from "../markdown.ts";
+import { acceptanceCommand } from "./acceptance-command.ts";
 import { type CardHead, looksLikeCard, readCardHead } from "./card-line.ts";
 import { readDirectives } from "./directives.ts";
-import { acceptanceCommand, readFields, statedValue, unescapeMarkup } from "./fields.ts";
+import { readFields, statedValue, unescapeMarkup } from "./fields.ts";
 import type { Card, Ledger, LineFinding } from "./ledger.ts";
 
 interface Draft {
@@ -17,11 +18,14 @@ function finishCard({ head, line, continuation }: Draft, label: string | undefin
   const fields = readFields(body, continuation);
   // In 邮箱验证：… the field's name is also the end of a word of the title.
   const titleEnd = fields.find(({ start }) => start > 0 && !/\p{L}/u.test(body.charAt(start)))?.start;
+  const title = body.slice(0, titleEnd).trim();
+  // In `**3. Date filter**` the label took the opening mark with it.
+  const boldFromLabel = line.text.slice(head.markEnd, head.titleStart).split("**").length === 2;
   return {
     id: label ?? String(position),
     labelled: label !== undefined,
     state: head.state,
-    text: unescapeMarkup(body.slice(0, titleEnd).trim()),
+    text: unescapeMarkup(boldFromLabel ? title.replace("**", "") : title),
     acceptance: acceptanceCommand(fields),
     evidence: statedValue("evidence", fields, body.length),
     reason: statedValue("deferred", fields, body.length),

@@ -2,7 +2,7 @@ import { readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
 import { errorMessage } from "../../system/errors.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
-import { isPlaceholder, type Line } from "../markdown.ts";
+import { isUnwritten, type Line } from "../markdown.ts";
 import { sectionsTitled } from "../sections.ts";
 
 export const GOAL_TREE_FILE = "GOAL_TREE.md";
@@ -15,15 +15,14 @@ const PARTS: Readonly<Record<string, RegExp>> = {
   "Sign-off": /sign(?:ed)?[ _-]?off|approv|签字|签署|签核|批准|确认/i,
 };
 
-const TABLE_RULE = /^[\s|:-]*-[\s|:-]*$/;
-const STAND_IN = /\b(?:TODO|TBD|TBC|FIXME|pending|YYYY-MM-DD)\b|待定|待填/gi;
+const TABLE_RULE = /^[\s|:]*-[\s|:-]*$/;
 
 /** Not a table's header, an unticked box, an empty `Label:` or a stand-in for what is still to be written. */
 function saysSomething({ text }: Line, below: Line | undefined, part: string): boolean {
   if (text.includes("|") && TABLE_RULE.test(below?.text ?? "")) return false;
   if (part === "Sign-off" && /\[ ?\]/.test(text)) return false;
   const content = text.replace(/^\s*(?:[-*+]|\d+[.)])\s*(?:\[.?\])?/, "").replace(/^[^:：]{0,40}[:：]/, "");
-  return !isPlaceholder(content.replace(STAND_IN, ""));
+  return !isUnwritten(content);
 }
 
 export function readGoalTree(source: string): LineFinding[] {

@@ -42,15 +42,26 @@ test.each([
   ["- [ ] 2.1 task", "open", "2.1"],
   ["- [ ] **T-3:** task", "open", "T-3"],
   ["- [ ] #12 task", "open", "12"],
+  ["- [ ] **Card 5: task**", "open", "5"],
+  ["- [ ] Task 5 — task", "open", "5"],
+  ["- [ ] **5. task**", "open", "5"],
+  ["- [ ] **T5** task", "open", "T5"],
+  ["- [ ] [T5] task", "open", "T5"],
+  ["- [ ] C5 - task", "open", "C5"],
   ["- [ ] task <!-- evidence: only a comment -->", "open", "1"],
 ])("%j is a card", (line, state, id) => {
   expect(only(line)).toMatchObject({ state, id, text: "task", evidence: undefined });
 });
 
-test.each(["404 page", "10:30 stand-up", "3 retries at most", "handle <!-- in templates", "邮箱验证：发送"])(
-  "%j is all title",
-  (text) => expect(only(`- [ ] ${text}`)).toMatchObject({ id: "1", text }),
-);
+test.each([
+  "404 page",
+  "10:30 stand-up",
+  "3 retries at most",
+  "3 - 4 retries",
+  "Card 5 layout",
+  "handle <!-- in templates",
+  "邮箱验证：发送",
+])("%j is all title", (text) => expect(only(`- [ ] ${text}`)).toMatchObject({ id: "1", text }));
 
 test.each([
   "- [x](https://example.com)",
@@ -60,6 +71,9 @@ test.each([
   "Tick a box with [x] when done.",
   "- (a) first option",
   "- [[wiki link]]",
+  "[ ] open · [x] done · [~] deferred",
+  "- ✅ 12 tests pass",
+  "| name | string[] |",
   "---",
   "````\n```\n- [ ] sample\n```\n````",
 ])("%j is prose", (text) => expect(parseLedger(text)).toMatchObject({ cards: [], unreadable: [] }));
@@ -76,6 +90,10 @@ test.each([
   "> - [ ] quoted",
   "## [ ] heading",
   "- ☐ a glyph",
+  "- ⬜ an emoji",
+  "- ✅ 3. an emoji",
+  "- \\[ \\] escaped by an editor",
+  "| 1 | Parser | [ ] |",
   "\x1b[32m- [ ] pasted from a terminal",
   "\u200b- [ ] after a zero-width space",
   "-\0 \0[\0 \0]\0 \0a\0",
@@ -97,6 +115,10 @@ describe("fields", () => {
     ["a -- evidence:\n  - 12 tests pass", "- 12 tests pass"],
     ["a -- evidence: ran\n  the whole suite", "ran the whole suite"],
     ["a -- evidence: 12 tests pass -- evidence:\n  an older note", "12 tests pass"],
+    ["a -- evidence: 12 pass, 1 pending", "12 pass, 1 pending"],
+    ["a -- evidence: pending", undefined],
+    ["a -- evidence: TODO later", undefined],
+    ["a -- evidence: (to be added)", undefined],
     ["a -- evidence: 12345", undefined],
     ["a -- evidence: ok -- acceptance: `make test`", undefined],
     ["a -- evidence: ok\n  note: something else entirely", undefined],
@@ -114,6 +136,12 @@ describe("fields", () => {
     ["a -- acceptance: `` test `id -u` = 0 ``", "test `id -u` = 0"],
     ["a stray ` -- acceptance: `make test`", "make test"],
     ["a -- acceptance: `grep -q '<!--' page.html`", "grep -q '<!--' page.html"],
+    ["a -- acceptance: `make` && `make test` prints OK", "make && make test"],
+    ["a -- acceptance: `make` and `make test` both pass", "make && make test"],
+    ["a -- acceptance: `make`, then `cd t; make`", "make && (cd t; make)"],
+    ["a\n  Acceptance:\n  - `make`\n  - `make test`", "make && make test"],
+    ["a -- acceptance: `make` and `dist/app.js` exists", "make"],
+    ["a -- acceptance: `make` - `0 errors`", "make"],
     ["rename `rm_all`", undefined],
     ["a -- acceptance: the page shows `Saved`", undefined],
     ["a -- acceptance: `<command>`", undefined],
@@ -136,6 +164,10 @@ describe("directives", () => {
     ["PAUSED a hotfix", "a hotfix"],
     ["**PAUSED:** a hotfix", "a hotfix"],
     ["- [ ] card\nPAUSED: a hotfix", "a hotfix"],
+    ["- PAUSED: a hotfix", "a hotfix"],
+    ["## PAUSED: a hotfix", "a hotfix"],
+    ["## Paused: ideas for later", undefined],
+    ["- paused: the export job", undefined],
     ["Paused jobs are retried", undefined],
     ["Paused-state handling comes later", undefined],
     ["PAUSED_JOBS is the table", undefined],
@@ -144,6 +176,12 @@ describe("directives", () => {
     ["PAUSED: <why>", undefined],
     ["- [ ] card\n  paused: only this card", undefined],
   ])("the pause of %j", (text, reason) => expect(parseLedger(text).paused).toBe(reason));
+
+  test("prose is no wrong directive, but a typo is", () => {
+    expect(parseLedger("Routing: uses the hash router\nTier: conservativ\n").badDirectives).toMatchObject([
+      { line: 2 },
+    ]);
+  });
 
   test("the first valid one counts, and a wrong one is named", () => {
     const ledger = parseLedger("TIER: fast\ntier：Throughput\nTIER: conservative\nRouting: frugal\nMODE: light\n");
