@@ -1,4 +1,5 @@
 import { SECOND } from "../system/clock.ts";
+import { stopSignals } from "../system/stop-signals.ts";
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
@@ -23,7 +24,7 @@ export class Meter {
     private readonly write: (line: string) => void,
     readonly capUsd = Number.POSITIVE_INFINITY,
   ) {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => this.#stop.abort());
+    for (const signal of stopSignals()) process.on(signal, () => this.#stop.abort());
     // A closed terminal must not stop the clean-up either.
     process.stderr.on("error", () => undefined);
   }

@@ -1,5 +1,6 @@
 import { errorCode, errorMessage, Failure } from "./errors.ts";
 import { endProcessTree } from "./process-tree.ts";
+import { stopSignals } from "./stop-signals.ts";
 
 export interface RunOptions {
   readonly cwd: string;
@@ -25,7 +26,6 @@ export interface RunResult {
 }
 
 const KEPT_CHARACTERS = 4_000_000;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** A server left behind by the program can hold its pipes open for ever. */
 const DRAIN_MS = 500;
 
@@ -69,7 +69,7 @@ export async function runProcess(argv: readonly string[], options: RunOptions): 
   const timer = options.timeoutMs
     ? setTimeout(() => end("timeout"), Math.min(options.timeoutMs, 2 ** 31 - 1))
     : undefined;
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  for (const signal of stopSignals()) process.on(signal, interrupt);
   options.signal?.addEventListener("abort", interrupt);
   if (options.signal?.aborted) interrupt();
   options.onStart?.(child.pid);
@@ -91,7 +91,7 @@ export async function runProcess(argv: readonly string[], options: RunOptions): 
   const giveUp = setTimeout(() => Promise.all([readers.stdout.cancel(), readers.stderr.cancel()]), DRAIN_MS);
   await drained;
   clearTimeout(giveUp);
-  for (const signal of SIGNALS) process.off(signal, interrupt);
+  for (const signal of stopSignals()) process.off(signal, interrupt);
   options.signal?.removeEventListener("abort", interrupt);
   const exitCode = { exited: status, timeout: 124, interrupted: 130 }[ending];
   return { ending, exitCode, ...kept, milliseconds: performance.now() - started };

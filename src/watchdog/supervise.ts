@@ -1,6 +1,7 @@
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { errorCode, errorMessage, Failure } from "../system/errors.ts";
 import { endProcessTree } from "../system/process-tree.ts";
+import { stopSignals } from "../system/stop-signals.ts";
 import { type Report, type Slot, writeHeartbeat } from "./heartbeats.ts";
 import { identify } from "./process-identity.ts";
 
@@ -77,7 +78,7 @@ export async function supervise(argv: readonly string[], supervision: Supervisio
   const end = (status: string, exitCode: number): void => {
     ending ??= { status, exitCode, done: endProcessTree(child.pid) };
   };
-  for (const [signal, exitCode] of Object.entries(SIGNAL_EXITS)) process.on(signal, () => end("stopped", exitCode));
+  for (const signal of stopSignals()) process.on(signal, () => end("stopped", SIGNAL_EXITS[signal]));
 
   let warnedOfDisk = false;
   const beat = (report: Pick<Report, "status" | "killable" | "data">, at?: number): void => {
