@@ -1,12 +1,12 @@
 // A plan is a list of whole-file changes. Nothing is written until all of it is known.
-import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { SettingsFile } from "../claude/settings-file.ts";
 import { stateDirectory } from "../project/state.ts";
 import { TEMPORARY_SUFFIX, writeAtomically } from "../system/atomic-write.ts";
 import { encodeText, utf8File } from "../system/encoding.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
-import { makePrivateDirectory, statOf } from "../system/files.ts";
+import { folderEntries, makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 
 export interface Change {
@@ -57,9 +57,9 @@ function backUp(changes: readonly Change[]): string | undefined {
   return folder;
 }
 
-function put(path: string, content: Change["content"]): void {
+function put(path: string, content: Change["content"], mode?: number): void {
   if (content === undefined) rmSync(realPath(path), { force: true });
-  else writeAtomically(path, content);
+  else writeAtomically(path, content, mode);
 }
 
 /** For cleaning up, where one failure must not hide the first or stop the rest. */
@@ -73,7 +73,7 @@ function attempt(work: () => void): boolean {
 }
 
 function removeEmptyFolders(folders: readonly string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder);
 }
 
 /** Removes what a killed install left half written beside these files. */
@@ -81,27 +81,27 @@ export function sweepTemporaries(paths: readonly string[]): void {
   for (const path of paths.map((named) => realPath(named))) {
     const isLeftOver = (name: string): boolean =>
       name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_SUFFIX);
-    attempt(() => {
-      for (const name of readdirSync(dirname(path)).filter(isLeftOver)) rmSync(join(dirname(path), name));
-    });
+    for (const name of folderEntries(dirname(path)).filter(isLeftOver))
+      attempt(() => rmSync(join(dirname(path), name)));
   }
 }
 
 /** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */
 export function applyPlan({ changes, folders }: Plan): string | undefined {
   const newFolders = changes.flatMap(({ path }) => missingFolders(path));
-  const made: [path: string, earlier: Buffer | undefined][] = [];
+  const undoSteps: (() => void)[] = [];
   try {
     const backup = backUp(changes);
     for (const { path, content } of changes) {
-      const earlier = statOf(path) && readFileSync(path);
+      const stats = statOf(path);
+      const earlier = stats && readFileSync(path);
       put(path, content);
-      made.unshift([path, earlier]);
+      undoSteps.unshift(() => put(path, earlier, stats?.mode));
     }
     removeEmptyFolders(folders);
     return backup;
   } catch (error) {
-    const undone = made.every(([path, earlier]) => attempt(() => put(path, earlier)));
+    const undone = undoSteps.every(attempt);
     removeEmptyFolders(newFolders);
     const outcome = undone ? "Nothing was changed." : "Some files were changed. Run the command again to finish.";
     throw new Failure(`${errorMessage(error)}\n${outcome}`, { cause: error });

@@ -7,21 +7,20 @@ import { withLock } from "../system/lock.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
 import { applyPlan, type Change, type Plan, sweepTemporaries } from "./changes.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
-import { memoryBlocks, planMigration, withoutKits } from "./migration.ts";
+import { planMigration } from "./migration.ts";
 import { planInstall } from "./plan-install.ts";
 import { planUninstall, shippedFiles } from "./plan-uninstall.ts";
 import { BARE_NAME, programFor } from "./program.ts";
-import { installCommand, type Scope, type Site, siteFor, sitesFor } from "./site.ts";
+import type { Site } from "./site.ts";
 
 export interface Request {
-  /** The project, whose settings are also looked through at user scope. */
-  readonly root: string;
-  readonly scope: Scope;
+  readonly site: Site;
   readonly dryRun: boolean;
 }
 
 interface InstallRequest extends Request {
-  readonly style: boolean;
+  /** Undefined keeps the earlier choice. */
+  readonly style: boolean | undefined;
   readonly migrate: boolean;
 }
 
@@ -36,8 +35,7 @@ export interface Outcome {
 
 type Planned = Plan & Pick<Outcome, "migrated">;
 
-function carryOut({ root, scope, dryRun }: Request, makePlan: (installed: Installed) => Planned): Outcome {
-  const site = siteFor(root, scope);
+function carryOut({ site, dryRun }: Request, makePlan: (installed: Installed) => Planned): Outcome {
   if (dryRun) return { site, ...makePlan(readInstalled(site)), backup: undefined };
   // Not in the state folder, so that an install which needs no backup leaves nothing there.
   return withLock(join(temporaryDirectory(), `fable-install-${digest(realPath(site.folder))}.lock`), () => {
@@ -70,30 +68,19 @@ function ignoredFileWarnings({ settings }: Installed, { changes }: Plan): string
   );
 }
 
-function planWithMigration(installed: Installed, { root, style, migrate }: InstallRequest): Planned {
-  const { site, settings } = installed;
-  const sites = sitesFor(root);
-  const migration = planMigration(site, sites, migrate);
-  const own = settings.content?.text;
+function planWithMigration(installed: Installed, { site, style, migrate }: InstallRequest): Planned {
+  const migration = planMigration(site, migrate);
   const program = programFor(site.scope);
-  const plan = planInstall(installed, {
-    program,
-    style,
-    migrate,
-    settingsText: migrate && own ? withoutKits(own) : own,
-  });
-  const remedy = installCommand(site, ...(style ? ["--style"] : []), "--migrate");
-  const doubled = `An older kit does the same work, which would now fire twice. \`${remedy}\` unhooks it:`;
+  const plan = planInstall(installed, { program, style: style ?? installed.styleIsSelected, migrate });
   return {
     changes: [...plan.changes, ...migration.changes],
     folders: plan.folders,
-    migrated: migrate ? migration.found : [],
+    migrated: migration.migrated,
     warnings: [
       ...plan.warnings,
-      ...(migrate || migration.found.length === 0 ? [] : [[doubled, ...migration.found].join("\n  ")]),
-      ...memoryBlocks(sites).map(({ problem, fix }) => `${problem} ${fix}`),
+      ...migration.warnings,
       ...ignoredFileWarnings(installed, plan),
-      ...switchedOffWarnings(root),
+      ...switchedOffWarnings(site.root),
       ...pathWarnings(program),
     ],
   };

@@ -2,13 +2,13 @@ import { dirname, join } from "node:path";
 import { readSettingsFile, type SettingsFile, settingsIn } from "../claude/settings-file.ts";
 import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
 import { Failure } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
 import type { Change } from "./changes.ts";
 import { excludeChanges } from "./git-exclude.ts";
 import { type Manifest, readManifest, type SettingsBefore } from "./manifest.ts";
 import { isOurEntry, programFor } from "./program.ts";
 import { isLink } from "./prompts.ts";
-import { type Site, siblingOf } from "./site.ts";
+import { hasManifest, type Site, siblingOf } from "./site.ts";
+import { usesOurStyle } from "./wiring.ts";
 
 /** What one scope holds now. */
 export interface Installed {
@@ -18,6 +18,8 @@ export interface Installed {
   /** The manifest of the other scope in the same folder, which shares the prompt files. */
   readonly sibling: Manifest | undefined;
   readonly before: SettingsBefore;
+  /** An install chose the output style, and the user has not picked another since. */
+  readonly styleIsSelected: boolean;
   readonly isOurs: (entry: HookEntry) => boolean;
   readonly warnings: readonly string[];
 }
@@ -31,19 +33,21 @@ export function readInstalled(site: Site): Installed {
   const other = siblingOf(site);
   const program = programFor(site.scope);
   const isOurs = (entry: HookEntry): boolean => isOurEntry(entry, manifest?.program) || isOurEntry(entry, program);
+  const values = settingsIn(settings.content?.text);
   // With no record, the best guess is that whatever our entries leave empty was made for them.
-  const isWired = hookEntries(settingsIn(settings.content?.text)).some(isOurs);
+  const isWired = hookEntries(values).some(isOurs);
   const guessed: SettingsBefore = { file: "absent", empty: {}, outputStyle: isWired ? {} : undefined };
   const before = manifest?.before ?? guessed;
   // The user has moved the file that we made into their dotfiles, so it is theirs now.
   const isAdopted = before.file === "absent" && isLink(site.settingsPath);
-  const damaged = !manifest && statOf(site.manifestPath) !== undefined;
+  const damaged = !manifest && hasManifest(site);
   return {
     site,
     settings,
     manifest,
     sibling: other && readManifest(other),
     before: isAdopted ? { ...before, file: "present" } : before,
+    styleIsSelected: before.outputStyle !== undefined && usesOurStyle(values),
     isOurs,
     warnings: damaged ? [`${site.manifestPath} is damaged, so only this version's own files are recognised.`] : [],
   };

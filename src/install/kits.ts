@@ -8,8 +8,8 @@ export interface Kit {
   readonly outputStyle?: string;
   /** Its files in a `.claude` folder that have the name of one of ours. */
   readonly clashes?: readonly string[];
-  /** Opens the block that it adds to CLAUDE.md. */
-  readonly memoryMarker?: string;
+  /** The lines around the block that it adds to CLAUDE.md. */
+  readonly memoryMarkers?: readonly [opener: string, closer: string];
 }
 
 /** A whole file name, so that `my-verify-gate.sh` is not taken for `verify-gate.sh`. */
@@ -38,7 +38,7 @@ export const KITS: readonly Kit[] = [
     clashes: ["builder", "critic", "explorer", "planner", "verifier", "warden"].map(
       (role) => `agents/fable-${role}.md`,
     ),
-    memoryMarker: "# >>> fableathome >>>",
+    memoryMarkers: ["# >>> fableathome >>>", "# <<< fableathome <<<"],
   },
   {
     name: "fable-class",

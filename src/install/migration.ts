@@ -1,15 +1,16 @@
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { removeValue, setValue } from "../claude/json-splice.ts";
 import { readSettingsFile, type Settings, settingsIn } from "../claude/settings-file.ts";
 import { enabledPlugins, type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
 import { textOrNothing } from "../claude/settings-layers.ts";
-import { statOf } from "../system/files.ts";
+import { readTextFile, statOf } from "../system/files.ts";
 import { oneLine } from "../system/wording.ts";
 import { type Change, change, textChanges } from "./changes.ts";
 import { KITS, type Kit } from "./kits.ts";
 import { readManifest } from "./manifest.ts";
+import { memoryFiles, withoutBlocks } from "./memory-block.ts";
 import { isLink, procedureFiles, promptState } from "./prompts.ts";
-import type { Site } from "./site.ts";
+import { commandFor, hasManifest, type Site, sitesFor } from "./site.ts";
 import { removeHooks } from "./wiring.ts";
 
 function scriptOf(kit: Kit, { words }: HookEntry): string | undefined {
@@ -56,57 +57,97 @@ export function kitThatShips(promptName: string): string | undefined {
   return KITS.find(({ clashes }) => clashes?.includes(promptName))?.name;
 }
 
-/** A kit's prompts in the project, which would win over ours of the same name at user scope. */
-function shadowingFiles(sites: readonly Site[]): { kit: string; path: string }[] {
-  const inProject = sites.filter(({ scope }) => scope !== "user");
-  const folder = inProject[0]?.folder;
-  if (!folder) return [];
-  return [...procedureFiles()].flatMap(([name, content]) => {
-    const kit = kitThatShips(name);
-    if (!kit || !statOf(join(folder, name))?.isFile() || isLink(join(folder, name))) return [];
-    const recorded = inProject.flatMap((site) => readManifest(site)?.files[name] ?? []);
-    return promptState(folder, name, content, recorded) === "foreign" ? [{ kit, path: join(folder, name) }] : [];
+/** A part of an older kit that would fire twice or stand in the way. */
+interface Leftover {
+  readonly site: Site;
+  /** Opens with the kit's name. */
+  readonly description: string;
+}
+
+function inSettings(site: Site): Leftover[] {
+  const path = site.settingsPath;
+  return kitsAtWork(settingsIn(textOrNothing(path))).map((kit) => ({ site, description: `${kit} in ${path}` }));
+}
+
+function inMemoryFiles(site: Site): Leftover[] {
+  return memoryFiles(site).flatMap((path) => {
+    const text = textOrNothing(path);
+    const kits = KITS.filter((kit) => withoutBlocks(kit, text) !== text);
+    return kits.map(({ name }) => ({ site, description: `${name} (its doctrine) in ${path}` }));
   });
 }
 
-/** CLAUDE.md is the user's own text, so a kit's block there is only pointed out. */
-export function memoryBlocks(sites: readonly Site[]): { problem: string; fix: string }[] {
-  const folders = sites.flatMap(({ scope, folder }) => (scope === "user" ? [folder] : [folder, dirname(folder)]));
-  return [...new Set(folders)].flatMap((folder) => {
-    const path = join(folder, "CLAUDE.md");
-    return KITS.filter(({ memoryMarker }) => memoryMarker && textOrNothing(path).includes(memoryMarker)).map(
-      ({ name, memoryMarker }) => ({
-        problem: `${path} still loads ${name}'s doctrine beside fable's.`,
-        fix: `Delete the block that starts with "${memoryMarker}".`,
-      }),
-    );
+/** In every scope that applies in the project. */
+export function findLeftovers(root: string): Leftover[] {
+  return sitesFor(root).flatMap((site) => [...inSettings(site), ...inMemoryFiles(site)]);
+}
+
+/** The prompts of kits at work that lie in the project, where they would win over ours at user scope. */
+function shadowingFiles(root: string, leftovers: readonly Leftover[]): { kit: string; path: string }[] {
+  const inProject = sitesFor(root).filter(({ scope }) => scope !== "user");
+  const folder = inProject[0]?.folder;
+  if (!folder) return [];
+  return [...procedureFiles()].flatMap(([name, content]) => {
+    const path = join(folder, name);
+    const kit = kitThatShips(name);
+    // Without its kit at work, such a file is more likely the project's own variant of our prompt.
+    if (!kit || !leftovers.some(({ description }) => description.startsWith(`${kit} (`))) return [];
+    if (!statOf(path)?.isFile() || isLink(path)) return [];
+    const recorded = inProject.flatMap((site) => readManifest(site)?.files[name] ?? []);
+    return promptState(folder, name, content, recorded) === "foreign" ? [{ kit, path }] : [];
   });
+}
+
+function settingsChanges({ settingsPath }: Site): Change[] {
+  const file = readSettingsFile(settingsPath);
+  return file.content ? textChanges(file, withoutKits(file.content.text)) : [];
+}
+
+function memoryChanges(path: string): Change[] {
+  const content = readTextFile(path);
+  const rest = content && KITS.reduce((text, kit) => withoutBlocks(kit, text), content.text);
+  return textChanges({ path, content }, rest);
+}
+
+const LEFT_WITHOUT = { user: "your other projects", project: "teammates who pull that change" };
+
+/** A kit that is unhooked at a wider scope than fable's leaves someone with neither. */
+function gapWarnings(site: Site): string[] {
+  if (site.scope === "local" || hasManifest(site)) return [];
+  return [
+    `Unhooking a kit at ${site.scope} scope leaves ${LEFT_WITHOUT[site.scope]} with neither it nor fable. ${commandFor(site)} covers them.`,
+  ];
 }
 
 interface Migration {
   /** Outside the scope's own settings and prompts, which the install itself rewrites. */
   readonly changes: readonly Change[];
-  /** What would fire twice or stand in the way, a line each. */
-  readonly found: readonly string[];
+  /** What is switched off, a line each. */
+  readonly migrated: readonly string[];
+  readonly warnings: readonly string[];
 }
 
-/** Looks through every scope that applies in the project. Changes are planned only when `migrate` is set. */
-export function planMigration(site: Site, sites: readonly Site[], migrate: boolean): Migration {
-  const wired = sites
-    .map(({ settingsPath: path }) => ({ path, kits: kitsAtWork(settingsIn(textOrNothing(path))) }))
-    .filter(({ kits }) => kits.length > 0);
-  // Without its kit at work, such a file is more likely the project's own variant of our prompt.
-  const isAtWork = ({ kit }: { kit: string }): boolean =>
-    wired.some(({ kits }) => kits.some((line) => line.startsWith(`${kit} (`)));
-  const shadowing = site.scope === "user" ? shadowingFiles(sites).filter(isAtWork) : [];
+/** Without `migrate` it only names what it would switch off. */
+export function planMigration(site: Site, migrate: boolean): Migration {
+  const leftovers = findLeftovers(site.root);
+  const shadowing = site.scope === "user" ? shadowingFiles(site.root, leftovers) : [];
   const found = [
-    ...wired.flatMap(({ path, kits }) => kits.map((kit) => `${kit} in ${path}`)),
+    ...leftovers.map(({ description }) => description),
     ...shadowing.map(({ kit, path }) => `${kit} (${path}, in the way of fable's own)`),
   ];
-  if (!migrate) return { found, changes: [] };
-  const unhooked = wired
-    .filter(({ path }) => path !== site.settingsPath)
-    .map(({ path }) => readSettingsFile(path))
-    .flatMap((file) => textChanges(file, withoutKits(file.content?.text ?? "")));
-  return { found, changes: [...unhooked, ...shadowing.map(({ path }) => change(path, undefined, true))] };
+  if (!migrate) {
+    const doubled = `An older kit does the same work, which would now fire twice. ${commandFor(site, "install --migrate")} unhooks it:`;
+    return { changes: [], migrated: [], warnings: found.length > 0 ? [[doubled, ...found].join("\n  ")] : [] };
+  }
+  const touched = [...new Set(leftovers.map((leftover) => leftover.site))];
+  const others = touched.filter(({ scope }) => scope !== site.scope);
+  return {
+    changes: [
+      ...others.flatMap(settingsChanges),
+      ...touched.flatMap(memoryFiles).flatMap(memoryChanges),
+      ...shadowing.map(({ path }) => change(path, undefined, true)),
+    ],
+    migrated: found,
+    warnings: others.flatMap(gapWarnings),
+  };
 }

@@ -7,15 +7,13 @@ import { VERSION } from "../system/self.ts";
 import { type Change, change, missingFolders, type Plan, textChanges } from "./changes.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
 import { contentDigest, MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
-import { kitThatShips } from "./migration.ts";
+import { kitThatShips, withoutKits } from "./migration.ts";
 import { planPromptRemoval } from "./plan-uninstall.ts";
 import { isLink, promptFiles, promptState } from "./prompts.ts";
-import { describeBefore, hasCurrentHooks, hookGroups, unwire, usesOurStyle, type Wiring, wire } from "./wiring.ts";
+import { describeBefore, hasCurrentHooks, hookGroups, unwire, type Wiring, wire } from "./wiring.ts";
 
 interface InstallOptions extends Wiring {
-  /** The settings text to start from, which a migration may have changed. */
-  readonly settingsText: string | undefined;
-  /** Whether an older kit's file may be replaced by ours of the same name. */
+  /** Whether an older kit's entries go, and its files may be replaced by ours of the same name. */
   readonly migrate: boolean;
 }
 
@@ -51,11 +49,12 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
 
 function planSettings(installed: Installed, options: InstallOptions): { text: string; before: SettingsBefore } {
   const { settings, manifest, before, isOurs } = installed;
-  const { settingsText: text, program, style } = options;
+  const { program, style, migrate } = options;
   requireType(settings, ["hooks"], "object");
   for (const [event] of hookGroups(program)) requireType(settings, ["hooks", event], "array");
+  const text = migrate && settings.content ? withoutKits(settings.content.text) : settings.content?.text;
   const now = settingsIn(text);
-  const styleIsRight = style ? usesOurStyle(now) && before.outputStyle !== undefined : before.outputStyle === undefined;
+  const styleIsRight = style ? installed.styleIsSelected : before.outputStyle === undefined;
   if (text !== undefined && manifest && styleIsRight && hasCurrentHooks(now, program, manifest.program)) {
     return { text, before };
   }
@@ -77,11 +76,13 @@ function duringUpgrade(old: Manifest | undefined, next: Manifest): Manifest {
 
 function refuseSecondDoctrine(installed: Installed): void {
   const { folder } = installed.site;
-  if (
-    promptState(folder, RULE_FILE, promptFiles(false).get(RULE_FILE), recordedDigests(installed, RULE_FILE)) !==
-    "edited"
-  )
-    return;
+  const state = promptState(
+    folder,
+    RULE_FILE,
+    promptFiles(false).get(RULE_FILE),
+    recordedDigests(installed, RULE_FILE),
+  );
+  if (state !== "edited") return;
   throw new Failure(
     `${join(folder, RULE_FILE)} was edited, so it would stay and load beside the output style. Move it away first.`,
   );

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { statOf } from "../system/files.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { foldersAbove, type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
 import { isLink, promptFiles, promptState } from "./prompts.ts";
+import { hasManifest } from "./site.ts";
 import { unwire } from "./wiring.ts";
 
 /** Every prompt that this version can write. */
@@ -42,7 +42,7 @@ export function planUninstall(installed: Installed): Plan {
       ...unhooked,
       ...prompts.changes,
       ...ignoreListChanges(installed, undefined),
-      ...(statOf(site.manifestPath) ? [change(site.manifestPath, undefined, !manifest)] : []),
+      ...(hasManifest(site) ? [change(site.manifestPath, undefined, !manifest)] : []),
     ],
     folders: [...prompts.folders, ...inSite(site, madeFolders)],
     warnings: [...installed.warnings, ...prompts.warnings],

@@ -1,7 +1,10 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { claudeConfigDirectory } from "../claude/locations.ts";
+import { findProject } from "../project/project.ts";
 import { Failure } from "../system/errors.ts";
+import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
+import { shellQuote } from "../system/shell.ts";
 
 export const SCOPES = ["user", "project", "local"] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -9,15 +12,18 @@ export type Scope = (typeof SCOPES)[number];
 /** Where one scope keeps its files. Project and local scope share a folder. */
 export interface Site {
   readonly scope: Scope;
+  /** The project, whose settings are also looked through at user scope. */
+  readonly root: string;
   readonly folder: string;
   readonly settingsPath: string;
   readonly manifestPath: string;
 }
 
-function siteIn(folder: string, scope: Scope): Site {
+function siteIn(root: string, scope: Scope, folder = join(root, ".claude")): Site {
   const ending = scope === "local" ? ".local.json" : ".json";
   return {
     scope,
+    root,
     folder,
     settingsPath: join(folder, `settings${ending}`),
     manifestPath: join(folder, `fable-install${ending}`),
@@ -27,13 +33,10 @@ function siteIn(folder: string, scope: Scope): Site {
 /** The scopes that apply in a project, from the weakest to the strongest. */
 export function sitesFor(root: string): Site[] {
   const user = claudeConfigDirectory();
-  const folder = join(root, ".claude");
+  const project = siteIn(root, "project");
   // In the home folder, the project's settings are the user's.
-  const isUserFolder = user !== undefined && realPath(user) === realPath(folder);
-  return [
-    ...(user ? [siteIn(user, "user")] : []),
-    ...(isUserFolder ? [] : [siteIn(folder, "project"), siteIn(folder, "local")]),
-  ];
+  const isUserFolder = user !== undefined && realPath(user) === realPath(project.folder);
+  return [...(user ? [siteIn(root, "user", user)] : []), ...(isUserFolder ? [] : [project, siteIn(root, "local")])];
 }
 
 export function siteFor(root: string, scope: Scope): Site {
@@ -47,11 +50,25 @@ export function siteFor(root: string, scope: Scope): Site {
 }
 
 /** The other scope in the same folder. */
-export function siblingOf({ scope, folder }: Site): Site | undefined {
-  return scope === "user" ? undefined : siteIn(folder, scope === "local" ? "project" : "local");
+export function siblingOf({ scope, root }: Site): Site | undefined {
+  return scope === "user" ? undefined : siteIn(root, scope === "local" ? "project" : "local");
 }
 
-/** The command line that installs at this scope. */
-export function installCommand({ scope }: Site, ...flags: string[]): string {
-  return ["fable install", ...(scope === "user" ? [] : [`--scope ${scope}`]), ...flags].join(" ");
+export function hasManifest({ manifestPath }: Site): boolean {
+  return statOf(manifestPath) !== undefined;
+}
+
+/** The project around the current folder, unless a nearer folder, such as a monorepo's package, has its own install. */
+export function defaultRoot(): string {
+  const { cwd, root } = findProject(process.cwd());
+  for (let folder = cwd; folder.length > root.length; folder = dirname(folder)) {
+    if (hasManifest(siteIn(folder, "project")) || hasManifest(siteIn(folder, "local"))) return folder;
+  }
+  return root;
+}
+
+/** The command line, in backticks, that reaches this site from the current folder. */
+export function commandFor({ scope, root }: Site, verb = "install"): string {
+  const target = realPath(root) === defaultRoot() ? "" : ` --target ${shellQuote(root)}`;
+  return `\`fable ${verb}${scope === "user" && !target ? "" : ` --scope ${scope}`}${target}\``;
 }

@@ -60,15 +60,26 @@ describe("where it goes", () => {
 
   test("a project is the repository around the current folder, or exactly the target", () => {
     const sandbox = new Sandbox();
-    succeed(sandbox, "install --scope project", { cwd: "src" });
+    expect(succeed(sandbox, "install --scope project", { cwd: "src" }).stderr).toContain("only when started in");
     expect([sandbox.exists(".claude"), sandbox.exists("src/.claude")]).toEqual([true, false]);
     succeed(sandbox, "install --scope project --target src");
     expect(sandbox.exists("src/.claude/settings.json")).toBe(true);
   });
 
+  test("a target means project scope, unless a scope is given, and later commands find it from inside", () => {
+    const sandbox = new Sandbox();
+    expect(succeed(sandbox, "install --target src --json").json().scope).toBe("project");
+    expect(succeed(sandbox, "install --scope user --target src --json").json().folder).toBe(sandbox.configDir);
+    expect(succeed(sandbox, "uninstall --scope user --target src").stderr).toContain("--scope project --target ");
+    expect(sandbox.fable(["install", "--target", "src/.claude"]).exitCode).toBe(2);
+    succeed(sandbox, "doctor", { cwd: "src" });
+    succeed(sandbox, "uninstall --scope project", { cwd: "src" });
+    expect(sandbox.git("status", "--porcelain")).toBe("");
+  });
+
   test.each([
     ["install --scope project --target nowhere", {}, 1, "not an existing folder"],
-    ["install --target src", {}, 2, "--scope project"],
+    ["install --style --no-style", {}, 2, "cannot be used with"],
     ["install --scope project --target ..", {}, 1, "holds your user settings"],
     ["install", { HOME: undefined, USERPROFILE: undefined, CLAUDE_CONFIG_DIR: undefined }, 1, "Set HOME"],
   ])("`%s` is refused", (line, env, exitCode, message) => {
@@ -194,6 +205,15 @@ describe("prompt files", () => {
     expect(sandbox.git("status", "--porcelain", "-uall")).toBe(`?? ${path}`);
   });
 
+  test("go back to the rule file once the user has picked another style", () => {
+    const sandbox = new Sandbox();
+    succeed(sandbox, "install --scope project --style");
+    editJson(sandbox, SETTINGS.project, (settings) => Object.assign(settings, { outputStyle: "Learning" }));
+    succeed(sandbox, "install --scope project");
+    expect(readJson(sandbox, SETTINGS.project).outputStyle).toBe("Learning");
+    expect([sandbox.exists(".claude/rules/fable.md"), sandbox.exists(".claude/output-styles")]).toEqual([true, false]);
+  });
+
   test("hold the doctrine as a rule or as the style, never both", () => {
     const text = '{ "outputStyle": "Explanatory" }';
     const sandbox = new Sandbox({ files: { [SETTINGS.project]: text } });
@@ -203,7 +223,8 @@ describe("prompt files", () => {
       readJson(sandbox, SETTINGS.project).outputStyle,
     ];
     for (const style of [false, true, true, false, true]) {
-      succeed(sandbox, `install --scope project${style ? " --style" : ""}`);
+      succeed(sandbox, `install --scope project${style ? " --style" : " --no-style"}`);
+      expect(succeed(sandbox, "install --scope project --json").json().changes).toEqual([]);
       expect(doctrine()).toEqual(style ? [false, true, "fable"] : [true, false, "Explanatory"]);
     }
     succeed(sandbox, "uninstall --scope project");

@@ -74,7 +74,7 @@ test("a plain install names all five kits and touches none", () => {
   const { stderr } = succeed(sandbox, "install");
   for (const kit of KIT_NAMES) expect(stderr).toContain(`\n  ${kit} (`);
   expect(stderr).toContain("fire twice. `fable install --migrate`");
-  expect(stderr).toContain("CLAUDE.md still loads fableathome's doctrine");
+  expect(stderr).toMatch(/fableathome \(its doctrine\) in .*CLAUDE\.md/);
   expect(sandbox.read("../.claude/agents/fable-critic.md")).toBe("the kit's\n");
   succeed(sandbox, "install --migrate --dry-run");
   succeed(sandbox, "uninstall");
@@ -90,6 +90,7 @@ test.each([false, true])(
       SETTINGS.user,
       SETTINGS.project,
       "../.claude/agents/fable-critic.md",
+      "../.claude/CLAUDE.md",
       ".claude/workflows/fable-class.js",
     ];
     const originals = replaced.map((path) => sandbox.read(path));
@@ -99,6 +100,7 @@ test.each([false, true])(
       expect.arrayContaining(originals),
     );
     expect(sandbox.read("../.claude/agents/fable-critic.md")).toBe(readAsset("agents/fable-critic.md"));
+    expect(sandbox.read("../.claude/CLAUDE.md")).toBe("Mine.\n");
     expect(hooksIn(sandbox, SETTINGS.project)).toEqual([OTHER_HOOK]);
     expect(sandbox.git("status", "--porcelain")).toBe(" M .claude/settings.json\n D .claude/workflows/fable-class.js");
     expect(succeed(sandbox, "install --migrate --json").json()).toMatchObject({ changes: [], migrated: [] });
@@ -118,4 +120,26 @@ test("a project's own variant of a prompt is not taken for a kit's", () => {
   const sandbox = new Sandbox({ files: { ".claude/agents/fable-critic.md": "ours\n" } });
   expect(succeed(sandbox, "install --migrate --json").json()).toMatchObject({ migrated: [], warnings: [] });
   expect(sandbox.git("status", "--porcelain")).toBe("");
+});
+
+const OPENER = "# >>> fableathome >>>";
+const BLOCK = `${OPENER}\r\n@fable/core.md\r\n# <<< fableathome <<<`;
+
+test.each([
+  [`\uFEFFÜber.\r\n${BLOCK}\r\nMine.`, "\uFEFFÜber.\r\nMine."],
+  [`\uFEFF${BLOCK}`, "\uFEFF"],
+  [`${OPENER}\nMine.\n${BLOCK}\n`, `${OPENER}\nMine.\n`],
+  [`${OPENER}\nMine.\n`, `${OPENER}\nMine.\n`],
+])("--migrate takes only whole marked blocks out of a CLAUDE.md of %j", (text, rest) => {
+  const sandbox = new Sandbox({ files: { "CLAUDE.md": text } });
+  succeed(sandbox, "install --scope project --migrate");
+  expect(sandbox.read("CLAUDE.md")).toBe(rest);
+});
+
+test.each([
+  ["project", "your other projects", "`fable install` covers"],
+  ["user", "teammates", "`fable install --scope project` covers"],
+])("--migrate at %s scope says that %s are left with nothing", (scope, who, remedy) => {
+  const { warnings } = succeed(withEveryKit(), `install --scope ${scope} --migrate --json`).json();
+  expect(warnings).toEqual([expect.stringMatching(`${who}.*${remedy}`)]);
 });

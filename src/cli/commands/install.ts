@@ -1,10 +1,23 @@
 import { install } from "../../install/install.ts";
+import type { Site } from "../../install/site.ts";
 import { UsageError } from "../../system/errors.ts";
+import { isWithin, realPath } from "../../system/paths.ts";
 import { VERSION } from "../../system/self.ts";
 import { defineCommand } from "../kit/command.ts";
 import { readRequest, report, SCOPE_FLAGS } from "../kit/installation.ts";
 import { talk } from "../kit/output.ts";
 import { runUninstall } from "./uninstall.ts";
+
+function nextSteps({ scope, root }: Site): string[] {
+  const start = "Start a new Claude Code session. `fable doctor` checks the wiring at any time.";
+  if (scope !== "project") return [start];
+  const isBelow = isWithin(realPath(process.cwd()), realPath(root)) && realPath(process.cwd()) !== realPath(root);
+  return [
+    "Commit .claude/ to share it. Teammates need only `fable` on their PATH.",
+    ...(isBelow ? [`Claude Code loads these hooks only when started in ${root}. \`--target .\` installs here.`] : []),
+    start,
+  ];
+}
 
 export default defineCommand({
   summary: "Wire fable's hooks and prompts into Claude Code",
@@ -13,6 +26,7 @@ export default defineCommand({
   flags: {
     ...SCOPE_FLAGS,
     style: { type: "boolean", description: "Load the doctrine as the output style instead of a rule file" },
+    "no-style": { type: "boolean", description: "Go back to the rule file after an install with --style" },
     migrate: {
       type: "boolean",
       description: "Unhook the older script kits, and replace their files that have our names",
@@ -24,9 +38,11 @@ export default defineCommand({
   examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
   run({ flags }) {
     if (flags.uninstall && flags.migrate) throw new UsageError("--migrate cannot be used with --uninstall.");
+    if (flags.style && flags["no-style"]) throw new UsageError("--style cannot be used with --no-style.");
     if (flags.uninstall) return runUninstall(flags);
     const request = readRequest(flags);
-    const outcome = install({ ...request, style: flags.style, migrate: flags.migrate });
+    const style = flags.style || flags["no-style"] ? flags.style : undefined;
+    const outcome = install({ ...request, style, migrate: flags.migrate });
     const changed = outcome.changes.length > 0;
     const done = request.dryRun ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
     report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, flags);
@@ -34,9 +50,7 @@ export default defineCommand({
     if (flags["with-pdca"])
       talk.info("The PDCA gates are part of every install. `fable init --pdca` arms them in a project.");
     if (!changed || request.dryRun || flags.json) return 0;
-    if (request.scope === "project")
-      talk.info("Commit .claude/ to share it. Teammates need only `fable` on their PATH.");
-    talk.info("Start a new Claude Code session. `fable doctor` checks the wiring at any time.");
+    for (const step of nextSteps(request.site)) talk.info(step);
     return 0;
   },
 });

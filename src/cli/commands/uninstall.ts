@@ -1,6 +1,5 @@
 import { uninstall } from "../../install/install.ts";
-import { sitesFor } from "../../install/site.ts";
-import { statOf } from "../../system/files.ts";
+import { commandFor, hasManifest, sitesFor } from "../../install/site.ts";
 import { defineCommand } from "../kit/command.ts";
 import { readRequest, report, SCOPE_FLAGS, type ScopeFlags } from "../kit/installation.ts";
 import { talk } from "../kit/output.ts";
@@ -10,9 +9,9 @@ export function runUninstall(flags: ScopeFlags): number {
   const outcome = uninstall(request);
   const done = request.dryRun ? "Dry run: would uninstall fable" : "Uninstalled fable";
   report(outcome, outcome.changes.length > 0 ? done : "Nothing to remove: fable is not installed", flags);
-  for (const { scope, manifestPath } of sitesFor(request.root)) {
-    if (scope === request.scope || !statOf(manifestPath)) continue;
-    talk.info(`fable is still installed at ${scope} scope: \`fable uninstall --scope ${scope}\` removes that.`);
+  for (const site of sitesFor(request.site.root)) {
+    if (site.scope === request.site.scope || !hasManifest(site)) continue;
+    talk.info(`fable is still installed at ${site.scope} scope: ${commandFor(site, "uninstall")} removes that.`);
   }
   return 0;
 }

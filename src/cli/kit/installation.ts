@@ -1,8 +1,7 @@
 // What `install`, `uninstall` and `doctor` share.
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Outcome, Request } from "../../install/install.ts";
-import { SCOPES, type Scope } from "../../install/site.ts";
-import { findProject } from "../../project/project.ts";
+import { defaultRoot, SCOPES, type Scope, siteFor } from "../../install/site.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
@@ -20,7 +19,8 @@ export const SCOPE_FLAGS = {
   scope: {
     type: "choice",
     choices: SCOPES,
-    description: "user: all your projects (default); project: one, for the team; local: one, for you alone",
+    description:
+      "user: all your projects (default); project: one, for the team (default with --target); local: one, for you alone",
   },
   target: TARGET_FLAG,
   "dry-run": { type: "boolean", description: "List the changes and make none" },
@@ -35,17 +35,16 @@ export interface ScopeFlags {
 }
 
 export function targetFolder(target: string | undefined): string {
-  if (target === undefined) return findProject(process.cwd()).root;
+  if (target === undefined) return defaultRoot();
   if (target === "") throw new UsageError("--target needs a value.");
   if (!statOf(target)?.isDirectory()) throw new Failure(`--target ${oneLine(target)} is not an existing folder.`);
-  return resolve(target);
+  const folder = resolve(target);
+  if (basename(folder) === ".claude") throw new UsageError("--target names the project, not its .claude folder.");
+  return folder;
 }
 
-export function readRequest({ scope = "user", target, "dry-run": dryRun }: ScopeFlags): Request {
-  if (scope === "user" && target !== undefined) {
-    throw new UsageError("--target names a project, so it needs --scope project or --scope local.");
-  }
-  return { root: targetFolder(target), scope, dryRun };
+export function readRequest({ scope, target, "dry-run": dryRun }: ScopeFlags): Request {
+  return { site: siteFor(targetFolder(target), scope ?? (target === undefined ? "user" : "project")), dryRun };
 }
 
 const PAST_TENSE = { create: "created", update: "updated", remove: "removed" } as const;

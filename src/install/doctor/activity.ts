@@ -10,9 +10,9 @@ import { DAY, now, roughDuration } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
-import { type Finding, ok, type Survey, warning } from "./finding.ts";
+import { type Finding, ok, RECENT_DAYS, type Survey, warning } from "./finding.ts";
 
-const RECENT = 7 * DAY;
+const RECENT = RECENT_DAYS * DAY;
 const MOST_CALLS = 50_000;
 
 export interface Activity {

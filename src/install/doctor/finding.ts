@@ -4,6 +4,9 @@ import type { HookEntry } from "../../claude/settings-hooks.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Site } from "../site.ts";
 
+/** How far back errors and payloads still count. */
+export const RECENT_DAYS = 7;
+
 /** Only `broken` means that fable, or a part of it, does not run. */
 export type Finding =
   | { readonly status: "ok"; readonly message: string }

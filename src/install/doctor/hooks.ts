@@ -2,9 +2,9 @@ import type { HookEntry } from "../../claude/settings-hooks.ts";
 import { hookRegistrations, type Registration } from "../../hooks/registrations.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { programOf } from "../program.ts";
+import { commandFor } from "../site.ts";
 import { hasCurrentHooks } from "../wiring.ts";
 import { broken, type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
-import { reinstall } from "./survey.ts";
 
 /** What a rule wants to see and no entry delivers, such as `Stop` or `PreToolUse(Bash)`. */
 function unreached({ event, matcher }: Registration, entries: readonly HookEntry[]): string[] {
@@ -18,10 +18,10 @@ function unreached({ event, matcher }: Registration, entries: readonly HookEntry
 
 function checkEntries(layer: Layer): Finding {
   const { site, entries, settings, faults } = layer;
-  const fix = `Run ${reinstall(layer)}.`;
+  const fix = `Run ${commandFor(site)}.`;
   const [first] = entries;
   if (!first) {
-    const repair = faults.length > 0 ? `Repair that file, then run ${reinstall(layer)}.` : fix;
+    const repair = faults.length > 0 ? `Repair that file, then run ${commandFor(site)}.` : fix;
     return broken(
       `fable was installed at ${site.scope} scope, but ${site.settingsPath} has none of its hooks.`,
       repair,
@@ -29,9 +29,11 @@ function checkEntries(layer: Layer): Finding {
   }
   const missing = hookRegistrations().flatMap((registration) => unreached(registration, entries));
   if (missing.length > 0) return broken(`${site.settingsPath} has no fable hook for ${missing.join(", ")}.`, fix);
-  if (hasCurrentHooks(settings, programOf(first) ?? []))
-    return ok(`${counted(entries.length, "event")} at ${site.scope} scope`);
-  return warning(`The hooks in ${site.settingsPath} differ from those that this version writes.`, fix);
+  if (!hasCurrentHooks(settings, programOf(first) ?? [])) {
+    return warning(`The hooks in ${site.settingsPath} differ from those that this version writes.`, fix);
+  }
+  const reach = site.scope === "project" ? `, for sessions started in ${site.root}` : "";
+  return ok(`${counted(entries.length, "event")} at ${site.scope} scope${reach}`);
 }
 
 export function checkHooks({ installs, plugin }: Survey): Finding[] {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { versionOf } from "../../claude/client-version.ts";
 import { Journal } from "../../project/journal.ts";
@@ -12,14 +12,16 @@ import { selfInvocation, VERSION } from "../../system/self.ts";
 import { fitted, text } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
 import { BARE_NAME, isVersionedPath, programFor, programOf } from "../program.ts";
+import { commandFor } from "../site.ts";
 import { broken, type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
-import { mergedSetting, reinstall } from "./survey.ts";
+import { makeScratch } from "./scratch.ts";
+import { mergedSetting } from "./survey.ts";
 
 const PATH_FIX = "Put fable's folder on PATH, ahead of any other program of that name, and restart Claude Code.";
 
 /** Sends one harmless event, with state, config and project in a scratch folder so that it counts nowhere. Returns what went wrong. */
 async function probe(program: readonly string[]): Promise<string | undefined> {
-  const scratch = mkdtempSync(join(temporaryDirectory(), "fable-probe-"));
+  const scratch = makeScratch(temporaryDirectory());
   const payload = { hook_event_name: "PostModelSwitch", session_id: "probe", cwd: scratch, to_model: "probe" };
   try {
     const run = await runProcess([...program, "hook"], {
@@ -65,7 +67,8 @@ function isSafeToRun(program: readonly string[], path: string, { root }: Survey,
 async function checkProgram(program: readonly string[], survey: Survey, layer?: Layer): Promise<Finding> {
   const [command = BARE_NAME, ...args] = program;
   const named = `The ${layer ? `hooks at ${layer.site.scope} scope` : "plugin's hooks"} run ${oneLine(program.join(" "), 500)}`;
-  const fix = layer && command !== BARE_NAME ? `Run ${reinstall(layer)}, which points them at this fable.` : PATH_FIX;
+  const fix =
+    layer && command !== BARE_NAME ? `Run ${commandFor(layer.site)}, which points them at this fable.` : PATH_FIX;
   const path = locate(command, survey);
   if (!path)
     return broken(`${named}, which ${basename(command) === command ? "is not on PATH" : "does not exist"}.`, fix);

@@ -5,8 +5,9 @@ import { statOf } from "../../system/files.ts";
 import { fitted, listOf, text } from "../../system/shape.ts";
 import { counted, listed } from "../../system/wording.ts";
 import { type PromptState, promptFiles, promptState } from "../prompts.ts";
+import { commandFor } from "../site.ts";
+import { usesOurStyle } from "../wiring.ts";
 import { type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
-import { hasStyle, reinstall } from "./survey.ts";
 
 /** How each state reads, and what must happen before an install can replace such a file. */
 const TROUBLES: readonly (readonly [PromptState, label: string, firstStep: string])[] = [
@@ -20,6 +21,10 @@ const TROUBLES: readonly (readonly [PromptState, label: string, firstStep: strin
   ],
 ];
 
+function hasStyle({ manifest, settings }: Layer): boolean {
+  return manifest ? manifest.before.outputStyle !== undefined : usesOurStyle(settings);
+}
+
 function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   const { site, manifest } = layer;
   const sharing = layers.filter((other) => other.site.folder === site.folder);
@@ -30,12 +35,12 @@ function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   const findings = TROUBLES.flatMap(([trouble, label, firstStep]) => {
     const names = states.filter(({ state }) => state === trouble).map(({ name }) => name);
     return names.length > 0
-      ? [warning(`${label}, in ${site.folder}: ${listed(names)}.`, `${firstStep} ${reinstall(layer)}.`)]
+      ? [warning(`${label}, in ${site.folder}: ${listed(names)}.`, `${firstStep} ${commandFor(site)}.`)]
       : [];
   });
   if (!manifest) {
     findings.push(
-      warning(`${site.manifestPath} is missing or unreadable, so an uninstall must guess.`, `Run ${reinstall(layer)}.`),
+      warning(`${site.manifestPath} is missing or unreadable, so an uninstall must guess.`, `Run ${commandFor(site)}.`),
     );
   }
   return findings.length > 0 ? findings : [ok(`${counted(states.length, "file")} up to date at ${site.scope} scope`)];
@@ -56,7 +61,7 @@ function checkDoctrine({ root, layers, installs, plugin }: Survey): Finding[] {
     return [warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, fix)];
   }
   if (sources.length > 0 || !styled || plugin) return [];
-  const fix = `Select the style "${STYLE_NAME}" again, or install without --style to get the rule file.`;
+  const fix = `Select the style "${STYLE_NAME}" again, or run ${commandFor(styled.site, "install --no-style")} to get the rule file.`;
   return [warning("The doctrine does not load: fable's output style is not the selected one.", fix)];
 }
 

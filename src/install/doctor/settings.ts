@@ -1,7 +1,8 @@
 import { effectiveSetting, managedSettingsPath } from "../../claude/settings-layers.ts";
-import { kitsAtWork, memoryBlocks } from "../migration.ts";
+import { findLeftovers } from "../migration.ts";
+import { commandFor } from "../site.ts";
 import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";
-import { faultsOf, reinstall } from "./survey.ts";
+import { faultsOf } from "./survey.ts";
 
 function switchedOff(root: string): Finding[] {
   const all = effectiveSetting(root, "disableAllHooks");
@@ -31,14 +32,11 @@ export function checkSettings({ root, layers, installs }: Survey): Finding[] {
   return [...files, ...managedFaults, ...switchedOff(root)];
 }
 
-export function checkOlderKits({ layers, installs: [install] }: Survey): Finding[] {
-  const fix = `Run ${install ? reinstall(install, "--migrate") : "`fable install --migrate`"}.`;
-  return [
-    ...layers.flatMap(({ site, settings }) =>
-      kitsAtWork(settings).map((kit) =>
-        warning(`${kit} in ${site.settingsPath} does fable's work a second time.`, fix),
-      ),
+export function checkOlderKits({ root, installs: [install] }: Survey): Finding[] {
+  return findLeftovers(root).map(({ site, description }) =>
+    warning(
+      `${description} does fable's work a second time.`,
+      `Run ${commandFor(install?.site ?? site, "install --migrate")}.`,
     ),
-    ...memoryBlocks(layers.map(({ site }) => site)).map((block) => warning(block.problem, block.fix)),
-  ];
+  );
 }

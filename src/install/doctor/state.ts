@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { machineJournal } from "../../project/journal.ts";
 import { stateDirectory } from "../../project/state.ts";
@@ -8,20 +8,13 @@ import { errorMessage } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { missingFolders } from "../changes.ts";
-import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";
-
-const RECENT_DAYS = 7;
+import { broken, type Finding, ok, RECENT_DAYS, type Survey, warning } from "./finding.ts";
+import { makeScratch } from "./scratch.ts";
 
 /** Throws what a hook would meet. A folder that does not exist yet is judged by the nearest that does. */
 function tryWriting(folder: string): void {
-  const existing = dirname(missingFolders(join(folder, "file")).at(-1) ?? join(folder, "file"));
-  const scratch = mkdtempSync(join(existing, ".fable-doctor-"));
-  try {
-    writeFileSync(join(scratch, "file"), "A full disk still takes an empty file.");
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  if (statOf(folder) || dirname(folder) === folder) rmSync(makeScratch(folder), { recursive: true, force: true });
+  else tryWriting(dirname(folder));
 }
 
 export function checkState(): Finding[] {

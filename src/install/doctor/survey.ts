@@ -7,8 +7,7 @@ import { readTextFile, statOf } from "../../system/files.ts";
 import { type Manifest, readManifest } from "../manifest.ts";
 import { PLUGIN_NAME } from "../plugin.ts";
 import { isOurEntry } from "../program.ts";
-import { installCommand, type Site, sitesFor } from "../site.ts";
-import { usesOurStyle } from "../wiring.ts";
+import { type Site, sitesFor } from "../site.ts";
 import type { Layer, Survey } from "./finding.ts";
 
 export function faultsOf(path: string): SettingsFault[] {
@@ -55,13 +54,4 @@ export function takeSurvey(root: string): Survey {
     installs: layers.filter(({ entries, manifest }) => entries.length > 0 || manifest),
     plugin: enabledPlugins({ enabledPlugins: mergedSetting(layers, "enabledPlugins") }, PLUGIN_NAME)[0],
   };
-}
-
-export function hasStyle({ manifest, settings }: Layer): boolean {
-  return manifest ? manifest.before.outputStyle !== undefined : usesOurStyle(settings);
-}
-
-/** The command that repeats an install as it was chosen, in backticks. */
-export function reinstall(layer: Layer, ...flags: string[]): string {
-  return `\`${installCommand(layer.site, ...(hasStyle(layer) ? ["--style"] : []), ...flags)}\``;
 }
