@@ -8,6 +8,8 @@ export interface Kit {
   readonly outputStyle?: string;
   /** Its files in a `.claude` folder that have the name of one of ours. */
   readonly clashes?: readonly string[];
+  /** Set if those files are of use without its hooks. */
+  readonly worksUnhooked?: true;
   /** The lines around the block that it adds to CLAUDE.md. */
   readonly memoryMarkers?: readonly [opener: string, closer: string];
 }
@@ -44,6 +46,7 @@ export const KITS: readonly Kit[] = [
     name: "fable-class",
     script: script("(?:pre-tool-use-memory-guard|stop-self-review)\\.mjs"),
     clashes: ["workflows/fable-class.js"],
+    worksUnhooked: true,
   },
   {
     name: "hardmode",

@@ -53,8 +53,8 @@ export function withoutKits(text: string): string {
   return rest;
 }
 
-export function kitThatShips(promptName: string): string | undefined {
-  return KITS.find(({ clashes }) => clashes?.includes(promptName))?.name;
+export function kitThatShips(promptName: string): Kit | undefined {
+  return KITS.find(({ clashes }) => clashes?.includes(promptName));
 }
 
 /** A part of an older kit that would fire twice or stand in the way. */
@@ -87,14 +87,15 @@ function shadowingFiles(root: string, leftovers: readonly Leftover[]): { kit: st
   const inProject = sitesFor(root).filter(({ scope }) => scope !== "user");
   const folder = inProject[0]?.folder;
   if (!folder) return [];
+  // Without its kit at work, such a file is more likely the project's own variant of our prompt.
+  const isAtWork = ({ name, worksUnhooked }: Kit): boolean =>
+    worksUnhooked ?? leftovers.some(({ description }) => description.startsWith(`${name} (`));
   return [...procedureFiles()].flatMap(([name, content]) => {
     const path = join(folder, name);
     const kit = kitThatShips(name);
-    // Without its kit at work, such a file is more likely the project's own variant of our prompt.
-    if (!kit || !leftovers.some(({ description }) => description.startsWith(`${kit} (`))) return [];
-    if (!statOf(path)?.isFile() || isLink(path)) return [];
+    if (!kit || !isAtWork(kit) || !statOf(path)?.isFile() || isLink(path)) return [];
     const recorded = inProject.flatMap((site) => readManifest(site)?.files[name] ?? []);
-    return promptState(folder, name, content, recorded) === "foreign" ? [{ kit, path }] : [];
+    return promptState(folder, name, content, recorded) === "foreign" ? [{ kit: kit.name, path }] : [];
   });
 }
 

@@ -34,7 +34,7 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
     const isTheTeams = site.scope === "local" && sibling?.files[name] !== undefined && state === "outdated";
     const kit = isLink(path) ? undefined : kitThatShips(name);
     if (state === "foreign" && !(migrate && kit)) {
-      const remedy = kit ? `If it is ${kit}'s, --migrate replaces it.` : "Move it away to get fable's.";
+      const remedy = kit ? `If it is ${kit.name}'s, --migrate replaces it.` : "Move it away to get fable's.";
       plan.warnings.push(`${path} is kept, because it is not fable's. ${remedy}`);
     } else if (state === "edited" || isTheTeams) {
       plan.files[name] = [...new Set(recorded)];

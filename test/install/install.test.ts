@@ -347,10 +347,13 @@ describe("faults", () => {
     expect(treeOf(sandbox.home)).toEqual(before);
   });
 
-  test.skipIf(onWindows || process.getuid() === 0)("a read-only folder changes nothing", () => {
+  // Root writes anywhere until it gives up that right.
+  const obeyingModes = process.getuid?.() === 0 ? ["setpriv", "--bounding-set", "-dac_override"] : ["env"];
+
+  test.skipIf(onWindows || !Bun.which(obeyingModes[0]))("a read-only folder changes nothing", () => {
     const sandbox = new Sandbox({ files: { [SETTINGS.project]: THEIRS } });
     chmodSync(sandbox.path(".claude"), 0o555);
-    const run = sandbox.fable(["install", "--scope", "project"]);
+    const run = sandbox.run([...obeyingModes, FABLE, "install", "--scope", "project"]);
     chmodSync(sandbox.path(".claude"), 0o755);
     expect(run).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Nothing was changed") });
   });

@@ -143,3 +143,13 @@ test.each([
   const { warnings } = succeed(withEveryKit(), `install --scope ${scope} --migrate --json`).json();
   expect(warnings).toEqual([expect.stringMatching(`${who}.*${remedy}`)]);
 });
+
+test("fable-class is known by its workflow alone, which would hide ours", () => {
+  const sandbox = new Sandbox({ files: { ".claude/workflows/fable-class.js": "// the kit's\n" } });
+  expect(succeed(sandbox, "install").stderr).toContain("\n  fable-class (");
+  const { backup } = succeed(sandbox, "install --migrate --json").json();
+  expect([sandbox.read(join(backup, "1-fable-class.js")), sandbox.exists(".claude/workflows/fable-class.js")]).toEqual([
+    "// the kit's\n",
+    false,
+  ]);
+});

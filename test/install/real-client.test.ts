@@ -77,6 +77,12 @@ test("doctor's fix for two rule files leaves the model one doctrine", async () =
 });
 
 describe("the plugin", () => {
+  test("is found dead by doctor when the settings switch it on but it was never fetched", async () => {
+    const sandbox = new Sandbox({ files: { [SETTINGS.project]: '{"enabledPlugins":{"fable@fable":true}}' } });
+    await runClient(sandbox, {});
+    expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
+  });
+
   test("validates strictly, and doctor finds it", () => {
     const sandbox = new Sandbox();
     const marketplace = addPlugin(sandbox);

@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { claudeConfigDirectory } from "../../claude/locations.ts";
+import { enabledPlugins } from "../../claude/settings-hooks.ts";
 import { hookRegistrations } from "../../hooks/registrations.ts";
 import { sessionJournal } from "../../project/journal.ts";
 import { sessionsSince } from "../../project/sessions.ts";
@@ -10,6 +11,7 @@ import { DAY, now, roughDuration } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
+import { PLUGIN_NAME } from "../plugin.ts";
 import { type Finding, ok, RECENT_DAYS, type Survey, warning } from "./finding.ts";
 
 const RECENT = RECENT_DAYS * DAY;
@@ -57,15 +59,18 @@ function latestClientSession(root: string): { id: string; started: number } | un
 }
 
 /** Catches every cause of silence that no other check knows. */
-function checkLatestSession({ root, installs }: Survey): Finding[] {
-  const wired = Math.min(...installs.map(({ site }) => statOf(site.settingsPath)?.mtimeMs ?? Infinity));
+function checkLatestSession({ root, layers, installs, plugin }: Survey): Finding[] {
+  const withPlugin = plugin ? layers.filter(({ settings }) => enabledPlugins(settings, PLUGIN_NAME).length > 0) : [];
+  const wired = Math.min(
+    ...[...installs, ...withPlugin].map(({ site }) => statOf(site.settingsPath)?.mtimeMs ?? Infinity),
+  );
   const session = latestClientSession(root);
   if (!session || session.started < Math.max(wired, now() - RECENT)) return [];
   if (sessionJournal(session.id).last(hookCalls)) return [];
   return [
     warning(
       `Claude Code's latest session here, ${roughDuration(now() - session.started)} ago, fired none of fable's hooks.`,
-      "Start it without --bare or --safe-mode, with the PATH of this shell, and trust the folder. /hooks shows what it loaded.",
+      "Start it without --bare or --safe-mode, with the PATH of this shell, and trust the folder. /hooks and /plugin show what it loaded.",
     ),
   ];
 }
