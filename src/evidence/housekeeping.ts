@@ -2,31 +2,35 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { stateDirectory } from "../project/state.ts";
+import { hookCalls, incidents } from "../project/streams.ts";
 import { DAY, HOUR } from "../system/clock.ts";
 import { folderEntries, makePrivateDirectory, statOf } from "../system/files.ts";
 import { pruneSnapshots } from "./undo/prune.ts";
 
 const LAST_PRUNED = "last-pruned";
 
-/** Removes each entry of `parent` that, with all directly inside it, was last changed before a time. */
-function removeIdle(parent: string, before: number, chosen: (name: string) => boolean = () => true): void {
+function pathsIn(folder: string): string[] {
+  return folderEntries(folder).map((name) => join(folder, name));
+}
+
+/** Removes each path that, with all directly inside it, was last changed before a time. */
+function removeIdle(paths: readonly string[], before: number): void {
   const isIdle = (path: string): boolean => (statOf(path)?.mtimeMs ?? 0) < before;
-  for (const path of folderEntries(parent)
-    .filter(chosen)
-    .map((name) => join(parent, name))) {
-    if (isIdle(path) && folderEntries(path).every((name) => isIdle(join(path, name))))
-      rmSync(path, { recursive: true, force: true });
+  for (const path of paths) {
+    if (isIdle(path) && pathsIn(path).every(isIdle)) rmSync(path, { recursive: true, force: true });
   }
 }
 
+/** `FABLE_STATE_DIR` may name a folder with a `projects` or `sessions` of its own, so only what bears fable's marks goes. */
 function prune({ config }: RuleContext): undefined {
-  const state = stateDirectory();
-  writeFileSync(join(makePrivateDirectory(state), LAST_PRUNED), "");
+  const state = makePrivateDirectory(stateDirectory());
+  writeFileSync(join(state, LAST_PRUNED), "");
+  const projects = pathsIn(join(state, "projects")).filter((path) => /-[\da-f]{16}$/.test(path));
+  const sessions = pathsIn(join(state, "sessions")).filter((path) => statOf(join(path, `${hookCalls.name}.jsonl`)));
   const before = Date.now() - config.state.keepDays * DAY;
-  pruneSnapshots(config.snapshots);
-  removeIdle(join(state, "sessions"), before);
-  removeIdle(join(state, "projects"), Math.min(before, Date.now() - config.snapshots.keepDays * DAY));
-  removeIdle(state, before, (name) => name.endsWith(".jsonl"));
+  pruneSnapshots(projects, config.snapshots);
+  removeIdle([...sessions, join(state, `${incidents.name}.jsonl`)], before);
+  removeIdle(projects, Math.min(before, Date.now() - config.snapshots.keepDays * DAY));
 }
 
 export default {

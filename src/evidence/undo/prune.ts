@@ -1,7 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Config } from "../../project/config.ts";
-import { stateDirectory } from "../../project/state.ts";
 import { DAY, HOUR } from "../../system/clock.ts";
 import { folderEntries, statOf } from "../../system/files.ts";
 import { recordTime } from "./records.ts";
@@ -49,9 +48,8 @@ function cutoff(newestFirst: readonly StoredFile[], { keepDays, maxTotalMiB }: C
  * git touches an object whenever a snapshot uses it again, so nothing that a snapshot needs is older than its record.
  * One cut by time therefore never breaks a snapshot that stays, and needs no lock against a session taking a new one.
  */
-export function pruneSnapshots(limits: Config["snapshots"]): void {
-  const projects = join(stateDirectory(), "projects");
-  const files = folderEntries(projects).flatMap((project) => storedFiles(join(projects, project, "snapshots")));
+export function pruneSnapshots(projectFolders: readonly string[], limits: Config["snapshots"]): void {
+  const files = projectFolders.flatMap((folder) => storedFiles(join(folder, "snapshots")));
   const before = cutoff(
     files.sort((a, b) => b.lastUsed - a.lastUsed),
     limits,
