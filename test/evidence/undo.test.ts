@@ -66,6 +66,31 @@ describe("fable undo", () => {
     expect(sandbox.read("src/app.ts")).toBe("uncommitted\n");
   });
 
+  test("finishes an undo that was begun with one path, and then goes no further back", () => {
+    const { sandbox } = dirtyTurn();
+    wipe(sandbox);
+    expect(sandbox.fable(["undo", "-y", "--", "notes"]).stdout).toContain("Nothing was overwritten");
+    sandbox.fable(["undo", "-y"]);
+    expect(sandbox.read("src/app.ts")).toBe("uncommitted\n");
+  });
+
+  test("prints the way back from an amend that changed no file, also a turn later", () => {
+    const { sandbox, session } = dirtyTurn();
+    sandbox.write("src/app.ts", "more\n");
+    sandbox.commit("work");
+    const head = sandbox.git("rev-parse", "--short=12", "HEAD");
+    session.command("git commit --amend -m new", { effect: () => sandbox.git("commit", "-q", "--amend", "-m", "new") });
+    session.prompt();
+    expect(sandbox.fable(["undo", "--dry-run"]).stdout).toContain(`git reset ${head}`);
+  });
+
+  test("warns that the files are those of another branch", () => {
+    const { sandbox } = dirtyTurn();
+    wipe(sandbox);
+    sandbox.git("switch", "-qc", "side");
+    expect(sandbox.fable(["undo", "--dry-run"]).stderr).toContain("taken on the branch main");
+  });
+
   test("writes nothing on a dry run, or without a terminal to ask on", () => {
     const { sandbox } = dirtyTurn();
     wipe(sandbox);
@@ -214,7 +239,25 @@ describe("the notice at Stop", () => {
     expect(notice(session)).not.toContain("lost-work");
   });
 
+  test("counts a file that a script overwrote", () => {
+    const { sandbox, session } = dirtyTurn();
+    session.command("./generate.sh", { effect: () => sandbox.write("notes/idea.md", "generated\n") });
+    expect(notice(session)).toContain("-- notes/idea.md");
+  });
+
+  test("promises no undo for a file that was too large to store", () => {
+    const sandbox = new Sandbox({ files: { ".fable/config.jsonc": '{"snapshots": {"maxFileMiB": 0.001}}' } });
+    sandbox.write("data.csv", "1,2\n".repeat(1000));
+    const session = new Session(sandbox);
+    session.prompt();
+    wipe(sandbox);
+    expect(notice(session)).toContain("undo cannot bring it back");
+  });
+
   const harmless = {
+    "a formatter": (sandbox) => sandbox.write("notes/idea.md", "An\n  Idea.\n"),
+    "a renamed word": (sandbox) => sandbox.write("src/app.ts", "renamed\n"),
+    "another session's edit tool": (sandbox) => new Session(sandbox).write("src/app.ts", "committed\n"),
     "a stash": (sandbox) => sandbox.git("stash", "-u"),
     "a commit": (sandbox) => sandbox.commit("work"),
     "a move": (sandbox) => renameSync(sandbox.path("notes/idea.md"), sandbox.path("idea.md")),
@@ -273,6 +316,16 @@ describe("pruning", () => {
     }
     session.send("SessionEnd");
     expect(snapshots(sandbox).map(({ incomplete }) => incomplete)).toEqual([false, false]);
+  });
+
+  test("leaves the user's own files in a state folder that is shared with them", () => {
+    const { sandbox } = dirtyTurn();
+    const theirs = ["projects/shop/snapshots/2020/a.png", "sessions/talk/notes.md", "history.jsonl"];
+    const paths = theirs.map((path) => join(sandbox.state, path));
+    for (const path of paths) sandbox.write(path, "mine");
+    age(sandbox, 31);
+    new Session(sandbox).send("SessionEnd");
+    expect(paths.filter((path) => !sandbox.exists(path))).toEqual([]);
   });
 
   test("drops the journals of idle sessions", () => {

@@ -3,7 +3,7 @@ import { capture } from "../../evidence/snapshots/capture.ts";
 import { diffBetween } from "../../evidence/snapshots/changes.ts";
 import { SnapshotStore } from "../../evidence/snapshots/store.ts";
 import { newestPlan, planById } from "../../evidence/undo/choose.ts";
-import { wayBackTo } from "../../evidence/undo/history.ts";
+import { firstWayBack } from "../../evidence/undo/history.ts";
 import { type UndoPlan, UndoPlanner } from "../../evidence/undo/plan.ts";
 import { keptSnapshots } from "../../evidence/undo/records.ts";
 import { gatherContents, restoreFiles } from "../../evidence/undo/restore.ts";
@@ -39,9 +39,21 @@ function printDiff({ kept }: UndoPlan, presentTree: string, paths: readonly stri
 }
 
 async function agreed(plan: UndoPlan): Promise<boolean> {
-  if (!hasTerminal())
+  // The preview and the question both go to stdout, where a pipe would hide them.
+  if (!hasTerminal() || !process.stdout.isTTY)
     throw new UsageError("Nothing was written. There is no terminal to ask on: add --yes to restore.");
   return confirm(`Restore ${counted(plan.restore.length, "file")}?`);
+}
+
+function outcome(plan: UndoPlan | undefined, undoneBy: string | undefined, paths: readonly string[]): string {
+  if (!plan?.restore.length) {
+    const where = paths.length > 0 ? ` in ${listed(paths)}` : "";
+    return `Nothing to bring back${where}. \`fable undo --list\` shows every snapshot.`;
+  }
+  if (!undoneBy) return "";
+  const overwrote = plan.restore.some(({ missingNow }) => !missingNow);
+  const wayBack = overwrote ? `To get back what was overwritten: fable undo ${undoneBy}` : "Nothing was overwritten.";
+  return `Restored ${counted(plan.restore.length, "file")}. ${wayBack}`;
 }
 
 export default defineCommand({
@@ -74,30 +86,31 @@ export default defineCommand({
     if (flags.list) return list(planner, root, flags.json);
 
     const plan = id === undefined ? newestPlan(planner, root) : planById(planner, root, id);
-    const about = plan?.kept ?? keptSnapshots(root).next().value;
-    const wayBack = about && wayBackTo(about.snapshot, present.branch);
+    // An amend changes no file, so its snapshot is among those that the choice passed over.
+    const passedOver = id === undefined ? [...keptSnapshots(root)].filter(({ at }) => at > (plan?.kept.at ?? 0)) : [];
+    const history = [...(plan ? [plan.kept] : []), ...passedOver].map(({ snapshot }) => snapshot);
+    const wayBack = firstWayBack(history, present.branch);
+    const writes = !flags["dry-run"] && Boolean(plan?.restore.length);
     let undoneBy: string | undefined;
     if (plan) {
       const contents = gatherContents(new SnapshotStore(root, DAY, "on"), plan, paths);
       if (!flags.json) print(preview(plan));
+      else if (writes && !flags.yes) talk.info(preview(plan));
+      const { branch } = plan.kept.snapshot;
+      if (branch && branch !== present.branch && plan.restore.length > 0)
+        talk.warn(`This snapshot was taken on the branch ${oneLine(branch)}, which is no longer checked out.`);
       if (flags["dry-run"] && !flags.json) printDiff(plan, present.tree, paths);
-      if (!flags["dry-run"] && contents.size > 0) {
-        if (!flags.yes && !(await agreed(plan))) throw new Failure("Nothing was written.");
-        undoneBy = restoreFiles(store, plan, contents, config).id;
-      }
+      if (writes && (flags.yes || (await agreed(plan)))) undoneBy = restoreFiles(store, plan, contents, config).id;
+      else if (writes) talk.info("Nothing was written.");
     }
     if (flags.json)
       printJson({ snapshot: plan ? planJson(plan) : null, undoneBy: undoneBy ?? null, gitCommand: wayBack ?? null });
     else {
-      if (plan && undoneBy)
-        print(`Restored ${counted(plan.restore.length, "file")}. To take this back: fable undo ${undoneBy}`);
-      if (!plan?.restore.length)
-        print(
-          `Nothing to bring back${paths.length > 0 ? ` in ${listed(afterDashes)}` : ""}${about ? "" : ": there are no snapshots of this repository"}.`,
-        );
+      const said = outcome(plan, undoneBy, afterDashes);
+      if (said) print(said);
       if (wayBack) print(`History was rewritten since. HEAD was not moved; to return to the old commit: ${wayBack}`);
     }
     const nothingFound = !plan && !wayBack;
-    return nothingFound || plan?.unrestorable.length ? 1 : 0;
+    return nothingFound || (writes && !undoneBy) || plan?.unrestorable.length ? 1 : 0;
   },
 });

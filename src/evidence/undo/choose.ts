@@ -10,19 +10,26 @@ export function planById(planner: UndoPlanner, root: string, id: string): UndoPl
   );
   if (!kept)
     throw new Failure(
-      `There is no snapshot "${oneLine(id)}" for ${root}. \`fable undo --list\` shows those that there are.`,
+      `There is no snapshot "${oneLine(id)}" for ${root}. \`fable undo --list\` shows those that there are. Paths go after \`--\`.`,
     );
   if (other) throw new UsageError(`"${id}" fits both ${kept.id} and ${other.id}. Give more of it.`);
   return planner.plan(kept);
+}
+
+function hasWork({ incomplete, restore, unrestorable }: UndoPlan): boolean {
+  return incomplete || restore.length + unrestorable.length > 0;
 }
 
 /** The newest snapshot with something to bring back. One that only lacks files created since has nothing. */
 export function newestPlan(planner: UndoPlanner, root: string): UndoPlan | undefined {
   for (const kept of keptSnapshots(root)) {
     const plan = planner.plan(kept);
-    if (plan.incomplete || plan.restore.length + plan.unrestorable.length > 0) return plan;
-    // A second undo is meant to take back the first, never to go further into the past.
-    if (plan.created.length > 0 && kept.cause.startsWith(UNDO_CAUSE)) return plan;
+    if (hasWork(plan)) return plan;
+    if (plan.created.length === 0 || !kept.cause.startsWith(UNDO_CAUSE)) continue;
+    // A second undo takes back the first or finishes it, and never goes further into the past.
+    const begun = keptSnapshots(root).find(({ id }) => kept.cause.endsWith(id));
+    const rest = begun && planner.plan(begun);
+    return rest && hasWork(rest) ? rest : plan;
   }
   return undefined;
 }

@@ -3,7 +3,7 @@ import { shellQuote } from "../../system/shell.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 
 /** The git command that returns to the snapshot's commit, if history has since been rewritten from under it. */
-export function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {
+function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {
   const succeeds = (...args: string[]): boolean => git(args, { cwd: root }).status === "ok";
   if (!head || !succeeds("cat-file", "-e", head)) return undefined;
   const commit = head.slice(0, 12);
@@ -13,4 +13,13 @@ export function wayBackTo({ root, head, branch }: Snapshot, presentBranch: strin
   // A mixed reset moves the branch and leaves the files as they are.
   if (branch === presentBranch) return `git reset ${commit}`;
   return `git branch --force ${shellQuote(branch)} ${commit}`;
+}
+
+/** For the first of the snapshots whose commit has been rewritten. */
+export function firstWayBack(snapshots: readonly Snapshot[], presentBranch: string | undefined): string | undefined {
+  const distinct = new Map(snapshots.map((snapshot) => [`${snapshot.branch} ${snapshot.head}`, snapshot]));
+  return distinct
+    .values()
+    .map((snapshot) => wayBackTo(snapshot, presentBranch))
+    .find(Boolean);
 }

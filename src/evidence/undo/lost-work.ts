@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import type { Config } from "../../project/config.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
+import { sessionsSince } from "../../project/sessions.ts";
 import { notify } from "../../project/verdict.ts";
 import { SECOND } from "../../system/clock.ts";
 import { gitOutput } from "../../system/git.ts";
@@ -10,14 +12,16 @@ import { counted, listed } from "../../system/wording.ts";
 import { edits } from "../edits.ts";
 import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
-import { currentSnapshot } from "../snapshots/snapshot.ts";
+import { currentSnapshot, withinBudget } from "../snapshots/snapshot.ts";
 import { statEntry } from "../snapshots/status.ts";
 import { currentTurn } from "../turns.ts";
+import { overwrittenPaths, type Rewrite } from "./overwritten.ts";
+import { keptSnapshots } from "./records.ts";
 
 const MOST_PATHS_IN_COMMAND = 4;
 
-/** Uncommitted files of `start` that are now gone, empty, or back at a committed version, and were not just moved. */
-function vanished(start: Snapshot, now: Snapshot): FileChange[] {
+/** Uncommitted files of `start` that are now gone, empty, overwritten or back at a committed version, and not just moved. */
+function vanished(start: Snapshot, now: Snapshot, edited: ReadonlySet<string>, config: Config): FileChange[] {
   const { root } = start;
   const uncommitted = new Map(changesBetween(root, start.headTree, start.tree)?.map((change) => [change.path, change]));
   if (uncommitted.size === 0) return [];
@@ -27,13 +31,21 @@ function vanished(start: Snapshot, now: Snapshot): FileChange[] {
     now.headTree === start.headTree
       ? undefined
       : new Set(changesBetween(root, now.headTree, now.tree)?.map(({ path }) => path));
-  return changes.filter(({ path, before, after }) => {
-    const work = uncommitted.get(path);
-    if (!work || !before || before.id === work.before?.id || movedHere.has(before.id)) return false;
+  const gone = new Set<string>();
+  const rewrites: Rewrite[] = [];
+  for (const { path, before, after } of changes) {
+    const committed = uncommitted.get(path)?.before?.id;
+    if (!uncommitted.has(path) || !before || before.id === committed || movedHere.has(before.id)) continue;
+    // The edit tools can revert or empty a file, but never delete one.
+    if (after && edited.has(path)) continue;
     const onDisk = statEntry(join(root, path));
-    if (!after) return !onDisk;
-    return after.id === work.before?.id || onDisk?.size === 0 || stillUncommitted?.has(path) === false;
-  });
+    if (after ? after.id === committed || onDisk?.size === 0 || stillUncommitted?.has(path) === false : !onDisk)
+      gone.add(path);
+    else if (after) rewrites.push({ path, committed, work: before.id, now: after.id });
+  }
+  const overwritten =
+    rewrites.length > 0 ? withinBudget(root, config, (store) => overwrittenPaths(store, rewrites)) : [];
+  return changes.filter(({ path }) => gone.has(path) || overwritten?.includes(path));
 }
 
 /** What the commits and stashes made since a time hold, in the repository and its submodules. */
@@ -52,10 +64,13 @@ function savedSince(root: string, time: number, startHead?: string): FileChange[
   return [...own, ...inner];
 }
 
-function lostPaths(start: Snapshot, now: Snapshot, since: number, { journal }: RuleContext): string[] {
-  const edited = new Set(journal.since(edits, since).map(({ path }) => portableRelative(start.root, path)));
-  // The edit tools can revert or empty a file, but never delete one.
-  const candidates = vanished(start, now).filter(({ path, after }) => !after || !edited.has(path));
+function lostPaths(start: Snapshot, now: Snapshot, since: number, { journal, config }: RuleContext): string[] {
+  // What another session's edit tools did is no more a loss than what this one's did.
+  const journals = [journal, ...sessionsSince(since).map((session) => session.journal)];
+  const edited = new Set(
+    journals.flatMap((each) => each.since(edits, since)).map(({ path }) => portableRelative(start.root, path)),
+  );
+  const candidates = vanished(start, now, edited, config);
   if (candidates.length === 0) return [];
   const saved = savedSince(start.root, since, start.head);
   const savedIds = new Set(saved.map(({ after }) => after?.id));
@@ -68,6 +83,16 @@ function lostPaths(start: Snapshot, now: Snapshot, since: number, { journal }: R
   return candidates.filter((change) => !isSafe(change)).map(({ path }) => path);
 }
 
+function wayToRestore(lost: readonly string[], undoId: string, root: string, cwd: string): string {
+  const skipped = new Set(keptSnapshots(root).find(({ id }) => id === undoId)?.skipped);
+  const stored = lost.filter((path) => !skipped.has(path));
+  if (stored.length === 0)
+    return "It was too large for a snapshot (snapshots.maxFileMiB), so undo cannot bring it back.";
+  // Named paths keep the rest of the turn's work, but are read from the folder that the user stands in.
+  const named = stored.length <= MOST_PATHS_IN_COMMAND && isWithin(root, cwd) ? ["--", ...stored.map(shellQuote)] : [];
+  return `To bring it back: ${["fable undo", undoId, ...named].join(" ")}`;
+}
+
 export default {
   Stop(_event, context) {
     const turn = currentTurn(context.journal);
@@ -76,11 +101,7 @@ export default {
     if (!now || now.tree === turn.snapshot.tree) return undefined;
     const lost = lostPaths(turn.snapshot, now, turn.at, context);
     if (lost.length === 0 || !context.journal.firstTime(`lost ${turn.undoId} ${lost.join("\0")}`)) return undefined;
-    // Named paths keep the rest of the turn's work, but are read from the folder that the user stands in.
-    const nameable = lost.length <= MOST_PATHS_IN_COMMAND && isWithin(now.root, context.project.cwd);
-    const command = ["fable undo", turn.undoId, ...(nameable ? ["--", ...lost.map(shellQuote)] : [])].join(" ");
-    return notify(
-      `This turn removed uncommitted work in ${counted(lost.length, "file")} (${listed(lost, 3)}). To bring it back: ${command}`,
-    );
+    const fact = `This turn removed uncommitted work in ${counted(lost.length, "file")} (${listed(lost, 3)}).`;
+    return notify(`${fact} ${wayToRestore(lost, turn.undoId, now.root, context.project.cwd)}`);
   },
 } satisfies Handlers;
