@@ -24,8 +24,8 @@ function lengthsOf(texts: readonly string[]): number[] {
 /** Each section is shortened by itself, so that a long list of what is done cannot push out what comes next. */
 function shortenSections(markdown: string, room: number): string {
   const sections = splitSections(markdown)
-    .filter(({ level, heading, body }) => body || (level === 1 && !/^checkpoint/i.test(heading)))
-    .map(({ heading, body }) => (heading ? `${heading}:\n${body}` : body));
+    .filter(({ heading, body }) => body || !/^(checkpoint[^\p{L}]*|state)$/iu.test(heading))
+    .map(({ heading, body }) => [heading, body].filter(Boolean).join(":\n"));
   const share = fairShare(lengthsOf(sections), room - sections.length);
   return clip(sections.map((section) => clip(section, Math.max(share, 60))).join("\n"), room);
 }

@@ -44,3 +44,10 @@ test("a link out of the project stays out of the context, and the user hears of 
   expect(forModel).toEndWith("\nOwn note");
   expect(forUser).toContain("leads out of the project");
 });
+
+test("a checkpoint's words reach the session even where they stand in headings", () => {
+  const files = { ".fable/CHECKPOINT.md": "# Checkpoint: CSV import\n## Goal: ship it\n## Next: quoted fields\n" };
+  expect(new Session(new Sandbox({ files })).start().forModel).toMatch(
+    /CSV import\nGoal: ship it\nNext: quoted fields$/,
+  );
+});

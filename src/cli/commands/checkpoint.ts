@@ -1,5 +1,5 @@
 import { describeDrift, measureDrift } from "../../memory/checkpoint/drift.ts";
-import { goalOf, notesAsMarkdown } from "../../memory/checkpoint/format.ts";
+import { DRIFT_HEADING, goalOf, notesAsMarkdown } from "../../memory/checkpoint/format.ts";
 import {
   CHECKPOINT_FILE,
   type Checkpoint,
@@ -91,7 +91,7 @@ const load = defineCommand({
       const drift = measureDrift(folder.project, checkpoint);
       const since = drift ? { ...drift, branch: drift.branch ?? null } : null;
       if (flags.json) printJson({ ...summary(folder, checkpoint, Number(number)), markdown, since });
-      else print(`${markdown}\n\n## Since this checkpoint\n\n${describeDrift(checkpoint, drift, COMMITS_SHOWN)}`);
+      else print(`${markdown}\n\n${DRIFT_HEADING}\n\n${describeDrift(checkpoint, drift, COMMITS_SHOWN)}`);
       return 0;
     });
   },

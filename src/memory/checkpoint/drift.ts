@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { roughDuration } from "../../system/clock.ts";
@@ -17,16 +18,23 @@ export interface Drift {
   readonly newCommits: readonly string[];
   /** Commits that the checkpoint had and HEAD lacks, as after a reset, a rebase or a change of branch. */
   readonly missingCommits: readonly string[];
-  /** By commit, the files whose content differs from then. By time, those that are uncommitted now. */
+  /** By commit, the files whose content differs from then. By time, the uncommitted ones that were touched since. */
   readonly changedFiles: readonly string[];
+}
+
+/** By the time of the last change of any kind, which a move or a copy cannot carry over. */
+function touchedSince(path: string, time: number): boolean {
+  try {
+    return Math.floor(lstatSync(path).ctimeMs) > time;
+  } catch {
+    return true;
+  }
 }
 
 /** Work that was uncommitted at the save and has merely been committed since does not count as changed. */
 function differingFiles(root: string, suspects: readonly string[], then: Record<string, string>): string[] {
-  const stamped = Object.keys(then);
-  // Past the limit, a file that is not in the stamp may or may not have been changed already: it is reported.
   const others = suspects.filter((path) => !Object.hasOwn(then, path));
-  const changed = stamped
+  const changed = Object.keys(then)
     .slice(0, MOST_STAMPED_FILES)
     .filter((path) => isWithin(join(root, path), root) && contentMark(join(root, path)) !== then[path]);
   return [...new Set([...others, ...changed])].filter(isOutsideFable).sort();
@@ -35,23 +43,31 @@ function differingFiles(root: string, suspects: readonly string[], then: Record<
 /** Undefined where git cannot tell. */
 export function measureDrift(project: Project, { stamp, savedAt }: Checkpoint): Drift | undefined {
   const uncommitted = uncommittedFiles(project);
-  if (!project.gitRoot || !uncommitted) return undefined;
+  const { gitRoot } = project;
+  if (!gitRoot || !uncommitted) return undefined;
   const branch = currentBranch(project);
-  const paths = uncommitted.map(({ path }) => path);
+  const paths = uncommitted.map(({ path }) => path).filter(isOutsideFable);
+  const touched = (): string[] => paths.filter((path) => touchedSince(join(gitRoot, path), savedAt));
   const base = stamp?.commit && commitOf(project, stamp.commit);
   const beforeFirstCommit = stamp?.files !== undefined && stamp.commit === undefined;
   if (!base && !beforeFirstCommit) {
+    // git counts whole seconds, and a commit in the second of the save may have followed it.
     const newCommits = commitLines(project, [`--since=${new Date(savedAt).toISOString()}`]);
-    return { comparedBy: "time", branch, newCommits, missingCommits: [], changedFiles: paths.filter(isOutsideFable) };
+    return { comparedBy: "time", branch, newCommits, missingCommits: [], changedFiles: touched() };
   }
   const committed = base ? ["diff-tree", base, "HEAD"] : ["ls-tree", "HEAD"];
-  const suspects = [...nulFields(askGit(project, [...committed, "-r", "-z", "--name-only"]) ?? ""), ...paths];
+  const then = stamp?.files ?? {};
+  const suspects = [
+    ...nulFields(askGit(project, [...committed, "-r", "-z", "--name-only"]) ?? ""),
+    // A full stamp had to leave files out, and only their times can tell.
+    ...(Object.keys(then).length < MOST_STAMPED_FILES ? paths : touched()),
+  ];
   return {
     comparedBy: "commit",
     branch,
     newCommits: commitLines(project, [base ? `${base}..HEAD` : "HEAD"]),
     missingCommits: base ? commitLines(project, [`HEAD..${base}`]) : [],
-    changedFiles: differingFiles(project.gitRoot, suspects, stamp?.files ?? {}),
+    changedFiles: differingFiles(gitRoot, suspects, then),
   };
 }
 
@@ -76,8 +92,13 @@ export function describeDrift({ stamp, savedAt }: Checkpoint, drift: Drift | und
       `HEAD lacks ${counted(missingCommits.length, "commit")} that it had then:${commits(missingCommits)}`,
     newCommits.length > 0 && `${counted(newCommits.length, "commit")} since:${commits(newCommits)}`,
     changedFiles.length > 0 &&
-      `${counted(changedFiles.length, "file")} ${comparedBy === "time" ? "uncommitted now" : "changed since"}: ${listed(changedFiles, most * 2)}`,
+      `${counted(changedFiles.length, "file")} ${comparedBy === "time" ? "changed and not committed" : "changed since"}: ${listed(changedFiles, most * 2)}`,
   ].filter(Boolean);
   if (facts.length === 0) return `${age} The repository has not moved since.`;
-  return [`${age} The repository has moved, and where they differ the code is right:`, ...facts].join("\n- ");
+  // Committing the work, or the checkpoint itself, gives no reason to doubt it.
+  const verdict =
+    comparedBy === "commit" && changedFiles.length === 0
+      ? "The repository has moved, but the files are as they were:"
+      : "The repository has moved, and where they differ the code is right:";
+  return [`${age} ${verdict}`, ...facts].join("\n- ");
 }

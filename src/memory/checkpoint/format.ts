@@ -1,4 +1,4 @@
-import { localTime } from "../../system/clock.ts";
+import { localDate, localTime } from "../../system/clock.ts";
 import { splitLines } from "../../system/encoding.ts";
 import { fitted, type Infer, mapOf, number, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
 import { oneLine, printable } from "../../system/wording.ts";
@@ -26,7 +26,10 @@ export interface Notes {
 }
 
 const STAMP = /^<!-- fable-checkpoint (.*) -->[ \t]*$/gm;
-const OWN_TITLE = /^# Checkpoint — [\d-]{10} [\d:]{5}\n/;
+const OWN_TITLE = /^# Checkpoint(?: [—–-] [\d :-]+)?\n/;
+/** Heads what `load` prints below a checkpoint. */
+export const DRIFT_HEADING = "## Since this checkpoint";
+const OWN_DRIFT = new RegExp(`^${DRIFT_HEADING}\\n\\nSaved .* ago\\..*(?:\\n(?:- |    ).*)*`, "gm");
 const OWN_SECTION = /^## Repository\n+(?:- (?:Branch|Commit|Uncommitted): .*(?:\n|$))+/gm;
 const LATEST_TIME = Date.UTC(9999, 0);
 
@@ -44,10 +47,10 @@ export function notesAsMarkdown({ goal, done, doing, next, gotcha, blocked }: No
   ].join("\n\n");
 }
 
-/** The whole file. What an earlier save added is taken out first, so a checkpoint can be edited and saved again. */
+/** The whole file. What a save or a load added is taken out first, so a checkpoint can be edited and saved again. */
 export function formatCheckpoint(markdown: string, stamp: Stamp, repository: readonly string[]): string {
   const plain = printable(splitLines(markdown).join("\n"));
-  const notes = plain.replace(OWN_TITLE, "").replace(OWN_SECTION, "").replace(STAMP, "");
+  const notes = plain.replace(OWN_TITLE, "").replace(OWN_SECTION, "").replace(OWN_DRIFT, "").replace(STAMP, "");
   const parts = [
     `# Checkpoint — ${localTime(stamp.at)}`,
     notes.replace(/^\s*\n/, "").trimEnd(),
@@ -67,17 +70,24 @@ export function withoutStamp(source: string): string {
   return source.replace(STAMP, "").trim();
 }
 
-/** The time in a title such as `# Checkpoint — 2026-03-01 14:05`. */
-export function titleTime(source: string): number | undefined {
-  const [, date, time = "00:00"] = /^\s*#.*?(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/.exec(source) ?? [];
-  return Date.parse(`${date}T${time}`) || undefined;
+/**
+ * The time in a title such as `# Checkpoint — 2026-03-01 14:05`, which outlives a clone. The file's own time is more
+ * exact, so it counts where the title agrees with it or has none.
+ */
+export function writtenAt(source: string, modified: number): number {
+  const [, date, time] = /^\s*#.*?(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/.exec(source) ?? [];
+  const agrees = time ? `${date} ${time}` === localTime(modified) : date === localDate(modified);
+  return agrees ? modified : Date.parse(`${date}T${time ?? "00:00"}`) || modified;
 }
 
 /** One line to know a checkpoint by: its goal, else its first line of text. */
 export function goalOf(markdown: string): string {
   const sections = splitSections(markdown);
   const headed = sections.find(({ heading }) => /^\W*(goal|目标)/i.test(heading));
-  const labelled = /^[^\w\n]*goal[*_]*[:：][*_ ]*(\S.*)/im.exec(markdown)?.[1];
-  const firstLine = sections.find(({ body }) => body)?.body.split("\n")[0];
+  const labelled = /^[^\w\n]{0,8}goal[*_]*[:：][*_ ]*(\S.*)/im.exec(markdown)?.[1];
+  const firstLine = sections
+    .find(({ body }) => body)
+    ?.body.split("\n")[0]
+    ?.replace(/^[-*+] /, "");
   return oneLine(headed?.body || labelled || firstLine || "", 120);
 }

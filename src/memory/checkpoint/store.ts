@@ -1,13 +1,14 @@
+import { readFileSync } from "node:fs";
 import { editFableFile } from "../../project/fable-edits.ts";
 import { containedFablePath, fablePath } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { digest } from "../../system/digest.ts";
-import { lineEndOf } from "../../system/encoding.ts";
+import { decodeText, lineEndOf } from "../../system/encoding.ts";
 import { statOf } from "../../system/files.ts";
 import type { FableFolder } from "../fable-folder.ts";
 import type { Privacy } from "../privacy.ts";
-import { formatCheckpoint, readStamp, type Stamp, titleTime, withoutStamp } from "./format.ts";
+import { formatCheckpoint, readStamp, type Stamp, withoutStamp, writtenAt } from "./format.ts";
 import { readPosition } from "./position.ts";
 
 export const CHECKPOINT_FILE = "CHECKPOINT.md";
@@ -21,25 +22,26 @@ export interface Checkpoint {
   readonly stamp: Stamp | undefined;
 }
 
-function savedAt(project: Project, name: string, source: string): number {
-  const modified = statOf(fablePath(project, name))?.mtimeMs ?? Date.now();
-  return readStamp(source)?.at ?? titleTime(source) ?? modified;
-}
-
 /** Names sort by the time of replacement. The digest keeps those from two branches from colliding in a merge. */
-function keepEarlier(project: Project, source: string, at: number): void {
-  const time = new Date(at).toISOString().replace(/[:.]/g, "-");
-  writeAtomically(containedFablePath(project, `${EARLIER_FOLDER}/${time}-${digest(source).slice(0, 6)}.md`), source);
+function earlierName(source: string, at: number): string {
+  return `${EARLIER_FOLDER}/${new Date(at).toISOString().replace(/[:.]/g, "-")}-${digest(source).slice(0, 6)}.md`;
 }
 
 /** The one that it replaces is copied away first, so a kill at any moment loses neither. */
 export function saveCheckpoint(project: Project, markdown: string, privacy: Privacy): void {
   privacy.require("The checkpoint", markdown);
   const { lines, ...position } = readPosition(project, privacy);
+  const path = fablePath(project, CHECKPOINT_FILE);
   editFableFile(project, CHECKPOINT_FILE, (previous = "") => {
     const at = Date.now();
-    if (previous.trim()) keepEarlier(project, previous, at);
-    return formatCheckpoint(markdown, { v: 1, at, ...position }, lines).replaceAll("\n", lineEndOf(previous));
+    const text = formatCheckpoint(markdown, { v: 1, at, ...position }, lines).replaceAll("\n", lineEndOf(previous));
+    if (!previous.trim()) return text;
+    const bytes = readFileSync(path);
+    writeAtomically(containedFablePath(project, earlierName(previous, at)), bytes);
+    if (decodeText(bytes).encoding !== "latin1") return text;
+    // A legacy code page could not hold even the title, and none of the old text stays, so the file becomes UTF-8.
+    writeAtomically(path, text);
+    return undefined;
   });
 }
 
@@ -47,7 +49,8 @@ export function readCheckpoint(folder: FableFolder, name = CHECKPOINT_FILE): Che
   const source = folder.read(name);
   if (source === undefined) return undefined;
   const stamp = readStamp(source);
-  return { name, markdown: withoutStamp(source), savedAt: savedAt(folder.project, name, source), stamp };
+  const savedAt = stamp?.at ?? writtenAt(source, statOf(fablePath(folder.project, name))?.mtimeMs ?? Date.now());
+  return { name, markdown: withoutStamp(source), savedAt, stamp };
 }
 
 /** Newest first. A save that was killed halfway leaves the same one twice, and it counts once. */

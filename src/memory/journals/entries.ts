@@ -1,4 +1,5 @@
 import { editFableFile } from "../../project/fable-edits.ts";
+import { readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
 import { lineEndOf } from "../../system/encoding.ts";
 import { printable } from "../../system/wording.ts";
@@ -48,11 +49,14 @@ export function formatEntry(entry: NewEntry, date: string): string {
 }
 
 export function appendEntry(project: Project, kind: Kind, entry: string): void {
-  editFableFile(project, JOURNALS[kind].file, (existing) => {
+  const { file } = JOURNALS[kind];
+  // Windows PowerShell appends in a legacy code page, where the heading's long dash has no known place.
+  const text = readFableFile(project, file)?.encoding === "latin1" ? entry.replace(" — ", " - ") : entry;
+  editFableFile(project, file, (existing) => {
     const before = existing || emptyJournal(kind);
     const end = lineEndOf(before);
     const gap = before.endsWith(end + end) ? "" : before.endsWith(end) ? "\n" : "\n\n";
-    return before + `${gap}${entry}\n`.replaceAll("\n", end);
+    return before + `${gap}${text}\n`.replaceAll("\n", end);
   });
 }
 

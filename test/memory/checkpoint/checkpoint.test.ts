@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { localDate } from "../../../src/system/clock.ts";
 import { FABLE, Sandbox } from "../../support/sandbox.ts";
 import { TOKEN } from "../fake-secrets.ts";
 
@@ -157,4 +158,42 @@ test.skipIf(process.platform === "win32")("a disk that takes no more leaves the 
   const full = sandbox.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$0" checkpoint save --goal new', FABLE]);
   expect(full).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Could not write") });
   expect(goals(sandbox)).toEqual(["old"]);
+});
+
+test("a checkpoint in a legacy code page can be replaced, and is kept byte for byte", () => {
+  const old = Buffer.from("# Checkpoint\r\nGröße\r\n", "latin1");
+  const sandbox = new Sandbox({ files: { [FILE]: old } });
+  save(sandbox, "--goal", "中文");
+  expect(goals(sandbox)).toEqual(["中文", "Größe"]);
+  expect(readFileSync(sandbox.path(load(sandbox, "2", "--json").json().file))).toEqual(old);
+});
+
+test("a kit's checkpoint with today's date does not count the work that came before it", () => {
+  const sandbox = new Sandbox();
+  const written = new Date(Date.now() + 5000);
+  sandbox.write("draft.ts", "");
+  sandbox.write(FILE, `# Checkpoint — ${localDate(written.getTime())}\n\nGoal: ship\n`);
+  utimesSync(sandbox.path(FILE), written, written);
+  expect(load(sandbox).stdout).toContain("has not moved");
+});
+
+test("more uncommitted files than a stamp holds are no movement", () => {
+  const sandbox = new Sandbox();
+  for (let n = 100; n < 420; n++) sandbox.write(`f${n}`, "");
+  save(sandbox, "--goal", "g");
+  expect(load(sandbox).stdout).toContain("has not moved");
+  sandbox.write("f419", "changed");
+  expect(load(sandbox).stdout).toContain("1 file changed since: f419");
+});
+
+test("committing casts no doubt, and what load adds is not saved again", () => {
+  const sandbox = new Sandbox();
+  sandbox.write("a.ts", "");
+  save(sandbox, "--next", "step");
+  sandbox.commit("work and checkpoint");
+  const { stdout } = load(sandbox);
+  expect(stdout).toContain("the files are as they were:\n- 1 commit since");
+  sandbox.fable(["checkpoint", "save", "-"], { input: stdout });
+  expect(sandbox.read(FILE)).not.toMatch(/since/i);
+  expect(goals(sandbox)).toEqual(["step", "step"]);
 });

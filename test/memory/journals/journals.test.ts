@@ -120,3 +120,9 @@ test("a link out of the project is passed over with a warning, and not written t
   expect(sandbox.fable(["remember", "lesson", "t"]).exitCode).toBe(1);
   expect(sandbox.read("../private.md")).toBe("## Private word");
 });
+
+test("a journal in a legacy code page takes an entry, and keeps its bytes", () => {
+  const sandbox = new Sandbox({ files: { ".fable/LESSONS.md": Buffer.from("## Größe\r\n", "latin1") } });
+  expect(sandbox.fable(["remember", "lesson", "Maße"]).exitCode).toBe(0);
+  expect(readFileSync(sandbox.path(".fable/LESSONS.md"), "latin1")).toMatch(/^## Größe\r\n\r\n## [\d-]+ - Maße\r\n$/);
+});
