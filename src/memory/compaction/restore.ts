@@ -8,6 +8,11 @@ import { abridge, type Request } from "./requests.ts";
 import { describeWork } from "./work.ts";
 
 const LATEST_SHOWN = 4;
+const NOD =
+  /^(?:(?:y|yes|ok|okay|sure|please|thanks|continue|proceed|next|do it|go on|go ahead|keep going|继续|好的?|可以)[ ,.!，。！]*){1,3}$/i;
+const INTRODUCTION =
+  "The conversation was compacted. The user's requests follow verbatim. They outrank the summary, a later one " +
+  "outranks an earlier one, and some may be done already.";
 
 /** Room that others take in the same reply: the runner's labels, a round's profile, and a plugin's doctrine. */
 const RESERVED = { runner: 500, profile: 1800, doctrine: 2700 };
@@ -17,14 +22,21 @@ function roomFor({ project }: RuleContext): number {
   return REPLY_CAP - RESERVED.runner - forProject - (process.env.CLAUDE_PLUGIN_ROOT ? RESERVED.doctrine : 0);
 }
 
+/** The first and the latest. Nods do not count, or a few of them would push out the task that they agree to. */
+function chosenRequests(requests: readonly Request[]): { text: string; number: number }[] {
+  const [first, ...later] = requests.map(({ text }, index) => ({ text, number: index + 1 }));
+  const telling = later.filter(({ text }) => !NOD.test(text.trim())).slice(-LATEST_SHOWN);
+  const latest = later.filter(
+    (request) => telling.includes(request) || request.number > requests.length - LATEST_SHOWN,
+  );
+  return first ? [first, ...latest] : [];
+}
+
 function quoteRequests(requests: readonly Request[], room: number): string[] {
-  const shown = requests
-    .map(({ text }, index) => ({ text, number: index + 1 }))
-    .filter(({ number }) => number === 1 || number > requests.length - LATEST_SHOWN)
-    .map(({ text, number }) => {
-      const place = number === 1 ? ", the first" : number === requests.length ? ", the latest" : "";
-      return { text, label: `--- Request ${number}${place} ---\n` };
-    });
+  const shown = chosenRequests(requests).map(({ text, number }) => {
+    const place = number === 1 ? ", the first" : number === requests.length ? ", the latest" : "";
+    return { text, label: `--- Request ${number}${place} ---\n` };
+  });
   const forLabels = shown.reduce((sum, { label }) => sum + label.length + 2, 0);
   const share = fairShare(
     shown.map(({ text }) => text.length),
@@ -38,14 +50,12 @@ export async function restoreMessage(event: HookEvent<"SessionStart">, context: 
   const requests = gatherRequests(context.journal, event.transcriptPath);
   const work = await describeWork(context);
   if (requests.length === 0) return work && `The conversation was compacted.\n${work}`;
-  const whole = writeRequestFile(context.journal, requests) ?? event.transcriptPath;
-  const head = [
-    "The conversation was compacted. The user's requests follow verbatim. They outrank the summary, a later one " +
-      "outranks an earlier one, and some may be done already.",
-    whole && `If one is cut or left out, read it whole in ${whole}`,
-    work,
-  ]
-    .filter(Boolean)
-    .join("\n");
-  return [head, ...quoteRequests(requests, roomFor(context) - head.length)].join("\n\n");
+  const room = roomFor(context) - INTRODUCTION.length - work.length;
+  const quotes = quoteRequests(requests, room);
+  const isComplete = requests.every(({ text, file }, index) => !file && quotes[index]?.endsWith(`\n${text}`));
+  // Offered without need, the file would cost a read and a permission prompt.
+  const whole = isComplete ? undefined : (writeRequestFile(context.journal, requests) ?? event.transcriptPath);
+  const pointer = whole ? `If one is cut or left out, read it whole in ${whole}` : "";
+  const head = [INTRODUCTION, pointer, work].filter(Boolean).join("\n");
+  return [head, ...quoteRequests(requests, room - pointer.length)].join("\n\n");
 }

@@ -66,6 +66,7 @@ test("a request of 8,000 characters still comes back whole", () => {
   const session = started();
   session.prompt("word ".repeat(1600));
   expect(compact(session)).toContain("word ".repeat(1600));
+  expect(compact(session)).not.toContain("read it whole");
 });
 
 test("a 20 MB request keeps both ends in the message and all of itself in the file", () => {
@@ -139,4 +140,11 @@ test("gives the state of the checks, failures first", () => {
   expect(compact(session)).toMatch(/`npm test`: failed \(.*2 failed.*\n.*tsc`: passed on the code as it stands/);
   session.write("src/app.ts");
   expect(compact(session)).toContain("stale: 1 file changed since");
+});
+
+test("a run of nods does not push out the request before them", () => {
+  const session = started();
+  for (const prompt of [FIRST, "now export it", "yes", "continue", "OK, go on.", "继续", "continue"])
+    session.prompt(prompt);
+  expect(compact(session)).toMatch(/Request 2 ---\nnow export it\n.*the latest ---\ncontinue$/s);
 });
