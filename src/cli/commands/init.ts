@@ -35,6 +35,12 @@ function describe(plan: InitPlan, checks: Readonly<Record<string, string>>, dryR
   ]);
 }
 
+/** A config that is already there is never changed, so what was found is only offered. */
+function adviceOnChecks(found: Readonly<Record<string, string>>): string {
+  if (Object.keys(found).length === 0) return `No checks were found. Declare them in .fable/${PROJECT_CONFIG}.`;
+  return `.fable/${PROJECT_CONFIG} declares no checks. To use those found, add "checks": ${JSON.stringify(found)}`;
+}
+
 export default defineCommand({
   summary: "Set up a project's memory, checks and domain agents",
   details:
@@ -66,7 +72,7 @@ export default defineCommand({
     else print(`${dryRun ? "Dry run in" : "In"} ${oneLine(root, 500)}:\n${describe(plan, checks, dryRun)}`);
     for (const problem of detected.problems) talk.warn(problem);
     if (!project.gitRoot && !gitInit) talk.warn("git was not found, so no repository was created.");
-    if (Object.keys(checks).length === 0) talk.info(`No checks were found. Declare them in .fable/${PROJECT_CONFIG}.`);
+    if (Object.keys(checks).length === 0) talk.info(adviceOnChecks(detected.checks));
     return 0;
   },
 });

@@ -4,6 +4,7 @@ import { allowPermissions, readSettingsFile, settingsIn } from "../../claude/set
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { homeDirectory, isWithin, realPath } from "../../system/paths.ts";
 import { fitted, listOf, object, text } from "../../system/shape.ts";
@@ -30,12 +31,21 @@ function rulesFor(commands: readonly string[]): string[] {
   ]);
 }
 
+/** `a/b/c` gives `a` and `a/b`. */
+function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
 /** Whatever would stop the work is found here, before anything is written. */
 export function planInit({ root, gitRoot }: Project, scaffold: Scaffold, checks: readonly string[]): InitPlan {
   const home = homeDirectory();
   if (home && isWithin(realPath(home), root)) {
     throw new Failure(`${root} is your home folder or lies above it. Run \`fable init\` in a project's own folder.`);
   }
+  const obstacle = Object.keys(scaffold)
+    .flatMap(foldersAbove)
+    .find((folder) => statOf(join(root, folder))?.isDirectory() === false);
+  if (obstacle) throw new Failure(`${obstacle} is a file where a folder is needed, so nothing was written.`);
   // A dangling link counts as a file that is there.
   const kept = Object.keys(scaffold).filter((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
   const create = Object.fromEntries(Object.entries(scaffold).filter(([path]) => !kept.includes(path)));

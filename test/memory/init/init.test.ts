@@ -137,3 +137,20 @@ test("the real client offers the domain agent and runs the check unasked, but no
   const env = clientEnvironment(sandbox, "http://127.0.0.1:1");
   expect(sandbox.run([CLAUDE, "plugin", "validate", "--strict", ".claude"], { env }).exitCode).toBe(0);
 });
+
+test("the index lists the journals side by side", () => {
+  const sandbox = new Sandbox();
+  sandbox.fable(["init"]);
+  expect(sandbox.read(".fable/INDEX.md").match(/^- `\.fable\/(DECISIONS|LESSONS|INSIGHTS|WORKLOG)/gm)).toHaveLength(4);
+});
+
+test("checks that a kept config lacks are offered", () => {
+  const sandbox = new Sandbox({ files: { ".fable/config.jsonc": "{}", Makefile: "test:\n\ttrue\n" } });
+  expect(sandbox.fable(["init"]).stderr).toContain('"checks": {"test":"make test"}');
+});
+
+test("a file in the place of a folder is named, and nothing is written", () => {
+  const sandbox = new Sandbox({ files: { docs: "" } });
+  expect(sandbox.fable(["init", "--ledger"]).stderr).toContain("docs is a file");
+  expect(sandbox.git("status", "--short")).toBe("");
+});
