@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { HookEvent } from "../../claude/events.ts";
 import { shellCall } from "../../claude/tools.ts";
 import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
@@ -29,6 +29,16 @@ const GIT_CHANGES =
   /^(add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|stash|switch)$/;
 const REWRITERS = /^(patch |black |rustfmt |(cargo|go) fmt$|ruff format$|fable undo$)/;
 const FIXERS = /^(prettier|eslint|biome|ruff|stylelint|gofmt|goimports|rubocop)$/;
+const LISTS_FILES = /^(find|fd|grep|rg|ls|git (ls-files|grep|diff)) /;
+const CHANGES_DEPENDENCIES = /^(npm|pnpm|yarn|bun|cargo|uv|poetry) (add|remove|uninstall|update|upgrade)$/;
+
+/** Names that come from `find` or `grep -l` are unknown, but the folder that they lie in is not. */
+function searchedFolder(word: Word): Word {
+  const lister = word.text.startsWith(UNKNOWN) ? word.outputOf : undefined;
+  if (!lister || !LISTS_FILES.test(`${lister.program} ${lister.args[0]?.text} `)) return word;
+  const { operands } = readOptions(lister.args);
+  return (lister.program === "find" ? operands[0] : operands.find(({ text }) => isAbsolute(text))) ?? HERE;
+}
 
 function gitTargets({ args }: Command): Target[] {
   const global = readOptions(args, { valued: "-C -c --git-dir --work-tree", stopAtOperand: true });
@@ -36,10 +46,11 @@ function gitTargets({ args }: Command): Target[] {
   const options = readOptions(global.operands);
   const onlyLooks =
     options.has("--dry-run", "--check", "--help") ||
-    (subcommand === "clean" && options.has("-n")) ||
+    (/^(add|clean|mv|push|rm)$/.test(subcommand) && options.has("-n")) ||
     (subcommand === "apply" && options.has("--stat")) ||
     (subcommand === "stash" && /^(list|show)$/.test(action));
-  return GIT_CHANGES.test(subcommand) && !onlyLooks ? [{ word: global.values("-C").at(-1) ?? HERE }] : [];
+  const dropsRef = /^(branch|tag)$/.test(subcommand) && options.has("-d", "-D", "-f", "-M", "--delete", "--force");
+  return (GIT_CHANGES.test(subcommand) || dropsRef) && !onlyLooks ? [{ word: global.values("-C").at(-1) ?? HERE }] : [];
 }
 
 function inPlaceTargets({ program, args }: Command): Target[] {
@@ -75,8 +86,15 @@ function programTargets(command: Command): Target[] {
   if (CHANGES_LAST_OPERAND.test(program)) return each([...options.operands, ...options.values("-t")].slice(-1));
   if (program === "dd") return each(texts(args).flatMap((arg) => (arg.startsWith("of=") ? literal(arg.slice(3)) : [])));
   if (program === "find") return texts(args).includes("-delete") ? each(options.operands.slice(0, 1)) : [];
-  const rewrites = REWRITERS.test(`${program} ${options.operands[0]?.text ?? ""}`);
-  if (rewrites) return options.has("--dry-run", "--check", "--diff", "--list", "--help") ? [] : each([HERE]);
+  if (program === "sort" || program === "curl")
+    return each(
+      readOptions(args, { valued: "-o --output" })
+        .values("-o", "--output")
+        .filter(({ text }) => text !== "-"),
+    );
+  const call = `${program} ${options.operands[0]?.text ?? ""}`;
+  if (REWRITERS.test(call) || CHANGES_DEPENDENCIES.test(call))
+    return options.has("--dry-run", "--check", "--diff", "--list", "--help") ? [] : each([HERE]);
   return FIXERS.test(program) && options.has("--write", "--fix", "-w") ? each([HERE]) : [];
 }
 
@@ -84,7 +102,8 @@ function writesOf(command: Command): ShellWrite[] {
   const redirected = command.redirects
     .filter(({ mode }) => mode !== "read")
     .map(({ mode, target }): Target => ({ word: target, content: printedText(command), appends: mode === "append" }));
-  return [...redirected, ...programTargets(command)].flatMap(({ word, ...write }) => {
+  return [...redirected, ...programTargets(command)].flatMap(({ word: written, ...write }) => {
+    const word = searchedFolder(written);
     const isKnown = !word.text.startsWith(UNKNOWN) && !word.assumedEmpty?.length;
     const isDevice = /^(\/dev\/.*|nul|\$null|)$/i.test(word.text);
     const path = isKnown && !isDevice ? resolvePath(command.cwd, word.text) : undefined;
