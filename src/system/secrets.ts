@@ -9,14 +9,22 @@ const CREDENTIALS: readonly SecretPattern[] = [
   {
     kind: "private key",
     pattern:
-      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s*(?:[\w+/=]{16,}|[\w-]+: .*))*(?:\s*[\w+/=]*\s*-----END [A-Z ]+-----)?/g,
+      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s*(?:[\w+/=]{16,}|[\w-]+: .*))*(?:(?:\s*[\w+/=]{1,15})?\s*-----END [A-Z ]+-----)?/g,
   },
   { kind: "API key", pattern: /\bsk-(?=[\w-]{0,200}\d)[\w-]{20,}|\b[sr]k_(?:live|test)_\w{16,}|\bAIza[\w-]{35}/g },
+  { kind: "API key", pattern: /\bsk-(?:ant-(?!x{8})[\w-]{24,}|(?:proj-)?(?!x{8})[A-Za-z]{32,})/g },
   { kind: "AWS access key", pattern: /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g },
-  { kind: "access token", pattern: /\b(?:gh[pousr]_|github_pat_|npm_|hf_)(?=\w{0,200}[A-Z0-9])\w{30,}/g },
+  {
+    kind: "access token",
+    pattern: /\b(?:(?:gh[pousr]|npm|hf)_(?![xX]{8})[A-Za-z\d]{30,}|github_pat_(?![xX]{8})\w{30,})/g,
+  },
   { kind: "access token", pattern: /\b(?:glpat-|xox[abeprs]-|pypi-AgE)[\w-]{16,}/g },
   { kind: "signed web token", pattern: /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,}/g },
-  { kind: "password in a URL", pattern: /(:\/\/[^\s:/@]{0,100}:)(?![$<{*%]|pass(?:word)?@)[^\s/@]{3,200}(?=@)/g },
+  // A password that repeats the user's name, as in `postgres:postgres`, is a published default.
+  {
+    kind: "password in a URL",
+    pattern: /(:\/\/([^\s:/@]{0,100}):)(?![$<{*%]|(?:pass(?:word)?|PASS(?:WORD)?|\2)@)[^\s/@]{3,200}(?=@)/g,
+  },
   { kind: "authorization header", pattern: /(\b(?:Bearer|Basic) +)(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{16,}/g },
   { kind: "access token", pattern: /\b(?:whsec_|ya29\.|do[opr]_v1_|shpat_|xapp-\d-|SG\.[\w-]{16,32}\.)[\w-]{24,}/g },
   { kind: "webhook address", pattern: /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{24,}/g },
@@ -24,12 +32,23 @@ const CREDENTIALS: readonly SecretPattern[] = [
   {
     kind: "password",
     pattern:
-      /(pass(?:word|wd|phrase)["'`*]{0,2}(?: ?[=:]| is)\*{0,2} ?["'`]?)(?![$<{%~./]|\w+:\/\/|argon2|pbkdf2|sha-?\d|base64|1password)(?=[^\s"'`]{0,80}\d)(?=[^\s"'`]{0,80}[a-z])[^\s"'`()[\]]{6,80}(?![^\s"'`)])/gi,
+      /((?:pass(?:word|wd|phrase)|密码)["'`*]{0,2}(?: {0,8}[=:：]| is|是)\*{0,2} {0,8}["'`]?)(?![$<{%~./]|\w+:\/\/|argon2|pbkdf2|sha-?\d|base64|1password)(?=[^\s"'`]{0,80}\d)(?=[^\s"'`]{0,80}[a-z])(?:(?![()[\]"'`])[!-~]){6,80}(?![^\s"'`)，。；])/gi,
+  },
+  // Without a digit, only a literal that is assigned counts, unless it describes itself.
+  {
+    kind: "password",
+    pattern:
+      /([Pp]ass(?:word|wd)"? ?[=:] ?"|PASS(?:WORD|WD)="?)(?![\w-]{0,40}(?:[Pp]ass|your|example|change|here|required|xxx))[A-Za-z][a-z!@#-]{7,80}(?![^\s"'`])/g,
+  },
+  {
+    kind: "password",
+    pattern:
+      /(\b(?:mysql\w{0,10}|mariadb)\b[^\n|;&]{0,200}? -p|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)(?=[^\s"'`]{0,80}\d)\w[^\s"'`]{5,}/g,
   },
   {
     kind: "secret value",
     pattern:
-      /((?:secret|token|(?:api|access|secret|private|account)[ _-]?key)["'`*]{0,2}(?: ?[=:]| is)\*{0,2} ?["'`]?)(?![~./])(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[a-z\d]{12})[\w+/-]{16,}={0,2}/gi,
+      /((?:secret|token|(?:api|access|secret|private|account)[ _-]?key)["'`*]{0,2}(?: {0,8}[=:：]| is|(?<=--[\w-]{1,30}) )\*{0,2} {0,8}["'`]?)(?![~./])(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[a-z\d]{12})[\w+/-]{16,}={0,2}/gi,
   },
 ];
 

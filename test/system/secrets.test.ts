@@ -14,6 +14,11 @@ test.each([
   `**API key:** \`${RANDOM}\``,
   `DB_PASSWORD="${RANDOM.slice(0, 9)}!"`,
   `the staging password is ${RANDOM.slice(0, 9)}`,
+  `数据库密码：${RANDOM.slice(0, 9)}，不要外传`,
+  `password    = ${RANDOM.slice(0, 9)}`,
+  `mysql -u root -p${RANDOM.slice(0, 9)} app`,
+  `curl -u admin:${RANDOM.slice(0, 9)} https://ci.example.com`,
+  `deploy --token ${RANDOM}`,
 ])("finds and redacts %j", (text) => {
   expect(findCredentials(text)).not.toBeEmpty();
   expect(redactSecrets(text)).not.toMatch(/A1b2C3|IOSF/);
@@ -31,6 +36,28 @@ test.each([
   "postgres://app:password@localhost/app",
   "Fixed in 4f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39, see task-2026-03-01-migration-of-the-queue",
   "The password is required for step 2.",
+  "postgres://postgres:postgres@localhost/test",
+  "npm_package_devDependencies_typescript_eslint",
+  `ghp_${"X".repeat(36)}`,
+  'password = "your-password-here"',
+  "DB_PASSWORD=changeme",
+  "connect(password=hashed_value)",
+  "密码：使用argon2id加密，至少12位",
+  "mysql -u root -p app2024",
+  "curl -u admin:$TOKEN2 https://ci.example.com",
 ])("passes %j", (text) => {
   expect(findCredentials(text)).toEqual([]);
+});
+
+test.each([
+  `ghp_${"abcdef".repeat(6)}`,
+  `sk-ant-${"abcdef".repeat(6)}`,
+  'password = "correct-horse-battery"',
+  "DB_PASSWORD=opensesame",
+])("finds %j, which has no digit", (text) => {
+  expect(findCredentials(text)).not.toBeEmpty();
+});
+
+test("a megabyte of blanks after the start of a key does not stall the search", () => {
+  expect(findCredentials(`-----BEGIN ${"PRIVATE"} KEY-----${" ".repeat(1_000_000)}!`)).toHaveLength(1);
 });
