@@ -13,6 +13,15 @@ test.each([
   "Design the architecture for multi-tenant billing",
   "Should we use Postgres or DynamoDB for the event store?",
   "帮我找出死锁的根本原因",
+  "Help me decide between REST and GraphQL",
+  "How should we structure the caching layer?",
+  "It works on my machine but not on staging",
+  "Requests randomly time out under load",
+  "The root cause is still unknown",
+  "Find out what the root cause is and fix it",
+  "Add logging and figure out why memory keeps growing",
+  "Which is better here, optimistic or pessimistic locking?",
+  "What's causing the latency spikes?",
 ])("deep: %s", (prompt) => {
   expect(hintsFor(prompt)).toEqual(["hint-deepthink"]);
 });
@@ -26,6 +35,13 @@ test.each([
   "Where is conditional access in the Entra admin center?",
   "Set this up with Next.js 15",
   "把依赖升级到最新版本",
+  "Bump TypeScript to 5.6",
+  "How do I add a domain in the Vercel dashboard?",
+  "Upgrade lodash to the latest",
+  "What's new in Go 1.23?",
+  "Add refunds with the Stripe API",
+  "Update eslint to v9",
+  "How do I send mail with the SendGrid API?",
 ])("sources: %s", (prompt) => {
   expect(hintsFor(prompt)).toEqual(["hint-sources"]);
 });
@@ -45,6 +61,16 @@ test.each([
   "/fable-deepthink find the root cause",
   "<task-notification>the flaky test failed</task-notification>",
   "把按钮改成蓝色",
+  "The test is flaky, so skip it for now",
+  "The root cause was the missing await, please add it",
+  "Move the node to 3 levels deep",
+  'Commit with the message "fix race condition in queue"',
+  "Write a changelog entry for the memory leak fix",
+  "Write a Python 3 script that renames the photos",
+  "Create a new API for comments",
+  "Add a link to the admin console",
+  "Release the new version of our package",
+  "It is deprecated, so remove it",
 ])("ordinary: %s", (prompt) => {
   expect(hintsFor(prompt)).toEqual([]);
 });
