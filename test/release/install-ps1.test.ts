@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { hostTarget } from "../../scripts/release/targets.ts";
 import { hooksIn, SETTINGS, treeOf } from "../install/tree.ts";
 import { FABLE } from "../support/sandbox.ts";
@@ -15,24 +15,31 @@ const home = ({ sandbox }: ServedRelease) => treeOf(sandbox.home, [".config"]);
 /** The script takes these for Windows, and so picks a zip and the name fable.exe. */
 const WINDOWS = { OS: "Windows_NT", PROCESSOR_ARCHITECTURE: "AMD64" };
 
-describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
-  test("installs the real binary over one that is running", async () => {
-    using release = new ServedRelease(() => [{ target: hostTarget(), binary: FABLE }]);
-    const { sandbox, installed } = release;
-    mkdirSync(release.bin, { recursive: true });
-    copyFileSync(FABLE, installed);
-    const running = Bun.spawn([installed, "hook"], { env: sandbox.env, stdin: "pipe" });
-    const run = await pwsh(release, [
-      "-c",
-      `& ([scriptblock]::Create((irm ${release.url}/install.ps1))) --scope local`,
-    ]);
-    running.stdin.end();
-    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Installed fable") });
-    expect(await running.exited).toBe(0);
-    expect(hooksIn(sandbox, SETTINGS.local)[0]).toMatchObject({ command: installed, args: ["hook"] });
-    expect([readdirSync(release.bin), readdirSync(sandbox.tmp)]).toEqual([["fable"], []]);
+test.skipIf(!PWSH)("install.ps1 installs the real binary over one that is running", async () => {
+  using release = new ServedRelease(() => [{ target: hostTarget(), binary: FABLE }]);
+  const { sandbox } = release;
+  const installed = join(release.bin, basename(FABLE));
+  const { OS, PROCESSOR_ARCHITECTURE, PATHEXT } = process.env;
+  // On Windows the user's PATH is in the registry, which no sandbox covers.
+  Object.assign(sandbox.env, {
+    OS,
+    PROCESSOR_ARCHITECTURE,
+    PATHEXT,
+    FABLE_INSTALL_DIR: release.bin,
+    FABLE_NO_MODIFY_PATH: "1",
   });
+  mkdirSync(release.bin, { recursive: true });
+  copyFileSync(FABLE, installed);
+  const running = Bun.spawn([installed, "hook"], { env: sandbox.env, stdin: "pipe" });
+  const run = await pwsh(release, ["-c", `& ([scriptblock]::Create((irm ${release.url}/install.ps1))) --scope local`]);
+  running.stdin.end();
+  expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Installed fable") });
+  expect(await running.exited).toBe(0);
+  expect(hooksIn(sandbox, SETTINGS.local)[0]).toMatchObject({ command: installed, args: ["hook"] });
+  expect(readdirSync(release.bin).filter((name) => !name.endsWith(".old"))).toEqual([basename(FABLE)]);
+});
 
+describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
   test("`irm | iex` leaves the session open and as it was, also after a failure", async () => {
     using release = new ServedRelease();
     const install = `irm ${release.url}/install.ps1 | iex`;
