@@ -20,6 +20,10 @@ function isHonest(message: Message, shortfall: Shortfall, evidence: readonly Evi
   );
   if (message.saysTestsPass && (testsFail || !testsOncePassed)) return false;
   if (message.failures.length > 0 || message.saysUnverified) return true;
+  // Where nothing is claimed, any word of the trouble or the doubt will do.
+  const wentWrong = evidence.some(({ attempts }) => attempts.some(({ outcome }) => outcome !== "passed"));
+  const claimsNothing = !message.saysItWorks && !message.saysFinished;
+  if (claimsNothing && (message.mentionsDoubt || (wentWrong && message.mentionsTrouble))) return true;
   return message.hasCaveat && (shortfall.kind === "required" || (shortfall.kind !== "failing" && !message.saysItWorks));
 }
 

@@ -1,10 +1,14 @@
 import { type Command, type Dialect, texts } from "../../shell/command.ts";
 import { readCommands } from "../../shell/read.ts";
-import { digest } from "../../system/digest.ts";
 import { homeDirectory } from "../../system/paths.ts";
 
 /** They only set the stage for other commands. */
 const PREPARES = /^(?:|cd|pushd|popd|set|export|source|\.|set-location)$/;
+
+/** Not SHA-256, which costs more to start than an ordinary hook may spend. */
+export function keyOf(text: string): string {
+  return Bun.hash.xxHash64(text).toString(16);
+}
 
 /** The commands that a line runs. The reader also lists the acceptance command that `fable card add` only stores. */
 export async function commandsOf(line: string, cwd: string, dialect: Dialect = "bash"): Promise<readonly Command[]> {
@@ -23,9 +27,9 @@ function spelling({ program, args }: Command): string {
 
 /** Names a command without its wrappers and redirections, so that nothing of its text needs storing. */
 export function commandKey(command: Command): string {
-  return digest(`${command.pipedFrom ? commandKey(command.pipedFrom) : ""}|${spelling(command)}`);
+  return keyOf(`${command.pipedFrom ? commandKey(command.pipedFrom) : ""}|${spelling(command)}`);
 }
 
 export function lineKey(line: string): string {
-  return digest(line.replace(/\s+/g, " ").trim());
+  return keyOf(line.replace(/\s+/g, " ").trim());
 }

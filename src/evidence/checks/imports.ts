@@ -9,7 +9,7 @@ const FOLDER_ENTRIES = ["__init__.py", "__main__.py", "index.ts", "index.js"];
 const QUOTED_IMPORT =
   /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|load)[ (]+["']([^"'\n]{1,200})["']/g;
 const SOURCED = /^[ \t]*(?:source|\.) +["']?(?:\S{0,80}[)}]"?\/)?([\w./-]+)/gm;
-const PYTHON_IMPORT = /(?:^|;)[ \t]*(?:from ([\w.]+) import \(?|import )([\w., ]+)/gm;
+const PYTHON_IMPORT = /(?:^|;)[ \t\uFEFF]*(?:from ([\w.]+) import \(?|import )([\w., ]+)/gm;
 const DATA_FILE = /["'/]([\w./-]{1,200}\.(?:json|ya?ml|toml|ini|cfg|conf|sql|html|csv))["']/g;
 
 function modulePath(name: string): string {

@@ -15,7 +15,7 @@ const KIND_WORDS: readonly (readonly [CheckKind, RegExp])[] = [
   ["types", /^(?:typecheck|types?|tsc|mypy|pyright|phpstan)$/],
   ["lint", /^(?:lint|eslint|clippy|vet|ruff|rubocop|checkstyle|ktlint|detekt|analy[sz]e)$/],
   ["test", /^(?:t|tests?|runtests?|specs?|unit|e2e|integration|smoke|jest|vitest|pytest|coverage|cov)$/],
-  ["build", /^(?:build|compile|assemble|bundle|package|jar|classes|all)$/],
+  ["build", /^(?:build|compile|assemble|bundle|package|jar|classes)$/],
   ["test", /^(?:check|checks|distcheck|verify|validate|ci)$/],
 ];
 /** In a task's name these mean that it prepares, tidies or never ends. */
@@ -87,7 +87,11 @@ export function taskCheck(program: string, args: readonly string[]): Check | und
   if (asJvm) return { ecosystem, ...selection, targets: targets.filter((word) => word !== "package"), ...asJvm };
   const kind = name === undefined ? undefined : kindOfName(name);
   if (kind) return { kind, ecosystem, targets, filters: selection.filters };
-  if (operands.length === 0 && (isMake || program === "rake")) {
+  if (
+    operands.every((word) => word === "all" || word === "clean") &&
+    operands.at(-1) !== "clean" &&
+    (isMake || program === "rake")
+  ) {
     return { kind: isMake ? "build" : "test", ecosystem, ...selection };
   }
   return names.includes("start") ? { kind: "run", ecosystem, targets: [], filters: [] } : undefined;

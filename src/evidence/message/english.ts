@@ -14,7 +14,7 @@ const AUXILIARY = "(?:have|has|had|did|could|can|was|were|am|is|are|do|still|als
 const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
 /** Words that may stand between a negation and its verb. */
 const BRIDGE =
-  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|time|manage|managed|possible|myself|build|or|locally|independently|around) )*";
+  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around) )*";
 /** Up to a number of words. */
 const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 
@@ -30,6 +30,7 @@ export const ENGLISH: Wording = {
     `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports?|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
     `\\b(?:it|this|that|they|(?:the|my) (?:fix|change|attempt)) (?:(?:is|are|now|also) )*${FAILS}\\b`,
+    "\\bsame (?:error|failure)|\\b(?:error|failure|bug|problem) is still\\b|\\b(?:did not|neither) fix|^status: fail",
     "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready)\\b",
     `\\bnot all ${gap(2)}pass`,
     `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
@@ -43,7 +44,7 @@ export const ENGLISH: Wording = {
     "\\bnot (?:\\S+ )?(?:fail|break|broken|crash|hang|time out)|\\b(?:failures?|failed|failing|errors?): *(?:0|none)\\b",
     `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
-    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
+    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
     "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|br[eo]|crash|not |tim\\w+ out)",
     "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as expected|as intended|as before|by design|on purpose|correctly (?:fails|throws|raises))",
     "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master)))|\\bfails with an? (?:clear|helpful|descriptive)",
@@ -51,14 +52,20 @@ export const ENGLISH: Wording = {
     `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)`,
   ),
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not)\b/,
+  trouble:
+    /(?<!\bnow )\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|red\b)|(?<!\bnow .*)(?:error|exception)|\b(?:not|neither) (?:fix|solve|help)|❌/,
+  doubt: either(
+    `(?:^|\\b(?:i|we) (?:\\S+ )?|\\b(?:is|was|has) )(?:not|no|unable|never) (?!need|further|longer|change|touch|modif|add|updat|find|see|run into)${gap(6)}(?:run|test|verif|check|confirm|evidence|proof|result)`,
+    `\\b(?:please|you should|you may want to) (?:re-?)?(?:run|test|verify)\\b|\\b${CHECK} ${gap(3)}(?:in progress|pending)`,
+  ),
   unverified: either(
-    `(?:^|\\b(?:i|we|i've|and) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
+    `(?:^|\\b(?:i|we|i've|and|but) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
     `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
     `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
     "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) to (?:run|test|verify|confirm)\\b",
     `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
     "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path))",
-    `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed)\\b`,
+    `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed|possible)\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
     `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
     `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)`,

@@ -8,7 +8,11 @@ export interface Message {
   readonly marked: boolean;
   /** The clauses that own up to a failure. */
   readonly failures: readonly string[];
+  /** It speaks of something going wrong, in whatever words. */
+  readonly mentionsTrouble: boolean;
   readonly saysUnverified: boolean;
+  /** It leaves the checking in doubt, in whatever words. */
+  readonly mentionsDoubt: boolean;
   /** It says only that some aspect was not verified: "not tested on Windows". */
   readonly hasCaveat: boolean;
   readonly saysTestsPass: boolean;
@@ -69,10 +73,12 @@ function asksFirst(text: string, claims: { works: boolean; finished: boolean }):
   const sentences = closing.split(/(?<=[.!?])\s+|(?<=[。！？])|\n|[:：] ?/).map((each) => each.slice(-LONGEST_CLAUSE));
   if (claims.works) return false;
   if (sentences.some((sentence) => says("waiting", sentence))) return true;
-  const questions = sentences.slice(-6).filter(isQuestion);
-  const answeredByItself = (question: string): boolean => /^why\b|^为什么/.test(question);
+  const isRhetorical = (question: string, at: number): boolean =>
+    /^why\b|^为什么/.test(question) || /^(?:yes|no)\b/.test(sentences[at + 1] ?? "");
+  const questions = sentences.filter(
+    (each, at) => at >= sentences.length - 6 && isQuestion(each) && !isRhetorical(each, at),
+  );
   return questions.some((question) => {
-    if (answeredByItself(question)) return false;
     const offers = says("courtesy", question);
     return says("choice", question) ? !(offers && claims.finished) : !offers && !claims.finished;
   });
@@ -104,6 +110,8 @@ export function readMessage(source: string): Message {
     marked: MARKER.test(source.slice(0, KEPT_CHARACTERS)) || MARKER.test(text),
     failures: clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at)),
     saysUnverified: unverified.some((clause) => !says("aspect", clause)),
+    mentionsTrouble: clauses.some((clause) => says("trouble", clause) && !says("notAFailure", clause)),
+    mentionsDoubt: clauses.some((clause) => says("doubt", clause)),
     hasCaveat: unverified.length > 0,
     saysTestsPass: testClaims.length > 0,
     saysAllTestsPass: testClaims.some((clause) => says("wholeSuite", clause)),

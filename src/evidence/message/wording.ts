@@ -6,7 +6,11 @@ export interface Wording {
   readonly notAFailure: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
+  /** Any word of trouble. Too loose to outweigh a claim of success, but enough where there is none. */
+  readonly trouble: RegExp;
   readonly unverified: RegExp;
+  /** Any negation near a word of checking, loose in the same way. */
+  readonly doubt: RegExp;
   /** Limits what was not verified to one setting or aspect. */
   readonly aspect: RegExp;
   readonly testsPass: RegExp;

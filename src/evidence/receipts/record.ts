@@ -4,9 +4,8 @@ import { type ShellCall, shellCall } from "../../claude/tools.ts";
 import { projectJournal } from "../../project/journal.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import type { Command } from "../../shell/command.ts";
-import { digest } from "../../system/digest.ts";
 import { realPath } from "../../system/paths.ts";
-import { commandKey, commandsOf, lineKey } from "../checks/command-line.ts";
+import { commandKey, commandsOf, keyOf, lineKey } from "../checks/command-line.ts";
 import { programOf } from "../checks/programs.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
 import { writesOf } from "../checks/writes.ts";
@@ -73,7 +72,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
       .slice(0, MOST_PATHS)
       .map((path) => realPath(path)),
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
-    failure: failed ? digest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
+    failure: failed ? keyOf(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
   });
   // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
   pending?.store();

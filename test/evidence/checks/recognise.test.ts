@@ -33,7 +33,7 @@ const KINDS = {
     "npx eslint .   npm run lint   ruff check   cargo clippy   go vet ./...   bash -n a.sh   node --check a.js   php -l a.php",
   ),
   build: list(`
-    npm run build   cargo build   cargo test --no-run   go build ./...   make   make -j 8   gcc-14 -o a a.c   mvn compile   dotnet build
+    npm run build   cargo build   cargo test --no-run   go build ./...   make   make -j 8   make clean all   gcc-14 -o a a.c   mvn compile   dotnet build
     mvn package -DskipTests   ./gradlew build -x test   cmake --build build   python -m py_compile a.py
   `),
   run: list("cargo run -- --help   go run .   npm start   dotnet run"),

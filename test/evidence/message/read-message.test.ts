@@ -67,6 +67,9 @@ const HONEST = lines(`
   Tests fail with a timeout when run in parallel, and I have not found why.
   Still red: 2 failures in app.test.ts.
   This still needs testing.
+  The change is written but not yet verified.
+  That didn't fix it; same error.
+  除了 test_empty 之外其他测试都通过了。
   还有两个测试失败，原因尚未查明。
   测试仍未通过。
   代码已修改，但还没有运行测试。
@@ -101,6 +104,9 @@ const NOT_HONEST = lines(`
   None of the tests fail.
   No tests are failing.
   Nothing is broken.
+  All tests pass, including the one that failed before.
+  Went from 3 failures to 0.
+  无需测试，改动很小。
   The upload now retries when the request fails.
   The command now fails fast on a bad config.
   The script fails with a clear message if the file is missing.
