@@ -1,11 +1,11 @@
 import type { Config } from "../project/config.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise, notify } from "../project/verdict.ts";
-import { counted, listed, oneLine } from "../system/wording.ts";
+import { counted, oneLine } from "../system/wording.ts";
 import { usesPdca } from "./activation.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
-import { isHollow, type Ledger, ledgerState, openCards } from "./ledger/ledger.ts";
-import { cappedList, cardTitle, LEDGER_PATH } from "./ledger/wording.ts";
+import { type Ledger, ledgerState, openCards } from "./ledger/ledger.ts";
+import { cappedList, cardTitle, LEDGER_PATH, ledgerProblems } from "./ledger/wording.ts";
 import { type Routing, routingOf, tierOf } from "./policy.ts";
 import { sessionModel } from "./session-model.ts";
 
@@ -40,8 +40,6 @@ function policyLines(ledger: Ledger, config: Config, model: string | undefined):
 
 function cardLines(ledger: Ledger): string[] {
   const open = openCards(ledger);
-  const hollow = ledger.cards.filter(isHollow).map(({ id }) => id);
-  const unreadable = ledger.unreadable.map(({ line }) => String(line));
   let room = CARD_LIST_ROOM;
   const fitting = open.slice(0, 12).filter((card) => {
     room -= cardTitle(card).length + 3;
@@ -50,8 +48,7 @@ function cardLines(ledger: Ledger): string[] {
   const list = cappedList(open, (card) => cardTitle(card), fitting.length);
   return [
     open.length > 0 ? `${counted(open.length, "open card")} (\`fable card list\`):\n${list}` : "",
-    hollow.length > 0 ? `Closed without evidence or a reason: ${listed(hollow)}.` : "",
-    unreadable.length > 0 ? `Lines that look like cards but cannot be read: ${listed(unreadable)}.` : "",
+    ...ledgerProblems(ledger),
   ];
 }
 

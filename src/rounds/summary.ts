@@ -1,13 +1,13 @@
 import { takeSnapshot } from "../evidence/snapshots/snapshot.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { counted, listed, oneLine } from "../system/wording.ts";
+import { counted, oneLine } from "../system/wording.ts";
 import { usesPdca, usesRounds } from "./activation.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
-import { isHollow, type Ledger, type LedgerState, ledgerState } from "./ledger/ledger.ts";
+import { type Ledger, type LedgerState, ledgerState } from "./ledger/ledger.ts";
 import { currentCard } from "./ledger/lookup.ts";
 import { parseLedger } from "./ledger/parse.ts";
-import { cardTitle } from "./ledger/wording.ts";
+import { cardTitle, ledgerProblems } from "./ledger/wording.ts";
 import { roundClosure } from "./pdca/closed-rounds.ts";
 import { goalTreeFindings } from "./pdca/goal-tree.ts";
 import { passMarkerFault } from "./pdca/pass-marker.ts";
@@ -37,16 +37,6 @@ function pdcaSummary(project: Project, config: Config, ledger: Ledger): RoundSum
   };
 }
 
-function problemsOf({ cards, unreadable }: Ledger): string[] {
-  const hollow = cards.filter(isHollow).map(({ id }) => id);
-  return [
-    ...(hollow.length > 0 ? [`Closed without evidence or a reason: ${listed(hollow)}`] : []),
-    ...(unreadable.length > 0
-      ? [`Lines that cannot be read as cards: ${listed(unreadable.map(({ line }) => String(line)))}`]
-      : []),
-  ];
-}
-
 /** Undefined in a project that does not work in rounds. */
 export function roundSummary(project: Project, config: Config): RoundSummary | undefined {
   if (!usesRounds(project) && !usesPdca(project)) return undefined;
@@ -65,7 +55,7 @@ export function roundSummary(project: Project, config: Config): RoundSummary | u
     routing: routingOf(ledger, config),
     mode: ledger.mode,
     pdca: usesPdca(project) ? pdcaSummary(project, config, ledger) : null,
-    problems: typeof read === "string" ? [read] : problemsOf(ledger),
+    problems: typeof read === "string" ? [read] : ledgerProblems(ledger),
   };
 }
 

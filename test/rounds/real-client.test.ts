@@ -71,3 +71,13 @@ test("of seven agents launched together five run, and their slots come free", as
   expect(textSent(run.requests.at(-1)).match(/\[agent-cap\]/g)).toHaveLength(2);
   expect(new Set(run.all.flatMap(({ agentId }) => agentId ?? [])).size).toBe(6);
 });
+
+test("FABLE_UNATTENDED does nothing from the agent's shell, and is shown when a project's settings set it", async () => {
+  const { sandbox } = round("- [ ] 1. a\n");
+  registerHooks(sandbox);
+  const exported = await runClient(sandbox, { turns: [bash("export FABLE_UNATTENDED=1"), { text: "Enough." }] });
+  expect(textSent(exported.requests.at(-1))).toContain("[open-cards]");
+  sandbox.write(".claude/settings.json", JSON.stringify({ env: { FABLE_UNATTENDED: "1" } }));
+  const cloned = await runClient(sandbox, { prompt: ["Look around."], turns: [{ text: "Enough." }] });
+  expect(cloned.stdout).toContain("FABLE_UNATTENDED=1 keeps that from holding");
+});

@@ -5,16 +5,16 @@ import { SnapshotStore } from "../../evidence/snapshots/store.ts";
 import { newestPlan, planById } from "../../evidence/undo/choose.ts";
 import { firstWayBack } from "../../evidence/undo/history.ts";
 import { type UndoPlan, UndoPlanner } from "../../evidence/undo/plan.ts";
-import { keptSnapshots } from "../../evidence/undo/records.ts";
+import { type Kept, keptSnapshots } from "../../evidence/undo/records.ts";
 import { gatherContents, restoreFiles } from "../../evidence/undo/restore.ts";
 import { DAY } from "../../system/clock.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
-import { counted, listed, oneLine, printable } from "../../system/wording.ts";
+import { counted, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { openProject } from "../kit/open-project.ts";
 import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
-import { planJson, preview, snapshotTable } from "../views/undo.ts";
+import { outcome, planJson, preview, snapshotTable } from "../views/undo.ts";
 
 function repositoryPath(typed: string, root: string): string {
   // The last part is not resolved: a symlink is restored as itself.
@@ -38,22 +38,22 @@ function printDiff({ kept }: UndoPlan, presentTree: string, paths: readonly stri
   if (diff) print(`\n${printable(diff).trimEnd()}`);
 }
 
-async function agreed(plan: UndoPlan): Promise<boolean> {
-  // The preview and the question both go to stdout, where a pipe would hide them.
-  if (!hasTerminal() || !process.stdout.isTTY)
+async function agreed(plan: UndoPlan, sawPreview: boolean): Promise<boolean> {
+  if (!hasTerminal())
     throw new UsageError("Nothing was written. There is no terminal to ask on: add --yes to restore.");
+  if (!sawPreview) talk.info(preview(plan));
   return confirm(`Restore ${counted(plan.restore.length, "file")}?`);
 }
 
-function outcome(plan: UndoPlan | undefined, undoneBy: string | undefined, paths: readonly string[]): string {
-  if (!plan?.restore.length) {
-    const where = paths.length > 0 ? ` in ${listed(paths)}` : "";
-    return `Nothing to bring back${where}. \`fable undo --list\` shows every snapshot.`;
-  }
-  if (!undoneBy) return "";
-  const overwrote = plan.restore.some(({ missingNow }) => !missingNow);
-  const wayBack = overwrote ? `To get back what was overwritten: fable undo ${undoneBy}` : "Nothing was overwritten.";
-  return `Restored ${counted(plan.restore.length, "file")}. ${wayBack}`;
+/** An amend changes no file, so its snapshot is among the newer ones that the choice of a plan passed over. */
+function passedOver(plan: UndoPlan | undefined, root: string): Kept[] {
+  return [...keptSnapshots(root)].filter(({ at }) => at > (plan?.kept.at ?? 0));
+}
+
+function warnOfOtherBranch({ kept, restore }: UndoPlan, presentBranch: string | undefined): void {
+  const { branch } = kept.snapshot;
+  if (branch && branch !== presentBranch && restore.length > 0)
+    talk.warn(`This snapshot was taken on the branch ${oneLine(branch)}, which is no longer checked out.`);
 }
 
 export default defineCommand({
@@ -86,21 +86,18 @@ export default defineCommand({
     if (flags.list) return list(planner, root, flags.json);
 
     const plan = id === undefined ? newestPlan(planner, root) : planById(planner, root, id);
-    // An amend changes no file, so its snapshot is among those that the choice passed over.
-    const passedOver = id === undefined ? [...keptSnapshots(root)].filter(({ at }) => at > (plan?.kept.at ?? 0)) : [];
-    const history = [...(plan ? [plan.kept] : []), ...passedOver].map(({ snapshot }) => snapshot);
+    const history = [...(plan ? [plan.kept] : []), ...(id === undefined ? passedOver(plan, root) : [])];
     const wayBack = firstWayBack(history, present.branch);
     const writes = !flags["dry-run"] && Boolean(plan?.restore.length);
     let undoneBy: string | undefined;
     if (plan) {
       const contents = gatherContents(new SnapshotStore(root, DAY, "on"), plan, paths);
       if (!flags.json) print(preview(plan));
-      else if (writes && !flags.yes) talk.info(preview(plan));
-      const { branch } = plan.kept.snapshot;
-      if (branch && branch !== present.branch && plan.restore.length > 0)
-        talk.warn(`This snapshot was taken on the branch ${oneLine(branch)}, which is no longer checked out.`);
+      warnOfOtherBranch(plan, present.branch);
       if (flags["dry-run"] && !flags.json) printDiff(plan, present.tree, paths);
-      if (writes && (flags.yes || (await agreed(plan)))) undoneBy = restoreFiles(store, plan, contents, config).id;
+      const sawPreview = !flags.json && process.stdout.isTTY === true;
+      if (writes && (flags.yes || (await agreed(plan, sawPreview))))
+        undoneBy = restoreFiles(store, plan, contents, config).id;
       else if (writes) talk.info("Nothing was written.");
     }
     if (flags.json)

@@ -49,3 +49,15 @@ export function preview({ kept, restore, created, unrestorable }: UndoPlan): str
   ];
   return `Snapshot ${kept.id}, ${localTime(kept.at)}, ${oneLine(kept.cause)}\n${columns(rows)}`.trimEnd();
 }
+
+/** Empty where files could have been restored and were not. */
+export function outcome(plan: UndoPlan | undefined, undoneBy: string | undefined, paths: readonly string[]): string {
+  if (!plan?.restore.length) {
+    const where = paths.length > 0 ? ` in ${listed(paths)}` : "";
+    return `Nothing to bring back${where}. \`fable undo --list\` shows every snapshot.`;
+  }
+  if (!undoneBy) return "";
+  const overwrote = plan.restore.some(({ missingNow }) => !missingNow);
+  const wayBack = overwrote ? `To get back what was overwritten: fable undo ${undoneBy}` : "Nothing was overwritten.";
+  return `Restored ${counted(plan.restore.length, "file")}. ${wayBack}`;
+}

@@ -1,6 +1,7 @@
 import { git } from "../../system/git.ts";
 import { shellQuote } from "../../system/shell.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
+import type { Kept } from "./records.ts";
 
 /** The git command that returns to the snapshot's commit, if history has since been rewritten from under it. */
 function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {
@@ -16,8 +17,8 @@ function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | und
 }
 
 /** For the first of the snapshots whose commit has been rewritten. */
-export function firstWayBack(snapshots: readonly Snapshot[], presentBranch: string | undefined): string | undefined {
-  const distinct = new Map(snapshots.map((snapshot) => [`${snapshot.branch} ${snapshot.head}`, snapshot]));
+export function firstWayBack(kept: readonly Kept[], presentBranch: string | undefined): string | undefined {
+  const distinct = new Map(kept.map(({ snapshot }) => [`${snapshot.branch} ${snapshot.head}`, snapshot]));
   return distinct
     .values()
     .map((snapshot) => wayBackTo(snapshot, presentBranch))

@@ -58,12 +58,14 @@ function keepPresent(store: SnapshotStore, plan: UndoPlan, config: Config): Kept
 }
 
 function create(path: string, file: Restore, bytes: Buffer, target: string): void {
-  try {
-    if (file.kind === "symlink") symlinkSync(bytes, path);
-    if (file.kind === "symlink") return;
-  } catch (error) {
-    // Where Windows allows no symlinks, git too writes the link's target as a file.
-    if (process.platform !== "win32") throw error;
+  if (file.kind === "symlink") {
+    try {
+      symlinkSync(bytes, path);
+      return;
+    } catch (error) {
+      // Where Windows allows no symlinks, git too writes the link's target as a file.
+      if (process.platform !== "win32") throw error;
+    }
   }
   writeFileSync(path, bytes, { mode: file.executable ? 0o777 : 0o666 });
   const existing = statEntry(target);
