@@ -120,7 +120,8 @@ try {
             if ($sums -notmatch "(?m)^(\S+) [ *]$([regex]::Escape($name))\r?$") { throw "$url/SHA256SUMS does not list $name." }
             $expected = $Matches[1]
             $archive = Save-Download $url $name $Work
-            $digest = [Security.Cryptography.SHA256]::Create().ComputeHash([IO.File]::ReadAllBytes($archive))
+            $stream = [IO.File]::OpenRead($archive)
+            try { $digest = [Security.Cryptography.SHA256]::Create().ComputeHash($stream) } finally { $stream.Dispose() }
             $actual = [BitConverter]::ToString($digest).Replace('-', '').ToLowerInvariant()
             if ($actual -ne $expected) { throw "The checksum of $name is $actual, not $expected. Nothing was changed." }
             if ($OnWindows) {
