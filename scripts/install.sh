@@ -64,7 +64,7 @@
     if has curl; then
       curl -fsSL --connect-timeout 30 -o "$work/$1" "$url/$1"
     elif has wget; then
-      wget -q -T 30 -O "$work/$1" "$url/$1"
+      wget -q -O "$work/$1" "$url/$1"
     else
       fail "downloading needs curl or wget."
     fi || fail "could not download $url/$1"
