@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { StoredReceipt } from "../evidence/receipts/receipt.ts";
 import { isWithin } from "../system/paths.ts";
 
-export interface Circumstances {
+interface Circumstances {
   isFresh(receipt: StoredReceipt): boolean;
   /** The final message says that the whole suite passes, which a run of part of it cannot show. */
   readonly claimsWholeSuite: boolean;

@@ -9,7 +9,7 @@ import { changesBetween } from "../snapshots/changes.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { isScratch } from "./freshness.ts";
 
-export interface LineWrites {
+interface LineWrites {
   readonly root: string;
   readonly config: Config;
   readonly snapshot: Snapshot | undefined;

@@ -24,7 +24,7 @@ import { backgroundPlans, type Plan, receiptsFrom } from "./planned.ts";
 import { receiptJournal, receipts, workTree } from "./receipt.ts";
 import { checkOrProgram } from "./whole-line.ts";
 
-export interface ShellRun {
+interface ShellRun {
   readonly commands: readonly Command[];
   /** What each of those commands may write. */
   readonly writes: readonly Writes[];
