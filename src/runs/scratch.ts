@@ -1,13 +1,14 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { recordError } from "../project/incidents.ts";
 import { projectStateDirectory } from "../project/state.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 
 function remove(locate: () => string): void {
   try {
     // Windows holds a folder for a moment after the last process in it has ended.
-    rmSync(locate(), { recursive: true, force: true, maxRetries: 10 });
+    removeFolder(locate());
   } catch (error) {
     recordError("runs", error);
   }

@@ -1,9 +1,11 @@
 // Builds the binary if it is out of date, and moves this process into a throwaway home.
+
 import { afterAll, afterEach, setDefaultTimeout } from "bun:test";
-import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ASSET_FOLDERS, CHECKOUT, LOCAL_BINARY } from "../../scripts/compile.ts";
+import { removeFolder } from "../../src/system/remove-folder.ts";
 import { removeSandboxes } from "./sandbox.ts";
 
 const sources = [
@@ -25,5 +27,5 @@ setDefaultTimeout(60_000);
 afterEach(() => removeSandboxes());
 afterAll(() => {
   removeSandboxes({ shared: true });
-  rmSync(home, { recursive: true, force: true });
+  removeFolder(home);
 });

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { LOCAL_BINARY } from "../../scripts/compile.ts";
+import { removeFolder } from "../../src/system/remove-folder.ts";
 
 export const FABLE = LOCAL_BINARY;
 
@@ -12,7 +13,7 @@ const open = new Set<Sandbox>();
 export function removeSandboxes({ shared = false } = {}) {
   for (const sandbox of open) {
     if (sandbox.shared && !shared) continue;
-    rmSync(sandbox.root, { recursive: true, force: true, maxRetries: 3 });
+    removeFolder(sandbox.root);
     open.delete(sandbox);
   }
 }

@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../../system/errors.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { realPath, temporaryDirectory } from "../../system/paths.ts";
+import { removeFolder } from "../../system/remove-folder.ts";
 import { Stage } from "../demo/stage.ts";
 import { STORIES, type Story } from "../demo/stories.ts";
 import { defineCommand } from "../kit/command.ts";
@@ -17,7 +18,7 @@ function faultsOf(story: Story): string[] {
   } catch (error) {
     return [errorMessage(error)];
   } finally {
-    rmSync(home, { recursive: true, force: true });
+    removeFolder(home);
   }
 }
 
