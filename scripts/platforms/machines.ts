@@ -54,9 +54,13 @@ function local(description: string, emulator: readonly string[], abilities: read
 
 const QEMU_FORMAT = "/usr/lib/binfmt.d/qemu-aarch64.conf";
 const ARM_LIBRARIES = "/usr/aarch64-linux-gnu";
-/** Since Linux 6.7 a user namespace has its own binary formats. With one for arm64, fable can start itself again. */
+/**
+ * Since Linux 6.7 a user namespace has its own binary formats. With one for arm64, and its C library laid under
+ * /usr/lib, fable can start itself again whatever environment it passes on.
+ */
 const REGISTER_QEMU = `formats=/proc/sys/fs/binfmt_misc; mount -t binfmt_misc none $formats &&
-  cat ${QEMU_FORMAT} >$formats/register && QEMU_LD_PREFIX=${ARM_LIBRARIES} exec "$@"`;
+  cat ${QEMU_FORMAT} >$formats/register &&
+  mount -t overlay overlay -o lowerdir=/usr/lib:${ARM_LIBRARIES}/lib /usr/lib && exec "$@"`;
 
 function qemu(): Machine {
   if (![QEMU_FORMAT, ARM_LIBRARIES].every(existsSync)) throw new Failure(`qemu is not set up. ${SETUP_HINT}`);
