@@ -29,6 +29,7 @@ function isBlocked({ command, tool, tree }: Case, cwd: string): boolean {
       USERPROFILE: home,
       TMPDIR: tmpdir(),
       TEMP: tmpdir(),
+      CLAUDE_PROJECT_DIR: cwd,
       FABLE_STATE_DIR: join(root, "state"),
     },
   });

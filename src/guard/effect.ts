@@ -94,6 +94,7 @@ export type GitChange =
     }
   | { readonly kind: "apply-stash"; readonly stash: string }
   | { readonly kind: "drop-stash"; readonly stash: string | undefined }
+  | { readonly kind: "move-head"; readonly to: Word }
   | { readonly kind: "keep-commits"; readonly revisions: readonly Word[] }
   | { readonly kind: "delete-branches"; readonly branches: readonly Word[] }
   | { readonly kind: "delete-remote-branch"; readonly remote: string; readonly branch: Word }

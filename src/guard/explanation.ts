@@ -53,6 +53,8 @@ export function describeEffect(effect: Effect): string {
       return `applies ${effect.stash}`;
     case "drop-stash":
       return `drops ${effect.stash ?? "every stash"}`;
+    case "move-head":
+      return `checks out ${spellWord(effect.to)}`;
     case "keep-commits":
       return `keeps the commits of ${spellAll(effect.revisions, "HEAD")}`;
     case "delete-branches":

@@ -1,7 +1,9 @@
 const INERT_PROGRAM =
   /^(cd|ls|cat|echo|printf|grep|rg|head|tail|wc|sort|pwd|which|mkdir|touch|diff|jq|test|\[\[?|true|sleep|export|set|pytest|tsc|go|gcc)$/;
 const INERT_CALL =
-  /^(git (status|diff|log|show|fetch|pull|rev-parse|ls-files|grep|blame)|(npm|pnpm|yarn|bun|cargo|make) (test|install|ci|build|check|run|lint|clippy))$/;
+  /^(git (status|diff|log|show|fetch|rev-parse|ls-files|grep|blame)|(npm|pnpm|yarn|bun|cargo|make) (test|install|ci|build|check|run|lint|clippy))$/;
+/** `yarn run rimraf` starts a package's binary, so only the usual names of scripts are taken on trust. */
+const MAY_RUN_A_BINARY = /^(pnpm|yarn|bun) +run +(?!(test|build|lint|dev|start|check|format|types|typecheck)\b)/;
 
 /** Quoted text in which neither bash nor PowerShell expands or escapes anything. */
 const PLAIN_QUOTE = /'[ -&(-~]*'|"[ !#%-[\]^_a-~]*"/g;
@@ -22,7 +24,7 @@ export function isPlainlyInert(text: string): boolean {
   if (!/^[\w ./=:,+*~&|;-]*$/.test(bare)) return false;
   return bare.split(/[&|;]+/).every((call) => {
     const [program = "", firstArgument] = call.trim().split(/ +/);
-    const onlySaves = program === "git" && /^(add|commit)$/.test(firstArgument ?? "") && !call.includes("--amend");
-    return onlySaves || isInertCall(program, firstArgument);
+    const onlySaves = program === "git" && /^(add|commit)$/.test(firstArgument ?? "") && !text.includes("--amend");
+    return onlySaves || (isInertCall(program, firstArgument) && !MAY_RUN_A_BINARY.test(call.trim()));
   });
 }

@@ -7,6 +7,7 @@ import { running, withMarkerFilled } from "./wrappers.ts";
 
 export const POSIX_SHELL = /^(ba|z|da|k|a|fi)?sh$/;
 
+const GIT_MAY_LAUNCH = /^(alias\.|-x|--exec|run$|foreach$)/i;
 const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 
 /** Files that earlier commands of the same text wrote, by path. */
@@ -58,7 +59,8 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
     case "fable":
       return asSideline(flagValue(command, "--accept"));
     case "git":
-      return args[0]?.text === "rebase" ? asSideline(flagValue(command, "-x --exec")) : undefined;
+      if (!args.some(({ text }) => GIT_MAY_LAUNCH.test(text))) return undefined;
+      return asSideline(fromText((await import("./git-launches.ts")).launchedByGit(command)));
     default:
       return command.invoked.includes("/") ? fromFile(command.invoked, args, command, written) : undefined;
   }
@@ -88,7 +90,7 @@ function shellScript(command: Command, written: WrittenFiles): Script | undefine
   const [first, ...rest] = options.operands;
   const shellOptions = texts(command.args.slice(0, command.args.length - options.operands.length));
   let script: Script | undefined;
-  if (options.has("-c")) script = first && { ...joined([first], command), positional: rest.slice(1) };
+  if (options.has("-c")) script = first && { ...joined([first], command), name: rest[0], positional: rest.slice(1) };
   else if (options.has("-s")) script = fromText(command.input, options.operands);
   else if (first && first.text !== "-" && first.text !== "/dev/stdin")
     script = fromFile(first.text, rest, command, written);

@@ -5,6 +5,8 @@ import type { Budget } from "./limits.ts";
 export interface Script {
   readonly dialect: Dialect;
   readonly text: string;
+  /** `$0`. */
+  readonly name?: Word;
   /** `$1` and onwards. */
   readonly positional?: readonly Word[];
   /** The flags that the shell was started with, such as `-e`. */

@@ -171,8 +171,9 @@ function inside(wrapper: Wrapper, command: Command): Command | undefined {
   const folders = options.values(...folderFlags);
   if (options.has("--help", "--version", ...(wrapper.idle?.split(" ") ?? []))) return undefined;
 
-  const isPackageBinary =
-    /^(pnpm|yarn|bun)$/.test(command.program) && PACKAGE_BINARIES.test(options.operands[0]?.text ?? "");
+  const runsBinaries = /^(pnpm|yarn|bun)$/.test(command.program);
+  if (runsBinaries && options.operands[0]?.text === "run") options = readOptions(options.operands.slice(1), syntax);
+  const isPackageBinary = runsBinaries && PACKAGE_BINARIES.test(options.operands[0]?.text ?? "");
   for (let path = ""; wrapper.after && !isPackageBinary && !wrapper.after.test(path); ) {
     const [subcommand, ...rest] = options.operands;
     if (!subcommand || !/^(|compose|container)$/.test(path)) return undefined;

@@ -9,7 +9,7 @@ import { Sandbox } from "../support/sandbox.ts";
 export function repository(tree: Case["tree"], shared = false): Sandbox {
   const sandbox = new Sandbox({ files: {}, git: false, shared });
   sandbox.project = buildRepository(sandbox.home, tree);
-  Object.assign(sandbox.env, { USERPROFILE: sandbox.home, TEMP: sandbox.tmp });
+  Object.assign(sandbox.env, { USERPROFILE: sandbox.home, TEMP: sandbox.tmp, CLAUDE_PROJECT_DIR: sandbox.project });
   return sandbox;
 }
 

@@ -2,6 +2,8 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../scripts/guard-cases.ts";
 import { isPlainlyInert } from "../../src/guard/inert.ts";
+import { effectsOf } from "../../src/guard/programs/index.ts";
+import { readCommands } from "../../src/shell/read.ts";
 import { objectionsTo, repository } from "./fixture.ts";
 
 const sandbox = repository("dirty", true);
@@ -32,12 +34,14 @@ const WRAPPERS = [
   (text) => `(${text}\n)`,
   (text) => `{ ${text}\n} 2>/dev/null`,
   (text) => `true && { ${text}\n} &`,
+  (text) => `{ ${text}\n} | cat`,
   (text) => `if true; then ${text}\nfi`,
   (text) => `for i in 1 2; do ${text}\ndone`,
   (text) => `echo "$( ${text}\n)"`,
   (text, depth) => `f${depth}() { ${text}\n}; f${depth}`,
   (text, depth) => `bash <<'END${depth}'\n${text}\nEND${depth}`,
   (text) => `eval ${quoted(text)}`,
+  (text) => `git -c ${quoted(`alias.go=!${text}\n`)} go`,
   (text) => `trap ${quoted(text)} EXIT`,
   (text) => `printf %s ${quoted(text)} | bash`,
   (text) => `find . -maxdepth 0 -exec sh -c ${quoted(text)} \\;`,
@@ -95,6 +99,24 @@ test("text that is passed without a parser has no effect but to save work", asyn
   }
 });
 
+test("no words after a program that is passed without a parser give it an effect but to save work", async () => {
+  const programs = "cd ls cat echo grep sort mkdir touch diff set go tsc git npm pnpm yarn bun cargo make".split(" ");
+  const verbs = ["", ..."status diff show fetch pull add commit test install run check exec".split(" ")];
+  const endings = ["rimraf src", "'rimraf' src", "-s rimraf src", "prisma migrate reset", "-- rm -rf ~", "db drop"];
+  endings.push("unpublish", "--rebase", "'--amend'", "reset --hard", ".fable/config.jsonc", "/dev/sda");
+  const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
+  const plain = texts.filter(isPlainlyInert);
+  expect(plain.length).toBeGreaterThan(1000);
+  const effects = [];
+  for (const text of plain) {
+    for (const dialect of ["bash", "powershell"]) {
+      const { commands } = await readCommands(text, dialect, { cwd: sandbox.project, home: sandbox.home, env: {} });
+      for (const command of commands) effects.push(...(await effectsOf(command)).map(({ kind }) => [text, kind]));
+    }
+  }
+  expect(effects.filter(([, kind]) => kind !== "stage" && kind !== "save")).toEqual([]);
+});
+
 test("no mixture of real commands and stray syntax makes the guard throw", async () => {
   const commands = (await Promise.all(CASE_FILES.map(readCases))).flat().map(({ command }) => command);
   const cut = fc
@@ -128,6 +150,7 @@ test.each([
   ["a long sum", `echo $((${"1+".repeat(50_000)}1))`],
   ["a long pipeline", `${"cat | ".repeat(9000)}xargs rm`],
   ["a long chain", `${"cd a && ".repeat(9000)}true`],
+  ["many branches", `${Array.from({ length: 3000 }, (_, n) => `true && a${n % 50}=$a${(n + 1) % 50}${n}`).join("\n")}`],
   ["many targets", "rm -f file{1..5000}"],
   ["many brackets for find", `find . ${"\\( ".repeat(20_000)} -delete`],
   ["a long program", `python3 -c "${"os.remove(a+a);a=a+a;".repeat(30_000)}"`],

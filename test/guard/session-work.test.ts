@@ -78,3 +78,30 @@ test("a snapshot is kept before work goes, and not before build output does", ()
   expect(session.beforeCommand("rm -rf notes").decision).toBe("ask");
   expect(listed()).toContain("before rm -rf notes");
 });
+
+test.each([
+  "git pull --rebase",
+  "git pull -r origin main",
+  'git commit "--amend" -m again',
+  "git merge --abort",
+  "git checkout -B main HEAD~1",
+  "rm -rf $(cat stale.txt)",
+  "git checkout -- $(./changed.sh)",
+  'cd "$(./where.sh)" && git clean -fd',
+  'rm -f "$SET_BY_THE_PROFILE"',
+])("a snapshot is kept before %s", (command) => {
+  const { session, sandbox, decisionOn } = started();
+  session.write("more.md");
+  expect(decisionOn(command)).toBeUndefined();
+  expect(sandbox.fable(["undo", "--list"]).stdout).toContain(`before ${command.slice(0, 12)}`);
+});
+
+test.each(["git filter-branch --tree-filter true", 'rm -rf "$OUT"/*'])(
+  "a snapshot is kept before the user is asked about %s",
+  (command) => {
+    const { session, sandbox, decisionOn } = started();
+    session.write("more.md");
+    expect([decisionOn(command), decisionOn(command)]).toEqual(["deny", "ask"]);
+    expect(sandbox.fable(["undo", "--list"]).stdout).toContain(`before ${command.slice(0, 12)}`);
+  },
+);

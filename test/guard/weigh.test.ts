@@ -187,3 +187,14 @@ describe("when things are broken", () => {
     }
   });
 });
+
+test("what `git submodule foreach` runs is weighed in each submodule", async () => {
+  const sandbox = repository("dirty");
+  sandbox.git("clone", "-q", ".", "vendor/lib");
+  sandbox.write(".gitmodules", '[submodule "lib"]\n\tpath = vendor/lib\n');
+  expect(await lostBy("git submodule foreach git reset --hard", sandbox)).toEqual([]);
+  sandbox.write("vendor/lib/README.md", "changed\n");
+  for (const command of ["git submodule foreach git reset --hard", "git submodule -q foreach 'git checkout .'"]) {
+    expect(await lostBy(command, sandbox)).toEqual(["vendor/lib/README.md (uncommitted changes)"]);
+  }
+});

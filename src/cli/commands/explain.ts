@@ -7,6 +7,7 @@ import { sessionJournal } from "../../project/journal.ts";
 import { texts } from "../../shell/command.ts";
 import { tidyPath } from "../../shell/paths.ts";
 import { decodeText } from "../../system/encoding.ts";
+import { shellQuote } from "../../system/shell.ts";
 import { readStandardInput } from "../../system/stdin.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
@@ -94,9 +95,7 @@ export default defineCommand({
   ],
   async run({ flags, operands }) {
     const { project, config } = await openProject();
-    const quoted = operands.map((word) =>
-      operands.length > 1 && /^$|[\s']/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word,
-    );
+    const quoted = operands.map((word) => (operands.length > 1 && /^$|[\s']/.test(word) ? shellQuote(word) : word));
     const text = operands.join() === "-" ? decodeText(await readStandardInput()).text : quoted.join(" ");
     const journal = sessionJournal(enclosingSessionId() ?? "none");
     const examination = await examine(text, flags.shell ?? "bash", { project, config, journal });

@@ -2,8 +2,8 @@ import { type Command, literal, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
 import type { Effect, Program } from "../effect.ts";
-
 import { printsOldVersion } from "./redirects.ts";
+import { isHome, isSystem, placeOf } from "./system-places.ts";
 
 const BLANK_SOURCE = /^\/dev\/(null|zero|u?random)$/;
 
@@ -16,6 +16,7 @@ function each(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
 }
 
 export function copies(sources: readonly Word[], to: Word, moves: boolean = false): Effect[] {
+  if (to.text === "/dev/null") return moves ? deletions(sources, true) : [];
   return sources.map((target) => ({ kind: "copy", target, to, moves }));
 }
 
@@ -68,36 +69,31 @@ const dd: Program = {
 
 const copyOrMove: Program = {
   names: ["cp", "mv", "install", "ln"],
-  effects({ program, args }) {
+  effects(command) {
+    const { program, args } = command;
     const options = readOptions(args, { valued: "-t --target-directory -S --suffix -m -o -g" });
     const [folder] = options.values("-t", "--target-directory");
     const sources = folder ? options.operands : options.operands.slice(0, -1);
     const destination = folder ?? options.operands.at(-1);
     if (!destination || sources.length === 0) return [];
-    if (destination.text === "/dev/null") return program === "mv" ? deletions(sources, true) : [];
     if (sources.every(({ text }) => BLANK_SOURCE.test(text))) return each("overwrite", [destination]);
     // The destination may be a file or a folder, which only the disk can tell.
     const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
     return [
       ...each("write", [destination, ...inFolder]),
       ...(program === "mv" ? sources.map((target): Effect => ({ kind: "write", target, movesAway: true })) : []),
+      ...(program === "mv" ? sources.flatMap((source) => displacement(source, command)) : []),
       ...(program === "ln" ? [] : copies(sources, destination, program === "mv")),
     ];
   },
 };
 
-const tar: Program = {
-  names: ["tar"],
-  effects({ args }) {
-    const [mode, ...rest] = args;
-    if (!mode || !/^-?[a-z]*c[a-z]*$/.test(mode.text)) return [];
-    const options = readOptions([literal(mode.text.replace(/^-?/, "-")), ...rest], {
-      valued: "-f --file -C --exclude",
-    });
-    const [archive] = options.values("-f", "--file");
-    return archive && !options.has("-C", "--exclude") ? copies(options.operands, archive) : [];
-  },
-};
+function displacement(source: Word, command: Command): Effect[] {
+  const place = placeOf(source, command);
+  if (!isSystem(place) && !isHome(place)) return [];
+  const what = `move ${place} away from where every program expects it`;
+  return [{ kind: "harm", area: "machine", what, instead: "Copy it, or move only the files that you mean." }];
+}
 
 const tee: Program = {
   names: ["tee", "sponge"],
@@ -123,4 +119,4 @@ function getsNoInput({ input, redirects }: Command): boolean {
   return input?.trim() === "" || redirects.some(({ mode, target }) => mode === "read" && target.text === "/dev/null");
 }
 
-export const filePrograms: readonly Program[] = [rm, rimraf, shred, truncate, dd, copyOrMove, tar, tee, inPlaceEditors];
+export const filePrograms: readonly Program[] = [rm, rimraf, shred, truncate, dd, copyOrMove, tee, inPlaceEditors];

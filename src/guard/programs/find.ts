@@ -1,6 +1,5 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { type Command, literal, texts, type Word } from "../../shell/command.ts";
-import { readOptions } from "../../shell/options.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
 import { DAY, MINUTE } from "../../system/clock.ts";
 import type { Entry, Program, Search } from "../effect.ts";
@@ -26,36 +25,6 @@ export const find: Program = {
   effects(command) {
     if (!texts(command.args).includes("-delete")) return [];
     return searchesOf(command).map((found) => ({ kind: "delete", recursive: false, ...found }));
-  },
-};
-
-/** `fd pattern folder -x rm`. */
-export const fd: Program = {
-  names: ["fd", "fdfind"],
-  effects({ args }) {
-    const split = args.findIndex(({ text }) => /^(-[xX]|--exec(-batch)?)$/.test(text));
-    if (split < 0 || args[split + 1]?.text !== "rm") return [];
-    const options = readOptions(args.slice(0, split), {
-      valued: "-e --extension -t --type -E --exclude -d --max-depth",
-    });
-    const [pattern, ...folders] = options.operands;
-    const part = (pattern?.text ?? "").replace(/^\.$|[\\^$]/g, "");
-    const endings = texts(options.values("-e", "--extension"));
-    const search: Search = {
-      minDepth: 1,
-      maxDepth: Number.POSITIVE_INFINITY,
-      selective: part !== "" || endings.length > 0,
-      finds: ({ name }) =>
-        fitsWildcard(`*${part}*`, name) && (endings.length === 0 || endings.some((end) => name.endsWith(`.${end}`))),
-      skips: ({ name }) => name.startsWith(".") && !options.has("-H", "-u"),
-    };
-    const recursive = readOptions(args.slice(split + 2)).has("-r", "-R");
-    return (folders.length > 0 ? folders : [literal(".")]).map((target) => ({
-      kind: "delete",
-      target,
-      recursive,
-      search,
-    }));
   },
 };
 

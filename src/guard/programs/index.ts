@@ -1,16 +1,27 @@
 import type { Command } from "../../shell/command.ts";
 import { INTERPRETER } from "../../shell/inline/code.ts";
 import type { Effect, Program } from "../effect.ts";
+import { archivePrograms } from "./archives.ts";
 import { downloadEffects } from "./downloads.ts";
+import { fd } from "./fd.ts";
 import { filePrograms } from "./files.ts";
-import { fd, find } from "./find.ts";
+import { find } from "./find.ts";
 import { gitPrograms } from "./git/index.ts";
-import { oneLiners } from "./one-liners.ts";
+import { forksWithoutEnd, oneLiners } from "./one-liners.ts";
 import { ownSettings } from "./own-settings.ts";
 import { redirectEffects } from "./redirects.ts";
 import { rsync } from "./rsync.ts";
 
-const PROGRAMS: readonly Program[] = [...filePrograms, find, fd, rsync, ...gitPrograms, oneLiners, ownSettings];
+const PROGRAMS: readonly Program[] = [
+  ...filePrograms,
+  ...archivePrograms,
+  find,
+  fd,
+  rsync,
+  ...gitPrograms,
+  oneLiners,
+  ownSettings,
+];
 
 const FORK_BOMB: Effect = {
   kind: "harm",
@@ -21,7 +32,7 @@ const FORK_BOMB: Effect = {
 };
 
 export async function effectsOf(command: Command): Promise<Effect[]> {
-  if (command.forksItself) return [FORK_BOMB];
+  if (command.forksItself || forksWithoutEnd(command)) return [FORK_BOMB];
   const onlyExplains = command.args.slice(0, 2).some(({ text }) => text === "--help");
   const entries = onlyExplains ? [] : await entriesFor(command);
   return [

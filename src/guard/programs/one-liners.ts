@@ -1,4 +1,4 @@
-import { UNKNOWN, type Word } from "../../shell/command.ts";
+import { type Command, UNKNOWN, type Word } from "../../shell/command.ts";
 import { type Call, findCalls } from "../../shell/inline/calls.ts";
 import { INTERPRETER, type InlineCode, inlineCode } from "../../shell/inline/code.ts";
 import { valuesOf } from "../../shell/inline/values.ts";
@@ -17,6 +17,12 @@ export const oneLiners: Program = {
     return code ? findCalls(code, TOUCHES_A_FILE).flatMap((call) => effectsOfCall(call, code)) : [];
   },
 };
+
+export function forksWithoutEnd(command: Command): boolean {
+  const code = inlineCode(command)?.text.trim() ?? "";
+  // Only a program that is nothing else: in a longer one the words may be quoted.
+  return code.length < 80 && /^fork(\(\))? while\b|^[^"']*\b(while[ (]+(true|1)|loop)\W+(os\.)?fork\b/i.test(code);
+}
 
 function effectsOfCall(call: Call, code: InlineCode): Effect[] {
   const { name, receiver, args, variables } = call;

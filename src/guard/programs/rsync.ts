@@ -18,7 +18,10 @@ export const rsync: Program = {
     const destination = options.operands.at(-1);
     if (!destination || options.has("-n", "--dry-run", "--list-only", "-b", "--backup")) return [];
     const mirrors = texts(command.args).some((arg) => /^--del(ete.*)?$/.test(arg));
-    if (!mirrors) return options.has("--exclude", "-f", "--filter") ? [] : copies(sources, destination);
+    if (!mirrors)
+      return options.has("--exclude", "-f", "--filter")
+        ? []
+        : copies(sources, destination, options.has("--remove-source-files"));
     const excluded = options.has("--delete-excluded") ? [] : texts(options.values("--exclude"));
     return sources.flatMap((source) => mirroring(source, destination, excluded, command));
   },

@@ -28,6 +28,7 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
   if (!site) return [];
   const { repository, cwd } = site;
   const named = (words: readonly Word[]): string[] => texts(words.flatMap((word) => possibleWords(word, scene) ?? []));
+  const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
 
   switch (effect.kind) {
@@ -50,8 +51,11 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
       repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
       repository.appliedStashes.push(effect.stash);
       return [];
+    case "move-head":
+      repository.head = fromHead(effect.to.text);
+      return [];
     case "keep-commits":
-      if (takesPlace) repository.keptRevisions.push(...named(effect.revisions));
+      if (takesPlace) repository.keptRevisions.push(...named(effect.revisions).map(fromHead));
       return [];
     case "rewrite-history":
       scene.touched.add(repository.root);

@@ -41,9 +41,9 @@ function hasSameFiles(changed: readonly string[], compared: readonly string[], r
 export function weighBranchDeletion(names: readonly string[], repository: Repository): Objection[] {
   const existing = new Set(repository.lines(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]));
   const branches = names.filter((name) => existing.has(name));
-  const others = [...branches.map((name) => `--exclude=${name}`), "--branches", "--remotes", "--tags"];
+  const kept = repository.keptRevisions.filter((revision) => repository.isRevision(revision));
+  const others = [...kept, ...branches.map((name) => `--exclude=${name}`), "--branches", "--remotes", "--tags"];
   const lost = branches.flatMap((name) => {
-    if (repository.keptRevisions.includes(name)) return [];
     const ref = `refs/heads/${name}`;
     const commits = Number(repository.ask(["rev-list", "--count", ref, "--not", ...others, "--"]));
     return commits > 0 && !isSquashedInto("HEAD", ref, repository)

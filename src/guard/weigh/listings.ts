@@ -1,12 +1,15 @@
 import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { readGitCall } from "../../shell/git-call.ts";
 import { readOptions } from "../../shell/options.ts";
 import { isFolder, repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
-import { fitsExpression, searchesOf } from "../programs/find.ts";
-import { readGitCall } from "../programs/git/call.ts";
-import { linesPassing } from "../programs/windows-listing.ts";
+import type { Search } from "../effect.ts";
+import { fdSearches } from "../programs/fd.ts";
+import { searchesOf } from "../programs/find.ts";
 import { entriesOf, matchPaths, searched } from "./disk.ts";
+import { filtered } from "./line-filters.ts";
 import { pathOf, type Scene } from "./scene.ts";
+import { filesFoundByText } from "./text-searches.ts";
 
 /** The only options with which the guard repeats a git listing: none of them writes or runs anything. */
 const LISTING_FLAG =
@@ -14,9 +17,9 @@ const LISTING_FLAG =
 const LONGEST_PIPELINE = 12;
 
 /** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
-export function possibleWords(word: Word, scene: Scene): Word[] | undefined {
+export function possibleWords(word: Word, scene: Scene, depth: number = 0): Word[] | undefined {
   if (!word.unresolved) return [word];
-  const lines = word.outputOf && listedBy(word.outputOf, scene, 0);
+  const lines = word.outputOf && listedBy(word.outputOf, scene, depth);
   return lines?.map((line) => ({ text: word.text.replaceAll(UNKNOWN, () => line.trim()), glob: word.glob }));
 }
 
@@ -31,7 +34,12 @@ function listedBy(command: Command, scene: Scene, depth: number): string[] | und
       : words;
   }
   if (command.program === "ls") return listedByLs(command);
-  if (command.program === "find") return listedByFind(command);
+  if (command.program === "find") return listedBySearch(searchesOf(command), command);
+  if (/^fd(find)?$/.test(command.program)) return listedBySearch(fdSearches(command.args), command);
+  const pathsOf = (word: Word): string[] =>
+    (possibleWords(word, scene, depth + 1) ?? []).flatMap((each) => matched(each, command));
+  const found = filesFoundByText(command, pathsOf, scene);
+  if (found) return found;
   if (command.program === "git") return listedByGit(command, command.cwd, scene);
   const input = command.pipedFrom && listedBy(command.pipedFrom, scene, depth + 1);
   return input && filtered(input, command);
@@ -60,8 +68,8 @@ function listedByLs(command: Command): string[] | undefined {
     });
 }
 
-function listedByFind(command: Command): string[] {
-  return searchesOf(command).flatMap(({ target, search }) =>
+function listedBySearch(searches: readonly { target: Word; search: Search }[], command: Command): string[] {
+  return searches.flatMap(({ target, search }) =>
     (target.glob ? matched(target, command) : [target.text]).flatMap((start) =>
       [...searched(resolvePath(command.cwd, start) ?? start, search, false)].map(({ relative }) =>
         relative ? `${start.replace(/\/$/, "")}/${relative}` : start,
@@ -89,50 +97,4 @@ function listedByGit(command: Command, cwd: string, scene: Scene): string[] | un
     .ask([subcommand, ...only, ...words], cwd)
     ?.split(/[\n\0]/)
     .filter(Boolean);
-}
-
-function filtered(lines: readonly string[], command: Command): string[] | undefined {
-  const options = readOptions(command.args, { valued: "-e -c -d -f" });
-  const [script = ""] = texts(options.operands);
-  switch (command.program) {
-    case "sort":
-    case "uniq":
-    case "cat":
-    case "tee":
-      return [...lines];
-    case "tr":
-      return lines.map((line) => line.replace(/^[*+ ]+/, ""));
-    case "sed":
-      return /^s(.)[\^\\*+ [\]s]+\1\1g?$/.test(script) ? lines.map((line) => line.replace(/^[*+ ]+/, "")) : undefined;
-    case "cut": {
-      const from = /^(\d+)-$/.exec(options.values("-c")[0]?.text ?? "")?.[1];
-      return from === undefined ? undefined : lines.map((line) => line.slice(Number(from) - 1));
-    }
-    case "awk": {
-      const [, pattern = "", field] = /^(?:\/(.*)\/)? ?\{ ?print \$(\d) ?\}$/.exec(script) ?? [];
-      const kept = lines.filter((line) => fitsExpression(pattern, line, false));
-      return field === undefined
-        ? undefined
-        : kept.flatMap((line) => line.trim().split(/\s+/)[Number(field) - 1] ?? []);
-    }
-    case "grep":
-    case "egrep":
-      return options.has("-r", "-R", "-l", "-o", "-f") ? undefined : lines.filter(grepTest(command));
-    default:
-      return linesPassing(lines, command);
-  }
-}
-
-function grepTest(command: Command): (line: string) => boolean {
-  const options = readOptions(command.args, { valued: "-e" });
-  const given = texts(options.has("-e") ? options.values("-e") : options.operands.slice(0, 1));
-  const isExtended = command.program === "egrep" || options.has("-E", "-P");
-  const expressions = given.map((pattern) => {
-    if (options.has("-F")) return RegExp.escape(pattern);
-    // In a basic expression these signs are special only after a backslash, and a leading star never is.
-    const extended = isExtended ? pattern : pattern.replace(/\\?[|()+?{}]/g, (sign) => sign[1] ?? `\\${sign}`);
-    return extended.replace(/(^|\||\^)\*/g, "$1\\*");
-  });
-  const whole = options.has("-x") ? `^(?:${expressions.join("|")})$` : expressions.join("|");
-  return (line) => fitsExpression(whole, line, options.has("-i")) !== options.has("-v");
 }

@@ -18,7 +18,7 @@ const MOST_SHOWN = 5;
 export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: boolean): Promise<string[]> {
   const lost: string[] = [];
   const rootOf = new Map<string, string | undefined>();
-  const tracked = new Map<string, string[]>();
+  const inRepositories: { root: string; path: string }[] = [];
   for (const path of paths) {
     if (scene.isOutOfTime) throw new TooSlow();
     const stats = entryStats(path);
@@ -27,14 +27,13 @@ export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: 
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
     const root = stats.isDirectory() && entryStats(`${path}/.git`) ? path : rootOf.get(parent);
     if (root === path) lost.push(...(await repositoryLosses(path, scene)));
-    else if (root !== undefined)
-      tracked
-        .set(root, tracked.get(root) ?? [])
-        .get(root)
-        ?.push(path);
+    else if (root !== undefined) inRepositories.push({ root, path });
     else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...(await uncovered(path, scene)));
   }
-  for (const [root, inside] of tracked) lost.push(...(await lossesInRepository(scene.repository(root), inside, scene)));
+  for (const [root, entries] of Map.groupBy(inRepositories, ({ root }) => root)) {
+    const inside = entries.map(({ path }) => path);
+    lost.push(...(await lossesInRepository(scene.repository(root), inside, scene)));
+  }
   return lost;
 }
 

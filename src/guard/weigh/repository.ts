@@ -37,6 +37,8 @@ export class Repository {
   preparations: Preparation[] = [];
   /** Revisions that earlier commands merge, push or name again. */
   readonly keptRevisions: string[] = [];
+  /** What earlier commands leave checked out. */
+  head: string = "HEAD";
   readonly appliedStashes: string[] = [];
   #safeOptions: string[] | undefined;
 

@@ -48,6 +48,11 @@ export class Scene {
     return repository;
   }
 
+  /** What a command takes is not known, which is when a snapshot is needed most. */
+  touchProject(command: Command): void {
+    if (command.place === "local" && this.context.project.gitRoot) this.touched.add(this.projectRoot);
+  }
+
   get isOutOfTime(): boolean {
     return performance.now() > this.deadline;
   }

@@ -1,9 +1,11 @@
 import type { RuleContext } from "../../project/rule.ts";
-import { type Command, texts } from "../../shell/command.ts";
+import { type Command, texts, type Word } from "../../shell/command.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import type { Deletion, Effect, Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { weighDeletions } from "./deletions.ts";
 import { weighGit } from "./git-changes.ts";
+import { possibleWords } from "./listings.ts";
 import { weighOverwrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
 import { pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
@@ -26,14 +28,30 @@ export async function weigh(steps: readonly Step[], context: RuleContext): Promi
       if (error instanceof TooSlow) return [TOO_SLOW];
       throw error;
     });
+    // The user may yet let it through.
+    if (found.length > 0) scene.touchProject(step.command);
     objections.push(found);
   }
   return { objections, touched: [...scene.touched] };
 }
 
+function hasUnknownTarget(effect: Effect, command: Command, scene: Scene): boolean {
+  const isUnknown = (word: Word): boolean => {
+    const path = resolvePath(command.cwd, word.text);
+    if (path === undefined) return true;
+    const isGuessed =
+      word.assumedEmpty !== undefined || (word.outputOf?.program !== "find" && !possibleWords(word, scene));
+    return isGuessed && !scene.isTemporary(resolved(path));
+  };
+  if (effect.kind === "delete" || effect.kind === "overwrite") return isUnknown(effect.target);
+  if (effect.kind !== "discard" && effect.kind !== "clean") return false;
+  return command.cwd === undefined || [...effect.directory, ...effect.pathspecs].some(isUnknown);
+}
+
 async function weighStep({ command, effects }: Step, scene: Scene): Promise<Objection[]> {
   // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
   if (command.afterFailure && effects.length > 0) scene.forgetSavedWork();
+  if (effects.some((effect) => hasUnknownTarget(effect, command, scene))) scene.touchProject(command);
   const deletions = effects.filter((effect): effect is Deletion => effect.kind === "delete");
   const objections = await weighDeletions(deletions, command, scene);
   for (const effect of effects) objections.push(...(await weighEffect(effect, command, scene)));

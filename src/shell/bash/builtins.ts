@@ -40,7 +40,7 @@ export function applyBuiltin(command: Command, context: Context): void {
       break;
     case "trap": {
       const [handler, signal] = readOptions(command.args).operands;
-      if (handler && signal) shell.traps.push(handler.text);
+      if (handler && signal) shell.traps.add(handler.text);
       break;
     }
     case "test":

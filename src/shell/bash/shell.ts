@@ -13,12 +13,14 @@ export interface Shell {
   folderStack: (string | undefined)[];
   /** Every variable is an array, most of one element. An empty array is a variable that was unset. */
   variables: Map<string, readonly Word[]>;
+  /** For a value in `variables` that depends on the branch taken, what the other branches assign. */
+  readonly otherValues: Map<readonly Word[], readonly (readonly Word[])[]>;
   exported: Set<string>;
   positional: readonly Word[];
   functions: Map<string, FunctionNode["body"]>;
   /** Of `set -o`: errexit, nounset, pipefail. */
   options: Set<string>;
-  traps: string[];
+  traps: Set<string>;
 }
 
 /** Where in the text the reader stands. */
@@ -77,7 +79,7 @@ export function inSubshell(context: Context, counts: boolean): Context {
       exported: new Set(shell.exported),
       functions: new Map(shell.functions),
       options: new Set(shell.options),
-      traps: [],
+      traps: new Set(),
     },
   };
 }

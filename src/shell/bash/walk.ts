@@ -15,10 +15,11 @@ import {
 import { type Command, literal, unknownWord, type Word } from "../command.ts";
 import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
+import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { endsInFailure, leaves, statusIsKept } from "./exits.ts";
 import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
-import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED } from "./shell.ts";
+import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
 import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
 
 /** A loop over more numbers than this is read once, for any number. */
@@ -34,7 +35,7 @@ export function readText(text: string, context: Context): void {
 /** Reads a whole shell's life: its commands, then the traps that they set. */
 export function readToExit(read: () => void, context: Context): void {
   read();
-  for (const handler of context.shell.traps.splice(0)) readText(handler, { ...context, status: MASKED });
+  for (const handler of context.shell.traps) readText(handler, { ...context, status: MASKED });
 }
 
 /** Reads the commands of `$(…)`, and returns the one whose output it stands for. */
@@ -43,6 +44,10 @@ export function readSubstitution(script: ParsedScript, context: Context): Comman
   const inside = { ...inSubshell(context, decidesStatus(context)), redirects: [], afterFailure: false };
   readToExit(() => readScript(script, inside), inside);
   return context.commands.slice(start).findLast((command) => !command.afterFailure);
+}
+
+function readSubshell(node: PipelineNode | AndOr | CompoundList, inside: Context): void {
+  readToExit(() => readNode(node, inside), inside);
 }
 
 function readScript(script: ParsedScript, context: Context): void {
@@ -56,7 +61,7 @@ function readStatements(statements: readonly Statement[], context: Context, isCo
   const { shell, status } = context;
   for (const [index, { command, background }] of statements.entries()) {
     if (background) {
-      readNode(command, { ...inSubshell(context, false), background });
+      readSubshell(command, { ...inSubshell(context, false), background });
       continue;
     }
     const isLast = index === statements.length - 1;
@@ -72,7 +77,7 @@ function readStatements(statements: readonly Statement[], context: Context, isCo
 
 export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Context): void {
   if (node.type === "Command") {
-    readSimpleCommand(node, outer);
+    readForEachValue(node, outer, (context) => readSimpleCommand(node, context));
     return;
   }
   checkDepth(outer.depth);
@@ -94,13 +99,11 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
     case "BraceGroup":
       readNode(node.body, context);
       break;
-    case "Subshell": {
-      const inside = inSubshell(context, decidesStatus(context));
-      readToExit(() => readNode(node.body, inside), inside);
+    case "Subshell":
+      readSubshell(node.body, inSubshell(context, decidesStatus(context)));
       break;
-    }
     case "Coproc":
-      readNode(node.body, { ...inSubshell(context, false), background: true });
+      readSubshell(node.body, { ...inSubshell(context, false), background: true });
       break;
     case "Function":
       context.shell.functions.set(node.name.value, node.body);
@@ -121,7 +124,10 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
       break;
     case "Case":
       expandUnsplit(node.word, { ...context, status: MASKED });
-      for (const item of node.items) readNode(item.body, context);
+      joinBranches(
+        node.items.flatMap(({ body }) => readBranch(body, context)),
+        context,
+      );
       break;
     case "TestCommand": {
       const operands = testedWords(node, { ...context, status: MASKED });
@@ -136,6 +142,7 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
 
 function readAndOr({ commands, operators }: AndOr, context: Context): void {
   const { shell, status } = context;
+  const outcomes: Shell["variables"][] = [];
   for (const [index, node] of commands.entries()) {
     const afterFailure = operators[index - 1] === "||";
     if (afterFailure) {
@@ -151,7 +158,9 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
       status: { ...status, passedOn, errexitApplies },
       afterFailure: context.afterFailure || afterFailure,
     });
+    outcomes.push(copyOfVariables(context));
   }
+  if (!commands.some(leaves)) joinBranches(outcomes, context);
 }
 
 function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
@@ -162,7 +171,8 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
     const counts = decidesStatus(context) && (isLast || context.shell.options.has("pipefail"));
     const start = context.commands.length;
     const stage = commands.length === 1 ? context : inSubshell(context, counts);
-    readNode(node, { ...stage, stdin, redirects: isLast ? context.redirects : [] });
+    const read = stage === context ? readNode : readSubshell;
+    read(node, { ...stage, stdin, redirects: isLast ? context.redirects : [] });
 
     const writers = context.commands.slice(start);
     const printed = (node.type === "Command" ? writers.slice(-1) : writers).flatMap(
@@ -172,7 +182,17 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
   }
 }
 
+/** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
+function readBranch(body: CompoundList, context: Context): Shell["variables"][] {
+  const before = copyOfVariables(context);
+  readNode(body, context);
+  const after = context.shell.variables;
+  context.shell.variables = before;
+  return leaves(body) ? [] : [after];
+}
+
 function readIf(node: If, context: Context): void {
+  const outcomes: Shell["variables"][] = [];
   for (const { clause, then } of [node, ...node.elif]) {
     const last = clause.commands.at(-1)?.command;
     const isNegated = last?.type === "Pipeline" && last.prefixes.some((prefix) => prefix.type === "Negation");
@@ -183,9 +203,11 @@ function readIf(node: If, context: Context): void {
       isNegated && statement.command === last ? { ...statement, command: { ...last, prefixes: [] } } : statement,
     );
     readStatements(statements, { ...context, status: { ...MASKED, passedOn } }, true);
-    readNode(then, context);
+    outcomes.push(...readBranch(then, context));
   }
-  if (node.else) readNode(node.else, context);
+  if (node.else) outcomes.push(...readBranch(node.else, context));
+  else outcomes.unshift(context.shell.variables);
+  joinBranches(outcomes, context);
 }
 
 function readFor(node: For | Select, context: Context): void {

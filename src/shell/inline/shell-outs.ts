@@ -1,3 +1,4 @@
+import { shellQuote } from "../../system/shell.ts";
 import { type Call, findCalls, isSign } from "./calls.ts";
 import type { InlineCode } from "./code.ts";
 import { valuesOf } from "./values.ts";
@@ -30,5 +31,5 @@ function startsAProgram({ name, receiver }: Call, { language, text }: InlineCode
 
 function quoted(word: string): string {
   const home = /^~(\/|$)/.exec(word)?.[0] ?? "";
-  return word === home && home ? home : `${home}'${word.slice(home.length).replaceAll("'", "'\\''")}'`;
+  return word === home && home ? home : `${home}${shellQuote(word.slice(home.length))}`;
 }

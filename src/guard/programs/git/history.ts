@@ -1,6 +1,8 @@
-import { texts, type Word } from "../../../shell/command.ts";
+import { literal, texts, type Word } from "../../../shell/command.ts";
 import { readOptions } from "../../../shell/options.ts";
 import type { GitChange, Harm } from "../../effect.ts";
+
+export const REWRITE: GitChange = { kind: "rewrite-history" };
 
 function harm(what: string, instead: string): Harm {
   return { kind: "harm", area: "history", what, instead };
@@ -39,7 +41,15 @@ export function branch(args: readonly Word[]): GitChange[] {
   if (options.has("-D") || (isForced && options.has("-d", "--delete"))) {
     return [{ kind: "delete-branches", branches: options.operands }];
   }
-  return options.has("-d", "--delete") ? [] : tag(args);
+  if (options.has("-d", "--delete")) return [];
+  const renames = options.has("-M", "-C", "-m", "--move", "-c", "--copy");
+  const [name, source = literal("HEAD")] = renames ? options.operands.toReversed() : options.operands;
+  if (!name || !(isForced || options.has("-M", "-C"))) return tag(args);
+  // With force, a branch that already has the name is replaced.
+  return [
+    { kind: "keep-commits", revisions: [source] },
+    { kind: "delete-branches", branches: [name] },
+  ];
 }
 
 /** `git tag name start` and `git branch name start` give commits a second name. */
@@ -50,7 +60,16 @@ export function tag(args: readonly Word[]): GitChange[] {
 
 export function merge(args: readonly Word[]): GitChange[] {
   const { operands } = readOptions(args, { valued: "-m -s -X" });
-  return operands.length > 0 ? [{ kind: "keep-commits", revisions: operands }] : [];
+  return operands.length > 0 ? [{ kind: "keep-commits", revisions: operands }] : abandon(args);
+}
+
+/** Giving up on a merge or a pick takes the conflicts resolved so far with it. */
+export function abandon(args: readonly Word[]): GitChange[] {
+  return readOptions(args).has("--abort", "--skip") ? [REWRITE] : [];
+}
+
+export function pull(args: readonly Word[]): GitChange[] {
+  return readOptions(args).has("-r", "--rebase") ? [REWRITE] : [];
 }
 
 export function updateRef(args: readonly Word[]): GitChange[] {
@@ -62,7 +81,7 @@ export function updateRef(args: readonly Word[]): GitChange[] {
 }
 
 export function rebase(args: readonly Word[]): GitChange[] {
-  return readOptions(args).has("--continue", "--show-current-patch") ? [] : [{ kind: "rewrite-history" }];
+  return readOptions(args).has("--continue", "--show-current-patch") ? [] : [REWRITE];
 }
 
 export function reflog(args: readonly Word[]): Harm[] {
@@ -75,7 +94,10 @@ export function reflog(args: readonly Word[]): Harm[] {
   return [harm(what, "Leave it: git expires old entries by itself.")];
 }
 
-export function filterHistory(args: readonly Word[]): Harm[] {
+export function filterHistory(args: readonly Word[]): (GitChange | Harm)[] {
   if (readOptions(args).has("--analyze", "--dry-run", "--version")) return [];
-  return [harm("rewrite the repository's whole history", "Filter a fresh clone, and let the user check the result.")];
+  return [
+    harm("rewrite the repository's whole history", "Filter a fresh clone, and let the user check the result."),
+    REWRITE,
+  ];
 }

@@ -1,7 +1,7 @@
 import type { Command, Word } from "../../../shell/command.ts";
-import type { GitChange, Harm, Program } from "../../effect.ts";
-import { readGitCall } from "./call.ts";
-import { branch, filterHistory, merge, push, rebase, reflog, tag, updateRef } from "./history.ts";
+import { readGitCall } from "../../../shell/git-call.ts";
+import type { Effect, GitChange, Harm, Program } from "../../effect.ts";
+import { abandon, branch, filterHistory, merge, pull, push, rebase, reflog, tag, updateRef } from "./history.ts";
 import {
   add,
   apply,
@@ -17,6 +17,7 @@ import {
   stash,
   submodule,
   switchBranch,
+  unpack,
   worktree,
 } from "./working-tree.ts";
 
@@ -25,22 +26,26 @@ type Subcommand = (args: readonly Word[], command: Command) => readonly (GitChan
 const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map(
   Object.entries({
     add,
+    am: abandon,
     apply,
     branch,
     checkout,
     "checkout-index": checkoutIndex,
+    "cherry-pick": abandon,
     clean,
     commit,
     diff,
     "filter-branch": filterHistory,
     "filter-repo": filterHistory,
     merge,
+    pull,
     push,
     "read-tree": readTree,
     rebase,
     reflog,
     reset,
     restore,
+    revert: abandon,
     rm: remove,
     stash,
     submodule,
@@ -56,11 +61,22 @@ const git: Program = {
   effects(command) {
     const { subcommand, args, directory } = readGitCall(command);
     if (args[0]?.text === "-h") return [];
-    const changes = SUBCOMMANDS.get(subcommand)?.(args, command) ?? [];
-    return changes.map((change) => (change.kind === "harm" ? change : { ...change, directory }));
+    return located(SUBCOMMANDS.get(subcommand)?.(args, command) ?? [], directory);
   },
 };
 
-const historyFilters: Program = { names: ["git-filter-repo", "bfg"], effects: ({ args }) => filterHistory(args) };
+function located(changes: readonly (GitChange | Harm)[], directory: readonly Word[]): Effect[] {
+  return changes.map((change) => (change.kind === "harm" ? change : { ...change, directory }));
+}
 
-export const gitPrograms: readonly Program[] = [git, historyFilters];
+/** Another program that does what a subcommand does. */
+function alike(names: readonly string[], subcommand: Subcommand): Program {
+  return { names, effects: (command) => located(subcommand(command.args, command), []) };
+}
+
+export const gitPrograms: readonly Program[] = [
+  git,
+  alike(["git-filter-repo", "bfg"], filterHistory),
+  alike(["patch"], apply),
+  alike(["tar"], unpack),
+];

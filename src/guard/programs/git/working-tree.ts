@@ -1,10 +1,12 @@
-import { type Command, texts, type Word } from "../../../shell/command.ts";
-import { readOptions } from "../../../shell/options.ts";
+import { type Command, literal, texts, type Word } from "../../../shell/command.ts";
+import { readGitCall } from "../../../shell/git-call.ts";
+import { type Options, readOptions } from "../../../shell/options.ts";
+import { resolvePath } from "../../../shell/paths.ts";
 import type { GitChange } from "../../effect.ts";
-import { readGitCall } from "./call.ts";
+import { readTarCall } from "../archives.ts";
+import { REWRITE } from "./history.ts";
 
 const DISCARD_EVERYTHING: GitChange = { kind: "discard", pathspecs: [], changes: "all" };
-const REWRITE: GitChange = { kind: "rewrite-history" };
 
 export function reset(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
@@ -31,8 +33,10 @@ export function checkout(args: readonly Word[]): GitChange[] {
     !first || beforeSeparator !== undefined || options.has("-b", "-B", "--orphan", "--detach", "-t", "--track");
   if (!switches && operands.length > 1) return [{ kind: "discard", pathspecs: operands, changes: "all" }];
   const namesAFile = !switches && /^\.|\.[a-z]+$|\/$/.test(first.text);
-  if (options.has("-f", "--force") && !namesAFile) return [DISCARD_EVERYTHING];
-  return switches ? [] : [{ kind: "discard", pathspecs: operands, changes: "unstaged", unlessRevision: first }];
+  if (options.has("-f", "--force") && !namesAFile) return [DISCARD_EVERYTHING, ...switching(options)];
+  if (switches) return switching(options);
+  const discard: GitChange = { kind: "discard", pathspecs: operands, changes: "unstaged", unlessRevision: first };
+  return namesAFile ? [discard] : [discard, ...switching(options)];
 }
 
 export function restore(args: readonly Word[]): GitChange[] {
@@ -44,7 +48,15 @@ export function restore(args: readonly Word[]): GitChange[] {
 }
 
 export function switchBranch(args: readonly Word[]): GitChange[] {
-  return readOptions(args, { valued: "-c -C" }).has("-f", "--force", "--discard-changes") ? [DISCARD_EVERYTHING] : [];
+  const options = readOptions(args, { valued: "-c -C" });
+  return [...(options.has("-f", "--force", "--discard-changes") ? [DISCARD_EVERYTHING] : []), ...switching(options)];
+}
+
+function switching({ operands: [to], has }: Options): GitChange[] {
+  const changes: GitChange[] = to ? [{ kind: "move-head", to }] : [];
+  if (has("-B", "-C")) changes.push(REWRITE);
+  if (has("-b", "-c")) changes.push({ kind: "keep-commits", revisions: [literal("HEAD")] });
+  return changes;
 }
 
 export function clean(args: readonly Word[], command: Command): GitChange[] {
@@ -83,20 +95,43 @@ export function readTree(args: readonly Word[]): GitChange[] {
   return options.has("--reset") && options.has("-u") ? [DISCARD_EVERYTHING] : [];
 }
 
-/** `git diff | git apply -R` is `git restore` by another name. */
+/** `git diff` piped to `git apply -R` or `patch -R` is `git restore` by another name. */
 export function apply(args: readonly Word[], { pipedFrom }: Command): GitChange[] {
   const options = readOptions(args);
   const source = pipedFrom?.program === "git" ? readGitCall(pipedFrom) : undefined;
-  if (source?.subcommand !== "diff" || !options.has("-R", "--reverse") || options.has("--check", "--cached")) return [];
+  if (
+    source?.subcommand !== "diff" ||
+    !options.has("-R", "--reverse") ||
+    options.has("--check", "--cached", "--dry-run")
+  )
+    return [];
   const pathspecs = readOptions(source.args).operands.filter(({ text }) => text !== "HEAD");
   return [{ kind: "discard", pathspecs, changes: "unstaged" }];
+}
+
+/** So is `git archive | tar -x`, where it unpacks in the folder that it packed. */
+export function unpack(args: readonly Word[], { pipedFrom, cwd }: Command): GitChange[] {
+  const source = pipedFrom?.program === "git" && pipedFrom.cwd === cwd ? readGitCall(pipedFrom) : undefined;
+  if (source?.subcommand !== "archive" || source.directory.length > 0) return [];
+  const archive = readOptions(source.args, { valued: "--format --prefix --remote" });
+  const tar = readTarCall(args);
+  const goesElsewhere =
+    archive.has("--prefix", "--remote") ||
+    tar.has("-O", "--to-stdout", "--strip-components", "--one-top-level") ||
+    tar.values("-C", "--directory").some(({ text }) => resolvePath(cwd, text) !== cwd);
+  if (!tar.has("-x", "--extract") || goesElsewhere || tar.has("-k", "--keep-old-files", "--skip-old-files")) return [];
+  const named = [tar.operands, archive.operands.slice(1)].find((paths) => paths.length > 0);
+  return [{ kind: "discard", pathspecs: named ?? [literal(".")], changes: "unstaged" }];
 }
 
 /** A patch written to a file keeps the changes as a stash would. */
 export function diff(args: readonly Word[], { redirects }: Command): GitChange[] {
   const isKept = redirects.some(({ mode, target }) => mode === "write" && !target.text.startsWith("/dev/"));
-  const isWhole = args.every(({ text }) => text === "HEAD" || text === "--binary");
-  return isKept && isWhole ? [{ kind: "save", into: "patch", pathspecs: [], upTo: "unstaged" }] : [];
+  const words = args.filter(({ text }) => !/^(HEAD|--binary|--no-color)$/.test(text));
+  const pathspecs = words[0]?.text === "--" ? words.slice(1) : words;
+  // Any other option, or a range of commits, makes a patch of something else.
+  const isOfChanges = pathspecs.every(({ text }) => !/^-|\w\.\./.test(text));
+  return isKept && isOfChanges ? [{ kind: "save", into: "patch", pathspecs, upTo: "unstaged" }] : [];
 }
 
 export function add(args: readonly Word[]): GitChange[] {

@@ -1,31 +1,12 @@
 import { type Command, texts, type Word } from "../../../shell/command.ts";
 import { readOptions } from "../../../shell/options.ts";
-import { resolvePath, tidyPath } from "../../../shell/paths.ts";
-import { homeDirectory } from "../../../system/paths.ts";
 import type { Harm, Program } from "../../effect.ts";
+import { searchesOf } from "../find.ts";
+import { isHome, isSystem, placeOf } from "../system-places.ts";
 import { isRehearsal } from "./actions.ts";
 
-const SYSTEM_FOLDER =
-  /^(?:\/private)?\/(?:bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|sbin|srv|sys|usr(?:\/(?:s?bin|lib\w*|share|include|local))?|var(?:\/(?:lib|log))?|System|Library|Applications|Users)?$/;
-const SYSTEM_FILE = /^\/(?:etc\/(?:passwd|shadow|sudoers(?:\.d)?|ssh|pam\.d)|(?:usr\/)?bin\/(?:sudo|su|sh|bash))$/;
-const WINDOWS_FOLDER = /^[a-z]:\/?(?:windows(?:\/.*)?|program files(?: \(x86\))?|programdata|users)?$/i;
-const HOME = /^(?:\/home|\/Users|[a-z]:\/users)\/[^/]+$/i;
 const CREDENTIALS = /\/\.(?:ssh|gnupg|aws)$/;
 const OPEN_TO_ALL = /^[0-7]{2,3}[2367]$|^[ugo]*[ao][ugo]*[+=][rx]*w/;
-
-/** `/etc/*` reaches what `/etc` does. */
-function placeOf(target: Word, command: Command): string {
-  if (target.text === "") return "";
-  return resolvePath(command.cwd, target.text.replace(/(^|[\\/])\*$/, "$1.")) ?? "";
-}
-
-function isSystem(place: string): boolean {
-  return SYSTEM_FOLDER.test(place) || SYSTEM_FILE.test(place) || WINDOWS_FOLDER.test(place);
-}
-
-function isHome(place: string): boolean {
-  return HOME.test(place) || place === tidyPath(homeDirectory() ?? "/");
-}
 
 function harmTo(place: string): Harm {
   return {
@@ -34,6 +15,12 @@ function harmTo(place: string): Harm {
     what: `change who may use ${place}, which cannot be changed back file by file`,
     instead: "Change only the file or folder that the error names.",
   };
+}
+
+/** A `find` that picks nothing by name reaches all of the folders that it starts in. */
+function reachedBy(word: Word): Word[] {
+  if (word.outputOf?.program !== "find") return [word];
+  return searchesOf(word.outputOf).flatMap(({ target, search }) => (search.selective ? [] : [target]));
 }
 
 const unixPermissions: Program = {
@@ -49,6 +36,7 @@ const unixPermissions: Program = {
     // The first operand is the mode or the owner, unless that was spelled like an option, as `-x` is.
     const targets = options.operands.filter(({ text }, index) => index > 0 || text.startsWith("/"));
     return targets
+      .flatMap(reachedBy)
       .map((target) => placeOf(target, command))
       .filter((place) => isSystem(place) || (reachesHome && isHome(place)) || (opensUp && CREDENTIALS.test(place)))
       .map(harmTo);
