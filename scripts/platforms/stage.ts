@@ -3,6 +3,9 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, w
 import { basename, dirname, join, resolve } from "node:path";
 import type { Machine } from "./machines.ts";
 
+/** The demo takes minutes under qemu. */
+const TIMEOUT_MS = 900_000;
+
 export interface Finished {
   readonly exitCode: number;
   readonly stdout: string;
@@ -67,7 +70,7 @@ export class Stage {
   run(words: readonly string[], input = ""): Finished {
     const env = { CLAUDE_CONFIG_DIR: this.native(this.configDirectory), CLAUDE_PROJECT_DIR: this.native(".") };
     const launch = this.machine.spawn(words, this.project, env);
-    const run = Bun.spawnSync({ ...launch, stdin: Buffer.from(input), timeout: 180_000 });
+    const run = Bun.spawnSync({ ...launch, stdin: Buffer.from(input), timeout: TIMEOUT_MS });
     return { exitCode: run.exitCode, stdout: run.stdout.toString(), stderr: run.stderr.toString() };
   }
 
