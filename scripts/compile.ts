@@ -1,9 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 export const CHECKOUT = join(import.meta.dir, "..");
 export const ASSET_FOLDERS = ["templates", "agents", "skills"];
 export const LOCAL_BINARY = join(CHECKOUT, "dist", process.platform === "win32" ? "fable.exe" : "fable");
+/** What ordinary hook calls run, so that the native build can put that code on few pages. */
+export const ORDER_FOLDER = join(CHECKOUT, "scripts", "aot-order");
 
 export interface CrossTarget {
   readonly target: Bun.Build.CompileTarget;
@@ -11,21 +13,45 @@ export interface CrossTarget {
   readonly executablePath: string;
 }
 
+export const BYTECODE = ["--bytecode", "--splitting", "--format=esm", "--minify-syntax", "--minify-whitespace"];
+
+/** Native code is experimental in Bun, so it is used only where the whole suite has passed on it. */
+function fastestForThisMachine(): string[] {
+  const proven = process.platform === "linux" && process.arch === "x64" && !existsSync("/lib/ld-musl-x86_64.so.1");
+  if (!proven) return BYTECODE;
+  return [
+    "--aot",
+    ...readdirSync(ORDER_FOLDER)
+      .sort()
+      .map((name) => `--aot-order=${join(ORDER_FOLDER, name)}`),
+  ];
+}
+
+export async function compileWith(outfile: string, flags: readonly string[]): Promise<void> {
+  const assets = ASSET_FOLDERS.map((folder) => `--asset=${folder}`);
+  // A compiled binary otherwise runs code from whatever folder it starts in.
+  const sealed = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
+  const argv = [
+    process.execPath,
+    "build",
+    "--compile",
+    "src/main.ts",
+    `--outfile=${outfile}`,
+    ...assets,
+    ...sealed,
+    ...flags,
+  ];
+  const build = Bun.spawn(argv, { cwd: CHECKOUT, stdout: "ignore", stderr: "pipe" });
+  const [report, exitCode] = await Promise.all([build.stderr.text(), build.exited]);
+  if (exitCode !== 0) throw new Error(`The build failed:\n${report}`);
+}
+
+/** The binary that users get: for this machine, or for another. */
 export async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
-  process.chdir(CHECKOUT);
-  await Bun.build({
-    entrypoints: ["src/main.ts"],
-    format: "esm",
-    bytecode: true,
-    splitting: true,
-    minify: { syntax: true, whitespace: true },
-    // A compiled binary otherwise runs code from whatever folder it starts in.
-    compile: {
-      outfile,
-      assets: ASSET_FOLDERS.filter((folder) => existsSync(folder)),
-      autoloadDotenv: false,
-      autoloadBunfig: false,
-      ...cross,
-    },
-  });
+  const crossFlags = cross && [
+    ...BYTECODE,
+    `--target=${cross.target}`,
+    `--compile-executable-path=${cross.executablePath}`,
+  ];
+  await compileWith(outfile, crossFlags ?? fastestForThisMachine());
 }

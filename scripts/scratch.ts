@@ -50,6 +50,11 @@ export class Scratch {
   /** The payloads that a session sends most: before and after a command and an edit. */
   ordinaryCalls(): Record<string, (session: string) => string> {
     const command = { tool_name: "Bash", tool_input: { command: "git log --oneline -5 && ls -la src | head -20" } };
+    // Not on the guard's short list of plain commands, so it is parsed and its programs are looked up.
+    const script = {
+      tool_name: "Bash",
+      tool_input: { command: 'cd src && node tool.js --out "$TMPDIR/x" | sed -n 1,20p' },
+    };
     const edit = {
       tool_name: "Edit",
       tool_input: { file_path: join(this.project, "src/app.ts"), old_string: "1", new_string: "2" },
@@ -58,6 +63,8 @@ export class Scratch {
     return {
       "PreToolUse, command": (session) => this.payload(session, "PreToolUse", command),
       "PostToolUse, command": (session) => this.payload(session, "PostToolUse", { ...command, ...output }),
+      "PreToolUse, parsed command": (session) => this.payload(session, "PreToolUse", script),
+      "PostToolUse, parsed command": (session) => this.payload(session, "PostToolUse", { ...script, ...output }),
       "PreToolUse, edit": (session) => this.payload(session, "PreToolUse", edit),
       "PostToolUse, edit": (session) => this.payload(session, "PostToolUse", { ...edit, tool_response: {} }),
     };

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { statOf } from "./files.ts";
 
-// In the binary this module's folder is the embedded root; from source the assets lie two levels up.
-const ROOT = Bun.isStandaloneExecutable ? import.meta.dir : join(import.meta.dir, "..", "..");
+// A bytecode build puts this module in the embedded root. From source and in a native build it keeps its own folder.
+const ROOT = import.meta.dir.replace(/[\\/]src[\\/]system$/, "");
 
 /** A file under `templates/`, `agents/` or `skills/`, such as `templates/LEDGER.md`. */
 export function readAsset(path: string): string {

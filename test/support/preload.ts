@@ -1,4 +1,4 @@
-// Builds the binary if it is out of date, and moves this process into a throwaway home.
+// Builds the binary the quick way if it is out of date, and moves this process into a throwaway home.
 
 import { afterAll, afterEach, setDefaultTimeout } from "bun:test";
 import { existsSync, mkdtempSync, realpathSync, statSync } from "node:fs";
@@ -13,7 +13,7 @@ const sources = [
 ];
 const changed = (path) => statSync(join(CHECKOUT, path)).mtimeMs > statSync(LOCAL_BINARY).mtimeMs;
 if (!existsSync(LOCAL_BINARY) || [...sources, "package.json"].some(changed)) {
-  const build = Bun.spawnSync([process.execPath, "scripts/build.ts"], { cwd: CHECKOUT });
+  const build = Bun.spawnSync([process.execPath, "scripts/build.ts", "--bytecode"], { cwd: CHECKOUT });
   if (!build.success) throw new Error(build.stderr.toString());
 }
 
