@@ -63,7 +63,7 @@ function asText({ steps, objections }: Examination, verdict: Outcome, cwd: strin
   return [
     section("Commands", commands, "None."),
     section("Effects", effects, "None that the guard knows of."),
-    section("Weighing", weighed, "Nothing would be lost."),
+    section("Weighing", weighed, "Nothing that the guard can see would be lost."),
     `Verdict: ${colour(verdict)}${recourse}`,
   ].join("\n\n");
 }
@@ -76,8 +76,9 @@ export default defineCommand({
   operands: [
     {
       name: "COMMAND",
-      description: "The command in quotes, its words after `--`, or `-` to read it from standard input",
+      description: "The command in quotes or as words, or `-` to read it from standard input",
       many: true,
+      isCommandLine: true,
     },
   ],
   flags: {

@@ -26,6 +26,8 @@ export interface Operand {
   /** Takes all remaining words. Only the last operand can. */
   readonly many?: true;
   readonly choices?: readonly string[];
+  /** Another program's command line: after its first bare word, flags that are not ours belong to it. */
+  readonly isCommandLine?: true;
 }
 
 export interface Input<F extends Flags> {

@@ -43,6 +43,11 @@ function checkOperands(given: readonly string[], { operands = [] }: Command): vo
   throw new UsageError(`Unexpected argument "${oneLine(extra)}".${hint}`);
 }
 
+function belongsToCommandLine(word: string, given: readonly string[], { operands, flags = {} }: Command): boolean {
+  const hasBegun = operands?.[0]?.isCommandLine === true && /^\S+$/.test(given[0] ?? "");
+  return hasBegun && !Object.keys(flags).some((name) => word === `--${name}` || word.startsWith(`--${name}=`));
+}
+
 /** Stricter than citty's parser, which lets unknown flags pass, takes a flag as a value and loses `--`. */
 export function parseInput(args: readonly string[], command: Command): Input<Flags> {
   const definitions = command.flags ?? {};
@@ -52,8 +57,10 @@ export function parseInput(args: readonly string[], command: Command): Input<Fla
   }
   const operands: string[] = [];
   const rest = [...args];
-  for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
-    if (!looksLikeFlag(word)) {
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const isPassedOn = belongsToCommandLine(word, operands, command);
+    if (word === "--" && !isPassedOn) break;
+    if (isPassedOn || !looksLikeFlag(word)) {
       operands.push(word);
       continue;
     }

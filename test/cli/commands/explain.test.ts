@@ -47,3 +47,9 @@ test("--json keeps its shape", () => {
 test("terminal escapes in the command do not reach the terminal", () => {
   expect(explain(["rm -rf $'\\e[2Jx' ~/$'\\e]0;title\\a'/.."]).stdout).not.toContain("\x1b");
 });
+
+test("a command given as words keeps its own flags", () => {
+  const { commands } = JSON.parse(explain(["git", "checkout", "-q", "--", "src/app.ts", "--json"]).stdout);
+  expect(commands).toMatchObject([{ program: "git", args: ["checkout", "-q", "--", "src/app.ts"] }]);
+  expect(explain(["git status", "--jsno"]).stderr).toContain("Unknown flag --jsno");
+});
