@@ -1,7 +1,7 @@
 import type { Config } from "../project/config.ts";
 import type { Level } from "../project/rule.ts";
 import { UNKNOWN } from "../shell/command.ts";
-import { listed, oneLine } from "../system/wording.ts";
+import { listedPaths, oneLine } from "../system/wording.ts";
 
 /** The ids that the guard speaks under. Config sets a level for each. */
 export type GuardRule =
@@ -37,6 +37,6 @@ export function isForTheUser({ rule }: Objection): boolean {
 }
 
 export function describe({ what, lost = [], instead }: Objection): string {
-  const fact = `This would ${oneLine(what, 400)}${lost.length > 0 ? `: ${listed(lost, 8)}` : ""}.`;
+  const fact = `This would ${oneLine(what, 400)}${lost.length > 0 ? `: ${listedPaths(lost, 8)}` : ""}.`;
   return `${fact.replaceAll(UNKNOWN, "…")}\n${oneLine(instead, 400)}`;
 }

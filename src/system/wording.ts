@@ -26,6 +26,15 @@ export function listed(items: readonly string[], most = 5): string {
   return items.length > most ? `${shown.join(", ")} and ${items.length - most} more` : shown.join(", ");
 }
 
+/** The same for paths. Those in a dot folder come last: they are mostly tools' files, and would crowd out the work. */
+export function listedPaths(paths: readonly string[], most: number): string {
+  const rank = (path: string): number => (/^\.[\w-]+\/./.test(path) ? 1 : 0);
+  return listed(
+    paths.toSorted((a, b) => rank(a) - rank(b)),
+    most,
+  );
+}
+
 function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { decodeText, encodeText } from "../../src/system/encoding.ts";
 import { safeFileName } from "../../src/system/paths.ts";
-import { clip, oneLine, printable } from "../../src/system/wording.ts";
+import { clip, listedPaths, oneLine, printable } from "../../src/system/wording.ts";
 
 test("any bytes survive being read as text and written back", () => {
   const bytes = fc.tuple(fc.constantFrom([], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf]), fc.uint8Array());
@@ -28,4 +28,8 @@ test("names that look like paths become distinct plain segments", () => {
   const names = ["..", ".", "", "a/b", "a\\b", "a_b", "C:x", "nul", "x".repeat(500)].map(safeFileName);
   expect(new Set(names).size).toBe(names.length);
   expect(names.filter((name) => !/^[\w~-]{1,80}$/.test(name) || name === "nul")).toEqual([]);
+});
+
+test("a short list of paths names the user's work before tools' folders", () => {
+  expect(listedPaths([".claude/a.md", ".claude/b.md", ".env", "sum.js"], 2)).toBe(".env, sum.js and 2 more");
 });

@@ -1,6 +1,6 @@
 import type { UndoPlan } from "../../evidence/undo/plan.ts";
 import { localTime } from "../../system/clock.ts";
-import { counted, listed, oneLine } from "../../system/wording.ts";
+import { counted, listed, listedPaths, oneLine } from "../../system/wording.ts";
 import { columns, paint } from "../kit/output.ts";
 
 const MOST_ROWS = 40;
@@ -30,7 +30,7 @@ export function snapshotTable(plans: readonly UndoPlan[]): string {
     const { id, at, cause, snapshot } = plan.kept;
     const changed = changedPaths(plan);
     const since =
-      changed.length === 0 ? paint.dim("nothing") : `${counted(changed.length, "file")}: ${listed(changed, 3)}`;
+      changed.length === 0 ? paint.dim("nothing") : `${counted(changed.length, "file")}: ${listedPaths(changed, 3)}`;
     const place = `${oneLine(snapshot.branch ?? "detached", 30)}@${snapshot.head?.slice(0, 7) ?? "unborn"}`;
     return [id, localTime(at), place, oneLine(cause, 50), plan.incomplete ? paint.bad("incomplete") : since];
   });

@@ -8,7 +8,7 @@ import { gitOutput } from "../../system/git.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { shellQuote } from "../../system/shell.ts";
-import { counted, listed } from "../../system/wording.ts";
+import { counted, listedPaths } from "../../system/wording.ts";
 import { edits } from "../edits.ts";
 import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
@@ -101,7 +101,7 @@ export default {
     if (!now || now.tree === turn.snapshot.tree) return undefined;
     const lost = lostPaths(turn.snapshot, now, turn.at, context);
     if (lost.length === 0 || !context.journal.firstTime(`lost ${turn.undoId} ${lost.join("\0")}`)) return undefined;
-    const fact = `This turn removed uncommitted work in ${counted(lost.length, "file")} (${listed(lost, 3)}).`;
+    const fact = `This turn removed uncommitted work in ${counted(lost.length, "file")} (${listedPaths(lost, 3)}).`;
     return notify(`${fact} ${wayToRestore(lost, turn.undoId, now.root, context.project.cwd)}`);
   },
 } satisfies Handlers;
