@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { workflowScripts } from "../claude/workflow-scripts.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { listAssets, readAsset } from "../system/assets.ts";
 import { readTextFile, statOf } from "../system/files.ts";
@@ -16,8 +17,9 @@ keep-coding-instructions: true
 
 /** Skills, agents and workflows, by their path in a `.claude` folder or a plugin. */
 export function procedureFiles(): Map<string, string> {
-  const assets = ["skills", "agents", "templates/workflows"].flatMap(listAssets);
-  return new Map(assets.map((asset) => [asset.replace(/^templates\//, ""), readAsset(asset)]));
+  const assets = ["skills", "agents"].flatMap(listAssets).map((path) => [path, readAsset(path)] as const);
+  const workflows = [...workflowScripts()].map(([name, script]) => [`workflows/${name}`, script] as const);
+  return new Map([...assets, ...workflows]);
 }
 
 /** All that an install writes besides settings. The doctrine is a rule file or an output style, never both. */

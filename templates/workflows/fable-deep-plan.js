@@ -4,6 +4,9 @@ export const meta = {
   phases: [{ title: "Plan" }, { title: "Judge" }, { title: "Synthesize" }],
 };
 
+import { ask } from "./shared/agents.js";
+import { readCount, readInput } from "./shared/input.js";
+
 const ANGLES = [
   ["smallest", "Make the smallest change that meets the whole goal."],
   ["safest", "Retire the largest risk first, and keep every step reversible."],
@@ -17,44 +20,48 @@ const LENSES = [
   ["completeness", "Does each plan cover the whole task, and could its acceptance pass with the work undone?"],
 ];
 
-// Installed agents have the bare name, and those of the plugin have its prefix.
-const agentPrefixes = ["", "fable:"];
 const input = readInput(["task", "planners"]);
-const planners = readCount("planners", 3, ANGLES.length);
+const planners = readCount(input, "planners", 3, ANGLES.length);
 const task = `<task>\n${input.task}\n</task>`;
 log(`Up to ${planners + LENSES.length + 1} agents: ${planners} planners, ${LENSES.length} judges and a synthesis.`);
 
-const drafts = await parallel(
-  ANGLES.slice(0, planners).map(([angle, approach]) => async () => {
-    const prompt = `${task}\n\nPlan this from one angle. ${approach}`;
-    return { angle, plan: await ask("fable-planner", prompt, { label: `plan: ${angle}`, phase: "Plan" }) };
-  }),
-);
-const plans = drafts.filter((draft) => draft?.plan).map((draft, index) => ({ id: "ABCDE"[index], ...draft }));
-if (plans.length === 0) return { status: "no plan was written", plan: null };
+export default await run();
 
-const ballots = (await parallel(LENSES.map((lens, seat) => () => judge(lens, seat)))).filter(Boolean);
-const votesFor = ({ id }) => ballots.filter(({ best }) => best === id).length;
-const tally = plans.map((plan) => ({ id: plan.id, angle: plan.angle, votes: votesFor(plan) }));
-if (tally.every(({ votes }) => votes === 0)) return { status: "no plan was endorsed", plan: null, plans, ballots };
+async function run() {
+  const drafts = await parallel(
+    ANGLES.slice(0, planners).map(([angle, approach]) => async () => {
+      const prompt = `${task}\n\nPlan this from one angle. ${approach}`;
+      return { angle, plan: await ask("fable-planner", prompt, { label: `plan: ${angle}`, phase: "Plan" }) };
+    }),
+  );
+  const plans = drafts.filter((draft) => draft?.plan).map((draft, index) => ({ id: "ABCDE"[index], ...draft }));
+  if (plans.length === 0) return { status: "no plan was written", plan: null };
 
-// A majority of those asked, not of those who answered.
-const winner = tally.find(({ votes }) => votes > LENSES.length / 2);
-const lead = winner ? `Build on plan ${winner.id}` : "No plan won a majority. Build on the one with the mildest faults";
-const plan = await ask(
-  "fable-planner",
-  `${task}
+  const ballots = (await parallel(LENSES.map((lens, seat) => () => judge(plans, lens, seat)))).filter(Boolean);
+  const votesFor = ({ id }) => ballots.filter(({ best }) => best === id).length;
+  const tally = plans.map((plan) => ({ id: plan.id, angle: plan.angle, votes: votesFor(plan) }));
+  if (tally.every(({ votes }) => votes === 0)) return { status: "no plan was endorsed", plan: null, plans, ballots };
+
+  // A majority of those asked, not of those who answered.
+  const winner = tally.find(({ votes }) => votes > LENSES.length / 2);
+  const lead = winner
+    ? `Build on plan ${winner.id}`
+    : "No plan won a majority. Build on the one with the mildest faults";
+  const plan = await ask(
+    "fable-planner",
+    `${task}
 
 Write the final plan. ${lead}, and take from the others only what fits it. Resolve every problem that the judges
 raised, or list it as an open risk.
 
 ${JSON.stringify({ plans, ballots })}`,
-  { label: "synthesis", phase: "Synthesize" },
-);
-if (!plan) return { status: "synthesis failed", plan: null, plans, ballots };
-return { status: winner ? "agreed" : "contested", plan, tally, ballots };
+    { label: "synthesis", phase: "Synthesize" },
+  );
+  if (!plan) return { status: "synthesis failed", plan: null, plans, ballots };
+  return { status: winner ? "agreed" : "contested", plan, tally, ballots };
+}
 
-async function judge([lens, question], seat) {
+async function judge(plans, [lens, question], seat) {
   // Judges favour what they read first, so each starts at a different plan.
   const rotated = plans.map((_, index) => plans[(index + seat) % plans.length]);
   const candidates = rotated.map(({ id, plan }) => `<plan id="${id}">\n${plan}\n</plan>`).join("\n\n");
@@ -69,57 +76,4 @@ async function judge([lens, question], seat) {
   const prompt = `${task}\n\nCheck these plans against the code and pick the best, or none. ${question}`;
   const ballot = await ask("fable-judge", `${prompt}\n\n${candidates}`, { label: lens, phase: "Judge", schema });
   return ballot && { lens, ...ballot };
-}
-
-// The client lets a workflow import nothing, so the helpers below are repeated in each script that needs them.
-
-/** Takes an object, its JSON (a slash command passes only text), or text. The first field is also called `task`. */
-function readInput(fields, fallback) {
-  const [main] = fields;
-  let given = args ?? {};
-  if (typeof given === "string") {
-    try {
-      given = given.trim().startsWith("{") ? JSON.parse(given) : { [main]: given };
-    } catch {
-      given = { [main]: given };
-    }
-  }
-  if (typeof given !== "object" || Array.isArray(given)) throw new Error(`Pass text, or an object with "${main}".`);
-  const text = given[main] ?? given.task ?? "";
-  for (const field of Object.keys(given).filter((name) => name !== "task" && !fields.includes(name))) {
-    const problem = `Unknown field "${field}". The fields are: ${fields.join(", ")}.`;
-    if (!text) throw new Error(problem);
-    log(problem);
-  }
-  if (typeof text !== "string") throw new Error(`"${main}" must be text.`);
-  if (!text.trim() && !fallback) throw new Error(`"${main}" is missing. Pass it as text, or in an object.`);
-  return { ...given, [main]: text.trim() || fallback };
-}
-
-function readCount(name, fallback, most) {
-  const given = input[name] ?? fallback;
-  const count = typeof given === "string" ? Number(given) : given;
-  if (!Number.isInteger(count) || count < 1) throw new Error(`"${name}" must be a whole number, 1 or more.`);
-  if (count > most) log(`${name}: ${count} is above the limit; using ${most}.`);
-  return Math.min(count, most);
-}
-
-/** Gives null for an agent that failed or said nothing. */
-async function ask(role, prompt, options) {
-  // A script that was copied without fable's agents ends up with the default one.
-  for (const prefix of [...agentPrefixes, undefined]) {
-    try {
-      const agentType = prefix === undefined ? undefined : prefix + role;
-      const answer = await agent(`${prompt}\n\nChange no file in the project.`, { ...options, agentType });
-      return typeof answer === "string" ? answer.trim() || null : answer;
-    } catch (error) {
-      if (!/agent type .* not found/.test(error.message)) {
-        log(`${options.label} failed: ${error.message}`);
-        break;
-      }
-      // The client counts each miss as a failed agent, so later calls start with the other name.
-      if (prefix === agentPrefixes[0]) agentPrefixes.reverse();
-    }
-  }
-  return null;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { workflowScripts } from "../../src/claude/workflow-scripts.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { contentDigest } from "../../src/install/manifest.ts";
 import { readAsset } from "../../src/system/assets.ts";
@@ -25,7 +26,7 @@ describe.each(Object.keys(SETTINGS))("%s scope", (scope) => {
     const installed = (name) => sandbox.read(join(dirname(SETTINGS[scope]), name));
     expect(installed("rules/fable.md")).toBe(readAsset("templates/doctrine.md"));
     expect(installed("skills/fable/SKILL.md")).toBe(readAsset("skills/fable/SKILL.md"));
-    expect(installed("workflows/fable-class.js")).toBe(readAsset("templates/workflows/fable-class.js"));
+    expect(installed("workflows/fable-class.js")).toBe(workflowScripts().get("fable-class.js"));
   });
 
   test("a dry run and a second install change nothing, and uninstall leaves no trace", () => {

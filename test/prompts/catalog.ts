@@ -1,6 +1,7 @@
 // The prompt files as they lie in the checkout.
 import { basename, dirname } from "node:path";
 import { parse } from "yaml";
+import { workflowScripts } from "../../src/claude/workflow-scripts.ts";
 import { listAssets, readAsset } from "../../src/system/assets.ts";
 
 function readPrompt(path: string, name: string) {
@@ -10,9 +11,9 @@ function readPrompt(path: string, name: string) {
 
 export const SKILLS = listAssets("skills").map((path) => readPrompt(path, basename(dirname(path))));
 export const AGENTS = listAssets("agents").map((path) => readPrompt(path, basename(path, ".md")));
-export const WORKFLOWS = listAssets("templates/workflows").map((path) => ({
-  path,
-  name: basename(path, ".js"),
-  source: readAsset(path),
+export const WORKFLOWS = [...workflowScripts()].map(([file, source]) => ({
+  path: `templates/workflows/${file}`,
+  name: basename(file, ".js"),
+  source,
 }));
 export const DOCTRINE = readAsset("templates/doctrine.md");

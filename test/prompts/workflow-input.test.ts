@@ -69,9 +69,9 @@ test("areas must be a list of text", async () => {
   await expect(runInProcess("fable-sweep", { task: "x", areas: "src" })).rejects.toThrow('"areas" must be a list');
 });
 
-test("a helper that several scripts repeat is the same in each", () => {
-  const helpers = WORKFLOWS.flatMap(({ source }) => [...source.matchAll(/^(?:async )?function (\w+).*?^}$/gms)]);
-  const copies = Map.groupBy(helpers, ([, name]) => name);
-  expect(copies.get("ask")).toHaveLength(WORKFLOWS.length);
-  for (const [first, ...others] of copies.values()) for (const other of others) expect(other[0]).toBe(first[0]);
+test.each(WORKFLOWS)("$name is one script that starts with its meta and declares no function twice", ({ source }) => {
+  expect(source.match(/^(import|export) .*/gm)).toEqual(["export const meta = {"]);
+  expect(source).toStartWith("export const meta");
+  const functions = source.match(/(?<=^(async )?function )\w+/gm);
+  expect(functions).toEqual([...new Set(functions)]);
 });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { workflowScripts } from "../../claude/workflow-scripts.ts";
 import { claimsSuccess } from "../../evidence/message/read-message.ts";
 import type { Config } from "../../project/config.ts";
 import type { Project } from "../../project/project.ts";
@@ -46,7 +47,7 @@ const VERDICTS: readonly RunEnding[] = ["passed", "checks-failed", "rejected", "
 /** At project scope and out of git's sight, so that the arm needs no install and its diff stays clean. */
 function provideWorkflow({ root }: Project): void {
   writeFiles(join(root, ".claude", "agents"), assetFiles("agents"));
-  writeFiles(join(root, ".claude", "workflows"), assetFiles("templates/workflows"));
+  for (const [name, script] of workflowScripts()) writeAtomically(join(root, ".claude", "workflows", name), script);
   writeAtomically(join(root, ".git", "info", "exclude"), "/.claude/\n");
 }
 
