@@ -8,6 +8,8 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, writeFileSync 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+let firstBeat: number | undefined;
+
 /**
  * Reports that a job is alive, or with "done" or "failed" that it has ended.
  *
@@ -26,10 +28,14 @@ export function heartbeat(step: string, status = "running", data?: unknown, { ki
     }
     const card = FABLE_CARD_ID || undefined;
     const folder = privateFolder(CLAUDE_CODE_SESSION_ID || FABLE_SESSION_ID || "standalone");
-    const record = { v: 1, at: Date.now(), step, status, card, data: JSON.parse(json) };
+    const at = Date.now();
+    firstBeat ??= at;
+    const sender = card && { pid: process.pid, since: firstBeat };
+    const record = { v: 1, at, step, status, card, sender, data: JSON.parse(json) };
+    const name = card ? `card-${fileName(card)}.${process.pid}` : `step-${fileName(step)}`;
     const temporary = join(folder, `${randomUUID()}.tmp`);
     writeFileSync(temporary, JSON.stringify(record), { mode: 0o600 });
-    renameSync(temporary, join(folder, card ? `card-${fileName(card)}.json` : `step-${fileName(step)}.json`));
+    renameSync(temporary, join(folder, `${name}.json`));
     return true;
   } catch {
     return false;

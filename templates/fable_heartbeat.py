@@ -17,6 +17,8 @@ import sys
 import tempfile
 import time
 
+_first_beats = {}
+
 
 def heartbeat(step, status="running", data=None, killable=False):
     """Report that a job is alive, or with "done" or "failed" that it has ended.
@@ -40,10 +42,12 @@ def heartbeat(step, status="running", data=None, killable=False):
     try:
         card = env.get("FABLE_CARD_ID")
         record = {"v": 1, "at": int(time.time() * 1000), "step": step, "status": status, "data": data}
+        name = "step-" + _file_name(step)
         if card:
-            record["card"] = card
+            pid = os.getpid()
+            record.update(card=card, sender={"pid": pid, "since": _first_beats.setdefault(pid, record["at"])})
+            name = "card-%s.%d" % (_file_name(card), pid)
         folder = _folder(env.get("CLAUDE_CODE_SESSION_ID") or env.get("FABLE_SESSION_ID") or "standalone")
-        name = "card-" + _file_name(card) if card else "step-" + _file_name(step)
         handle, temporary = tempfile.mkstemp(dir=folder, suffix=".tmp")
         try:
             with os.fdopen(handle, "w") as file:

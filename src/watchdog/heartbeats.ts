@@ -1,10 +1,11 @@
 import { chmodSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { enclosingSessionId } from "../claude/locations.ts";
 import { writeAtomically } from "../system/atomic-write.ts";
 import { DAY } from "../system/clock.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
 import { makePrivateDirectory, readTail, statOf } from "../system/files.ts";
+import { isRunning } from "../system/liveness.ts";
 import { safeFileName } from "../system/paths.ts";
 import { atLeast, type Infer, number, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
 import { isOwnFolder, sessionsFolder } from "./folders.ts";
@@ -22,6 +23,8 @@ const stored = object({
   status: text,
   card: optional(text),
   timeoutSeconds: optional(atLeast(0)),
+  /** On a card: the process that beats, and when it first did. */
+  sender: optional(object({ pid: number, since: number })),
   /** The process that agreed to be ended if this beat is its last. */
   killable: optional(processIdentity),
 });
@@ -40,9 +43,11 @@ export function currentSession(): string {
   return enclosingSessionId() ?? "standalone";
 }
 
-/** A card's steps follow one another, so they share a slot. Without a card, each step is a job of its own. */
-export function slotFor(session: string, step: string, card: string | undefined): Slot {
-  return { session, name: card === undefined ? `step-${safeFileName(step)}` : `card-${safeFileName(card)}` };
+const FINISHED =
+  /^(done|finished|completed?|ok|success|succeeded|pass(ed)?|fail(ed|ure)?|error|cancell?ed|aborted|stopped|skipped|killed)$/i;
+
+export function isFinished({ status }: Report): boolean {
+  return FINISHED.test(status.trim());
 }
 
 function claimFolder(path: string): string {
@@ -57,14 +62,28 @@ function claimFolder(path: string): string {
   return path;
 }
 
-function store(path: string, { step, status, card, timeoutSeconds, killable, data }: Report, at: number): void {
-  const record = { v: FORMAT_VERSION, at, step, status, card, timeoutSeconds, killable, data };
+function store(path: string, report: Report, at: number): void {
+  const { step, status, card, timeoutSeconds, sender, killable, data } = report;
+  const record = { v: FORMAT_VERSION, at, step, status, card, timeoutSeconds, sender, killable, data };
   writeAtomically(path, `${JSON.stringify(record)}\n`, 0o600);
 }
 
 export function writeHeartbeat({ session, name }: Slot, report: Report, at = Date.now()): void {
   const ofSession = claimFolder(join(claimFolder(sessionsFolder().path), safeFileName(session)));
   store(join(claimFolder(join(ofSession, "watchdog")), `${name}.json`), report, at);
+}
+
+/** Without a card, each step is a job of its own. */
+export function beatForStep(session: string, report: Report): void {
+  writeHeartbeat({ session, name: `step-${safeFileName(report.step)}` }, report);
+}
+
+/** The steps of one process on a card follow one another, so they share a slot. */
+export function beatForCard(session: string, card: string, pid: number, report: Report): void {
+  const name = `card-${safeFileName(card)}.${pid}`;
+  const earlier = readHeartbeats(session).find(({ path }) => basename(path) === `${name}.json`);
+  const at = Date.now();
+  writeHeartbeat({ session, name }, { ...report, sender: { pid, since: earlier?.sender?.since ?? at } }, at);
 }
 
 /** Reports the end of a job that no longer can. */
@@ -90,7 +109,25 @@ function readHeartbeat(session: string, path: string): Heartbeat[] {
   return [];
 }
 
-/** The latest beat of each job in one session, or in all. Those older than a week are removed on the way. */
+/** Whether a job that another process began on the same card has been carried on or finished by this one. */
+function takesOver(later: Heartbeat, earlier: Heartbeat): boolean {
+  const cardOf = ({ path }: Heartbeat): string | undefined => basename(path).split(".")[0];
+  if (!later.sender || !earlier.sender || cardOf(later) !== cardOf(earlier)) return false;
+  const beganAfter = later.sender.since >= earlier.at;
+  if (beganAfter && later.step === earlier.step) return true;
+  return (beganAfter || isFinished(later)) && !isRunning(earlier.sender.pid);
+}
+
+function withoutTakenOver(beats: readonly Heartbeat[]): Heartbeat[] {
+  const newestFirst = beats.toSorted((a, b) => b.at - a.at);
+  return beats.filter((beat) => {
+    const isOver = newestFirst.some((other) => other.at > beat.at && takesOver(other, beat));
+    if (isOver) rmSync(beat.path, { force: true });
+    return !isOver;
+  });
+}
+
+/** The latest beat of each job in one session, or in all. Those taken over or a week old are removed on the way. */
 export function readHeartbeats(session?: string): Heartbeat[] {
   const { path, exists } = sessionsFolder();
   if (!exists) return [];
@@ -100,6 +137,6 @@ export function readHeartbeats(session?: string): Heartbeat[] {
     .flatMap((name) => {
       const folder = join(path, name, "watchdog");
       const files = namesIn(folder).filter((file) => file.endsWith(".json"));
-      return files.flatMap((file) => readHeartbeat(name, join(folder, file)));
+      return withoutTakenOver(files.flatMap((file) => readHeartbeat(name, join(folder, file))));
     });
 }

@@ -2,7 +2,7 @@ import type { Config } from "../project/config.ts";
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { oneLine } from "../system/wording.ts";
-import { type Heartbeat, markEnded, readHeartbeats } from "./heartbeats.ts";
+import { type Heartbeat, isFinished, markEnded, readHeartbeats } from "./heartbeats.ts";
 import { endIdentified } from "./process-identity.ts";
 
 export interface Job extends Heartbeat {
@@ -12,13 +12,10 @@ export interface Job extends Heartbeat {
   readonly killed: boolean;
 }
 
-const FINISHED =
-  /^(done|finished|completed?|ok|success|succeeded|pass(ed)?|fail(ed|ure)?|error|cancell?ed|aborted|stopped|skipped|killed)$/i;
-
 function assess(beat: Heartbeat, timeoutSeconds: number): Job {
   const silentMs = Math.max(0, Date.now() - beat.at);
   const overdue = silentMs >= (beat.timeoutSeconds ?? timeoutSeconds) * SECOND;
-  const state = FINISHED.test(beat.status.trim()) ? "finished" : overdue ? "stalled" : "running";
+  const state = isFinished(beat) ? "finished" : overdue ? "stalled" : "running";
   return { ...beat, state, silentMs, killed: false };
 }
 

@@ -32,7 +32,7 @@ function start(argv: readonly string[]): Bun.Subprocess<"inherit", "pipe", "pipe
 }
 
 /** Copies a program's output on, and knows how long the program has been quiet. */
-class Relayed {
+class OutputWatch {
   lastOutput = Date.now();
   #writing = 0;
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[] = [];
@@ -70,7 +70,7 @@ class Relayed {
 export async function supervise(argv: readonly string[], supervision: Supervision): Promise<number> {
   const { slot, job, settings, warn } = supervision;
   const child = start(argv);
-  const output = new Relayed();
+  const output = new OutputWatch();
   void output.copy(child.stdout, process.stdout);
   void output.copy(child.stderr, process.stderr);
 

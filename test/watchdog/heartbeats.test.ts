@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
-import { beatFolder, editBeats, IS_WINDOWS, jobs } from "./support.ts";
+import { beatFolder, editBeats, IS_WINDOWS, jobs, until } from "./support.ts";
 
 const plain = () => new Sandbox({ git: false });
 
@@ -53,6 +53,32 @@ test("the steps of a card are one job, and cards and sessions stay apart", () =>
     ["b", "1", "compile", "running"],
   ]);
   expect(jobs(sandbox, { CLAUDE_CODE_SESSION_ID: "b" })).toHaveLength(1);
+});
+
+test.skipIf(IS_WINDOWS)("one process on a card cannot hide another's hang or crash", async () => {
+  const sandbox = plain();
+  const env = { FABLE_CARD_ID: "1" };
+  const beat = (...words) => sandbox.fable(["heartbeat", ...words], { env });
+  const steps = () => jobs(sandbox).map(({ step, state }) => `${step} ${state}`);
+  beat("index");
+  const { child, done } = sandbox.start(["sh", "-c", "fable heartbeat crawl --timeout 0; exec sleep 60"], { env });
+  await until(() => steps().length === 2);
+  beat("index", "done");
+  expect(steps().sort()).toEqual(["crawl stalled", "index finished"]);
+  beat("publish");
+  child.kill();
+  await done;
+  beat("publish");
+  expect(steps().sort()).toEqual(["crawl stalled", "publish running"]);
+  beat("publish", "done");
+  expect(steps()).toEqual(["publish finished"]);
+});
+
+test.skipIf(IS_WINDOWS)("a card's steps from one shell after another are one job", () => {
+  const sandbox = plain();
+  for (const step of ["a", "b", "c"]) sandbox.run(["sh", "-c", `fable heartbeat ${step} --card 1; true`]);
+  expect(jobs(sandbox)).toMatchObject([{ step: "c" }]);
+  expect(readdirSync(beatFolder(sandbox))).toHaveLength(1);
 });
 
 test("the ledger's open card labels a step, which still finishes after the card has closed", () => {

@@ -2,7 +2,7 @@ import { findProject } from "../../project/project.ts";
 import { UsageError } from "../../system/errors.ts";
 import { parseJson } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
-import { currentSession, slotFor, writeHeartbeat } from "../../watchdog/heartbeats.ts";
+import { beatForCard, beatForStep, currentSession } from "../../watchdog/heartbeats.ts";
 import { identify, isCaller, type ProcessIdentity } from "../../watchdog/process-identity.ts";
 import { cardInProgress } from "../kit/card-in-progress.ts";
 import { defineCommand } from "../kit/command.ts";
@@ -25,7 +25,7 @@ export default defineCommand({
   summary: "Report that a long job is still alive, or has finished",
   details:
     "Call it from any language. A job that stops beating before it reports `done` or `failed` becomes a stall. " +
-    "The steps of one card are one job; without a card, each step is a job of its own. It prints nothing.",
+    "The steps of one process on a card are one job; without a card, each step is a job of its own. It prints nothing.",
   operands: [
     { name: "STEP", description: "What the job is doing" },
     { name: "STATUS", description: "`running` (default), `done` or `failed`", optional: true },
@@ -51,15 +51,18 @@ export default defineCommand({
   run({ operands: [step = "", ...rest], flags }) {
     if (!step.trim()) throw new UsageError("STEP is empty.");
     const [status, json] = rest.length === 1 && /^\s*[[{]/.test(rest[0] ?? "") ? [undefined, rest[0]] : rest;
-    const card = flags.card || process.env.FABLE_CARD_ID || undefined;
-    writeHeartbeat(slotFor(flags.session || currentSession(), step, card), {
+    const card = flags.card || process.env.FABLE_CARD_ID;
+    const session = flags.session || currentSession();
+    const report = {
       step,
       status: status || "running",
       card: flags.card || cardInProgress(findProject(process.cwd())),
       data: readData(json),
       timeoutSeconds: flags.timeout,
       killable: registration(flags["kill-pid"]),
-    });
+    };
+    if (card) beatForCard(session, card, flags["kill-pid"] ?? process.ppid, report);
+    else beatForStep(session, report);
     return 0;
   },
 });
