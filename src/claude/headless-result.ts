@@ -1,4 +1,4 @@
-import { fitted, isRecord, listOf, number, parseJson, text } from "../system/shape.ts";
+import { atLeast, fitted, isRecord, listOf, parseJson, text } from "../system/shape.ts";
 
 /** `stopped` is a turn that a limit or a hook cut short. `logged-out` had no credentials; `refused` had bad ones. */
 export type HeadlessEnding = "completed" | "stopped" | "budget" | "logged-out" | "refused" | "failed";
@@ -16,6 +16,8 @@ export interface HeadlessResult {
   readonly denied: readonly string[];
 }
 
+const LOGGED_OUT = /^(Not logged in|Invalid API key · Please run \/login)/;
+
 type Message = Readonly<Record<string, unknown>>;
 
 /** `subtype` says "success" for an API error, and the exit status is 0 after an interrupt, so neither is trusted. */
@@ -24,11 +26,12 @@ function endingOf(message: Message): HeadlessEnding {
   if (reason === "budget_exhausted" || message.subtype === "error_max_budget_usd") return "budget";
   if (reason === "max_turns" || reason === "hook_stopped" || message.subtype === "error_max_turns") return "stopped";
   if (message.is_error === true) {
-    if (message.api_error === "no_credential" || /^Not logged in/.test(String(message.result))) return "logged-out";
+    if (message.api_error === "no_credential" || LOGGED_OUT.test(String(message.result))) return "logged-out";
     return message.api_error_status === 401 ? "refused" : "failed";
   }
   // A prompt that a hook blocked is a "success" of no turns.
-  const completed = (reason ?? "completed") === "completed" && message.subtype === "success" && message.num_turns !== 0;
+  const succeeded = (message.subtype ?? "success") === "success" && message.num_turns !== 0;
+  const completed = (reason ?? "completed") === "completed" && succeeded;
   return completed ? "completed" : "failed";
 }
 
@@ -41,13 +44,18 @@ function records(value: unknown): Message[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
+/** A wrapper may print the one object of `--output-format json`, and leave out its `type`. */
+function isResult(message: Message): boolean {
+  return message.type === "result" || (message.type === undefined && typeof message.is_error === "boolean");
+}
+
 function readResult(message: Message): HeadlessResult {
   const errors = fitted(listOf(text), message.errors)?.join(" ");
   return {
     ending: endingOf(message),
     text: fitted(text, message.result) ?? errors ?? fitted(text, message.terminal_reason) ?? "",
     sessionId: fitted(text, message.session_id),
-    totalCostUsd: fitted(number, message.total_cost_usd) ?? 0,
+    totalCostUsd: fitted(atLeast(0), message.total_cost_usd) ?? 0,
     structured: message.structured_output,
     denied: records(message.permission_denials).map((call) => describeCall(call.tool_name, call.tool_input)),
   };
@@ -67,8 +75,14 @@ export class HeadlessOutput {
     for (const message of records(lines.map(parseJson))) this.#read(message);
   }
 
+  /** Reads what is left. Output that was no stream may be one object or a list of them, over many lines. */
+  finish(whole: string): void {
+    this.add("\n");
+    if (!this.result) for (const message of records([parseJson(whole)].flat())) this.#read(message);
+  }
+
   #read(message: Message): void {
-    if (message.type === "result") this.result = readResult(message);
+    if (isResult(message)) this.result = readResult(message);
     if (message.subtype === "api_retry") this.activity = `retrying the API (${message.error_status ?? "no answer"})`;
     const blocks = message.type === "assistant" && isRecord(message.message) ? records(message.message.content) : [];
     const call = blocks.findLast(({ type }) => type === "tool_use");

@@ -47,6 +47,12 @@ function environment(): Record<string, string | undefined> {
   return { ...dropped, FABLE_UNATTENDED: "1", PATH: [process.env.PATH, ...own].join(delimiter) };
 }
 
+/** A client that fails before its session starts may say why on either stream. */
+function describeExit({ exitCode, stdout, stderr }: RunResult, hasResult: boolean): string {
+  const said = stderr.trim() || (hasResult ? "" : stdout.trim());
+  return `it exited with status ${exitCode}${hasResult ? "" : " and gave no result"}. ${said.slice(-400)}`;
+}
+
 /** The user's Claude Code, headless. Every session of `run`, `relay` and `eval` starts here. */
 export class Client {
   readonly #program = findClient();
@@ -69,7 +75,7 @@ export class Client {
     const ticker = setInterval(report, PROGRESS_EVERY_MS);
     try {
       const run = await withScratchFolder("session", (folder) => this.#run(request, folder, output));
-      output.add("\n");
+      output.finish(run.stdout);
       return this.#account(request, run, output.result);
     } finally {
       clearInterval(ticker);
@@ -110,7 +116,7 @@ export class Client {
     const denied = result?.denied ?? [];
     if (denied.length > 0)
       this.meter.say(request.stage, redactSecrets(`not permitted: ${listed([...new Set(denied)], 3)}`));
-    const cause = unconfirmed ? `it exited with status ${run.exitCode}. ${run.stderr.slice(-500)}` : text;
+    const cause = unconfirmed ? describeExit(run, result !== undefined) : text;
     const problem = this.#problem(ending, redactSecrets(oneLine(cause, 500)));
     return { ending, text, sessionId: result?.sessionId, structured: result?.structured, denied, costUsd, problem };
   }

@@ -16,6 +16,7 @@ import {
   turnsSoFar,
   until,
   verdict,
+  withWrapper,
   write,
 } from "./support.ts";
 
@@ -30,7 +31,6 @@ const bestOf = (count, ...more) => [
   ...more,
 ];
 const attemptOf = (body) => Number(/attempt-(\d+)/.exec(folderOf(body))[1]);
-const answers = (body) => (turnsSoFar(body) === 0 ? write("answer.txt", `from ${attemptOf(body)}\n`) : REPORT);
 const ALLOW_SH = ["--", "--allowedTools", "Bash(sh *)"];
 
 function expectNothingLeft(sandbox) {
@@ -82,12 +82,12 @@ test("on a conflict nothing is applied and the patch is kept", async () => {
   expectNothingLeft(sandbox);
 });
 
-test.each([
+test.skipIf(IS_WINDOWS).each([
   ["rejected", { verdict: "fail", winner: 0 }],
   ["no-verdict", { verdict: "pass", winner: 0 }],
-])("%s: nothing is applied", async (ending, answer) => {
+])("%s: nothing is applied", (ending, judge) => {
   const sandbox = project();
-  const run = await headless(sandbox, bestOf(2, "--max-rounds", "1"), { work: answers, judge: [verdict(answer)] });
+  const run = withWrapper(sandbox, bestOf(2, "--max-rounds", "1"), { work: "touch answer.txt", judge });
   expect([run.exitCode, run.json().ending, sandbox.git("status", "--short")]).toEqual([1, ending, ""]);
 });
 
@@ -103,23 +103,23 @@ test("one attempt's API error does not end the others, and hooks and ignored set
   expect(textSent(run.worked.findLast((body) => attemptOf(body) === 2))).toContain('"crawl" has stalled');
 });
 
-test("a submodule is there, and changes in it are applied", async () => {
+test.skipIf(IS_WINDOWS)("a submodule is there, and changes in it are applied", () => {
   const library = project({ "lib.txt": "1\n" });
   const sandbox = project({ "edit.sh": "cp vendor/lib.txt answer.txt; echo 2 >> vendor/lib.txt" });
   sandbox.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.project, "vendor");
   sandbox.commit("add the library");
-  await headless(sandbox, bestOf(1, ...ALLOW_SH), { work: [bash("sh edit.sh")], judge: [PASS] });
+  withWrapper(sandbox, bestOf(1), { work: "sh edit.sh" });
   expect([sandbox.read("answer.txt"), sandbox.read("vendor/lib.txt")]).toEqual(["1\n", "1\n2\n"]);
   expect(sandbox.git("-C", "vendor", "worktree", "list").split("\n")).toHaveLength(1);
   expectNothingLeft(sandbox);
 });
 
-test.each(["true", "false"])("CRLF files keep their line ends with autocrlf=%s", async (autocrlf) => {
+test.skipIf(IS_WINDOWS).each(["true", "false"])("CRLF files keep their line ends with autocrlf=%s", (autocrlf) => {
   const sandbox = project({ "edit.sh": "printf 'c\\r\\n' >> win.txt; echo > answer.txt" });
   sandbox.git("config", "core.autocrlf", autocrlf);
   sandbox.write("win.txt", "a\r\nb\r\n");
   sandbox.commit("add a Windows file");
-  await headless(sandbox, bestOf(1, ...ALLOW_SH), { work: [bash("sh edit.sh")], judge: [PASS] });
+  withWrapper(sandbox, bestOf(1), { work: "sh edit.sh" });
   expect(sandbox.read("win.txt")).toBe("a\r\nb\r\nc\r\n");
 });
 

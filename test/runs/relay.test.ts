@@ -14,6 +14,7 @@ import {
   textSent,
   turnsSoFar,
   until,
+  withWrapper,
   write,
 } from "./support.ts";
 
@@ -65,10 +66,9 @@ test("the cost cap exits 2", async () => {
   expect([run.exitCode, run.json()]).toMatchObject([2, { ending: "cost-cap", iterations: 1 }]);
 });
 
-test("journal entries and a check's own output are no progress: exit 3", async () => {
+test.skipIf(IS_WINDOWS)("journal entries and a check's own output are no progress: exit 3", () => {
   const sandbox = planned({ "check.sh": "echo run >> check.out" });
-  const work = (body) => (turnsSoFar(body) === 0 ? write(`.fable/${crypto.randomUUID()}.md`, "tried") : REPORT);
-  const run = await headless(sandbox, RELAY, { work });
+  const run = withWrapper(sandbox, RELAY, { work: "echo tried >> .fable/WORKLOG.md" });
   expect([run.exitCode, run.json()]).toMatchObject([3, { ending: "stuck", iterations: 2 }]);
 });
 

@@ -18,6 +18,7 @@ import {
   textSent,
   until,
   verdict,
+  withWrapper,
   write,
 } from "./support.ts";
 
@@ -83,11 +84,9 @@ test.each([
   expect([run.exitCode, run.json().ending]).toEqual([1, "no-verdict"]);
 });
 
-test("a check that runs no tests is not a pass", async () => {
+test.skipIf(IS_WINDOWS)("a check that runs no tests is not a pass", () => {
   const sandbox = project({ "a.test.js": "" });
-  const run = await headless(sandbox, ["run", "x", "--check", "bun test", "--max-rounds", "1", "--json"], {
-    judge: [PASS],
-  });
+  const run = withWrapper(sandbox, ["run", "x", "--check", "bun test", "--max-rounds", "1", "--json"]);
   expect(run.json().ending).toBe("checks-failed");
 });
 
@@ -120,8 +119,8 @@ test("without a check, nothing is started", async () => {
   expect([run.exitCode, run.all.length, run.stderr]).toEqual([1, 0, expect.stringContaining("--check")]);
 });
 
-test("with no check declared, those of the project's own files count", async () => {
-  const run = await headless(project({ Makefile: "test:\n\tfalse\n" }), ["run", "x", "--max-rounds", "1", "--json"]);
+test.skipIf(IS_WINDOWS)("with no check declared, those of the project's own files count", () => {
+  const run = withWrapper(project({ Makefile: "test:\n\tfalse\n" }), ["run", "x", "--max-rounds", "1", "--json"]);
   expect([run.json().ending, run.stderr]).toEqual(["checks-failed", expect.stringContaining("will count: make test.")]);
 });
 
@@ -195,17 +194,27 @@ test("--cwd works in a folder that is no repository, and leaves it so", async ()
   expect(textSent(run.judged[0])).toContain("+42");
 });
 
-test.skipIf(IS_WINDOWS).each([
-  ["interrupted", 130, []],
-  ["timeout", 1, ["--timeout", "8"]],
-])("%s: the whole process tree ends", async (ending, exitCode, flags) => {
-  const sandbox = project({ "check.sh": "trap '' TERM INT; sleep 100 & echo $! > pid; wait\n" });
-  const { child, done } = start(sandbox, [...RUN, ...flags], { work: [bash(CHECK)] });
-  await until(() => sandbox.exists("pid") && sandbox.read("pid"));
-  if (ending === "interrupted") child.kill("SIGINT");
+const STUBBORN = { "check.sh": "trap '' TERM INT; sleep 100 & echo $! > pid; wait\n" };
+const stubbornPid = (sandbox) => sandbox.exists("pid") && Number(sandbox.read("pid"));
+
+test.skipIf(IS_WINDOWS)("an interrupt ends the whole process tree", async () => {
+  const sandbox = project(STUBBORN);
+  const { child, done } = start(sandbox, RUN, { work: [bash(CHECK)] });
+  await until(() => stubbornPid(sandbox));
+  child.kill("SIGINT");
   const run = await done;
-  expect([run.exitCode, run.json().ending, leftInTemp(sandbox)]).toEqual([exitCode, ending, []]);
-  await until(() => !identify(Number(sandbox.read("pid"))));
+  expect([run.exitCode, run.json().ending, leftInTemp(sandbox)]).toEqual([130, "interrupted", []]);
+  await until(() => !identify(stubbornPid(sandbox)));
+});
+
+test.skipIf(IS_WINDOWS)("a timeout ends the whole process tree, at whatever stage it comes", async () => {
+  const sandbox = project(STUBBORN);
+  // However slow the machine, some timeout comes after the client has reached its shell call.
+  for (let seconds = 1; !stubbornPid(sandbox); seconds *= 2) {
+    const run = await headless(sandbox, [...RUN, "--timeout", `${seconds}`], { work: [bash(CHECK)] });
+    expect([run.exitCode, run.json().ending, leftInTemp(sandbox)]).toEqual([1, "timeout", []]);
+  }
+  await until(() => !identify(stubbornPid(sandbox)));
 });
 
 test("a huge file cannot push the others out of the judge's diff", () => {

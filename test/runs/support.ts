@@ -64,3 +64,25 @@ export const folderOf = (body) =>
   /working directory: (.+)/i.exec(textSent({ messages: [body.system, body.messages] }))[1];
 
 export const leftInTemp = (sandbox: Sandbox) => readdirSync(sandbox.tmp).filter((name) => name.startsWith("fable-"));
+
+/** The object that `--output-format json` prints. */
+export const RESULT = { subtype: "success", is_error: false, terminal_reason: "completed", result: "Done." };
+
+/**
+ * Runs fable on a `claude` that is a shell script, like a user's wrapper. It starts much faster than the client,
+ * so it also serves tests of what fable does between sessions. A working session runs `work`, then prints `prints`.
+ */
+export function withWrapper(
+  sandbox: Sandbox,
+  args: string[],
+  { work = "", prints = JSON.stringify(RESULT), judge = {}, input = "" } = {},
+) {
+  const judged = JSON.stringify({ ...RESULT, structured_output: { verdict: "pass", findings: [], ...judge } });
+  const script = `#!/bin/sh
+case "$*" in *--json-schema*) echo '${judged}'; exit; esac
+${work}
+printf %s '${prints}'
+`;
+  sandbox.write(`${sandbox.home}/bin/claude`, script, 0o755);
+  return sandbox.fable(args, { input, env: { PATH: `${sandbox.home}/bin:${sandbox.env.PATH}` } });
+}

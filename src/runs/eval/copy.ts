@@ -16,6 +16,7 @@ const COMMIT = [
   "user.email=fable@localhost",
   "commit",
   "--no-gpg-sign",
+  "--no-verify",
   "--allow-empty",
 ];
 

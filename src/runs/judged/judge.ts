@@ -1,4 +1,5 @@
 import { readAsset } from "../../system/assets.ts";
+import { fairShare } from "../../system/fair-share.ts";
 import { listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { type CheckResult, describeResults } from "../checks.ts";
 import type { Client, SessionRequest, SessionResult } from "../client.ts";
@@ -48,6 +49,12 @@ function outputSchema(candidates: readonly Candidate[]): object {
   return { type: "object", properties, required: Object.keys(properties) };
 }
 
+/** Leaves fewer than `most` characters, the note included. */
+function cut(part: string, most: number, note: string): string {
+  const ending = `\n(${note})\n`;
+  return part.length > most ? part.slice(0, most - ending.length - 1).toWellFormed() + ending : part;
+}
+
 /** Too long a diff is cut file by file, so that one generated file cannot push the others out of sight. */
 export function readableDiff(patch: Buffer, limit: number): string {
   const files = patch
@@ -55,9 +62,8 @@ export function readableDiff(patch: Buffer, limit: number): string {
     .split(/^(?=diff --git )/m)
     .map((file) => file.replace(/^GIT binary patch\n[\s\S]*/m, "(binary content)\n"));
   if (files.join("").length <= limit) return files.join("") || "(no file has changed)";
-  const cut = (part: string, most: number, note: string): string =>
-    part.length > most ? `${part.slice(0, most).toWellFormed()}\n(${note})\n` : part;
-  const share = Math.max(LEAST_PER_FILE, Math.floor(limit / files.length));
+  const lengths = files.map(({ length }) => length);
+  const share = Math.max(LEAST_PER_FILE, fairShare(lengths, limit));
   const shortened = files.map((file) => cut(file, share, "cut short: read the file itself"));
   return cut(shortened.join(""), 2 * limit, `cut short: ${files.length} files have changed in all`);
 }

@@ -157,17 +157,17 @@ class Relay {
 export function runRelay(client: Client, around: Project, options: RelayOptions): Promise<RelayOutcome> {
   const plan = findPlan(around);
   const project = { ...around, cwd: around.root, fableDirectory: fablePath(around, ".") };
-  return withRelayLock(project, (recovered) =>
-    withScratchFolder("relay", async (scratch) => {
+  return withScratchFolder("relay", (scratch) => {
+    // Before the lock: if git fails, an empty `.fable/` must not stay behind, since that turns on rounds.
+    const progress = new Progress(treeReader(project, options.maxFileMiB, scratch), plan);
+    return withRelayLock(project, async (recovered) => {
       // After a kill, the claim may simply not have been checked yet.
       if (!recovered && claimOfDone(project) !== undefined) {
-        throw new Failure(
-          `${fablePath(project, DONE_FILE)} is left from an earlier relay. Delete it to start another.`,
-        );
+        const file = fablePath(project, DONE_FILE);
+        throw new Failure(`${file} is left from an earlier relay. Delete it to start another.`);
       }
-      const progress = new Progress(treeReader(project, options.maxFileMiB, scratch), plan);
       const relay = new Relay(client, project, options, plan, progress);
       return { ...(await relay.run(recovered)), iterations: relay.iterations, record: relay.record };
-    }),
-  );
+    });
+  });
 }
