@@ -17,7 +17,8 @@ export interface Built {
 
 /** The binary is a copy of these libraries, and their licences ask that a copy carries them. */
 function thirdPartyNotices(): string {
-  const libraries = Object.entries(dependencies).map(([name, version]) => {
+  const inBinary = Object.entries(dependencies).filter(([name]) => name !== "bun-types");
+  const libraries = inBinary.map(([name, version]) => {
     const folder = join(CHECKOUT, "node_modules", name);
     const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file)) ?? "LICENSE";
     return `# ${name} ${version}\n\n${readFileSync(join(folder, licence), "utf8").trim()}\n`;
