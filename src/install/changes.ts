@@ -46,15 +46,16 @@ export function missingFolders(path: string): string[] {
   return parent === path || statOf(parent) ? [] : [parent, ...missingFolders(parent)];
 }
 
-function backUp(changes: readonly Change[]): string | undefined {
-  const paths = changes.filter((planned) => planned.backUp).map(({ path }) => path);
-  if (paths.length === 0) return undefined;
+function newBackupFolder(): string {
   const stamp = new Date().toISOString().replace(/[:.]/g, "-");
-  const folder = makePrivateDirectory(join(stateDirectory(), "backups", `${stamp}-${process.pid}`));
+  return join(stateDirectory(), "backups", `${stamp}-${process.pid}`);
+}
+
+function backUp(paths: readonly string[], folder: string): void {
+  makePrivateDirectory(folder);
   const copies = Object.fromEntries(paths.map((path, index) => [`${index + 1}-${basename(path)}`, path]));
   for (const [name, path] of Object.entries(copies)) writeAtomically(join(folder, name), readFileSync(path), 0o600);
   writeAtomically(join(folder, "index.json"), `${JSON.stringify({ v: 1, copies }, undefined, 2)}\n`, 0o600);
-  return folder;
 }
 
 function put(path: string, content: Change["content"], mode?: number): void {
@@ -89,9 +90,16 @@ export function sweepTemporaries(paths: readonly string[]): void {
 /** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */
 export function applyPlan({ changes, folders }: Plan): string | undefined {
   const newFolders = changes.flatMap(({ path }) => missingFolders(path));
+  const precious = changes.filter((planned) => planned.backUp).map(({ path }) => path);
   const undoSteps: (() => void)[] = [];
   try {
-    const backup = backUp(changes);
+    const backup = precious.length > 0 ? newBackupFolder() : undefined;
+    if (backup) {
+      newFolders.push(...missingFolders(backup));
+      // Undone last, so the backup stays unless every file is back as it was.
+      undoSteps.push(() => void attempt(() => rmSync(backup, { recursive: true, force: true })));
+      backUp(precious, backup);
+    }
     for (const { path, content } of changes) {
       const stats = statOf(path);
       const earlier = stats && readFileSync(path);

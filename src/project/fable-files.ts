@@ -14,6 +14,9 @@ export function fablePath(project: Project, name: string): string {
 export function containedFablePath(project: Project, name: string): string {
   const path = fablePath(project, name);
   const owner = dirname(fablePath(project, "."));
+  if (statOf(fablePath(project, "."))?.isDirectory() === false) {
+    throw new Failure(`${fablePath(project, ".")} is a file where a folder is needed. Move or rename it.`);
+  }
   const real = realPath(path);
   const bounds = project.gitRoot && isWithin(owner, project.gitRoot) ? project.gitRoot : owner;
   if (isWithin(real, bounds) && !isWithin(real, join(bounds, ".git"))) return path;

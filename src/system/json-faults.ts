@@ -1,13 +1,35 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { splitLines } from "./encoding.ts";
+import { Failure } from "./errors.ts";
+
+/** The library recurses, so far deeper text would overflow the stack. */
+const DEEPEST = 500;
 
 /** Such as `line 3, column 7: comma expected.` Comments and trailing commas are no fault here. */
 export function firstJsonFault(source: string): string | undefined {
-  const errors: ParseError[] = [];
-  parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return undefined;
-  const before = splitLines(source.slice(0, first.offset));
-  const words = printParseErrorCode(first.error).replace(/(?<=[a-z])(?=[A-Z])/g, " ");
-  return `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${words.toLowerCase()}.`;
+  let depth = 0;
+  const stopAt = (offset: number, words: string): never => {
+    const before = splitLines(source.slice(0, offset));
+    throw new Failure(`line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${words.toLowerCase()}.`);
+  };
+  const enter = (offset: number): void => {
+    if (++depth > DEEPEST) stopAt(offset, `nested more than ${DEEPEST} levels deep`);
+  };
+  const leave = (): void => {
+    depth--;
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onError: (code, offset) => stopAt(offset, printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
+  };
+  try {
+    visit(source, visitor, { allowTrailingComma: true, allowEmptyContent: true });
+    return undefined;
+  } catch (error) {
+    if (error instanceof Failure) return error.message;
+    throw error;
+  }
 }
