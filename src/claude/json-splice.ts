@@ -31,9 +31,19 @@ function fillersFrom(text: string, offset: number): Filler[] {
   return fillers;
 }
 
+/** Text nested so deep that the library overflows the stack holds nothing. `firstJsonFault` names it. */
+function rootOf(text: string): Node | undefined {
+  try {
+    return parseTree(text, [], { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
 /** Of two equal keys the last one counts, as it does for the client. */
 export function nodeAt(text: string, path: JsonPath): Node | undefined {
-  let node = parseTree(text, [], { allowTrailingComma: true, allowEmptyContent: true });
+  let node = rootOf(text);
   for (const step of path) {
     if (node?.type !== (typeof step === "number" ? "array" : "object")) return undefined;
     const members: Node[] = node.children ?? [];

@@ -1,4 +1,4 @@
-import { errorCode, errorMessage, Failure, UsageError } from "../system/errors.ts";
+import { diskTrouble, errorCode, errorMessage, Failure, UsageError } from "../system/errors.ts";
 import { VERSION } from "../system/self.ts";
 import { didYouMean, oneLine } from "../system/wording.ts";
 import type { CommandNode } from "./kit/command.ts";
@@ -33,6 +33,14 @@ async function dispatch(node: CommandNode, args: readonly string[], path: string
   );
 }
 
+/** Only a fault of fable's own is shown with its stack. */
+function describeError(error: unknown): string {
+  const trouble = diskTrouble(error);
+  if (trouble) return `Could not write, because ${trouble}. Mend that and try again.\n${errorMessage(error)}`;
+  const expected = error instanceof Failure || errorCode(error) !== undefined;
+  return !expected && error instanceof Error ? (error.stack ?? error.message) : errorMessage(error);
+}
+
 /** Runs a command line and returns its exit status: 0 fine, 1 a finding or failure, 2 wrong usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
   // A reader such as `head` may close the pipe early.
@@ -45,8 +53,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   try {
     return await dispatch(rootCommand, args[0] === "help" ? [...args.slice(1), "--help"] : args, path);
   } catch (error) {
-    const expected = error instanceof Failure || errorCode(error) !== undefined;
-    talk.error(!expected && error instanceof Error ? (error.stack ?? error.message) : errorMessage(error));
+    talk.error(describeError(error));
     if (!(error instanceof UsageError)) return 1;
     talk.info(`See \`${["fable", ...path].join(" ")} --help\`.`);
     return 2;

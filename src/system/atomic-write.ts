@@ -2,7 +2,7 @@ import { closeSync, fchmodSync, fsyncSync, mkdirSync, openSync, renameSync, rmSy
 import { basename, dirname, join } from "node:path";
 import { encodeText, type TextFile } from "./encoding.ts";
 import { errorCode, errorMessage, Failure } from "./errors.ts";
-import { statOf } from "./files.ts";
+import { removeIfEmpty, statOf } from "./files.ts";
 import { realPath } from "./paths.ts";
 
 const RENAME_TRIES = 20;
@@ -35,8 +35,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   const target = realPath(path);
   const temporary = temporaryBeside(target);
   const finalMode = mode ?? statOf(target)?.mode;
+  let newFolder: string | undefined;
   try {
-    mkdirSync(dirname(target), { recursive: true });
+    newFolder = mkdirSync(dirname(target), { recursive: true });
     rmSync(temporary, { force: true });
     const file = openSync(temporary, "wx", finalMode ?? 0o666);
     try {
@@ -49,6 +50,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     renameOver(temporary, target);
   } catch (error) {
     if (statOf(temporary)) rmSync(temporary, { force: true });
+    if (newFolder) removeIfEmpty(newFolder);
     throw new Failure(`Could not write ${path}, so it is unchanged: ${errorMessage(error)}`, { cause: error });
   }
 }

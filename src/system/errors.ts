@@ -11,3 +11,10 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** In plain words, for the errors that mean that a disk takes no writes. */
+export function diskTrouble(error: unknown): string | undefined {
+  const code = errorCode(error);
+  if (code === "ENOSPC" || code === "EDQUOT") return "the disk is full";
+  return code === "EROFS" ? "the disk is read-only" : undefined;
+}

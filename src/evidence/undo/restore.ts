@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, mkdtempSync, rmdirSync, rmSync, symlin
 import { dirname, join } from "node:path";
 import type { Config } from "../../project/config.ts";
 import { renameOver, temporaryBeside } from "../../system/atomic-write.ts";
-import { errorCode, errorMessage, Failure } from "../../system/errors.ts";
+import { diskTrouble, errorCode, errorMessage, Failure } from "../../system/errors.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { listed } from "../../system/wording.ts";
 import { capture } from "../snapshots/capture.ts";
@@ -113,7 +113,7 @@ export function restoreFiles(
       try {
         putInPlace(...file);
       } catch (error) {
-        failed.push(`${file[1].path} (${errorCode(error) ?? errorMessage(error)})`);
+        failed.push(`${file[1].path} (${diskTrouble(error) ?? errorCode(error) ?? errorMessage(error)})`);
       }
     }
   } finally {

@@ -1,0 +1,55 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { treeOf } from "../install/tree.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { Session } from "../support/session.ts";
+
+const DEEP = `{"deep": ${"[".repeat(50_000)}${"]".repeat(50_000)}}`;
+
+test.each(["card add One", "checkpoint save --goal One", "remember lesson One", "init"])(
+  "%s says so when .fable is a file",
+  (line) => {
+    const sandbox = new Sandbox({ files: { ".fable": "mine\n" } });
+    const stderr = expect.stringContaining(".fable is a file where a folder is needed");
+    expect(sandbox.fable(line.split(" "))).toMatchObject({ exitCode: 1, stderr });
+    expect(sandbox.read(".fable")).toBe("mine\n");
+  },
+);
+
+test("hooks work as in any project when .fable is a file", () => {
+  const session = new Session(new Sandbox({ files: { ".fable": "mine\n" } }));
+  expect([session.start(), session.prompt(), session.stop()].map(({ stdout }) => stdout)).toEqual(["", "", ""]);
+  expect(session.sandbox.exists(join(session.sandbox.state, "incidents.jsonl"))).toBe(false);
+});
+
+test.each(["install --scope project", "uninstall --scope project", "init", "doctor"])(
+  "%s names settings that are nested 50,000 levels deep",
+  (line) => {
+    const sandbox = new Sandbox({ files: { ".claude/settings.json": DEEP } });
+    const { exitCode, stdout, stderr } = sandbox.fable(line.split(" "));
+    expect(stdout + stderr).toContain("line 1, column 509: nested more than 500 levels deep");
+    expect([exitCode, sandbox.git("status", "--porcelain")]).toEqual([1, ""]);
+  },
+);
+
+test("a config nested as deep is named, and the guard still judges", () => {
+  const session = new Session(new Sandbox({ files: { ".fable/config.jsonc": DEEP } }));
+  expect(session.prompt().forUser).toMatch(/config\.jsonc.* is ignored/);
+  expect(session.beforeCommand("rm -rf /").decision).toBe("deny");
+});
+
+test.skipIf(process.platform === "win32")("an install that is rolled back leaves no backup", () => {
+  const sandbox = new Sandbox({ files: { ".claude/settings.json": "{}\n", ".claude/workflows": "in the way\n" } });
+  const before = treeOf(sandbox.home);
+  const stderr = expect.stringContaining("Nothing was changed");
+  expect(sandbox.fable(["install", "--scope", "project"])).toMatchObject({ exitCode: 1, stderr });
+  expect(treeOf(sandbox.home)).toEqual(before);
+});
+
+test("terminal escapes in a logged command do not reach the terminal", () => {
+  const session = new Session(new Sandbox());
+  session.beforeCommand("rm -rf / '\x1b]0;title\x07\x1b[2J\x9b2J'");
+  const { stdout } = session.sandbox.fable(["log"]);
+  expect(stdout).toContain("rm -rf /");
+  expect(["\x1b", "\x07", "\x9b"].filter((control) => stdout.includes(control))).toEqual([]);
+});
