@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readTextFile, statOf } from "../system/files.ts";
+import { isFolder, readTextFile } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { fitted, listOf, mapOf, object, parseJson, text } from "../system/shape.ts";
 import { claudeConfigDirectory } from "./locations.ts";
@@ -57,7 +57,7 @@ function findDefinition(
   const name = inPlugin.at(-1) ?? fullName;
   for (const base of inPlugin.length > 0 ? pluginFolders(plugin) : settingsFolders(place)) {
     const folder = join(base, kind.folder);
-    if (!statOf(folder)?.isDirectory()) continue;
+    if (!isFolder(folder)) continue;
     for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
       const definition = file.endsWith(kind.suffix) ? readDefinition(join(folder, file)) : undefined;
       if (definition && (kind.nameIn(definition.source) ?? file.slice(0, -kind.suffix.length)) === name)

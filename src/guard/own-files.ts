@@ -6,7 +6,7 @@ import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
-import { isRecord } from "../system/shape.ts";
+import { isRecord, parseJson } from "../system/shape.ts";
 import type { Deletion, Overwrite, Rewrite } from "./effect.ts";
 import type { Objection } from "./objection.ts";
 
@@ -96,12 +96,7 @@ function edited(before: string, input: Readonly<Record<string, unknown>>): strin
 
 /** Everything in a settings file that decides whether fable runs. Claude Code drops a file that is not plain JSON. */
 function wiringIn(text: string): string[] {
-  let settings: unknown;
-  try {
-    settings = JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return [];
-  }
+  const settings = parseJson(text.replace(/^\uFEFF/, ""));
   if (!isRecord(settings)) return [];
   const entries = (value: unknown): [string, unknown][] => (isRecord(value) ? Object.entries(value) : []);
   const records = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);

@@ -3,8 +3,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { SettingsFile } from "../claude/settings-file.ts";
 import { stateDirectory } from "../project/state.ts";
-import { TEMPORARY_SUFFIX, writeAtomically } from "../system/atomic-write.ts";
-import { encodeText, utf8File } from "../system/encoding.ts";
+import { bytesToWrite, TEMPORARY_SUFFIX, writeAtomically } from "../system/atomic-write.ts";
+import { utf8File } from "../system/encoding.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
 import { folderEntries, makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
@@ -35,8 +35,7 @@ export function change(path: string, content: Change["content"], backUp = false)
 export function textChanges({ path, content }: SettingsFile, text: string | undefined): Change[] {
   if (text === content?.text) return [];
   if (text === undefined) return [change(path, undefined)];
-  const bytes = encodeText({ ...(content ?? utf8File("")), text });
-  if (!bytes) throw new Failure(`${path} is in a legacy encoding that cannot hold this text. Save it as UTF-8 first.`);
+  const bytes = bytesToWrite(path, { ...(content ?? utf8File("")), text });
   return [change(path, bytes, true)];
 }
 

@@ -1,12 +1,12 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { readSettingsFile, type SettingsFile, settingsIn } from "../claude/settings-file.ts";
 import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
 import { Failure } from "../system/errors.ts";
+import { isLink } from "../system/files.ts";
 import type { Change } from "./changes.ts";
 import { excludeChanges } from "./git-exclude.ts";
 import { type Manifest, readManifest, type SettingsBefore } from "./manifest.ts";
 import { isOurEntry, programFor } from "./program.ts";
-import { isLink } from "./prompts.ts";
 import { hasManifest, type Site, siblingOf } from "./site.ts";
 import { usesOurStyle } from "./wiring.ts";
 
@@ -62,11 +62,6 @@ export function recordedDigests({ manifest, sibling }: Installed, name: string):
 export function ignoreListChanges({ site, sibling }: Installed, manifest: Manifest | undefined): Change[] {
   if (site.scope === "local") return excludeChanges(site.folder, manifest, sibling);
   return sibling ? excludeChanges(site.folder, sibling, manifest) : [];
-}
-
-/** The folders that hold a prompt, up to the site's own. */
-export function foldersAbove(name: string): string[] {
-  return name === "." ? [] : [dirname(name), ...foldersAbove(dirname(name))];
 }
 
 export function inSite({ folder }: Site, names: readonly string[]): string[] {

@@ -3,13 +3,13 @@ import { removeValue, setValue } from "../claude/json-splice.ts";
 import { readSettingsFile, type Settings, settingsIn } from "../claude/settings-file.ts";
 import { enabledPlugins, type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
 import { textOrNothing } from "../claude/settings-layers.ts";
-import { readTextFile, statOf } from "../system/files.ts";
+import { isLink, readTextFile, statOf } from "../system/files.ts";
 import { oneLine } from "../system/wording.ts";
 import { type Change, change, textChanges } from "./changes.ts";
 import { KITS, type Kit } from "./kits.ts";
 import { readManifest } from "./manifest.ts";
 import { memoryFiles, withoutBlocks } from "./memory-block.ts";
-import { isLink, procedureFiles, promptState } from "./prompts.ts";
+import { procedureFiles, promptState } from "./prompts.ts";
 import { commandFor, hasManifest, type Site, sitesFor } from "./site.ts";
 import { removeHooks } from "./wiring.ts";
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { requireType, settingsIn } from "../claude/settings-file.ts";
 import { RULE_FILE, STYLE_FILE } from "../hooks/plugin-doctrine.ts";
 import { Failure } from "../system/errors.ts";
+import { isLink } from "../system/files.ts";
 import { portableRelative } from "../system/paths.ts";
 import { VERSION } from "../system/self.ts";
 import { type Change, change, missingFolders, type Plan, textChanges } from "./changes.ts";
@@ -9,7 +10,7 @@ import { type Installed, ignoreListChanges, recordedDigests } from "./installed.
 import { contentDigest, MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips, withoutKits } from "./migration.ts";
 import { planPromptRemoval } from "./plan-uninstall.ts";
-import { isLink, promptFiles, promptState } from "./prompts.ts";
+import { promptFiles, promptState } from "./prompts.ts";
 import { describeBefore, hasCurrentHooks, hookGroups, unwire, type Wiring, wire } from "./wiring.ts";
 
 interface InstallOptions extends Wiring {

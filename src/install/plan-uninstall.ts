@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { isLink } from "../system/files.ts";
+import { foldersAbove } from "../system/paths.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
-import { foldersAbove, type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
-import { isLink, promptFiles, promptState } from "./prompts.ts";
+import { type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
+import { promptFiles, promptState } from "./prompts.ts";
 import { hasManifest } from "./site.ts";
 import { unwire } from "./wiring.ts";
 
@@ -25,7 +27,7 @@ export function planPromptRemoval(installed: Installed, names: readonly string[]
     else if (state === "foreign" || isLink(path)) warnings.push(`${path} is kept, because it is not fable's.`);
     else {
       changes.push(change(path, undefined));
-      parents.push(...foldersAbove(name));
+      parents.push(".", ...foldersAbove(name));
     }
   }
   const folders = manifest ? parents.filter((parent) => manifest.folders.includes(parent)) : parents;

@@ -1,9 +1,8 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { workflowScripts } from "../claude/workflow-scripts.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { listAssets, readAsset } from "../system/assets.ts";
-import { readTextFile, statOf } from "../system/files.ts";
+import { isLink, readTextFile, statOf } from "../system/files.ts";
 import { contentDigest } from "./manifest.ts";
 
 // Without the last key the client drops its own instructions on coding.
@@ -30,14 +29,6 @@ export function promptFiles(style: boolean): Map<string, string> {
 
 /** `outdated` is ours from another version, untouched. `foreign` was never ours, or is no longer a plain file. */
 export type PromptState = "missing" | "current" | "outdated" | "edited" | "foreign";
-
-export function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
 
 /** `shipped` is this version's content, and `recorded` the digests of what an install wrote there. */
 export function promptState(

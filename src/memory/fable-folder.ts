@@ -3,7 +3,7 @@ import { containedFablePath, fablePath, readFableFile } from "../project/fable-f
 import type { Project } from "../project/project.ts";
 import { splitLines } from "../system/encoding.ts";
 import { errorMessage } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
+import { isFolder } from "../system/files.ts";
 import { portableRelative } from "../system/paths.ts";
 import { printable } from "../system/wording.ts";
 
@@ -21,7 +21,7 @@ export class FableFolder {
 
   /** The files below a subfolder, sorted, as names that `read` takes. Links to folders are not followed. */
   list(subfolder: string): string[] {
-    if (!this.project.fableDirectory || !statOf(fablePath(this.project, subfolder))?.isDirectory()) return [];
+    if (!this.project.fableDirectory || !isFolder(fablePath(this.project, subfolder))) return [];
     const entries = this.#noting(() =>
       readdirSync(containedFablePath(this.project, subfolder), { withFileTypes: true }),
     );

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { statOf } from "../system/files.ts";
+import { isFolder, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 
 export interface Project {
@@ -25,7 +25,7 @@ export function findProject(start: string): Project {
   let owner: string | undefined;
   let insideRepository = false;
   for (let folder = cwd; !insideRepository; folder = dirname(folder)) {
-    if (!owner && statOf(join(folder, ".fable"))?.isDirectory()) owner = folder;
+    if (!owner && isFolder(join(folder, ".fable"))) owner = folder;
     const dotGit = statOf(join(folder, ".git"));
     if (dotGit) gitRoot ??= folder;
     insideRepository = dotGit?.isDirectory() === true;

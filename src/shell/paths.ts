@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
 
 const LONGEST_PATH = 4096;
@@ -32,14 +32,6 @@ export function isAbsolutePath(path: string): boolean {
 
 export function parentPath(path: string): string {
   return tidyPath(`${path}/..`);
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  } catch {
-    return false;
-  }
 }
 
 /** The nearest folder at or above the path that holds a `.git`. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "./files.ts";
+import { isFolder } from "./files.ts";
 
 // A bytecode build puts this module in the embedded root. From source and in a native build it keeps its own folder.
 const ROOT = import.meta.dir.replace(/[\\/]src[\\/]system$/, "");
@@ -15,5 +15,5 @@ export function listAssets(folder: string): string[] {
   return readdirSync(join(ROOT, folder))
     .sort()
     .map((name) => `${folder}/${name}`)
-    .flatMap((path) => (statOf(join(ROOT, path))?.isDirectory() ? listAssets(path) : [path]));
+    .flatMap((path) => (isFolder(join(ROOT, path)) ? listAssets(path) : [path]));
 }

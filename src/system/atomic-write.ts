@@ -55,8 +55,13 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   }
 }
 
-export function writeTextFile(path: string, file: TextFile): void {
+/** Refuses text that the file's own encoding cannot hold. */
+export function bytesToWrite(path: string, file: TextFile): Buffer {
   const bytes = encodeText(file);
   if (!bytes) throw new Failure(`${path} is in a legacy encoding that cannot hold this text. Save it as UTF-8 first.`);
-  writeAtomically(path, bytes);
+  return bytes;
+}
+
+export function writeTextFile(path: string, file: TextFile): void {
+  writeAtomically(path, bytesToWrite(path, file));
 }

@@ -26,6 +26,11 @@ export function portableRelative(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, "/");
 }
 
+/** For a path spelled that way: `a/b/c` gives `a` and `a/b`. */
+export function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);

@@ -1,6 +1,6 @@
 import { lintProject } from "../../rounds/lint.ts";
 import { UsageError } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder } from "../../system/files.ts";
 import { portableRelative, realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
@@ -15,7 +15,7 @@ export default defineCommand({
   flags: { json: JSON_FLAG },
   examples: ["fable lint", "fable lint ../shop --json"],
   async run({ operands: [folder = "."], flags }) {
-    if (!statOf(folder)?.isDirectory()) throw new UsageError(`${oneLine(folder)} is not a folder.`);
+    if (!isFolder(folder)) throw new UsageError(`${oneLine(folder)} is not a folder.`);
     const files = lintProject((await openProject(folder)).project);
     const here = realPath(".");
     const findings = files.flatMap(({ path, findings }) =>

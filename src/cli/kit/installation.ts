@@ -1,9 +1,10 @@
 // What `install`, `uninstall` and `doctor` share.
+
 import { basename, resolve } from "node:path";
 import type { Outcome, Request } from "../../install/install.ts";
 import { defaultRoot, SCOPES, type Scope, siteFor } from "../../install/site.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { JSON_FLAG } from "./command.ts";
@@ -37,7 +38,7 @@ export interface ScopeFlags {
 export function targetFolder(target: string | undefined): string {
   if (target === undefined) return defaultRoot();
   if (target === "") throw new UsageError("--target needs a value.");
-  if (!statOf(target)?.isDirectory()) throw new Failure(`--target ${oneLine(target)} is not an existing folder.`);
+  if (!isFolder(target)) throw new Failure(`--target ${oneLine(target)} is not an existing folder.`);
   const folder = resolve(target);
   if (basename(folder) === ".claude") throw new UsageError("--target names the project, not its .claude folder.");
   return folder;

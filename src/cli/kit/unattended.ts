@@ -4,7 +4,7 @@ import { Client } from "../../runs/client.ts";
 import { Meter } from "../../runs/meter.ts";
 import { SECOND } from "../../system/clock.ts";
 import { UsageError } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder } from "../../system/files.ts";
 import { oneLine } from "../../system/wording.ts";
 import { type Input, JSON_FLAG } from "./command.ts";
 import { openProject } from "./open-project.ts";
@@ -50,6 +50,6 @@ export function openClient(flags: Input<typeof SESSION_FLAGS>["flags"], claudeAr
 }
 
 export function openProjectAt(cwd: string | undefined): Promise<{ project: Project; config: Config }> {
-  if (cwd !== undefined && !statOf(cwd)?.isDirectory()) throw new UsageError(`--cwd: ${oneLine(cwd)} is not a folder.`);
+  if (cwd !== undefined && !isFolder(cwd)) throw new UsageError(`--cwd: ${oneLine(cwd)} is not a folder.`);
   return openProject(cwd);
 }

@@ -1,11 +1,12 @@
 import { type Command, UNKNOWN } from "../../shell/command.ts";
-import { isFolder, parentPath, tidyPath } from "../../shell/paths.ts";
+import { parentPath, tidyPath } from "../../shell/paths.ts";
 import { escapeWildcards } from "../../shell/wildcard.ts";
+import { isFolder, linkStatOf } from "../../system/files.ts";
 import type { Deletion } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { searchesOf } from "../programs/find.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
-import { entryStats, matchPaths, searched } from "./disk.ts";
+import { matchPaths, searched } from "./disk.ts";
 import { isGitStore } from "./landmarks.ts";
 import { possibleWords } from "./listings.ts";
 import { lossesAt } from "./losses.ts";
@@ -101,7 +102,7 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
     : starts;
   const paths = recursive && !search ? starts.flatMap((start) => scene.loseCopiesIn(start)) : [];
   for (const each of found) {
-    const isTree = entryStats(each)?.isDirectory();
+    const isTree = linkStatOf(each)?.isDirectory();
     if (isTree === undefined || (isTree && !recursive)) continue;
     const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
     const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, scene));
@@ -115,7 +116,7 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
 function startsOf(deletion: Deletion, path: string, { dialect }: Command): string[] {
   const { glob, text } = deletion.target;
   const asWindows = dialect !== "bash";
-  const pattern = glob ? path : asWindows && !entryStats(path) ? escapeWildcards(path) : undefined;
+  const pattern = glob ? path : asWindows && !linkStatOf(path) ? escapeWildcards(path) : undefined;
   const matches =
     pattern === undefined ? [] : matchPaths(pattern, asWindows).filter((each) => !text.endsWith("/") || isFolder(each));
   return (matches.length > 0 ? matches : [path]).map((each) => followed(each, deletion));
@@ -123,7 +124,7 @@ function startsOf(deletion: Deletion, path: string, { dialect }: Command): strin
 
 /** The path in the disk's own spelling. A link at its end is followed only before a trailing slash, as rm does. */
 function followed(path: string, { target }: Deletion): string {
-  const staysALink = !/\/\.?$/.test(target.text) && entryStats(path)?.isSymbolicLink();
+  const staysALink = !/\/\.?$/.test(target.text) && linkStatOf(path)?.isSymbolicLink();
   return staysALink ? tidyPath(`${resolved(parentPath(path))}/${nameOf(path)}`) : resolved(path);
 }
 

@@ -1,5 +1,6 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
 import { fitsWildcard, hasWildcard } from "../../shell/wildcard.ts";
+import { linkStatOf } from "../../system/files.ts";
 import type { Entry, Search } from "../effect.ts";
 import { isInToolFolder } from "./disposable.ts";
 import { nameOf } from "./scene.ts";
@@ -13,15 +14,6 @@ const EVERY_FILE: Search = {
   selective: false,
   finds: ({ isFolder }) => !isFolder,
 };
-
-/** Of a link, not of what it points to. */
-export function entryStats(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 export function entriesOf(folder: string): Dirent[] {
   try {
@@ -37,7 +29,7 @@ export function matchPaths(pattern: string, asWindows: boolean): string[] {
   let paths = [drive];
   for (const [index, segment] of segments.entries()) {
     if (segment === "**" && index < segments.length - 1) paths = paths.flatMap(foldersFrom);
-    else if (!hasWildcard(segment) && (!asWindows || paths.some((path) => entryStats(`${path}/${segment}`)))) {
+    else if (!hasWildcard(segment) && (!asWindows || paths.some((path) => linkStatOf(`${path}/${segment}`)))) {
       paths = paths.map((path) => `${path}/${segment}`);
     } else {
       paths = paths.flatMap((folder) =>
@@ -48,7 +40,7 @@ export function matchPaths(pattern: string, asWindows: boolean): string[] {
     }
     paths.length = Math.min(paths.length, MOST_ENTRIES);
   }
-  return paths.filter(entryStats);
+  return paths.filter(linkStatOf);
 }
 
 function foldersFrom(folder: string): string[] {
@@ -66,7 +58,7 @@ function fitsSegment(segment: string, name: string, asWindows: boolean): boolean
 
 /** What a search finds. Folders that only tools write are not entered: nothing in them can be lost. */
 export function* searched(start: string, search: Search, takesFoldersWhole: boolean): Generator<Entry> {
-  const stats = entryStats(start);
+  const stats = linkStatOf(start);
   if (!stats) return;
   const queue = [{ depth: 0, name: nameOf(start), relative: "", absolute: start, isFolder: stats.isDirectory() }];
   for (const entry of queue) {
@@ -90,6 +82,6 @@ export function* searched(start: string, search: Search, takesFoldersWhole: bool
 
 /** The files in a folder, and as one entry each repository inside it. */
 export function filesIn(folder: string): Generator<Entry> {
-  const isRepository = ({ absolute }: Entry): boolean => entryStats(`${absolute}/.git`) !== undefined;
+  const isRepository = ({ absolute }: Entry): boolean => linkStatOf(`${absolute}/.git`) !== undefined;
   return searched(folder, { ...EVERY_FILE, finds: (entry) => !entry.isFolder || isRepository(entry) }, true);
 }

@@ -1,5 +1,6 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
-import { isFolder, repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { isFolder } from "../../system/files.ts";
 import type { GitChange, GitEffect } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { weighBranchDeletion, weighRemoteDeletion, weighStashDrop } from "./git-refs.ts";

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../shell/command.ts";
+import { nulFields } from "../../system/git.ts";
 import { counted } from "../../system/wording.ts";
 import type { Objection } from "../objection.ts";
 import type { Repository } from "./repository.ts";
@@ -30,11 +31,8 @@ function isInWorkingTree(stash: string, repository: Repository): boolean {
 /** Whether the files that differ across `changed` are the same across `compared`. */
 function hasSameFiles(changed: readonly string[], compared: readonly string[], repository: Repository): boolean {
   const diff = ["diff", "--no-ext-diff", "--no-textconv", "--no-renames"];
-  const files = repository
-    .ask([...diff, "--name-only", "-z", ...changed, "--"])
-    ?.split("\0")
-    .filter(Boolean);
-  if (!files?.length || files.length > MOST_COMPARED_FILES) return false;
+  const files = nulFields(repository.ask([...diff, "--name-only", "-z", ...changed, "--"]) ?? "");
+  if (files.length === 0 || files.length > MOST_COMPARED_FILES) return false;
   return repository.ask([...diff, "--patch", ...compared, "--", ...files.map((file) => `:(literal)${file}`)]) === "";
 }
 

@@ -1,8 +1,9 @@
 import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
 import { readOptions } from "../../shell/options.ts";
-import { isFolder, repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
+import { isFolder } from "../../system/files.ts";
 import type { Search } from "../effect.ts";
 import { fdSearches } from "../programs/fd.ts";
 import { searchesOf } from "../programs/find.ts";

@@ -1,7 +1,8 @@
-import { isFolder, parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
-import { entryStats, filesIn } from "./disk.ts";
+import { filesIn } from "./disk.ts";
 import { isInToolFolder, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
 import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
 import { isAtOrBelow, isBelow, nameOf, type Scene } from "./scene.ts";
@@ -21,11 +22,11 @@ export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: 
   const inRepositories: { root: string; path: string }[] = [];
   for (const path of paths) {
     if (scene.isOutOfTime) throw new TooSlow();
-    const stats = entryStats(path);
+    const stats = linkStatOf(path);
     if (!stats || stats.isSymbolicLink() || scene.isTemporary(path) || isInToolFolder(ownPart(path, scene))) continue;
     const parent = parentPath(path);
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
-    const root = stats.isDirectory() && entryStats(`${path}/.git`) ? path : rootOf.get(parent);
+    const root = stats.isDirectory() && linkStatOf(`${path}/.git`) ? path : rootOf.get(parent);
     if (root === path) lost.push(...(await repositoryLosses(path, scene)));
     else if (root !== undefined) inRepositories.push({ root, path });
     else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...(await uncovered(path, scene)));
@@ -112,7 +113,7 @@ export async function repositoryLosses(root: string, scene: Scene): Promise<stri
   const files = repository.unsaved({ cwd: root, pathspecs: [] }, true);
   if (!files) return [`${scene.shown(root)} (a repository that git cannot read)`];
   const lost = await worthKeeping(files, repository, scene);
-  if (!entryStats(`${root}/.git`)?.isDirectory() || (await scene.session.created(`${root}/.git`))) return lost;
+  if (!linkStatOf(`${root}/.git`)?.isDirectory() || (await scene.session.created(`${root}/.git`))) return lost;
   const commits = Number(
     repository.ask(["rev-list", "--count", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]),
   );
@@ -120,13 +121,13 @@ export async function repositoryLosses(root: string, scene: Scene): Promise<stri
 }
 
 async function uncoveredIfFolder(path: string, scene: Scene): Promise<string[]> {
-  return entryStats(path)?.isDirectory() && !outputFolderOf(nameOf(path), true)
+  return linkStatOf(path)?.isDirectory() && !outputFolderOf(nameOf(path), true)
     ? othersFiles(path, "git cannot be asked", scene)
     : [];
 }
 
 async function uncovered(path: string, scene: Scene): Promise<string[]> {
-  const isOutput = outputFolderOf(ownPart(path, scene), entryStats(path)?.isDirectory() === true) !== undefined;
+  const isOutput = outputFolderOf(ownPart(path, scene), linkStatOf(path)?.isDirectory() === true) !== undefined;
   return isOutput ? [] : othersFiles(path, "in no repository", scene);
 }
 
@@ -143,6 +144,6 @@ async function othersFiles(path: string, reason: string, scene: Scene): Promise<
 }
 
 function hasContent(path: string): boolean {
-  const stats = entryStats(path);
+  const stats = linkStatOf(path);
   return stats?.isFile() === true && stats.size > 0;
 }

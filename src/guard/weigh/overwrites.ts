@@ -1,5 +1,6 @@
 import type { Command } from "../../shell/command.ts";
-import { isFolder, repositoryRoot } from "../../shell/paths.ts";
+import { repositoryRoot } from "../../shell/paths.ts";
+import { isFolder } from "../../system/files.ts";
 import type { Overwrite } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { byName } from "./by-name.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "../../shell/command.ts";
 import { parentPath } from "../../shell/paths.ts";
+import { linkStatOf } from "../../system/files.ts";
 import type { Objection } from "../objection.ts";
-import { entryStats } from "./disk.ts";
 import { isInToolFolder } from "./disposable.ts";
 import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";
 import { isAtOrBelow, isBelow, nameOf, resolved, type Scene } from "./scene.ts";
@@ -38,7 +38,7 @@ async function landmarkAt(path: string, extent: Extent, command: Command, scene:
     return undefined;
   if (isGitStore(path)) {
     const isOwn = isLocal && isAtOrBelow(path, `${scene.projectRoot}/.git`);
-    const isNew = isLocal && (entryStats(path) ? await scene.session.created(path) : scene.makesRepository);
+    const isNew = isLocal && (linkStatOf(path) ? await scene.session.created(path) : scene.makesRepository);
     const isScratch = !isOwn && (isNew || isInToolFolder(path));
     return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
   }
@@ -51,8 +51,8 @@ async function landmarkAt(path: string, extent: Extent, command: Command, scene:
   if (isBelow(scene.projectRoot, path)) return { title: "the project lies inside it", isCatastrophe: true };
   if (home !== undefined && isBelow(home, path)) return { title: "a home folder lies inside it", isCatastrophe: true };
   if (path === scene.projectRoot && extent === "tree") return { title: "the whole project", isCatastrophe: true };
-  if (/\/\.git\/logs$/.test(path) && entryStats(path))
+  if (/\/\.git\/logs$/.test(path) && linkStatOf(path))
     return { title: "the reflog and the stashes", isCatastrophe: false };
   // A project may live in /var/lib or ~/Documents, and then git knows better than the name does.
-  return path === scene.projectRoot || (inProject && entryStats(`${scene.projectRoot}/.git`)) ? undefined : landmark;
+  return path === scene.projectRoot || (inProject && linkStatOf(`${scene.projectRoot}/.git`)) ? undefined : landmark;
 }

@@ -3,6 +3,7 @@ import { readGitCall } from "../../shell/git-call.ts";
 import { readOptions } from "../../shell/options.ts";
 import { repositoryRoot } from "../../shell/paths.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
+import { nulFields } from "../../system/git.ts";
 import { nameOf, type Scene } from "./scene.ts";
 
 const VALUED = "-e --include --exclude --exclude-dir -g --glob";
@@ -49,9 +50,8 @@ export function filesFoundByText(
     ...texts(options.values("--exclude", "--exclude-dir")),
     ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
   ];
-  return (scene.repository(root).ask(question, cwd) ?? "")
-    .split("\0")
-    .filter((path) => path !== "" && (wanted.length === 0 || fitsAny(wanted, [path, nameOf(path)])))
+  return nulFields(scene.repository(root).ask(question, cwd) ?? "")
+    .filter((path) => wanted.length === 0 || fitsAny(wanted, [path, nameOf(path)]))
     .filter((path) => !fitsAny(unwanted, [path, ...path.split("/")]));
 }
 

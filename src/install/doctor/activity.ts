@@ -8,7 +8,7 @@ import { sessionJournal } from "../../project/journal.ts";
 import { sessionsSince } from "../../project/sessions.ts";
 import { hookCalls } from "../../project/streams.ts";
 import { DAY, now, roughDuration } from "../../system/clock.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder, statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
 import { PLUGIN_NAME } from "../plugin.ts";
@@ -51,7 +51,7 @@ export function checkPayloads({ lacking, lastFired }: Activity): Finding[] {
 function latestClientSession(root: string): { id: string; started: number } | undefined {
   const config = claudeConfigDirectory();
   const folder = config && join(config, "projects", realPath(root).replace(/[^a-zA-Z0-9]/g, "-"));
-  if (!folder || !statOf(folder)?.isDirectory()) return undefined;
+  if (!folder || !isFolder(folder)) return undefined;
   return readdirSync(folder)
     .filter((name) => name.endsWith(".jsonl"))
     .map((name) => ({ id: basename(name, ".jsonl"), started: statOf(join(folder, name))?.birthtimeMs ?? 0 }))

@@ -1,7 +1,7 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { roughDuration } from "../../system/clock.ts";
+import { linkStatOf } from "../../system/files.ts";
 import { nulFields } from "../../system/git.ts";
 import { isWithin } from "../../system/paths.ts";
 import { counted, listed, oneLine } from "../../system/wording.ts";
@@ -24,11 +24,8 @@ export interface Drift {
 
 /** By the time of the last change of any kind, which a move or a copy cannot carry over. */
 function touchedSince(path: string, time: number): boolean {
-  try {
-    return Math.floor(lstatSync(path).ctimeMs) > time;
-  } catch {
-    return true;
-  }
+  const stats = linkStatOf(path);
+  return !stats || Math.floor(stats.ctimeMs) > time;
 }
 
 /** Work that was uncommitted at the save and has merely been committed since does not count as changed. */

@@ -6,7 +6,7 @@ import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
-import { homeDirectory, isWithin, realPath } from "../../system/paths.ts";
+import { foldersAbove, homeDirectory, isWithin, realPath } from "../../system/paths.ts";
 import { fitted, listOf, object, text } from "../../system/shape.ts";
 import type { Scaffold } from "./scaffold.ts";
 
@@ -29,11 +29,6 @@ function rulesFor(commands: readonly string[]): string[] {
     `Bash(${command})`,
     ...(process.platform === "win32" ? [`PowerShell(${command})`] : []),
   ]);
-}
-
-/** `a/b/c` gives `a` and `a/b`. */
-function foldersAbove(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }
 
 /** Whatever would stop the work is found here, before anything is written. */

@@ -3,7 +3,7 @@ import { PROJECT_CONFIG } from "../../project/config.ts";
 import { configSchema } from "../../project/config-schema.ts";
 import { readAsset } from "../../system/assets.ts";
 import { UsageError } from "../../system/errors.ts";
-import { folderEntries, statOf } from "../../system/files.ts";
+import { folderEntries, isFolder, statOf } from "../../system/files.ts";
 import { oneLine } from "../../system/wording.ts";
 import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
 import type { Detected } from "./checks.ts";
@@ -32,7 +32,7 @@ function ownDocuments(root: string): string[] {
         .filter((entry) => !/^(\.|(SPEC|PROGRESS)\.md$)/.test(entry))
         .sort()
         .flatMap((entry) => {
-          if (statOf(join(root, name, entry))?.isDirectory()) return `${name}/${entry}/`;
+          if (isFolder(join(root, name, entry))) return `${name}/${entry}/`;
           return /\.(mdx?|rst|adoc|txt)$/i.test(entry) ? `${name}/${entry}` : [];
         });
     });

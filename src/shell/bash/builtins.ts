@@ -1,6 +1,7 @@
+import { isFolder } from "../../system/files.ts";
 import { type Command, literal, texts, unknownWord, type Word } from "../command.ts";
 import { readOptions } from "../options.ts";
-import { isFolder, resolvePath } from "../paths.ts";
+import { resolvePath } from "../paths.ts";
 import { RANDOM_NAME } from "../printed.ts";
 import { type Context, lookUp, type Shell } from "./shell.ts";
 

@@ -1,3 +1,4 @@
+import { isFolder } from "../../system/files.ts";
 import {
   type Command,
   type Dialect,
@@ -8,7 +9,7 @@ import {
   type Word,
 } from "../command.ts";
 import { type Budget, PastLimit } from "../limits.ts";
-import { isFolder, resolvePath, tidyPath } from "../paths.ts";
+import { resolvePath, tidyPath } from "../paths.ts";
 import { Effort } from "./effort.ts";
 
 /** What a command takes from its position in the text. */
