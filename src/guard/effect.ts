@@ -109,3 +109,11 @@ export interface Step {
   readonly command: Command;
   readonly effects: readonly Effect[];
 }
+
+export function deletions(targets: readonly Word[], recursive: boolean): Deletion[] {
+  return targets.map((target) => ({ kind: "delete", target, recursive }));
+}
+
+export function writes(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
+  return targets.map((target) => ({ kind, target }));
+}

@@ -36,7 +36,7 @@ export function isForTheUser({ rule }: Objection): boolean {
   return rule !== "guard-catastrophe" && rule !== "guard-custom" && rule !== "guard-unreadable";
 }
 
-export function describe({ what, lost = [], instead }: Objection): string {
+export function describeObjection({ what, lost = [], instead }: Objection): string {
   const fact = `This would ${oneLine(what, 400)}${lost.length > 0 ? `: ${listedPaths(lost, 8)}` : ""}.`;
   return `${fact.replaceAll(UNKNOWN, "…")}\n${oneLine(instead, 400)}`;
 }

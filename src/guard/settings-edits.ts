@@ -1,12 +1,14 @@
 import { editedPath } from "../claude/tools.ts";
 import type { Handlers } from "../project/rule.ts";
 import { ask } from "../project/verdict.ts";
-import { describe } from "./objection.ts";
+import { describeObjection } from "./objection.ts";
 import { objectionsToEdit } from "./own-files.ts";
 
 export default {
   PreToolUse(event, context) {
     const path = editedPath(event);
-    return path ? objectionsToEdit(path, event.input, context).map((objection) => ask(describe(objection))) : undefined;
+    return path
+      ? objectionsToEdit(path, event.input, context).map((objection) => ask(describeObjection(objection)))
+      : undefined;
   },
 } satisfies Handlers;

@@ -5,7 +5,7 @@ import { realPath } from "../system/paths.ts";
 import { oneLine } from "../system/wording.ts";
 import { Decision } from "./decisions.ts";
 import type { Examination } from "./examine.ts";
-import { describe, isForTheUser, levelOf, type Objection } from "./objection.ts";
+import { describeObjection, isForTheUser, levelOf, type Objection } from "./objection.ts";
 
 type CommandEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
@@ -57,7 +57,7 @@ function decide(
 
 function spoken(objections: readonly Objection[], verdict: typeof block, closing?: string): Verdict[] {
   return objections.slice(0, MOST_OBJECTIONS).map((objection, index, shown) => {
-    const lines = [describe(objection), ...(closing && index === shown.length - 1 ? [closing] : [])];
+    const lines = [describeObjection(objection), ...(closing && index === shown.length - 1 ? [closing] : [])];
     return verdict(lines.join("\n"), objection.rule);
   });
 }

@@ -9,12 +9,12 @@ export const PDCA_SWITCH = ".pdca_enabled";
 /** What git and file managers put into a folder that its owner thinks of as empty. */
 const CLUTTER = [".gitkeep", ".keep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
-function holds(project: Project, name: string): boolean {
+function hasFableFile(project: Project, name: string): boolean {
   return project.fableDirectory !== undefined && statOf(fablePath(project, name)) !== undefined;
 }
 
 export function hasLedger(project: Project): boolean {
-  return holds(project, LEDGER_FILE);
+  return hasFableFile(project, LEDGER_FILE);
 }
 
 /** A `.fable/` that only holds memory files does not opt in. An empty one does, as `mkdir .fable` always has. */
@@ -24,7 +24,7 @@ export function usesRounds(project: Project): boolean {
 }
 
 export function usesPdca(project: Project): boolean {
-  return holds(project, PDCA_SWITCH);
+  return hasFableFile(project, PDCA_SWITCH);
 }
 
 /** `fable run`, `relay` and `eval` set this for the sessions that they start. */

@@ -80,9 +80,14 @@ export function unknownWord(outputOf?: Command): Word {
   return { text: UNKNOWN, unresolved: true, outputOf };
 }
 
+/** The position of the last slash of either kind, or -1. */
+export function lastSeparator(path: string): number {
+  return Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\"));
+}
+
 /** `/usr/bin/git` and `C:\Git\Git.EXE` are both `git`. */
 export function programName(invoked: string): string {
-  const name = invoked.slice(Math.max(invoked.lastIndexOf("/"), invoked.lastIndexOf("\\")) + 1);
+  const name = invoked.slice(lastSeparator(invoked) + 1);
   return /\.(exe|cmd|com)$/i.test(name) ? name.slice(0, -4).toLowerCase() : name;
 }
 

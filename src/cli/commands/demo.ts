@@ -9,7 +9,7 @@ import { STORIES, type Story } from "../demo/stories.ts";
 import { defineCommand } from "../kit/command.ts";
 import { paint, print } from "../kit/output.ts";
 
-function faultsOf(story: Story): string[] {
+function playForFaults(story: Story): string[] {
   const home = realPath(mkdtempSync(join(makePrivateDirectory(temporaryDirectory()), "fable-demo-")));
   try {
     const stage = new Stage(home);
@@ -32,7 +32,7 @@ export default defineCommand({
     let behaved = 0;
     for (const [index, story] of stories.entries()) {
       print(paint.heading(`${index + 1}. ${story.title}`));
-      const faults = faultsOf(story);
+      const faults = playForFaults(story);
       for (const fault of faults) print(paint.bad(`   FAILED ${fault}`));
       if (faults.length === 0) behaved++;
       print("");

@@ -1,7 +1,7 @@
 import { enclosingSessionId } from "../../claude/locations.ts";
 import { type Examination, examine } from "../../guard/examine.ts";
 import { describeEffect, shownText, spell } from "../../guard/explanation.ts";
-import { describe, isForTheUser, levelOf } from "../../guard/objection.ts";
+import { describeObjection, isForTheUser, levelOf } from "../../guard/objection.ts";
 import type { Config } from "../../project/config.ts";
 import { sessionJournal } from "../../project/journal.ts";
 import { texts } from "../../shell/command.ts";
@@ -35,7 +35,7 @@ function asJson({ steps, objections }: Examination, verdict: Outcome): object {
     })),
     objections: objections.map((objection) => ({
       rule: objection.rule,
-      message: describe(objection),
+      message: describeObjection(objection),
       lost: objection.lost ?? [],
       userMayAllow: isForTheUser(objection),
     })),
@@ -56,7 +56,7 @@ function asText({ steps, objections }: Examination, verdict: Outcome, cwd: strin
     step.effects.map((effect) => oneLine(`${step.command.program || "the shell"} ${describeEffect(effect)}`)),
   );
   const weighed = objections.flatMap((objection) =>
-    printable(`[${objection.rule}] ${describe(objection)}`).split("\n"),
+    printable(`[${objection.rule}] ${describeObjection(objection)}`).split("\n"),
   );
   const colour = { pass: paint.good, warn: paint.warn, ask: paint.warn, deny: paint.bad }[verdict];
   const recourse = verdict === "deny" && objections.every(isForTheUser) ? " (the user can let it through)" : "";

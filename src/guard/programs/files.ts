@@ -1,19 +1,9 @@
 import { type Command, literal, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
-import type { Effect, Program } from "../effect.ts";
-import { printsOldVersion } from "./redirects.ts";
+import { deletions, type Effect, type Program, writes } from "../effect.ts";
+import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
 import { isHome, isSystem, placeOf } from "./system-places.ts";
-
-const BLANK_SOURCE = /^\/dev\/(null|zero|u?random)$/;
-
-function deletions(targets: readonly Word[], recursive: boolean): Effect[] {
-  return targets.map((target) => ({ kind: "delete", target, recursive }));
-}
-
-function each(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
-  return targets.map((target) => ({ kind, target }));
-}
 
 export function copies(sources: readonly Word[], to: Word, moves: boolean = false): Effect[] {
   if (to.text === "/dev/null") return moves ? deletions(sources, true) : [];
@@ -46,7 +36,7 @@ const rimraf: Program = {
 
 const shred: Program = {
   names: ["shred", "gshred"],
-  effects: ({ args }) => each("overwrite", readOptions(args, { valued: "-n --iterations -s --size" }).operands),
+  effects: ({ args }) => writes("overwrite", readOptions(args, { valued: "-n --iterations -s --size" }).operands),
 };
 
 const truncate: Program = {
@@ -54,7 +44,7 @@ const truncate: Program = {
   effects({ args }) {
     const options = readOptions(args, { valued: "-s --size -r --reference" });
     const empties = options.values("-s", "--size").some(({ text }) => /^<?0+[a-z]*$/i.test(text));
-    return each(empties ? "overwrite" : "write", options.operands);
+    return writes(empties ? "overwrite" : "write", options.operands);
   },
 };
 
@@ -63,7 +53,7 @@ const dd: Program = {
   effects({ args }) {
     const operand = (key: string): Word[] =>
       args.filter(({ text }) => text.startsWith(key)).map((word) => ({ ...word, text: word.text.slice(key.length) }));
-    return each(operand("if=").some(({ text }) => BLANK_SOURCE.test(text)) ? "overwrite" : "write", operand("of="));
+    return writes(operand("if=").some(({ text }) => BLANK_SOURCE.test(text)) ? "overwrite" : "write", operand("of="));
   },
 };
 
@@ -76,11 +66,11 @@ const copyOrMove: Program = {
     const sources = folder ? options.operands : options.operands.slice(0, -1);
     const destination = folder ?? options.operands.at(-1);
     if (!destination || sources.length === 0) return [];
-    if (sources.every(({ text }) => BLANK_SOURCE.test(text))) return each("overwrite", [destination]);
+    if (sources.every(({ text }) => BLANK_SOURCE.test(text))) return writes("overwrite", [destination]);
     // The destination may be a file or a folder, which only the disk can tell.
     const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
     return [
-      ...each("write", [destination, ...inFolder]),
+      ...writes("write", [destination, ...inFolder]),
       ...(program === "mv" ? sources.map((target): Effect => ({ kind: "write", target, movesAway: true })) : []),
       ...(program === "mv" ? sources.flatMap((source) => displacement(source, command)) : []),
       ...(program === "ln" ? [] : copies(sources, destination, program === "mv")),
@@ -100,7 +90,7 @@ const tee: Program = {
   effects(command) {
     const options = readOptions(command.args);
     const reverts = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
-    if (options.has("-a", "--append") || !(reverts || getsNoInput(command))) return each("write", options.operands);
+    if (options.has("-a", "--append") || !(reverts || getsNoInput(command))) return writes("write", options.operands);
     return options.operands.map((target) => ({ kind: "overwrite", target, reverts }));
   },
 };
@@ -111,7 +101,7 @@ const inPlaceEditors: Program = {
     const options = readOptions(args, { valued: "-e --expression -f" });
     if (program !== "sd" && !options.has("-i", "--in-place", "--inplace")) return [];
     const deletesEveryLine = options.operands.some(({ text }) => /^(1,\$)?d$/.test(text));
-    return each(deletesEveryLine ? "overwrite" : "write", options.operands);
+    return writes(deletesEveryLine ? "overwrite" : "write", options.operands);
   },
 };
 

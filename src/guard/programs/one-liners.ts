@@ -4,7 +4,7 @@ import { INTERPRETER, type InlineCode, inlineCode } from "../../shell/inline/cod
 import { valuesOf } from "../../shell/inline/values.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
 import { homeDirectory } from "../../system/paths.ts";
-import type { Effect, Program } from "../effect.ts";
+import { deletions, type Effect, type Program, writes } from "../effect.ts";
 
 const DELETES_A_TREE = /^(rmtree|remove_tree|rm_rf|rm_r|remove_dir|remove_entry|rimraf(Sync)?|emptyDir(Sync)?)$/;
 const TOUCHES_A_FILE =
@@ -37,7 +37,7 @@ function effectsOfCall(call: Call, code: InlineCode): Effect[] {
     if (name === "open" && !/^[wa]/.test(content ?? "")) return [];
     const opensOnly = name === "open" && content?.startsWith("w") && !/write|dump|print/.test(code.text);
     const kind = opensOnly || content === "" || name.startsWith("truncate") ? "overwrite" : "write";
-    return targets.map((target) => ({ kind, target }));
+    return writes(kind, targets);
   }
   // Lists, sets and maps have methods of these names too.
   if (/^(remove|delete)$/.test(name) && !/^(os|File|FileUtils|Deno|fse?)$|fs-extra/.test(owner)) return [];
@@ -45,7 +45,7 @@ function effectsOfCall(call: Call, code: InlineCode): Effect[] {
     DELETES_A_TREE.test(name) ||
     (name.startsWith("remove") && code.language === "javascript") ||
     args.flat().some((token) => token.text === "recursive");
-  return targets.map((target) => ({ kind: "delete", target, recursive }));
+  return deletions(targets, recursive);
 }
 
 function pathWord(path: string, code: InlineCode): Word {

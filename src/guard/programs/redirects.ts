@@ -2,6 +2,9 @@ import { type Command, texts, type Word } from "../../shell/command.ts";
 import { printedText } from "../../shell/printed.ts";
 import type { Effect } from "../effect.ts";
 
+/** Devices that give nothing, zeros or noise. */
+export const BLANK_SOURCE = /^\/dev\/(null|zero|u?random)$/;
+
 /** Files that a machine or an account cannot do without, and that nobody means to replace with one line. */
 const VITAL_FILE = /^\/etc\/(passwd|shadow|group|sudoers|fstab)$|\/\.ssh\/(id_\w+|authorized_keys)$/;
 
@@ -18,7 +21,7 @@ export function redirectEffects(command: Command): Effect[] {
 
 function printsNothing(command: Command): boolean {
   if (/^(|:|true|false|exec)$/.test(command.program)) return true;
-  if (command.program === "cat" && /^\/dev\/(null|zero|u?random)$/.test(texts(command.args).join())) return true;
+  if (command.program === "cat" && BLANK_SOURCE.test(texts(command.args).join())) return true;
   return printedText(command)?.trim() === "";
 }
 

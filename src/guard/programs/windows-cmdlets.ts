@@ -1,7 +1,7 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
-import type { Effect, Program } from "../effect.ts";
-import { cmdletSearches, deletionsOfListing } from "./windows-listing.ts";
+import { type Effect, type Program, writes } from "../effect.ts";
+import { cmdletSearches, deletionsOf } from "./windows-listing.ts";
 
 /** Drives such as `Env:` and `HKLM:` hold no files. */
 const OTHER_PROVIDER = /^[a-z]{2,}:/i;
@@ -19,14 +19,6 @@ function filePaths(command: Command): Word[] {
   );
 }
 
-function each(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
-  return targets.map((target) => ({ kind, target }));
-}
-
-function deletions(target: Word, recursive: boolean): Effect[] {
-  return deletionsOfListing(target, recursive) ?? [{ kind: "delete", target, recursive }];
-}
-
 function removeItem(command: Command): Effect[] {
   const branch = parameterValues(command, "path", "literalpath").find(({ text }) => REGISTRY_BRANCH.test(text));
   if (branch) {
@@ -39,7 +31,7 @@ function removeItem(command: Command): Effect[] {
   const targets = paths.filter(({ text }) => !/^\/[sqf]$/i.test(text));
   const recursive = hasParameter(command, "recurse") || paths.some(({ text }) => /^\/s$/i.test(text));
   const filtered = ["filter", "include", "exclude"].some((name) => hasParameter(command, name));
-  return filtered ? cmdletSearches(command, recursive) : targets.flatMap((target) => deletions(target, recursive));
+  return filtered ? cmdletSearches(command, recursive) : targets.flatMap((target) => deletionsOf(target, recursive));
 }
 
 function setContent(command: Command): Effect[] {
@@ -48,14 +40,14 @@ function setContent(command: Command): Effect[] {
   const empty = (given ? values.join("") : command.input)?.trim() === "";
   const oldVersion = command.pipedFrom?.program === "git" && command.pipedFrom.args[0]?.text === "show";
   const replaces = !hasParameter(command, "append") && !hasParameter(command, "noclobber");
-  return each(replaces && (empty || oldVersion) ? "overwrite" : "write", filePaths(command));
+  return writes(replaces && (empty || oldVersion) ? "overwrite" : "write", filePaths(command));
 }
 
 /** With -Force, New-Item empties a file that is already there. */
 function newItem(command: Command): Effect[] {
   const isFile = parameterValues(command, "itemtype").every(({ text }) => /^f/i.test(text));
   const empties = hasParameter(command, "force") && !hasParameter(command, "value") && !hasParameter(command, "name");
-  return isFile ? each(empties ? "overwrite" : "write", filePaths(command)) : [];
+  return isFile ? writes(empties ? "overwrite" : "write", filePaths(command)) : [];
 }
 
 function invokeExpression(command: Command): Effect[] {
@@ -68,18 +60,18 @@ function invokeExpression(command: Command): Effect[] {
 
 function dotNetDelete({ program, args }: Command): Effect[] {
   const recursive = args[1]?.text === "true" || program.endsWith("deletedirectory");
-  return args.slice(0, 1).flatMap((target) => (target.text === "" ? [] : deletions(target, recursive)));
+  return args.slice(0, 1).flatMap((target) => (target.text === "" ? [] : deletionsOf(target, recursive)));
 }
 
 export const cmdletPrograms: readonly Program[] = [
   cmdlet(["remove-item"], removeItem),
-  cmdlet(["clear-content"], (command) => each("overwrite", filePaths(command))),
+  cmdlet(["clear-content"], (command) => writes("overwrite", filePaths(command))),
   cmdlet(["set-content", "out-file", "tee-object"], setContent),
-  cmdlet(["add-content"], (command) => each("write", filePaths(command))),
+  cmdlet(["add-content"], (command) => writes("write", filePaths(command))),
   cmdlet(["new-item"], newItem),
-  cmdlet(["copy-item"], (command) => each("write", parameterValues(command, "destination"))),
+  cmdlet(["copy-item"], (command) => writes("write", parameterValues(command, "destination"))),
   cmdlet(["move-item", "rename-item"], (command) =>
-    each("write", [...filePaths(command), ...parameterValues(command, "destination")]),
+    writes("write", [...filePaths(command), ...parameterValues(command, "destination")]),
   ),
   { names: ["invoke-expression"], effects: invokeExpression },
   {
@@ -88,6 +80,6 @@ export const cmdletPrograms: readonly Program[] = [
   },
   {
     names: /^\[io\.file\]::writeall(?:text|lines|bytes)$/,
-    effects: ({ args }) => each(args[1]?.text === "" ? "overwrite" : "write", args.slice(0, 1)),
+    effects: ({ args }) => writes(args[1]?.text === "" ? "overwrite" : "write", args.slice(0, 1)),
   },
 ];

@@ -1,7 +1,7 @@
-import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { type Command, lastSeparator, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
-import type { Deletion, Entry, Search } from "../effect.ts";
+import { type Deletion, deletions, type Entry, type Search } from "../effect.ts";
 
 /** A condition on a listed entry. One that only leaves a few entries out is not selective. */
 interface Test {
@@ -43,13 +43,13 @@ function searchFor(tests: readonly Test[], maxDepth: number, seesHidden: boolean
 
 /** The folder that a path such as `logs\*.txt` is searched in, and the test for its last part. */
 function splitPattern(path: Word): [folder: Word, test: Test] {
-  const cut = Math.max(path.text.lastIndexOf("/"), path.text.lastIndexOf("\\")) + 1;
+  const cut = lastSeparator(path.text) + 1;
   const folder = path.text.slice(0, cut) || ".";
   return [{ ...path, text: folder, glob: /[*?]/.test(folder) }, named([path.text.slice(cut)])];
 }
 
 function endsInWildcard({ text }: Word): boolean {
-  return /[*?]/.test(text.split(/[\\/]/).at(-1) ?? "");
+  return /[*?]/.test(text.slice(lastSeparator(text) + 1));
 }
 
 /** What a cmdlet's paths reach under its -Filter, -Include, -Exclude and -Recurse. */
@@ -79,8 +79,13 @@ export function cmdSearch(path: Word, kind: "files" | "folders" | "both", recurs
   return { kind: "delete", target, recursive, search: searchFor(tests, Infinity, false) };
 }
 
-/** What goes when a word stands for a listing's output. Undefined if it does not, or its filter cannot be followed. */
-export function deletionsOfListing(word: Word, recursive: boolean): Deletion[] | undefined {
+/** What goes with a word: the path that it names, or what the listing behind it finds. */
+export function deletionsOf(target: Word, recursive: boolean): Deletion[] {
+  return deletionsOfListing(target, recursive) ?? deletions([target], recursive);
+}
+
+/** Undefined if the word does not stand for a listing's output, or its filter cannot be followed. */
+function deletionsOfListing(word: Word, recursive: boolean): Deletion[] | undefined {
   const tests: Test[] = [];
   for (let stage = word.text === UNKNOWN ? word.outputOf : undefined; stage; stage = stage.pipedFrom) {
     if (stage.program === "get-childitem" || stage.program === "get-item")

@@ -1,8 +1,8 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
-import type { Effect, Program } from "../effect.ts";
+import { deletions, type Effect, type Program, writes } from "../effect.ts";
 import { cmdletPrograms } from "./windows-cmdlets.ts";
-import { cmdSearch, deletionsOfListing } from "./windows-listing.ts";
+import { cmdSearch, deletionsOf } from "./windows-listing.ts";
 
 const SWITCH = /^\/(?:[a-z?]{1,5}|-y)(?::\S*)?$/i;
 
@@ -17,27 +17,17 @@ function operands(command: Command): Word[] {
 /** Without /s only an empty folder can go. */
 function removeDirectory(command: Command): Effect[] {
   if (!hasSwitch(command, "/s")) return [];
-  return operands(command).flatMap(
-    (target): Effect[] => deletionsOfListing(target, true) ?? [{ kind: "delete", target, recursive: true }],
-  );
+  return operands(command).flatMap((target) => deletionsOf(target, true));
 }
 
 function deleteFiles(command: Command): Effect[] {
   const everyLevel = hasSwitch(command, "/s");
-  return operands(command).flatMap((path): Effect[] => {
-    if (path.unresolved) return deletionsOfListing(path, false) ?? [{ kind: "delete", target: path, recursive: false }];
-    if (path.glob && everyLevel) return [cmdSearch(path, "files", false)];
-    if (path.glob)
-      return [{ kind: "delete", target: { ...path, text: path.text.replace(/\*\.\*$/, "*") }, recursive: false }];
+  return operands(command).flatMap((path) => {
+    if (path.unresolved) return deletionsOf(path, false);
+    if (everyLevel) return path.glob ? [cmdSearch(path, "files", false)] : deletions([path], true);
+    if (path.glob) return deletions([{ ...path, text: path.text.replace(/\*\.\*$/, "*") }], false);
     // Given a folder, del takes the files in it.
-    const inside: Effect = {
-      kind: "delete",
-      target: { ...path, text: `${path.text}/*`, glob: true },
-      recursive: false,
-    };
-    return everyLevel
-      ? [{ kind: "delete", target: path, recursive: true }]
-      : [{ kind: "delete", target: path, recursive: false }, inside];
+    return deletions([path, { ...path, text: `${path.text}/*`, glob: true }], false);
   });
 }
 
@@ -50,7 +40,7 @@ function copy(command: Command): Effect[] {
 function robocopy(command: Command): Effect[] {
   const [, target] = command.args;
   const purges = hasSwitch(command, "/mir", "/purge") && !hasSwitch(command, "/l", "/?");
-  return target && purges ? [{ kind: "delete", target, recursive: true }] : [];
+  return target && purges ? deletions([target], true) : [];
 }
 
 const programs: readonly Program[] = [
@@ -58,7 +48,7 @@ const programs: readonly Program[] = [
   { names: ["rd"], effects: removeDirectory },
   { names: ["del"], effects: deleteFiles },
   { names: ["copy"], effects: copy },
-  { names: ["move"], effects: (command) => operands(command).map((target) => ({ kind: "write", target })) },
+  { names: ["move"], effects: (command) => writes("write", operands(command)) },
   { names: ["robocopy"], effects: robocopy },
 ];
 

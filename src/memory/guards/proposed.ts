@@ -11,16 +11,16 @@ export interface Proposal {
   readonly partial?: boolean;
 }
 
-function plain(value: unknown): string {
+function withUnixLineEnds(value: unknown): string {
   return (fitted(text, value) ?? "").replaceAll("\r\n", "\n");
 }
 
 export function currentText(path: string): string {
-  return statOf(path)?.isFile() ? plain(readTextFile(path)?.text) : "";
+  return statOf(path)?.isFile() ? withUnixLineEnds(readTextFile(path)?.text) : "";
 }
 
 function withEdit({ path, before, after }: Proposal, edit: Readonly<Record<string, unknown>>): Proposal {
-  const [old, added] = [plain(edit.old_string), plain(edit.new_string ?? edit.new_source)];
+  const [old, added] = [withUnixLineEnds(edit.old_string), withUnixLineEnds(edit.new_string ?? edit.new_source)];
   // The client matches more loosely than this, so an edit that cannot be placed is weighed by its own two sides.
   if (old === "" || !after.includes(old)) return { path, before: before + old, after: after + added };
   return {
@@ -32,7 +32,7 @@ function withEdit({ path, before, after }: Proposal, edit: Readonly<Record<strin
 
 export function proposedEdit(path: string, { toolName, input }: ToolCall): Proposal {
   const before = currentText(path);
-  if (toolName === "Write") return { path, before, after: plain(input.content) };
+  if (toolName === "Write") return { path, before, after: withUnixLineEnds(input.content) };
   const edits = Array.isArray(input.edits) ? input.edits.filter(isRecord) : [input];
   return edits.reduce<Proposal>(withEdit, { path, before, after: before });
 }

@@ -8,7 +8,7 @@ import { oneLine } from "../../system/wording.ts";
 import { shellWrites } from "./shell-writes.ts";
 
 /** The project itself may lie in a temporary folder. */
-function isScratch(path: string, { gitRoot, root }: Project): boolean {
+function isTemporary(path: string, { gitRoot, root }: Project): boolean {
   if (isWithin(path, gitRoot ?? root)) return false;
   return [temporaryDirectory(), "/tmp", "/var/tmp"].some((folder) => isWithin(path, realPath(folder)));
 }
@@ -28,7 +28,7 @@ export default {
     const paths = (edited ? [edited] : (await shellWrites(event)).map(({ path }) => path)).map((path) =>
       realPath(path),
     );
-    const refused = paths.find((path) => !isScratch(path, project) && (edited || !isBuildOutput(path, project)));
+    const refused = paths.find((path) => !isTemporary(path, project) && (edited || !isBuildOutput(path, project)));
     if (!refused) return undefined;
     const what = isWithin(refused, project.root) ? portableRelative(project.root, refused) || "the project" : refused;
     return block(

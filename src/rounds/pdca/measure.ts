@@ -16,13 +16,13 @@ function lastLine(output: string): string {
   return splitLines(output.trim()).at(-1) ?? "";
 }
 
-function quoted(output: string): string {
+function excerpt(output: string): string {
   return `"${oneLine(redactSecrets(output.slice(0, 1000)), 80)}"`;
 }
 
 function reading(text: string, where: string): Reading {
   const value = readNumber(text.trim());
-  return value === undefined ? { error: `${where} is ${quoted(text)}, not a number` } : { value };
+  return value === undefined ? { error: `${where} is ${excerpt(text)}, not a number` } : { value };
 }
 
 function byPattern(pattern: string, output: string): Reading {
@@ -45,8 +45,8 @@ function onLastLine(stdout: string): Reading {
   const line = lastLine(stdout);
   const [only, ...others] = line.match(/(?<![\w.]|\w-)[-+]?\.?\d(?:[\d,.]*\d)?(?:e[-+]?\d+)?/gi) ?? [];
   if (only === undefined)
-    return { error: line ? `no number in the last line, ${quoted(line)}` : "the command printed nothing" };
-  if (others.length > 0) return { error: `several numbers in the last line, ${quoted(line)}; add a pattern` };
+    return { error: line ? `no number in the last line, ${excerpt(line)}` : "the command printed nothing" };
+  if (others.length > 0) return { error: `several numbers in the last line, ${excerpt(line)}; add a pattern` };
   return reading(only, "the output");
 }
 
@@ -66,5 +66,5 @@ export async function measure(metric: Metric, cwd: string): Promise<Reading> {
   if (run.ending === "timeout") return { error: `the command did not end within ${metric.timeoutSeconds} s` };
   if (run.exitCode === 0) return readOutput(metric, run.stdout, run.output);
   const said = lastLine(run.output);
-  return { error: `the command exited ${run.exitCode}${said ? `: ${quoted(said)}` : ""}` };
+  return { error: `the command exited ${run.exitCode}${said ? `: ${excerpt(said)}` : ""}` };
 }

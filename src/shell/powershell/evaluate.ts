@@ -148,6 +148,7 @@ function pick(items: Value, index: string): Value {
   const entry = items[0]?.table?.get(index.toLowerCase());
   if (entry) return entry;
   const item = items.length > 1 && /^-?\d+$/.test(index) ? items.at(Number(index)) : undefined;
+  if (item) return [item];
   // One item of a listing is not the listing, so where it came from is dropped.
-  return item ? [item] : [unknownWord()];
+  return [unknownWord()];
 }

@@ -1,4 +1,4 @@
-import { unknownWord, type Word } from "../command.ts";
+import { lastSeparator, unknownWord, type Word } from "../command.ts";
 import type { Effort } from "../windows/effort.ts";
 import type { Block } from "./syntax.ts";
 
@@ -42,7 +42,7 @@ export function collect<T>(things: readonly T[], effort: Effort, value: (thing: 
 export function parentOf(path: Item): Item {
   if (path.unresolved) return unknownWord();
   const text = path.text.replace(/[\\/]$/, "");
-  const cut = Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"));
+  const cut = lastSeparator(text);
   const parent = text.slice(0, Math.max(cut, 0));
   return { ...path, text: cut >= 0 && /^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent };
 }

@@ -37,7 +37,7 @@ export function programsFor({ unless, ...consequence }: Consequence, tools: read
     effects(command: Command): Harm[] {
       // A word with a space in it is a message or a query, never a verb or an option.
       const words = texts(command.args).map((text) => text.replace(/\s/g, "_"));
-      const verb = operandsOf(words, valued?.split(" ") ?? []).join(" ");
+      const verb = verbWords(words, valued?.split(" ") ?? []).join(" ");
       const settings = Object.entries(command.env ?? {}).map(([name, value]) => `${name}=${value}`);
       const line = [...settings, ...words].join(" ");
       const asksHelp = /^(?:artisan )?help(?: |$)| help$/.test(verb) || (words.at(-1) === "-h" && verb !== "");
@@ -53,6 +53,6 @@ export function programsFor({ unless, ...consequence }: Consequence, tools: read
   }));
 }
 
-function operandsOf(words: readonly string[], valued: readonly string[]): string[] {
+function verbWords(words: readonly string[], valued: readonly string[]): string[] {
   return words.filter((word, index) => !word.startsWith("-") && !valued.includes(words[index - 1] ?? ""));
 }
