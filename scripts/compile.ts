@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const CHECKOUT = join(import.meta.dir, "..");
@@ -15,9 +15,13 @@ export interface CrossTarget {
 
 export const BYTECODE = ["--bytecode", "--splitting", "--format=esm", "--minify-syntax", "--minify-whitespace"];
 
+export function runsOnMusl(): boolean {
+  return process.platform === "linux" && readFileSync("/proc/self/maps", "utf8").includes("ld-musl");
+}
+
 /** Native code is experimental in Bun, so it is used only where the whole suite has passed on it. */
 function fastestForThisMachine(): string[] {
-  const proven = process.platform === "linux" && process.arch === "x64" && !existsSync("/lib/ld-musl-x86_64.so.1");
+  const proven = process.platform === "linux" && process.arch === "x64" && !runsOnMusl();
   if (!proven) return BYTECODE;
   return [
     "--aot",

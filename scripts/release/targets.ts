@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { UsageError } from "../../src/system/errors.ts";
+import { runsOnMusl } from "../compile.ts";
 
 export interface Target {
   /** As it appears in an archive's name. */
@@ -10,7 +10,7 @@ export interface Target {
 }
 
 function target(os: Target["os"], cpu: Target["cpu"], musl = false): Target {
-  return { name: `${os}-${cpu}${musl ? "-musl" : ""}`, os, cpu, musl };
+  return { name: `${os}-${cpu}${runsOnMusl() ? "-musl" : ""}`, os, cpu, musl };
 }
 
 export const TARGETS: readonly Target[] = [
@@ -31,8 +31,7 @@ export function targetNamed(name: string): Target {
 }
 
 export function hostTarget(): Target {
-  const musl = process.platform === "linux" && readFileSync("/proc/self/maps", "utf8").includes("/ld-musl-");
-  return targetNamed(`${process.platform.replace("win32", "windows")}-${process.arch}${musl ? "-musl" : ""}`);
+  return targetNamed(`${process.platform.replace("win32", "windows")}-${process.arch}${runsOnMusl() ? "-musl" : ""}`);
 }
 
 export function binaryName({ os }: Target): string {

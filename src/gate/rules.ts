@@ -17,7 +17,7 @@ export const gateRules: readonly Rule[] = [
     on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS },
     level: "warn",
     when: (event, { journal }) =>
-      event.name === "PostToolUseFailure" || journal.last(commandLines)?.failure !== undefined,
+      event.name === "PostToolUseFailure" || journal.ownLatest(commandLines)?.failure !== undefined,
     load: () => import("./loop-alarm.ts"),
   },
   {

@@ -38,6 +38,7 @@ function readEntry<T>(line: string, shape: Shape<T>): Entry<T> | undefined {
  */
 export class Journal {
   #directory: string | undefined;
+  readonly #ownLatest = new Map<string, unknown>();
 
   constructor(private readonly locate: () => string) {}
 
@@ -48,8 +49,15 @@ export class Journal {
   }
 
   append<T extends object>(stream: Stream<T>, record: T): boolean {
-    const line = `${JSON.stringify({ v: FORMAT_VERSION, at: now(), ...record })}\n`;
+    const entry = { v: FORMAT_VERSION, at: now(), ...record };
+    const line = `${JSON.stringify(entry)}\n`;
+    this.#ownLatest.set(stream.name, entry);
     return this.#write(`${stream.name}.jsonl`, (path) => appendFileSync(path, line, { mode: 0o600 })) === undefined;
+  }
+
+  /** What this very hook call appended last, whatever parallel ones have added since. It reads nothing. */
+  ownLatest<T>(stream: Stream<T>): Entry<T> | undefined {
+    return this.#ownLatest.get(stream.name) as Entry<T> | undefined;
   }
 
   /** Stop iterating as soon as you can: that is what keeps the cost flat as a stream grows. */

@@ -1,8 +1,13 @@
-import { EDIT_TOOLS, SHELL_TOOLS, SPAWN_TOOLS } from "../claude/tools.ts";
+import type { HookEvent } from "../claude/events.ts";
+import { EDIT_TOOLS, editedPath, SHELL_TOOLS, SPAWN_TOOLS, shellCall } from "../claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasLedger, usesPdca, usesRounds } from "./activation.ts";
 
 const AGENT_TOOLS = ["Agent", "Task"];
+
+function mayConcernLedger(event: HookEvent): boolean {
+  return "toolName" in event && /fable|ledger/i.test(shellCall(event)?.text ?? editedPath(event) ?? "");
+}
 
 export const roundsRules: readonly Rule[] = [
   {
@@ -16,7 +21,7 @@ export const roundsRules: readonly Rule[] = [
     id: "card-record",
     summary: "Records which session writes to the ledger, for the close guard.",
     on: { PostToolUse: [...SHELL_TOOLS, ...EDIT_TOOLS], PostToolUseFailure: SHELL_TOOLS },
-    when: (_, { project }) => hasLedger(project),
+    when: (event, { project }) => mayConcernLedger(event) && hasLedger(project),
     load: () => import("./close/card-record.ts"),
   },
   {
