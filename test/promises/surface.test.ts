@@ -1,0 +1,82 @@
+import { test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHECKOUT } from "../../scripts/compile.ts";
+import { allCommands } from "../../src/cli/kit/command.ts";
+import { rootCommand } from "../../src/cli/root.ts";
+import { RULES } from "../../src/hooks/registry.ts";
+import { isSetting } from "../../src/project/config.ts";
+import { SETTINGS } from "../../src/project/settings/index.ts";
+import { FABLE, Sandbox } from "../support/sandbox.ts";
+import { acceptedBy, expectKept, numbersFrom } from "./pinned.ts";
+
+function flagFacts([name, flag]) {
+  const values = flag.type === "number" ? numbersFrom(flag.minimum ?? 0, flag.whole) : (flag.choices ?? []);
+  return [
+    `--${name} is a ${flag.type}`,
+    ...(flag.short ? [`--${name} is also -${flag.short}`] : []),
+    ...values.map((value) => `--${name} takes ${value}`),
+  ];
+}
+
+function commandFacts({ operands = [], afterDashes, flags = {} }) {
+  const fewest = operands.filter(({ optional }) => !optional).length;
+  const counts = Array.from({ length: operands.length - fewest + 1 }, (_, more) => fewest + more);
+  return [
+    ...counts.map((count) => `operand count may be ${count}`),
+    ...(operands.at(-1)?.many ? ["operand count has no limit"] : []),
+    ...operands.flatMap(({ name, choices = [] }, index) =>
+      [`is ${name}`, ...choices.map((choice) => `takes ${choice}`)].map((fact) => `operand ${index + 1} ${fact}`),
+    ),
+    ...(afterDashes ? [`words after -- are ${afterDashes.name}`] : []),
+    ...Object.entries(flags).flatMap(flagFacts),
+  ];
+}
+
+function settingFacts(section, prefix = "") {
+  return Object.entries(section).flatMap(([key, node]) => {
+    const name = prefix + key;
+    if (!isSetting(node)) return settingFacts(node, `${name}.`);
+    return [
+      ...acceptedBy(node.shape.schema, name),
+      ...(node.env ?? []).map((variable) => `${name} is set by ${variable}`),
+      ...(node.inProject === "ignored" ? [] : [`${name} may be set by a project`]),
+    ];
+  });
+}
+
+test("commands, operands and flags", async () => {
+  const facts = (await allCommands(rootCommand)).flatMap(([path, node]) =>
+    "commands" in node ? [] : commandFacts(node).map((fact) => `${path.join(" ")}: ${fact}`),
+  );
+  expectKept("commands", facts);
+});
+
+test("config keys", () => expectKept("config", settingFacts(SETTINGS)));
+
+test("rule ids", () => {
+  const ids = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);
+  expectKept("rules", ids);
+});
+
+test("variables", () => {
+  const sources = [...new Bun.Glob("src/**/*.ts").scanSync(CHECKOUT)];
+  const names = sources.flatMap(
+    (path) => readFileSync(join(CHECKOUT, path), "utf8").match(/\b(FABLE|HARDMODE)_\w+/g) ?? [],
+  );
+  expectKept("variables", names);
+});
+
+test.skipIf(process.platform === "win32")("installed hook entries", () => {
+  const sandbox = new Sandbox();
+  const paths = { user: join(sandbox.configDir, "settings.json"), project: ".claude/settings.json" };
+  const facts = Object.entries(paths).flatMap(([scope, path]) => {
+    sandbox.fable(["install", "--scope", scope]);
+    return Object.entries(JSON.parse(sandbox.read(path)).hooks).flatMap(([event, [{ matcher = "*", hooks }]]) => {
+      const { type, command, args } = hooks[0];
+      const entry = JSON.stringify({ type, command: command.replace(FABLE, "/path/to/fable"), args });
+      return matcher.split("|").map((tool) => `${scope}: ${event} on ${tool} runs ${entry}`);
+    });
+  });
+  expectKept("hooks", facts);
+});
