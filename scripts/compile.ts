@@ -25,6 +25,7 @@ function fastestForThisMachine(): string[] {
   if (!proven) return BYTECODE;
   return [
     "--aot",
+    "--trim",
     ...readdirSync(ORDER_FOLDER)
       .sort()
       .map((name) => `--aot-order=${join(ORDER_FOLDER, name)}`),

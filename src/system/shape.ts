@@ -2,7 +2,6 @@
 export interface Shape<T> {
   readonly expected: string;
   readonly schema: Readonly<Record<string, unknown>>;
-  readonly optional?: true;
   fits(value: unknown): value is T;
 }
 
@@ -14,65 +13,102 @@ type ObjectOf<F extends Fields> = { [K in Exclude<keyof F, OptionalKeys<F>>]: In
   [K in OptionalKeys<F>]?: Infer<F[K]>;
 };
 
-function shape<T>(expected: string, schema: Shape<T>["schema"], fits: (value: unknown) => boolean): Shape<T> {
-  return { expected, schema, fits: fits as Shape<T>["fits"] };
+type Description = readonly [expected: string, schema: Readonly<Record<string, unknown>>];
+
+/** Described only on demand: every hook call builds dozens of shapes, and asks none of them to explain itself. */
+class DescribedShape<T> implements Shape<T> {
+  readonly fits: Shape<T>["fits"];
+
+  constructor(
+    fits: (value: unknown) => boolean,
+    private readonly describe: () => Description,
+  ) {
+    this.fits = fits as Shape<T>["fits"];
+  }
+
+  get expected(): string {
+    return this.describe()[0];
+  }
+
+  get schema(): Description[1] {
+    return this.describe()[1];
+  }
+}
+
+function shape<T>(fits: (value: unknown) => boolean, describe: () => Description): Shape<T> {
+  return new DescribedShape(fits, describe);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export const text = shape<string>("text", { type: "string" }, (value) => typeof value === "string");
-export const flag = shape<boolean>("true or false", { type: "boolean" }, (value) => typeof value === "boolean");
-export const number = shape<number>("a number", { type: "number" }, Number.isFinite);
+export const text = shape<string>(
+  (value) => typeof value === "string",
+  () => ["text", { type: "string" }],
+);
+export const flag = shape<boolean>(
+  (value) => typeof value === "boolean",
+  () => ["true or false", { type: "boolean" }],
+);
+export const number = shape<number>(Number.isFinite, () => ["a number", { type: "number" }]);
 
 export function atLeast(minimum: number): Shape<number> {
-  const fits = (value: unknown): boolean => number.fits(value) && value >= minimum;
-  return shape(`a number, ${minimum} or more`, { type: "number", minimum }, fits);
+  return shape(
+    (value) => number.fits(value) && value >= minimum,
+    () => [`a number, ${minimum} or more`, { type: "number", minimum }],
+  );
 }
 
 export function oneOf<const T extends string | number>(...choices: T[]): Shape<T> {
-  return shape(`one of ${choices.join(", ")}`, { enum: choices }, (value) => choices.includes(value as T));
+  return shape(
+    (value) => choices.includes(value as T),
+    () => [`one of ${choices.join(", ")}`, { enum: choices }],
+  );
 }
 
 export function optional<T>(inner: Shape<T>): Shape<T | undefined> {
-  const fits = (value: unknown): value is T | undefined => value === undefined || inner.fits(value);
-  return { expected: inner.expected, schema: inner.schema, optional: true, fits };
+  return shape(
+    (value) => value === undefined || inner.fits(value),
+    () => [inner.expected, inner.schema],
+  );
 }
 
 export function either<A, B>(first: Shape<A>, second: Shape<B>): Shape<A | B> {
-  const fits = (value: unknown): boolean => first.fits(value) || second.fits(value);
-  return shape(`${first.expected}, or ${second.expected}`, { anyOf: [first.schema, second.schema] }, fits);
+  return shape(
+    (value) => first.fits(value) || second.fits(value),
+    () => [`${first.expected}, or ${second.expected}`, { anyOf: [first.schema, second.schema] }],
+  );
 }
 
 export function listOf<T>(item: Shape<T>): Shape<T[]> {
-  const fits = (value: unknown): boolean => Array.isArray(value) && value.every(item.fits);
-  return shape(`a list in which each item is ${item.expected}`, { type: "array", items: item.schema }, fits);
+  return shape(
+    (value) => Array.isArray(value) && value.every(item.fits),
+    () => [`a list in which each item is ${item.expected}`, { type: "array", items: item.schema }],
+  );
 }
 
 export function mapOf<T>(item: Shape<T>): Shape<Record<string, T>> {
-  const fits = (value: unknown): boolean => isRecord(value) && Object.values(value).every(item.fits);
-  const schema = { type: "object", additionalProperties: item.schema };
-  return shape(`an object in which each value is ${item.expected}`, schema, fits);
+  return shape(
+    (value) => isRecord(value) && Object.values(value).every(item.fits),
+    () => [`an object in which each value is ${item.expected}`, { type: "object", additionalProperties: item.schema }],
+  );
+}
+
+function describeObject(fields: Fields): Description {
+  const names = Object.keys(fields);
+  const required = names.filter((name) => !fields[name]?.fits(undefined));
+  const listed = names.map((name) => `"${name}"${required.includes(name) ? "" : " (optional)"}`);
+  const properties = Object.fromEntries(names.map((name) => [name, fields[name]?.schema]));
+  return [`an object with ${listed.join(", ")}`, { type: "object", properties, required }];
 }
 
 /** Extra keys are let through, so that data from a later version still opens. */
 export function object<const F extends Fields>(fields: F): Shape<ObjectOf<F>> {
-  const entries = Object.entries(fields);
-  return {
-    get expected(): string {
-      return `an object with ${entries.map(([key, field]) => `"${key}"${field.optional ? " (optional)" : ""}`).join(", ")}`;
-    },
-    get schema(): Record<string, unknown> {
-      const properties = Object.fromEntries(entries.map(([key, field]) => [key, field.schema]));
-      return {
-        type: "object",
-        properties,
-        required: entries.filter(([, field]) => !field.optional).map(([key]) => key),
-      };
-    },
-    fits: (value): value is ObjectOf<F> => isRecord(value) && entries.every(([key, field]) => field.fits(value[key])),
-  };
+  return shape(
+    (value) => isRecord(value) && Object.keys(fields).every((name) => fields[name]?.fits(value[name])),
+    () => describeObject(fields),
+  );
 }
 
 /** The value if it fits the shape, else undefined. */
