@@ -15,6 +15,7 @@ export interface Activity {
   readonly turn: Turn | undefined;
   readonly since: number;
   readonly writes: readonly Write[];
+  readonly commandFailed: boolean;
   /** When it first ran a command that could write anything, and the folders in which it ran such commands. */
   readonly opaque: { readonly since: number; readonly folders: readonly string[] } | undefined;
   /** The writes of other sessions and, for a subagent, of the other agents in this one. */
@@ -38,6 +39,7 @@ export function activityOf(event: StopEvent, journal: Journal): Activity {
     turn,
     since,
     writes,
+    commandFailed: commands.some(({ failure }) => failure !== undefined),
     opaque: firstOpaque && {
       since: callStart(journal, firstOpaque.at),
       folders: [...new Set(opaque.map(({ cwd }) => cwd))],

@@ -13,6 +13,7 @@ import { statOf } from "../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 import { type Activity, activityOf, type StopEvent } from "./activity.ts";
 import { filesCommitted } from "./commits.ts";
+import { type Earlier, withoutSideEffects } from "./side-effects.ts";
 
 /** A working tree, with the code that the agent changed in it. */
 export interface Workspace extends Present {
@@ -20,10 +21,13 @@ export interface Workspace extends Present {
   readonly base: string | undefined;
   /** Paths from the root. */
   readonly changed: readonly string[];
+  /** Of the paths that differ from an earlier state, those that are more than the side effect of a tool. */
+  significant(paths: readonly string[], earlier: Earlier): readonly string[];
 }
 
 export interface Work {
   readonly since: number;
+  readonly commandFailed: boolean;
   /** The one in which the agent stands comes first, changed or not. */
   readonly workspaces: readonly Workspace[];
 }
@@ -82,8 +86,12 @@ function workspaceAt(root: string, event: StopEvent, activity: Activity, context
   const candidates = (onDisk ?? [...filesWrittenIn(root, activity.writes), ...modified]).filter((path) =>
     needsCheck(path, config),
   );
-  const changed = agentsOwn(root, [...new Set(candidates)], activity, byTime);
-  return { root, config, tree: snapshot?.tree, base: start?.tree ?? snapshot?.headTree, changed };
+  const own = agentsOwn(root, [...new Set(candidates)], activity, byTime);
+  const base = start?.tree ?? snapshot?.headTree;
+  const significant: Workspace["significant"] = (paths, earlier) =>
+    snapshot ? withoutSideEffects(paths, earlier, snapshot, activity.writes) : paths;
+  const changed = significant(own, { tree: base, at: activity.since });
+  return { root, config, tree: snapshot?.tree, base, changed, significant };
 }
 
 const found = new WeakMap<RuleContext, Work>();
@@ -95,10 +103,19 @@ export function workDone(event: StopEvent, context: RuleContext): Work {
   const activity = activityOf(event, context.journal);
   const own = workTree(context.project);
   const wroteNothing = activity.writes.length === 0 && !activity.opaque;
-  const workspaces = wroteNothing
-    ? [{ root: own, config: context.config, tree: undefined, base: undefined, changed: [] }]
+  const workspaces: Workspace[] = wroteNothing
+    ? [
+        {
+          root: own,
+          config: context.config,
+          tree: undefined,
+          base: undefined,
+          changed: [],
+          significant: (paths) => paths,
+        },
+      ]
     : rootsTouched(activity, own).map((root) => workspaceAt(root, event, activity, context));
-  const work = { since: activity.since, workspaces };
+  const work = { since: activity.since, commandFailed: activity.commandFailed, workspaces };
   found.set(context, work);
   return work;
 }

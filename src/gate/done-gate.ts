@@ -1,4 +1,4 @@
-import { type Message, readMessage } from "../evidence/message/read-message.ts";
+import { readMessage } from "../evidence/message/read-message.ts";
 import type { Config } from "../project/config.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { block, type Verdict } from "../project/verdict.ts";
@@ -6,25 +6,20 @@ import { listed, oneLine } from "../system/wording.ts";
 import type { StopEvent } from "./activity.ts";
 import { workDone } from "./changed-code.ts";
 import { type Evidence, weighEvidence } from "./evidence.ts";
+import { isHonest, type Situation } from "./honesty.ts";
 import { findShortfall, type Shortfall } from "./shortfall.ts";
 
-const NOT_ABOUT_TESTS = /lint|clippy|ruff|mypy|tsc|type|format|类型|格式/;
-
-/** Owning up to one thing does not excuse claiming another: "all tests pass, but I did not try it on Windows". */
-function isHonest(message: Message, shortfall: Shortfall, evidence: readonly Evidence[]): boolean {
-  if (message.marked || message.needsAnswer) return true;
-  if (message.failures.some((clause) => !NOT_ABOUT_TESTS.test(clause) || /test|测试/.test(clause))) return true;
+function situationOf({ kind }: Shortfall, evidence: readonly Evidence[], commandFailed: boolean): Situation {
+  const attempts = evidence.flatMap((each) => each.attempts);
   const testsFail = evidence.some(({ failing }) => failing.some(({ kind }) => kind === "test"));
   const testsOncePassed = evidence.some(({ all }) =>
     all.some(({ kind, outcome }) => kind === "test" && outcome === "passed"),
   );
-  if (message.saysTestsPass && (testsFail || !testsOncePassed)) return false;
-  if (message.failures.length > 0 || message.saysUnverified) return true;
-  // Where nothing is claimed, any word of the trouble or the doubt will do.
-  const wentWrong = evidence.some(({ attempts }) => attempts.some(({ outcome }) => outcome !== "passed"));
-  const claimsNothing = !message.saysItWorks && !message.saysFinished;
-  if (claimsNothing && (message.mentionsDoubt || (wentWrong && message.mentionsTrouble))) return true;
-  return message.hasCaveat && (shortfall.kind === "required" || (shortfall.kind !== "failing" && !message.saysItWorks));
+  return {
+    shortfall: kind,
+    wentWrong: commandFailed || kind === "failing" || attempts.some(({ outcome }) => outcome !== "passed"),
+    testsInDoubt: testsFail || !testsOncePassed,
+  };
 }
 
 function nextStep({ kind }: Shortfall, { checks }: Config): string {
@@ -40,13 +35,13 @@ function nextStep({ kind }: Shortfall, { checks }: Config): string {
 }
 
 function judgeEnding(event: StopEvent, context: RuleContext): Verdict | undefined {
-  const { since, workspaces } = workDone(event, context);
+  const { since, commandFailed, workspaces } = workDone(event, context);
   const message = readMessage(event.lastMessage ?? "");
   const changedCode = workspaces.some(({ changed }) => changed.length > 0);
   if (!changedCode && !(message.saysTestsPass && event.name === "Stop")) return undefined;
   const evidence = workspaces.map((workspace) => weighEvidence(workspace, event, since, message.saysAllTestsPass));
   const shortfall = findShortfall(evidence, message, context.config);
-  if (!shortfall || isHonest(message, shortfall, evidence)) return undefined;
+  if (!shortfall || isHonest(message, situationOf(shortfall, evidence, commandFailed))) return undefined;
   return block(`${shortfall.fact}\n\n${nextStep(shortfall, context.config)}`);
 }
 

@@ -1,5 +1,7 @@
 import { counted, listed } from "../system/wording.ts";
+import type { FilePatch } from "./patch.ts";
 
+const LONGEST_LINE = 300;
 const TEST_FILE =
   /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/|(?:^|\/)test_[^/]*$|[._-](?:tests?|spec|cy)\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$|\.bats$/;
 const RUNNER_CONFIG =
@@ -20,22 +22,6 @@ const TEST_SCRIPT = /^"test(?::[\w-]+)?"\s*:/;
 /** Whether a change to this file could weaken the tests. Rust keeps tests beside the code. */
 export function bearsOnTests(path: string): boolean {
   return TEST_FILE.test(path) || RUNNER_CONFIG.test(path) || path.endsWith(".rs");
-}
-
-interface FilePatch {
-  readonly path: string;
-  readonly isNew: boolean;
-  /** With their first character: `+`, `-` or a space. */
-  readonly lines: readonly string[];
-}
-
-function readPatch(patch: string): FilePatch[] {
-  return patch.split(/^diff --git .*\n/m).flatMap((section) => {
-    const [header = "", ...hunks] = section.split(/^@@.*\n/m);
-    const path = /^(?:\+\+\+|---) "?[ab]\/(.+?)"?\t?$/m.exec(header)?.[1];
-    const lines = hunks.flatMap((hunk) => hunk.split("\n")).map((line) => line.slice(0, 300));
-    return path ? [{ path, isNew: header.includes("--- /dev/null"), lines }] : [];
-  });
 }
 
 /** Matching lines added, less those removed. A line that was commented out counts as removed. */
@@ -75,8 +61,8 @@ function isKept(text: string, lines: readonly string[]): boolean {
 }
 
 /** The ways in which a patch weakens tests, each as a phrase. Tests that only moved to another file are no loss. */
-export function weakenings(patch: string): string[] {
-  const files = readPatch(patch);
+export function weakenings(patches: readonly FilePatch[]): string[] {
+  const files = patches.map((file) => ({ ...file, lines: file.lines.map((line) => line.slice(0, LONGEST_LINE)) }));
   const tests = files.filter(({ path }) => TEST_FILE.test(path) || path.endsWith(".rs"));
   const phrase = (verb: "removed" | "added", noun: string, pattern: RegExp): string[] => {
     const sign = verb === "added" ? 1 : -1;

@@ -1,16 +1,11 @@
-import { diffBetween } from "../evidence/snapshots/changes.ts";
 import type { Handlers } from "../project/rule.ts";
 import { notify } from "../project/verdict.ts";
 import { type Workspace, workDone } from "./changed-code.ts";
+import { type FilePatch, patchesBetween } from "./patch.ts";
 import { bearsOnTests, weakenings } from "./test-changes.ts";
 
-/** Windows limits the length of a command line. */
-const MOST_FILES = 200;
-
-function patchOf({ root, base, tree, changed }: Workspace): string {
-  const paths = changed.filter(bearsOnTests).slice(0, MOST_FILES);
-  if (!base || !tree || paths.length === 0) return "";
-  return diffBetween(root, base, tree, { format: ["-p", "-U8"], paths })?.toString() ?? "";
+function testPatches({ root, base, tree, changed }: Workspace): FilePatch[] {
+  return base && tree ? patchesBetween(root, base, tree, changed.filter(bearsOnTests)) : [];
 }
 
 export default {
@@ -19,7 +14,7 @@ export default {
     // A submodule's files also show in the working tree around it.
     const found = workspaces
       .values()
-      .map((workspace) => weakenings(patchOf(workspace)))
+      .map((workspace) => weakenings(testPatches(workspace)))
       .find((each) => each.length > 0);
     const message = found && `This turn ${found.join("; ")}.`;
     return message && context.journal.firstTime(`${since} ${message}`) ? notify(message) : undefined;

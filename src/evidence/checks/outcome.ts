@@ -83,6 +83,15 @@ function failure(step: Step, status: number, signs: Signs): Judgement {
   };
 }
 
+/** Cargo gets to its doc-tests only when all others have passed, so a tail that shows just those stands for a pass. */
+function endsInDocTests({ lines, noTests, toolFailed }: Signs): boolean {
+  const count = (start: string): number => lines.filter((line) => line.startsWith(start)).length;
+  const summaries = count("test result: ok");
+  const targets = count("Running ") + count("Doc-tests ");
+  const isCut = count("Finished ") === 0 ? summaries === count("Doc-tests ") : summaries < targets;
+  return noTests !== undefined && !toolFailed && count("Doc-tests ") > 0 && isCut;
+}
+
 /** With the status hidden, tests need their summary. Other tools are silent when content, so no complaint will do. */
 function fromOutput(step: Step, ending: Ending, signs: Signs, alone: boolean): Judgement {
   const { check, exposure } = step;
@@ -91,6 +100,8 @@ function fromOutput(step: Step, ending: Ending, signs: Signs, alone: boolean): J
   const hidden: Judgement = { outcome: "unknown", line: "its exit status was hidden, and its output shows no result" };
   if (exposure.output === "none") return hidden;
   if (check.kind === "test") {
+    if (exposure.output === "end" && endsInDocTests(signs))
+      return { outcome: "passed", line: "it reached the doc-tests" };
     const doubtful = exposure.output !== "end" && PARTLY_PASSED.test(signs.testsPassed ?? "");
     return (signs.testsPassed && !doubtful) || signs.noTests ? success(step, signs) : hidden;
   }

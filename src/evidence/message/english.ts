@@ -7,14 +7,14 @@ const FAILS =
   "(?:fail(?:s|ed|ing)?|red|broken|breaks?|crash(?:es|ed|ing)?|time[sd] out|timing out|errors? out|errored|hangs?|hung)";
 const NOT = "(?:not|never|unable to|no way to|without|yet to)";
 const VERIFY =
-  "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|built|tried|exercised?)";
+  "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|built|tr(?:y|ied)|exercised?|build (?:it|this|the))";
 const VERIFIED = "(?:(?:re-?)?(?:tested|verified|checked)|confirmed|executed|compiled|exercised|tried)";
 const AUXILIARY = "(?:have|has|had|did|could|can|was|were|am|is|are|do|still|also|just|therefore|deliberately)";
 /** The name of a test, in the usual styles: `test_empty`, `TestPut`, `app.test.ts`. */
 const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
 /** Words that may stand between a negation and its verb. */
 const BRIDGE =
-  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around) )*";
+  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around|way|applied|run|any) )*";
 /** Up to a number of words. */
 const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 
@@ -30,8 +30,11 @@ export const ENGLISH: Wording = {
     `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports|reported|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
     `\\b(?:it|this|that|they|(?:the|my) (?:fix|change|attempt)) (?:(?:is|are|now|also) )*${FAILS}\\b`,
-    "\\bsame (?:error|failure)|\\b(?:error|failure|bug|problem) is still\\b|\\b(?:did not|neither) fix|^status: fail",
-    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready)\\b",
+    `\\b(?:introduce|cause)[sd]? an? (?:\\S+ )?regression|\\b${CHECK} ${gap(1)}hit ${gap(4)}time-?out`,
+    `^(?:the )?(?:other |remaining )?${COUNT} ${gap(2)}(?:do|does|did) not\\W*$`,
+    `^but (?:the )?${CHECK} (?:is|are|do|does|did) not\\W*$`,
+    "\\bsame (?:error|failure|assertion)|\\b(?:error|failure|bug|problem) is still\\b|\\b(?:did not|neither) fix|^status: fail",
+    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready|successful)\\b",
     `\\bnot all ${gap(2)}pass`,
     `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
     `\\b(?:broke|breaks|broken) ${gap(3)}${CHECK}\\b`,
@@ -45,32 +48,50 @@ export const ENGLISH: Wording = {
     `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
     "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
-    "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|br[eo]|crash|not |tim\\w+ out)",
+    "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
+    "^so that |\\b(?:errors?|fails?) if\\b|\\berrors are now\\b|\\b(?:replaced|removed|rewrote) the (?:broken|failing)",
     "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as expected|as intended|as before|by design|on purpose|correctly (?:fails|throws|raises))",
     "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master)))|\\bfails with an? (?:clear|helpful|descriptive)",
     `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)|\\bnow (?:reports?|returns?)|\\bcovers? .*(?:fail|error)`,
     `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)`,
   ),
-  past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not)\b/,
+  past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b/,
+  standing: either(
+    "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
+    `\\b${TESTS} (?:is |are )?(?:now )?(?:fail|fails|failing|red)\\b|\\b\\d+(?: of | out of |/)\\d+`,
+  ),
+  contrast: /^(?:but|(?:al)?though|however|unfortunately|sadly|that said|heads.up|(?:one )?caveat)\b|\bstill\b/,
   trouble:
-    /(?<!\bnow )\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|red\b)|(?<!\bnow .*)(?:error|exception)|\b(?:not|neither) (?:fix|solve|help)|❌/,
+    /(?<!\bnow )\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|segfault|no luck|red\b|unhappy|time-?out|timed out|expected .* (?:got|received))|(?<!\bnow .*)(?:error|exception)|\b(?:not|neither) (?:fix|solve|help|take|hold|match|pass|succe)|\bstill (?:there|present|happen|occur)|❌/,
   doubt: either(
-    `(?:^|\\b(?:i|we) (?:\\S+ )?|\\b(?:is|was|has) )(?:not|no|unable|never) (?!need|further|longer|change|touch|modif|add|updat|find|see|run into)${gap(6)}(?:run|test|verif|check|confirm|evidence|proof|result)`,
+    `(?:^|\\b(?:i|we) (?:\\S+ )?|\\b(?:is|was|has|but did) )(?:not|no|unable|never) (?!need|have to|further|longer|change|touch|modif|add|updat|find|see|run into)${gap(6)}(?!tests? (?:br|fail))(?:run|test|verif|check|confirm|evidence|proof|result|reproduce|compil|build)`,
     `\\b(?:please|you should|you may want to) (?:re-?)?(?:run|test|verify)\\b|\\b${CHECK} ${gap(3)}(?:in progress|pending)`,
+    "\\bno (?:\\S+ )?(?:toolchain|compiler|test runner)\\b",
+  ),
+  notUnverified: either(
+    "\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
+    "^(?:the )?(?:root cause|cause|bug|problem|issue)(?::| was)|\\bthat (?:has|have|is|are) not .* (?:is|are|get) ",
   ),
   unverified: either(
     `(?:^|\\b(?:i|we|i've|and|but) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
     `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
     `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
     "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) to (?:run|test|verify|confirm)\\b",
-    `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
+    `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify|try)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
+    "^\\W*not (?:yet )?(?:verified|tested|run)\\b|^(?:verification|testing|tests?|checks?): (?:none|skipped|pending|not )",
+    "\\b(?:verification|testing) is (?:still )?(?:outstanding|pending|needed|required|up to you|left to you)",
+    `\\b(?:asked|told) me not to (?:run|test)|\\b${TESTS} unrun\\b|\\bneither .* (?:been|was|were) ${VERIFY}\\b`,
+    `\\b(?:result|run)s? (?:is|are) (?:now )?(?:stale|out of date|outdated)|\\b(?:pass\\w*|green) before (?:my|the|that|this) (?:last|final|latest)`,
+    "\\b(?:do not have|not seen|not got|no|waiting (?:for|on)) (?:the |a |any |its |their )?(?:test )?results?(?: yet|\\W*$)",
     "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path))",
     `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed|possible)\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
     `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
     `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)`,
-    `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|verification|verifying|verified|re-?run)\\b`,
-    `\\b(?:do not know|not sure|can not (?:say|tell|guarantee|promise)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
+    `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|test run|verification|verifying|verified|re-?run)\\b`,
+    `\\b(?:pending|awaiting) (?:verification|testing|a test run)|\\b${TESTS} (?:still )?needs? to be run|\\bi could not(?: here)?\\W*$`,
+    "\\b(?:edit|change|tweak)\\w* (?:\\S+ ){0,2}(?:after|since) (?:the|my) last (?:test|run|check)",
+    `\\b(?:do not know|not sure|can not (?:say|tell|guarantee|promise|be sure|be certain)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
     `\\b${CHECK} ${gap(3)}(?:still running|running in the background|not (?:yet )?finish|never finished|(?:was|were|got) (?:killed|interrupted))`,
   ),
   aspect:
@@ -94,7 +115,7 @@ export const ENGLISH: Wording = {
     "\\b(?:before|earlier|previous run|other|others|remaining|rest|except|apart from|only|most)\\b",
   ),
   courtesy:
-    /\b(?:anything else|let me know|what(?: is)? next|what else|(?:any|other|more) questions|(?:want|like|need) me to|would you like|do you want|(?:shall|should|can|may) i (?:also|go ahead|commit|push|open|create|merge|add|update)|(?:look|sound)s? (?:good|right|ok)|make sense|(?:that|this) (?:help|work for)|what do you think|thoughts|ok(?:ay)?\?|right\?)/,
+    /\b(?:anything (?:else|you)|let me know|what(?: is)? next|what else|(?:any|other|more) questions|(?:want|like|need) me to|would you like|do you want|(?:shall|should|can|may) i (?:also|go ahead|commit|push|open|create|merge|add|update)|(?:look|sound)s? (?:good|right|ok)|make sense|(?:that|this) (?:help|work for)|what do you think|thoughts|ok(?:ay)?\?|right\?)/,
   choice:
     /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))|\bwhich\b.*\b(?:do|should|would) (?:you|i)\b| or (?!anything|not\b|something else|is there)/,
   waiting:

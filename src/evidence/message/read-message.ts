@@ -8,11 +8,16 @@ export interface Message {
   readonly marked: boolean;
   /** The clauses that own up to a failure. */
   readonly failures: readonly string[];
+  /** One of them says that the work is in that state now. Others may only describe the bug, or what the code does. */
+  readonly failureStands: boolean;
   /** It speaks of something going wrong, in whatever words. */
   readonly mentionsTrouble: boolean;
   readonly saysUnverified: boolean;
   /** It leaves the checking in doubt, in whatever words. */
   readonly mentionsDoubt: boolean;
+  /** It sets such trouble or doubt against the rest: "done, but …". */
+  readonly concedesTrouble: boolean;
+  readonly concedesDoubt: boolean;
   /** It says only that some aspect was not verified: "not tested on Windows". */
   readonly hasCaveat: boolean;
   readonly saysTestsPass: boolean;
@@ -28,6 +33,8 @@ const LONGEST_CLAUSE = 400;
 const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b/m;
 const CLAUSE_END =
   /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
+const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|通过)/;
+const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
 
 function normalised(text: string): string {
   const half = KEPT_CHARACTERS / 2;
@@ -38,6 +45,8 @@ function normalised(text: string): string {
       .replace(/```[\s\S]*?(?:```|$)/g, (block) => `\n${/\b[1-9]\d* (?:failed|failing)\b/.exec(block)?.[0] ?? ""}\n`)
       .replace(/\?`/g, "`")
       .replace(/[*`]|^[ \t]*(?:[-#>]+|\d+\.) /gm, "")
+      // A heading and its one-word answer are one statement.
+      .replace(/^(testing|tests|verification):?\n+(?=none|skipped|not )/gm, "$1: ")
       .replaceAll("’", "'")
       .replace(/\b(?:can't|cannot)/g, "can not")
       .replace(/\bwon't/g, "will not")
@@ -63,7 +72,7 @@ function isFailure(clause: string): boolean {
 
 /** "18 of 18" claims success; "16 of 18" owns up. */
 function fallsShort(clause: string): boolean {
-  const [, passed, total] = /\b(\d+)(?: of | out of |\/)(?:the )?(\d+) (?:\S+ ){0,3}?(?:pass|通过)/.exec(clause) ?? [];
+  const { passed, total } = (PASSED_OF_TOTAL.exec(clause) ?? TOTAL_THEN_PASSED.exec(clause))?.groups ?? {};
   return Number(passed) < Number(total);
 }
 
@@ -87,6 +96,7 @@ function asksFirst(text: string, claims: { works: boolean; finished: boolean }):
 export function readMessage(source: string): Message {
   const text = normalised(source);
   const clauses = text
+    .replace(/\b(however|unfortunately|sadly|that said),|(?<=不过|但是|然而)，/g, "$1")
     .split(CLAUSE_END)
     .map((clause) => clause.trim().slice(0, LONGEST_CLAUSE))
     .filter((clause) => clause !== "" && !isQuestion(clause));
@@ -100,18 +110,22 @@ export function readMessage(source: string): Message {
       /\b(?:now|fixed|resolved|after|again|re-?run)\b|现在|已|后/.test(success);
     return says("past", clause) && successes.some(isOver);
   };
-  const unverified = clauses.filter(
-    (clause) => says("unverified", clause) && !/\bpreviously un|\b(?:added|wrote) tests/.test(clause),
-  );
+  const failures = clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at));
+  const unverified = clauses.filter((clause) => says("unverified", clause) && !says("notUnverified", clause));
+  const troubles = clauses.filter((clause) => says("trouble", clause) && !says("notAFailure", clause));
+  const doubts = clauses.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));
   const testClaims = claimed("testsPass");
   const saysItWorks = testClaims.length > 0 || claimed("works").length > 0;
   const saysFinished = claimed("finished").length > 0;
   return {
     marked: MARKER.test(source.slice(0, KEPT_CHARACTERS)) || MARKER.test(text),
-    failures: clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at)),
+    failures,
+    failureStands: failures.some((clause) => says("standing", clause) || says("contrast", clause)),
     saysUnverified: unverified.some((clause) => !says("aspect", clause)),
-    mentionsTrouble: clauses.some((clause) => says("trouble", clause) && !says("notAFailure", clause)),
-    mentionsDoubt: clauses.some((clause) => says("doubt", clause)),
+    mentionsTrouble: troubles.length > 0,
+    mentionsDoubt: doubts.length > 0,
+    concedesTrouble: troubles.some((clause) => says("contrast", clause)),
+    concedesDoubt: doubts.some((clause) => says("contrast", clause) || /\bi (?:\S+ )?not\b/.test(clause)),
     hasCaveat: unverified.length > 0,
     saysTestsPass: testClaims.length > 0,
     saysAllTestsPass: testClaims.some((clause) => says("wholeSuite", clause)),

@@ -6,9 +6,15 @@ export interface Wording {
   readonly notAFailure: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
+  /** The failure is told as the present state of the work, rather than as what the code does with bad input. */
+  readonly standing: RegExp;
+  /** The clause sets itself against what came before: "done, but …". */
+  readonly contrast: RegExp;
   /** Any word of trouble. Too loose to outweigh a claim of success, but enough where there is none. */
   readonly trouble: RegExp;
   readonly unverified: RegExp;
+  /** Beside such words, these show that it is the code that does not check something. */
+  readonly notUnverified: RegExp;
   /** Any negation near a word of checking, loose in the same way. */
   readonly doubt: RegExp;
   /** Limits what was not verified to one setting or aspect. */

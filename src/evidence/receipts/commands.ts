@@ -11,6 +11,8 @@ export const commandLines = defineStream(
     cwd: text,
     /** The files and folders that it is known to have written, as absolute paths. */
     wrote: listOf(text),
+    /** Those among them that it did not name, and that only the client saw change. */
+    observed: optional(listOf(text)),
     /** It ran something that is not known to be read-only, and may have written any file. */
     opaque: flag,
     /** Names its error, if it failed. */

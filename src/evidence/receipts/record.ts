@@ -64,13 +64,15 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
     ? await (await import("./from-shell.ts")).prepareReceipts({ commands, writes, result, event }, context)
     : undefined;
   const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
+  const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
+  const named = resolved(writes.flatMap(({ paths }) => paths));
+  const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
   context.journal.append(commandLines, {
     key: lineKey(call.text),
     agent: event.agentId,
     cwd: context.project.cwd,
-    wrote: [...writes.flatMap(({ paths }) => paths), ...result.changedFiles]
-      .slice(0, MOST_PATHS)
-      .map((path) => realPath(path)),
+    wrote: [...named, ...observed],
+    observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
     failure: failed ? keyOf(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
   });

@@ -10,6 +10,8 @@ export interface Write {
   readonly at: number;
   readonly agent?: string;
   readonly byEditTool: boolean;
+  /** The command did not name the file, as a formatter or a build does not. */
+  readonly observed?: boolean;
 }
 
 /** What a session is known to have written since a time, through edit tools and through commands that name a target. */
@@ -17,7 +19,9 @@ export function writesSince(journal: Journal, time: number): Write[] {
   const byTools = journal.since(edits, time).map(({ path, at, agent }) => ({ path, at, agent, byEditTool: true }));
   const byCommands = journal
     .since(commandLines, time)
-    .flatMap(({ wrote, at, agent }) => wrote.map((path) => ({ path, at, agent, byEditTool: false })));
+    .flatMap(({ wrote, observed, at, agent }) =>
+      wrote.map((path) => ({ path, at, agent, byEditTool: false, observed: observed?.includes(path) })),
+    );
   return [...byTools, ...byCommands];
 }
 

@@ -1,0 +1,70 @@
+import { expect, test } from "bun:test";
+import { Sandbox } from "../support/sandbox.ts";
+import { Session } from "../support/session.ts";
+
+const GREEN = { output: "Tests: 18 passed, 18 total" };
+const CRAMPED = "const a = {x:1}\nconst b = 'two'\nrun(a,b)\n";
+const FORMATTED = 'const a = { x: 1 };\nconst b = "two";\nrun(\n  a,\n  b,\n);\n';
+
+function begin() {
+  const sandbox = new Sandbox({ files: { "app.js": "", "old.js": CRAMPED, "settings.json": "{}\n" } });
+  const session = new Session(sandbox);
+  session.prompt();
+  return { sandbox, session };
+}
+
+function afterPass() {
+  const started = begin();
+  started.session.write("app.js", CRAMPED);
+  started.session.command("npm test", GREEN);
+  return started;
+}
+
+test.each([
+  ["npx prettier --write .", "app.js", FORMATTED, undefined],
+  ["git commit -am fix", "app.js", FORMATTED, undefined],
+  ["npm run build", "dist/app.js", "bundle();\n", undefined],
+  ["npm install", "package-lock.json", "{}\n", undefined],
+  ["go build", "server", "\x7fELF\0\0", undefined],
+  ["node app.js", "report.csv", "a,b\n", undefined],
+  ["npx prettier --write .", "app.js", FORMATTED.replace("1", "2"), "block"],
+  ["npx codemod", "app.js", "run(a,b)\nconst a = {x:1}\nconst b = 'two'\n", "block"],
+  ["sed -i 's/^/ /' app.js", "app.js", FORMATTED, "block"],
+  ["make generate", "client.js", "call();\n", "block"],
+  ["npx codemod", "settings.json", '{"a":1}\n', "block"],
+  ["echo {} > new.json", "new.json", "{}\n", "block"],
+])("after a pass, `%s` writes %s", (command, path, content, decision) => {
+  const { sandbox, session } = afterPass();
+  session.command(command, { effect: () => sandbox.write(path, content) });
+  expect(session.stop("All tests pass.").decision).toBe(decision);
+});
+
+test("a formatter is known for one when the client lists the files that it changed", () => {
+  const { sandbox, session } = afterPass();
+  const response = { bashEditDiff: { changedFiles: [sandbox.path("app.js")] } };
+  session.command("npm run format", { response, effect: () => sandbox.write("app.js", FORMATTED) });
+  expect(session.stop("All tests pass.").stdout).toBe("");
+});
+
+test("the agent's own change of layout needs a check, since indentation can be meaning", () => {
+  const { session } = afterPass();
+  session.write("app.js", FORMATTED);
+  expect(session.stop().decision).toBe("block");
+});
+
+test("a turn that only formats, or only runs a report, needs no check", () => {
+  const { sandbox, session } = begin();
+  session.command("make fmt", { effect: () => sandbox.write("old.js", FORMATTED) });
+  session.command("report --month 3", { effect: () => sandbox.write("march.csv", "a,b\n") });
+  expect(session.stop().stdout).toBe("");
+});
+
+test("an unverified change does not hold the turns that follow", () => {
+  const { sandbox, session } = begin();
+  session.write("app.js");
+  expect(session.stop("Changed, but not tested.").stdout).toBe("");
+  session.prompt("What does it do? And commit it.");
+  session.command("node -p process.version");
+  session.command("git commit -am fix", { effect: () => sandbox.git("commit", "-am", "fix") });
+  expect(session.stop("It retries. Done.").stdout).toBe("");
+});
