@@ -13,6 +13,10 @@ export interface Exposure {
   readonly statusEcho?: readonly string[];
   /** What the line prints only if this command failed: `|| echo FAILED`. */
   readonly failureEcho?: string;
+  /** What the line itself prints of success, which must not be taken for the runner's word. */
+  readonly ownWords?: readonly string[];
+  /** The count given to `head`. Shorter output has lost nothing. */
+  readonly headLines?: number;
 }
 
 const PRINTS = /^(?:echo|write-output|write-host)$/;
@@ -26,7 +30,7 @@ function downstream(command: Command, commands: readonly Command[]): Command[] {
 function keepsFailures({ program, args }: Command): boolean {
   const words = texts(args).join(" ");
   if (/^(?:e?grep|rg|select-string|findstr)$/.test(program))
-    return /fail|error/i.test(words) !== /(?:^| )-\w*v/.test(words);
+    return /fail|error|test result/i.test(words) !== /(?:^| )-\w*v/.test(words);
   return KEEPS_THE_END.test(program) || (program === "select-object" && /-last/i.test(words));
 }
 
@@ -45,6 +49,13 @@ function outputShown(command: Command, filters: readonly Command[], later: reado
   return lossy.every(({ program }) => program === "head" || program === "select-object") ? "start" : "part";
 }
 
+function headLines(filters: readonly Command[]): number | undefined {
+  const [head] = filters;
+  if (filters.length !== 1 || head?.program !== "head") return undefined;
+  const count = /^(?:-n ?|-|--lines=)(\d+)$/.exec(texts(head.args).join(" ") || "-10")?.[1];
+  return count === undefined ? undefined : Number(count);
+}
+
 function neverFails({ program, pipedFrom }: Command): boolean {
   return PRINTS.test(program) || (pipedFrom !== undefined && KEEPS_THE_END.test(program));
 }
@@ -57,8 +68,14 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
   const echoes = filters.length > 0 ? [] : later.slice(0, firstOther < 0 ? undefined : firstOther);
   const printed = (echo: Command | undefined): string | undefined => echo && texts(echo.args).join(" ");
   const status = printed(echoes[0])?.split(UNKNOWN);
+  const ownWords = commands
+    .filter(({ program }) => PRINTS.test(program))
+    .flatMap((echo) => printed(echo) ?? [])
+    .filter((text) => /pass|success|\bOK\b/i.test(text));
   return {
-    decides: command.decidesStatus,
+    decides: command.decidesStatus && !texts(command.args).includes("--exit-zero"),
+    ownWords: ownWords.length > 0 ? ownWords : undefined,
+    headLines: headLines(filters),
     sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !neverFails(other)),
     output: outputShown(command, filters, later),
     background: command.background,

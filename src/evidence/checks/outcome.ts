@@ -31,7 +31,7 @@ export interface Step {
 }
 
 const TROUBLE =
-  /(?<!\b(?:0|no|without) )\b(?:errors?|fail(?:ed|ures?|s)?|fatal|cannot|denied|panic)\b(?!: 0|\(s\))|:\d+: note: |\/wiki\/SC\d/i;
+  /(?<!\b(?:0|no|without) )\b(?:errors?|fail(?:ed|ures?|s)?|fatal|cannot|denied|panic)\b(?![-/.]\w|: 0|\(s\))|:\d+: note: |\/wiki\/SC\d/i;
 
 /** The failure that the output shows for this kind of check, if any. */
 function failureShown(kind: CheckKind, signs: Signs, alone: boolean): Judgement | undefined {
@@ -102,7 +102,9 @@ function fromOutput(step: Step, ending: Ending, signs: Signs, alone: boolean): J
   if (check.kind === "test") {
     if (exposure.output === "end" && endsInDocTests(signs))
       return { outcome: "passed", line: "it reached the doc-tests" };
-    const doubtful = exposure.output !== "end" && PARTLY_PASSED.test(signs.testsPassed ?? "");
+    // The client trims blank lines at the ends, hence the margin.
+    const isUncut = ending.output.trimEnd().split("\n").length + 2 < (exposure.headLines ?? 0);
+    const doubtful = exposure.output !== "end" && !isUncut && PARTLY_PASSED.test(signs.testsPassed ?? "");
     return (signs.testsPassed && !doubtful) || signs.noTests ? success(step, signs) : hidden;
   }
   if (exposure.output === "part") return hidden;
@@ -126,7 +128,7 @@ function judgeStep(step: Step, ending: Ending, signs: Signs, alone: boolean): Ju
 
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
-  const signs = readSigns(ending.output);
+  const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
   const judged = steps.map((step) => judgeStep(step, ending, signs, steps.length === 1));
   if (ending.exitCode === 0 || ending.ending !== "exited") return judged;
   // In `a && b`, b did not run if a failed. A failure that could be either's is laid on the first that shows it.

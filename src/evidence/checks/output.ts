@@ -43,11 +43,12 @@ function anyOf(patterns: readonly RegExp[]): (line: string) => boolean {
     !/^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/.test(line) && patterns.some((pattern) => pattern.test(line));
 }
 
-export function readSigns(output: string): Signs {
+export function readSigns(output: string, ownWords: readonly string[]): Signs {
   const lines = linesOf(output);
   const failedAt = lines.findLastIndex(anyOf(TESTS_FAILED));
   const noTests = lines.findLast(anyOf(NO_TESTS));
-  const passes = anyOf(TESTS_PASSED);
+  const tellsOfPass = anyOf(TESTS_PASSED);
+  const passes = (line: string): boolean => tellsOfPass(line) && !ownWords.includes(line);
   const counted = lines.findLastIndex((line) => passes(line) && !BUILD_PASSED.test(line));
   const passedAt = counted < 0 && !noTests ? lines.findLastIndex(passes) : counted;
   return {

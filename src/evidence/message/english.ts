@@ -69,7 +69,7 @@ export const ENGLISH: Wording = {
     "\\bno (?:\\S+ )?(?:toolchain|compiler|test runner)\\b",
   ),
   notUnverified: either(
-    "\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
+    "\\bnot (?:have|need) to |\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
     "^(?:the )?(?:root cause|cause|bug|problem|issue)(?::| was)|\\bthat (?:has|have|is|are) not .* (?:is|are|get) ",
   ),
   unverified: either(

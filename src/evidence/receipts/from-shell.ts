@@ -91,8 +91,9 @@ function planFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnT
   for (const { draft, check, commands: own } of found) {
     const positions = own.map((command) => {
       const { kind, buildsToo } = recogniseCheck(command) ?? check;
-      const { statusEcho, failureEcho, ...exposure } = exposureOf(command, commands);
+      const { statusEcho, failureEcho, ownWords, ...exposure } = exposureOf(command, commands);
       const echoes = {
+        ownWords: ownWords?.map(redactSecrets),
         statusEcho: statusEcho?.map(redactSecrets),
         failureEcho: failureEcho && redactSecrets(failureEcho),
       };

@@ -14,6 +14,8 @@ const stepShape = object({
     background: flag,
     statusEcho: optional(listOf(text)),
     failureEcho: optional(text),
+    ownWords: optional(listOf(text)),
+    headLines: optional(number),
   }),
 });
 

@@ -109,8 +109,20 @@ test.each([
 const GREEN = "Tests: 18 passed, 18 total";
 const RED = "Tests: 2 failed, 16 passed, 18 total";
 const TYPE_ERROR = "a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.";
+const NO_DOC_TESTS = "   Doc-tests app\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored";
+const NO_UNIT_TESTS =
+  "    Finished `test` profile\n     Running unittests src/lib.rs\ntest result: ok. 0 passed; 0 failed";
 
 test.each([
+  ["cargo test 2>&1 | tail -5", 0, NO_DOC_TESTS, ["passed"]],
+  ["cargo test 2>&1 | tail -50", 0, `${NO_UNIT_TESTS}\n${NO_DOC_TESTS}`, ["empty"]],
+  ["cargo test --no-fail-fast 2>&1 | tail -7", 0, `${NO_DOC_TESTS}\nerror: 1 target failed:`, ["empty"]],
+  ["cargo test 2>&1 | grep 'test result'", 0, "test result: ok. 12 passed; 0 failed", ["passed"]],
+  ["go test ./... | head -50", 0, "ok  \texample.com/a\t0.1s", ["passed"]],
+  ["go test ./... | head -1", 0, "ok  \texample.com/a\t0.1s", ["unknown"]],
+  ["npm test | tail -1 && echo 'All tests passed'", 0, "Ran all test suites.\nAll tests passed", ["unknown"]],
+  ["ruff check --exit-zero", 0, "Found 1 error.", ["failed"]],
+  ["npm run build | tail -2", 0, "dist/error-page.js 2 kB\nbuilt in 1.2s", ["passed"]],
   ["npm test | tail -1", 0, "Ran all test suites.", ["unknown"]],
   ["npm test > /dev/null; echo $?", 0, "0", ["passed"]],
   ['npm test > /dev/null; echo "exit: $?"', 0, "exit: 1", ["failed"]],
