@@ -67,7 +67,9 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
   // After a pipe, both kinds of echo speak of the filter.
   const echoes = filters.length > 0 ? [] : later.slice(0, firstOther < 0 ? undefined : firstOther);
   const printed = (echo: Command | undefined): string | undefined => echo && texts(echo.args).join(" ");
-  const status = printed(echoes[0])?.split(UNKNOWN);
+  // The reader takes `${PIPESTATUS[0]}` for an empty variable, so only the text before it is known.
+  const echoesPipeStatus = !command.pipedFrom && later[0]?.args.at(-1)?.assumedEmpty?.includes("PIPESTATUS");
+  const status = echoesPipeStatus ? [printed(later[0]) ?? "", ""] : printed(echoes[0])?.split(UNKNOWN);
   const ownWords = commands
     .filter(({ program }) => PRINTS.test(program))
     .flatMap((echo) => printed(echo) ?? [])

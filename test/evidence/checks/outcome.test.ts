@@ -121,6 +121,8 @@ test.each([
   ["go test ./... | head -50", 0, "ok  \texample.com/a\t0.1s", ["passed"]],
   ["go test ./... | head -1", 0, "ok  \texample.com/a\t0.1s", ["unknown"]],
   ["npm test | tail -1 && echo 'All tests passed'", 0, "Ran all test suites.\nAll tests passed", ["unknown"]],
+  [`npm test | tail -1; echo "exit=\${PIPESTATUS[0]}"`, 0, "Ran all test suites.\nexit=0", ["passed"]],
+  [`npm test | tail -1; echo "exit=\${PIPESTATUS[0]}"`, 0, "Ran all test suites.\nexit=1", ["failed"]],
   ["ruff check --exit-zero", 0, "Found 1 error.", ["failed"]],
   ["npm run build | tail -2", 0, "dist/error-page.js 2 kB\nbuilt in 1.2s", ["passed"]],
   ["npm test | tail -1", 0, "Ran all test suites.", ["unknown"]],
