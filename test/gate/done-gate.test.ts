@@ -266,3 +266,13 @@ describe("kinds of folder", () => {
     expectGateWorks(new Session(sandbox), "lib/src/app.ts", check);
   });
 });
+
+test.each([
+  ["sh -n run.sh && echo fi >> run.sh", "block"],
+  ["echo true >> run.sh && sh -n run.sh", undefined],
+])("under `fable check`, the order of edit and check matters: %s", (line, decision) => {
+  const { sandbox, session } = begin();
+  session.write("run.sh", "echo hello\n");
+  session.command(`fable check -- "${line}"`, { effect: () => sandbox.fable(["check", "--", line]) });
+  expect(session.stop().decision).toBe(decision);
+});

@@ -36,7 +36,7 @@ export async function reportedReceipts(
   for (const { line, ending } of readReports(output)) {
     const name = cwd === project.root ? declaredName(line, config.checks) : undefined;
     const { parts, whole } = await lineReceipts({ line, name, cwd }, ending);
-    found.push(...parts, whole);
+    found.push(...parts.map(({ receipt }) => receipt), whole);
   }
   return found;
 }

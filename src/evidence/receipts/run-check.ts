@@ -1,12 +1,13 @@
 import { enclosingSessionId } from "../../claude/locations.ts";
 import type { Config } from "../../project/config.ts";
 import type { Project } from "../../project/project.ts";
-import { SECOND } from "../../system/clock.ts";
+import { now, SECOND } from "../../system/clock.ts";
 import { type RunOptions, runProcess } from "../../system/process.ts";
 import { shellInvocation } from "../../system/shell.ts";
 import { declaredName } from "../checks/declared.ts";
 import { takeSnapshot } from "../snapshots/snapshot.ts";
-import { type Receipt, receiptJournal, receipts } from "./receipt.ts";
+import { changedAfterCheck } from "./changed-after.ts";
+import { type Receipt, receiptJournal, receipts, workTree } from "./receipt.ts";
 import { renderReport } from "./report.ts";
 import { lineReceipts } from "./whole-line.ts";
 
@@ -38,6 +39,7 @@ export interface CheckRun {
 export async function runCheck(line: string, request: CheckRequest): Promise<CheckRun> {
   const { project, config, show, env, signal, cwd = project.root } = request;
   const name = request.name ?? (cwd === project.root ? declaredName(line, config.checks) : undefined);
+  const began = now();
   const { ending, exitCode, output, milliseconds } = await runProcess(shellInvocation(line), {
     cwd,
     env,
@@ -49,8 +51,20 @@ export async function runCheck(line: string, request: CheckRequest): Promise<Che
         : undefined,
   });
   const { parts, whole } = await lineReceipts({ line, name, cwd }, { ending, exitCode, output });
-  const stamp = { tree: takeSnapshot(project.gitRoot, config)?.tree, session: enclosingSessionId(), firstHand: true };
-  for (const receipt of [...parts, whole]) receiptJournal(project).append(receipts, { ...receipt, ...stamp });
+  const snapshot = takeSnapshot(project.gitRoot, config);
+  const own = parts.map(({ receipt, ...sides }) => {
+    const changed = changedAfterCheck({
+      root: workTree(project),
+      config,
+      snapshot,
+      began,
+      ...sides,
+      isProgram: receipt.kind === "run",
+    });
+    return changed.length > 0 ? { ...receipt, changedAfter: changed } : receipt;
+  });
+  const stamp = { tree: snapshot?.tree, session: enclosingSessionId(), firstHand: true };
+  for (const receipt of [...own, whole]) receiptJournal(project).append(receipts, { ...receipt, ...stamp });
   const midLine = show === "live" && /[^\n]$/.test(output.slice(-1));
   if (show !== "nothing") process.stderr.write(`${midLine ? "\n" : ""}${renderReport(line, whole)}`);
   return {

@@ -7,6 +7,7 @@ import { filesReached } from "../checks/imports.ts";
 import { type Ending, type Judgement, judgeSteps } from "../checks/outcome.ts";
 import { programOf } from "../checks/programs.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
+import { type Writes, writesOf } from "../checks/writes.ts";
 import { commandDraft, completed, lineDraft, worstOf } from "./draft.ts";
 import type { Receipt } from "./receipt.ts";
 
@@ -28,11 +29,18 @@ function judgeWhole(check: Check, parts: readonly Judgement[], ending: Ending): 
   return worst && (worst.outcome !== "passed" || own.outcome === "passed") ? worst : own;
 }
 
+export interface Part {
+  readonly receipt: Receipt;
+  /** What the commands on either side of the check may write. */
+  readonly before: readonly Writes[];
+  readonly after: readonly Writes[];
+}
+
 /** The receipts for a line that fable itself ran: those of the checks in it, and the line's own. */
 export async function lineReceipts(
   { line, name, cwd }: { readonly line: string; readonly name: string | undefined; readonly cwd: string },
   ending: Ending,
-): Promise<{ readonly parts: readonly Receipt[]; readonly whole: Receipt }> {
+): Promise<{ readonly parts: readonly Part[]; readonly whole: Receipt }> {
   const commands = await commandsOf(line, cwd);
   const steps = commands.flatMap((command) => {
     const check = checkOrProgram(command);
@@ -44,9 +52,13 @@ export async function lineReceipts(
     ...judgeWhole(check, judgements, ending),
     kind: undefined,
   });
+  const writes = commands.map((command) => writesOf(command, recogniseCheck(command)));
   const parts = steps.flatMap((step, at) => {
     const judgement = judgements[at];
-    return judgement && name === undefined ? [completed(commandDraft(step.check, step.command, cwd), judgement)] : [];
+    if (!judgement || name !== undefined) return [];
+    const position = commands.indexOf(step.command);
+    const receipt = completed(commandDraft(step.check, step.command, cwd), judgement);
+    return [{ receipt, before: writes.slice(0, position), after: writes.slice(position + 1) }];
   });
   return { parts, whole };
 }
