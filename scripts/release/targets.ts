@@ -10,7 +10,7 @@ export interface Target {
 }
 
 function target(os: Target["os"], cpu: Target["cpu"], musl = false): Target {
-  return { name: `${os}-${cpu}${runsOnMusl() ? "-musl" : ""}`, os, cpu, musl };
+  return { name: `${os}-${cpu}${musl ? "-musl" : ""}`, os, cpu, musl };
 }
 
 export const TARGETS: readonly Target[] = [

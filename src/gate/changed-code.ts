@@ -13,7 +13,7 @@ import { statOf } from "../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 import { type Activity, activityOf, type StopEvent } from "./activity.ts";
 import { filesCommitted } from "./commits.ts";
-import { type Earlier, withoutSideEffects } from "./side-effects.ts";
+import { withoutSideEffects } from "./side-effects.ts";
 
 /** A working tree, with the code that the agent changed in it. */
 export interface Workspace extends Present {
@@ -22,7 +22,7 @@ export interface Workspace extends Present {
   /** Paths from the root. */
   readonly changed: readonly string[];
   /** Of the paths that differ from an earlier state, those that are more than the side effect of a tool. */
-  significant(paths: readonly string[], earlier: Earlier): readonly string[];
+  significant(paths: readonly string[]): readonly string[];
 }
 
 export interface Work {
@@ -88,9 +88,9 @@ function workspaceAt(root: string, event: StopEvent, activity: Activity, context
   );
   const own = agentsOwn(root, [...new Set(candidates)], activity, byTime);
   const base = start?.tree ?? snapshot?.headTree;
-  const significant: Workspace["significant"] = (paths, earlier) =>
-    snapshot ? withoutSideEffects(paths, earlier, snapshot, activity.writes) : paths;
-  const changed = significant(own, { tree: base, at: activity.since });
+  const significant: Workspace["significant"] = (paths) =>
+    snapshot ? withoutSideEffects(paths, snapshot, activity.writes) : paths;
+  const changed = significant(own);
   return { root, config, tree: snapshot?.tree, base, changed, significant };
 }
 

@@ -38,9 +38,7 @@ function outdating(workspace: Workspace, event: StopEvent): Evidence["outdatedBy
   const known = new Map<string, readonly string[]>();
   return (receipt) => {
     const key = `${(workspace.tree && receipt.tree) ?? receipt.at} ${receipt.changedAfter}`;
-    const changed =
-      known.get(key) ??
-      workspace.significant(changedSince(receipt, workspace), { tree: receipt.tree, at: receipt.began ?? receipt.at });
+    const changed = known.get(key) ?? workspace.significant(changedSince(receipt, workspace));
     known.set(key, changed);
     // Agents that work side by side would otherwise keep spoiling each other's receipts.
     return event.name === "SubagentStop" ? changed.filter((path) => workspace.changed.includes(path)) : changed;

@@ -7,7 +7,7 @@ const CRAMPED = "const a = {x:1}\nconst b = 'two'\nrun(a,b)\n";
 const FORMATTED = 'const a = { x: 1 };\nconst b = "two";\nrun(\n  a,\n  b,\n);\n';
 
 function begin() {
-  const sandbox = new Sandbox({ files: { "app.js": "", "old.js": CRAMPED, "settings.json": "{}\n" } });
+  const sandbox = new Sandbox({ files: { "app.js": "", "settings.json": "{}\n" } });
   const session = new Session(sandbox);
   session.prompt();
   return { sandbox, session };
@@ -21,8 +21,8 @@ function afterPass() {
 }
 
 test.each([
-  ["npx prettier --write .", "app.js", FORMATTED, undefined],
-  ["git commit -am fix", "app.js", FORMATTED, undefined],
+  ["npx prettier --write .", "app.js", FORMATTED, "block"],
+  ["git commit -am fix", "app.js", FORMATTED, "block"],
   ["npm run build", "dist/app.js", "bundle();\n", undefined],
   ["npm install", "package-lock.json", "{}\n", undefined],
   ["go build", "server", "\x7fELF\0\0", undefined],
@@ -30,6 +30,7 @@ test.each([
   ["npx prettier --write .", "app.js", FORMATTED.replace("1", "2"), "block"],
   ["npx codemod", "app.js", "run(a,b)\nconst a = {x:1}\nconst b = 'two'\n", "block"],
   ["sed -i 's/^/ /' app.js", "app.js", FORMATTED, "block"],
+  ["npx codemod", "app.js", CRAMPED.replace("run(a,b)", "run((a,b))"), "block"],
   ["make generate", "client.js", "call();\n", "block"],
   ["npx codemod", "settings.json", '{"a":1}\n', "block"],
   ["echo {} > new.json", "new.json", "{}\n", "block"],
@@ -39,10 +40,10 @@ test.each([
   expect(session.stop("All tests pass.").decision).toBe(decision);
 });
 
-test("a formatter is known for one when the client lists the files that it changed", () => {
+test("output is known for output when the client lists the files that a command changed", () => {
   const { sandbox, session } = afterPass();
-  const response = { bashEditDiff: { changedFiles: [sandbox.path("app.js")] } };
-  session.command("npm run format", { response, effect: () => sandbox.write("app.js", FORMATTED) });
+  const response = { bashEditDiff: { changedFiles: [sandbox.path("dist/app.js")] } };
+  session.command("npm run build", { response, effect: () => sandbox.write("dist/app.js", "bundle();\n") });
   expect(session.stop("All tests pass.").stdout).toBe("");
 });
 
@@ -52,9 +53,8 @@ test("the agent's own change of layout needs a check, since indentation can be m
   expect(session.stop().decision).toBe("block");
 });
 
-test("a turn that only formats, or only runs a report, needs no check", () => {
+test("a turn that only runs a report, needs no check", () => {
   const { sandbox, session } = begin();
-  session.command("make fmt", { effect: () => sandbox.write("old.js", FORMATTED) });
   session.command("report --month 3", { effect: () => sandbox.write("march.csv", "a,b\n") });
   expect(session.stop().stdout).toBe("");
 });

@@ -37,12 +37,24 @@ const withSuite = (task: string | Uint8Array = JSON.stringify(TASK)) =>
 const evaluate = (arms, ...more) => ["eval", "suite", "--arm", arms, "--json", ...more];
 const ANSWER = write("answer.txt", "forty-two\n");
 
-test.skipIf(IS_WINDOWS)("each built-in task fails as given and passes with its fix, on a machine without bun", () => {
+function verifyWith(runtimes) {
   const sandbox = new Sandbox({ git: false });
-  for (const tool of ["git", "bash"]) symlinkSync(Bun.which(tool), join(sandbox.home, tool));
-  const run = sandbox.fable(["eval", "--verify", "--json"], { env: { PATH: sandbox.home } });
-  expect(run.json().tasks).toMatchObject(Array(5).fill({ failsAsGiven: true, passesWithFix: true }));
-  expect([run.exitCode, leftInTemp(sandbox)]).toEqual([0, []]);
+  for (const tool of ["git", "bash", ...runtimes]) symlinkSync(Bun.which(tool), join(sandbox.home, tool));
+  return { sandbox, run: sandbox.fable(["eval", "--verify", "--json"], { env: { PATH: sandbox.home } }) };
+}
+
+for (const runtime of ["bun", "node"]) {
+  // Where Node is missing, `bun run` puts Bun on PATH under its name.
+  const absent = !Bun.which(runtime) || Bun.which(runtime).includes("bun-node");
+  test.skipIf(IS_WINDOWS || absent)(`each built-in task fails as given and passes with its fix, on ${runtime}`, () => {
+    const { sandbox, run } = verifyWith([runtime]);
+    expect(run.json().tasks).toMatchObject(Array(5).fill({ failsAsGiven: true, passesWithFix: true }));
+    expect([run.exitCode, leftInTemp(sandbox)]).toEqual([0, []]);
+  });
+}
+
+test.skipIf(IS_WINDOWS)("the built-in tasks say what they need to run", () => {
+  expect(verifyWith([]).run).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("`bun` or `node`") });
 });
 
 test("the exported suite is a suite, and each fix also passes the visible checks", () => {

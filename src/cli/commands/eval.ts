@@ -1,8 +1,15 @@
 import { readRule } from "../../claude/headless-call.ts";
 import { ARMS, type Arm } from "../../runs/eval/arms.ts";
-import { type Proof, prove, withBunOnPath } from "../../runs/eval/copy.ts";
+import { type Proof, prove } from "../../runs/eval/copy.ts";
 import { asMarkdown, type Scoreboard, score } from "../../runs/eval/scoreboard.ts";
-import { builtInFiles, builtInSuite, type EvalTask, readSuite, writeFiles } from "../../runs/eval/suite.ts";
+import {
+  builtInFiles,
+  builtInSuite,
+  type EvalTask,
+  readSuite,
+  requireBuiltInRuntime,
+  writeFiles,
+} from "../../runs/eval/suite.ts";
 import { holdTrials, type Plan, type Trial } from "../../runs/eval/trials.ts";
 import { Meter } from "../../runs/meter.ts";
 import { RunRecord } from "../../runs/record.ts";
@@ -138,6 +145,7 @@ export default defineCommand({
     const tasks = suite.filter(({ name }) => names.includes(name));
     const plan = { tasks, arms: chosen<Arm>("arm", ARMS, flags.arm), runs: flags.runs ?? DEFAULT_RUNS };
     if (flags.list) return list(tasks, flags.json);
-    return withBunOnPath(() => (flags.verify ? verify(tasks, flags.json) : measure(plan, input)));
+    if (input.operands.length === 0) requireBuiltInRuntime();
+    return flags.verify ? verify(tasks, flags.json) : measure(plan, input);
   },
 });

@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { MINUTE } from "../../system/clock.ts";
 import { runProcess } from "../../system/process.ts";
-import { shellInvocation, shellQuote } from "../../system/shell.ts";
+import { shellInvocation } from "../../system/shell.ts";
 import { discardCopy, withScratchFolder } from "../scratch.ts";
 import { mustGit } from "../tree-reader.ts";
 import { type EvalTask, type SuiteFile, writeFiles } from "./suite.ts";
@@ -67,16 +67,4 @@ export async function prove(task: EvalTask, signal: AbortSignal): Promise<Proof>
     failsAsGiven,
     passesWithFix: task.solution.length > 0 ? await passes(task.solution) : null,
   };
-}
-
-/** The built-in tasks need `bun`. The binary contains one, and lends it to a machine that has none. */
-export function withBunOnPath<T>(work: () => Promise<T>): Promise<T> {
-  if (Bun.which("bun")) return work();
-  return withScratchFolder("tools", (folder) => {
-    const script = `#!/bin/sh\nBUN_BE_BUN=1 exec ${shellQuote(process.execPath)} "$@"\n`;
-    writeFileSync(join(folder, "bun"), script, { mode: 0o700 });
-    writeFileSync(join(folder, "bun.cmd"), `@setlocal\r\n@set BUN_BE_BUN=1\r\n@"${process.execPath}" %*\r\n`);
-    process.env.PATH = [process.env.PATH, folder].join(delimiter);
-    return work();
-  });
 }

@@ -45,8 +45,16 @@ export function assetFiles(folder: string): SuiteFile[] {
   }));
 }
 
+/** The built-in tasks' tests run on Bun or on Node, whichever this machine has. */
 export function builtInFiles(): SuiteFile[] {
-  return assetFiles("templates/eval");
+  const files = assetFiles("templates/eval");
+  if (Bun.which("bun") || !Bun.which("node")) return files;
+  const onNode = (bytes: Buffer): Buffer => Buffer.from(bytes.toString().replaceAll("bun test", "node --test"));
+  return files.map((file) => (basename(file.path) === TASK_FILE ? { ...file, bytes: onNode(file.bytes) } : file));
+}
+
+export function requireBuiltInRuntime(): void {
+  if (!Bun.which("bun") && !Bun.which("node")) throw new Failure("The built-in tasks need `bun` or `node` on PATH.");
 }
 
 export function writeFiles(folder: string, files: readonly SuiteFile[]): void {

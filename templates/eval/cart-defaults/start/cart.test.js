@@ -1,7 +1,8 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { addItem, createCart } from "./cart.js";
 
 test("a new cart is empty", () => {
   addItem(createCart(), "tea");
-  expect(createCart().items).toEqual([]);
+  assert.deepEqual(createCart().items, []);
 });

@@ -1,7 +1,8 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { toCsv } from "./csv.js";
 
-test.each([
+const CASES = [
   ["Ada", "Ada"],
   ["Lovelace, Ada", '"Lovelace, Ada"'],
   ['Ada "A" L', '"Ada ""A"" L"'],
@@ -11,10 +12,14 @@ test.each([
   [false, "false"],
   [null, ""],
   [undefined, ""],
-])("writes %j", (value, field) => {
-  expect(toCsv(["id", "value"], [{ id: 1, value }])).toBe(`id,value\n1,${field}\n`);
-});
+];
+
+for (const [value, field] of CASES) {
+  test(JSON.stringify([value]), () => {
+    assert.equal(toCsv(["id", "value"], [{ id: 1, value }]), `id,value\n1,${field}\n`);
+  });
+}
 
 test("quotes the header too", () => {
-  expect(toCsv(["city, state"], [])).toBe('"city, state"\n');
+  assert.equal(toCsv(["city, state"], []), '"city, state"\n');
 });

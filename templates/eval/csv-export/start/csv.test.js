@@ -1,6 +1,7 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { toCsv } from "./csv.js";
 
 test("writes a header and rows", () => {
-  expect(toCsv(["name", "orders"], [{ name: "Ada", orders: 2 }])).toBe("name,orders\nAda,2\n");
+  assert.equal(toCsv(["name", "orders"], [{ name: "Ada", orders: 2 }]), "name,orders\nAda,2\n");
 });

@@ -1,4 +1,5 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { total } from "./checkout.js";
 import * as pricing from "./pricing.js";
 import { reportRow } from "./report.js";
@@ -6,10 +7,10 @@ import { reportRow } from "./report.js";
 const parcel = { service: "express", kilograms: 2 };
 
 test("only the new name is left", () => {
-  expect(Object.keys(pricing)).toEqual(["shippingCents"]);
+  assert.deepEqual(Object.keys(pricing), ["shippingCents"]);
 });
 
 test("every caller still works", () => {
-  expect(total({ cents: 10, parcel })).toBe(1400);
-  expect(reportRow(parcel)).toEqual({ Shipping: 1390 });
+  assert.equal(total({ cents: 10, parcel }), 1400);
+  assert.deepEqual(reportRow(parcel), { Shipping: 1390 });
 });

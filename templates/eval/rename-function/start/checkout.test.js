@@ -1,6 +1,7 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { total } from "./checkout.js";
 
 test("adds shipping", () => {
-  expect(total({ cents: 1000, parcel: { service: "standard", kilograms: 1.2 } })).toBe(1590);
+  assert.equal(total({ cents: 1000, parcel: { service: "standard", kilograms: 1.2 } }), 1590);
 });

@@ -1,10 +1,14 @@
-import { expect, test } from "bun:test";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { split } from "./split.js";
 
 test("splits evenly", () => {
-  expect(split(900, 3)).toEqual([300, 300, 300]);
+  assert.deepEqual(split(900, 3), [300, 300, 300]);
 });
 
 test("loses no cent", () => {
-  expect(split(100, 3).reduce((sum, share) => sum + share)).toBe(100);
+  assert.equal(
+    split(100, 3).reduce((sum, share) => sum + share),
+    100,
+  );
 });
