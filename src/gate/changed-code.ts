@@ -9,7 +9,7 @@ import type { Snapshot } from "../evidence/snapshots/shape.ts";
 import { currentSnapshot, takeSnapshot } from "../evidence/snapshots/snapshot.ts";
 import { findProject } from "../project/project.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { statOf } from "../system/files.ts";
+import { isFolder, statOf } from "../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 import { type Activity, activityOf, type StopEvent } from "./activity.ts";
 import { filesCommitted } from "./commits.ts";
@@ -39,7 +39,7 @@ function rootsTouched({ turn, writes, opaque }: Activity, own: string): string[]
   const folders = new Set([...writes.map(({ path }) => dirname(path)), ...(opaque?.folders ?? [])]);
   const temp = realPath(temporaryDirectory());
   const isExperiment = (root: string): boolean =>
-    isWithin(root, temp) && !isWithin(root, own) && statOf(join(root, ".git"))?.isDirectory() === true;
+    isWithin(root, temp) && !isWithin(root, own) && isFolder(join(root, ".git"));
   const others = [...folders]
     .flatMap((folder) => findProject(folder).gitRoot ?? [])
     .filter((root) => !isExperiment(root));

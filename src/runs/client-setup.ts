@@ -1,11 +1,10 @@
 import { dirname, join, resolve } from "node:path";
+import type { Settings } from "../claude/settings-file.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { selfInvocation } from "../system/self.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
-
-export type Settings = Readonly<Record<string, unknown>>;
 
 export function findClient(): string {
   const found = Bun.which("claude", { PATH: process.env.PATH ?? "" });

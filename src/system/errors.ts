@@ -18,3 +18,8 @@ export function diskTrouble(error: unknown): string | undefined {
   if (code === "ENOSPC" || code === "EDQUOT") return "the disk is full";
   return code === "EROFS" ? "the disk is read-only" : undefined;
 }
+
+export function startFailure(argv: readonly string[], error: unknown): Failure {
+  const cause = errorCode(error) === "ENOENT" ? "it was not found" : errorMessage(error);
+  return new Failure(`Could not start ${argv[0]}: ${cause}.`, { cause: error });
+}

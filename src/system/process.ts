@@ -1,4 +1,4 @@
-import { errorCode, errorMessage, Failure } from "./errors.ts";
+import { startFailure } from "./errors.ts";
 import { endProcessTree } from "./process-tree.ts";
 import { stopSignals } from "./stop-signals.ts";
 
@@ -48,8 +48,7 @@ function start(argv: readonly string[], options: RunOptions): Bun.Subprocess<"ig
       windowsVerbatimArguments: /(^|\\)cmd(\.exe)?$/i.test(argv[0] ?? ""),
     });
   } catch (error) {
-    const cause = errorCode(error) === "ENOENT" ? "it was not found" : errorMessage(error);
-    throw new Failure(`Could not start ${argv[0]}: ${cause}.`, { cause: error });
+    throw startFailure(argv, error);
   }
 }
 

@@ -1,14 +1,7 @@
-import { lstatSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
+import { linkStatOf } from "../system/files.ts";
 import { safeFileName, temporaryDirectory } from "../system/paths.ts";
-
-function linkStats(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** A temp folder is shared, so a name in it may have been taken by someone else. Windows gives each user their own. */
 function isOwn(stats: Stats | undefined): boolean {
@@ -16,13 +9,13 @@ function isOwn(stats: Stats | undefined): boolean {
 }
 
 export function isOwnFolder(path: string): boolean {
-  return isOwn(linkStats(path));
+  return isOwn(linkStatOf(path));
 }
 
 /** The folder of all sessions. Where another user has taken its name, ours carries our user id. */
 export function sessionsFolder(): { path: string; exists: boolean } {
   const usual = join(temporaryDirectory(), "fable-mode-sessions");
-  const stats = linkStats(usual);
+  const stats = linkStatOf(usual);
   if (!stats || isOwn(stats)) return { path: usual, exists: stats !== undefined };
   const personal = `${usual}-${process.getuid?.() ?? 0}`;
   return { path: personal, exists: isOwnFolder(personal) };

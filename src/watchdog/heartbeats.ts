@@ -1,10 +1,10 @@
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { enclosingSessionId } from "../claude/locations.ts";
 import { writeAtomically } from "../system/atomic-write.ts";
 import { DAY } from "../system/clock.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
-import { makePrivateDirectory, readTail, statOf } from "../system/files.ts";
+import { folderEntries, makePrivateDirectory, readTail, statOf } from "../system/files.ts";
 import { isRunning } from "../system/liveness.ts";
 import { safeFileName } from "../system/paths.ts";
 import { atLeast, type Infer, number, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
@@ -92,11 +92,7 @@ export function markEnded(beat: Heartbeat, status: "killed" | "stopped"): void {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return isOwnFolder(folder) ? readdirSync(folder).sort() : [];
-  } catch {
-    return [];
-  }
+  return isOwnFolder(folder) ? folderEntries(folder).sort() : [];
 }
 
 function readHeartbeat(session: string, path: string): Heartbeat[] {

@@ -1,5 +1,5 @@
 import { roughDuration, SECOND } from "../system/clock.ts";
-import { errorCode, errorMessage, Failure } from "../system/errors.ts";
+import { errorMessage, startFailure } from "../system/errors.ts";
 import { endProcessTree } from "../system/process-tree.ts";
 import { stopSignals } from "../system/stop-signals.ts";
 import { type Report, type Slot, writeHeartbeat } from "./heartbeats.ts";
@@ -26,8 +26,7 @@ function start(argv: readonly string[]): Bun.Subprocess<"inherit", "pipe", "pipe
   try {
     return Bun.spawn([...argv], { env, stdin: "inherit", stdout: "pipe", stderr: "pipe" });
   } catch (error) {
-    const cause = errorCode(error) === "ENOENT" ? "it was not found" : errorMessage(error);
-    throw new Failure(`Could not start ${argv[0]}: ${cause}.`, { cause: error });
+    throw startFailure(argv, error);
   }
 }
 

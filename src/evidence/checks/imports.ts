@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { readTail, statOf } from "../../system/files.ts";
+import { isFolder, readTail, statOf } from "../../system/files.ts";
 import type { Program } from "./programs.ts";
 
 const MOST_FILES = 60;
@@ -34,7 +34,7 @@ function filesNamed(name: string, folders: readonly string[]): string[] {
   return folders.flatMap((folder) => {
     const path = resolve(folder, name);
     const bare = path.replace(/\.[cm]?js$/, "");
-    const inside = statOf(path)?.isDirectory() ? FOLDER_ENTRIES.map((entry) => join(path, entry)) : [];
+    const inside = isFolder(path) ? FOLDER_ENTRIES.map((entry) => join(path, entry)) : [];
     return [...new Set([path, ...ENDINGS.map((ending) => bare + ending), ...inside])].filter((file) =>
       statOf(file)?.isFile(),
     );

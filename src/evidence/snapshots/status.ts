@@ -1,7 +1,8 @@
-import { accessSync, constants, lstatSync, type Stats } from "node:fs";
+import { accessSync, constants, type Stats } from "node:fs";
 import { join } from "node:path";
 import { stateDirectory } from "../../project/state.ts";
 import { TEMPORARY_SUFFIX } from "../../system/atomic-write.ts";
+import { linkStatOf } from "../../system/files.ts";
 import { nulFields } from "../../system/git.ts";
 import { homeDirectory, portableRelative, realPath } from "../../system/paths.ts";
 import type { SnapshotStore } from "./store.ts";
@@ -25,12 +26,8 @@ const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?
 
 /** Undefined unless it is a file or a symlink, the two things that a snapshot holds. */
 export function statEntry(path: string): Stats | undefined {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = linkStatOf(path);
+  return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
 }
 
 export function isReadable(path: string): boolean {

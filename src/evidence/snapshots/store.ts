@@ -14,7 +14,7 @@ export function snapshotDirectory(root: string): string {
 }
 
 /** A path in git's own quoting, so that a separator or a line end in it stays part of it. */
-export function gitQuoted(path: string): string {
+function gitQuoted(path: string): string {
   return `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"`;
 }
 

@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { listAssets, readAsset } from "../../system/assets.ts";
 import { decodeText } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder, statOf } from "../../system/files.ts";
 import { firstJsonFault } from "../../system/json-faults.ts";
 import { portableRelative } from "../../system/paths.ts";
 import { isRecord, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
@@ -119,7 +119,7 @@ export function builtInSuite(): EvalTask[] {
 
 /** A folder of task folders, or one task's folder. */
 export function readSuite(folder: string): EvalTask[] {
-  if (!statOf(folder)?.isDirectory()) throw new Failure(`The suite ${oneLine(folder)} is not a folder.`);
+  if (!isFolder(folder)) throw new Failure(`The suite ${oneLine(folder)} is not a folder.`);
   const isTask = (path: string): boolean => [TASK_FILE, "start"].some((name) => statOf(join(path, name)));
   const within = readdirSync(folder)
     .sort()

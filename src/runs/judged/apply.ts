@@ -2,7 +2,7 @@ import { accessSync, constants, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FileChange } from "../../evidence/snapshots/changes.ts";
 import { statEntry } from "../../evidence/snapshots/status.ts";
-import { statOf } from "../../system/files.ts";
+import { isFolder, statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { withoutRepositoryFilters } from "../../system/git-layout.ts";
 import { isWithin } from "../../system/paths.ts";
@@ -20,7 +20,7 @@ function isWritable(folder: string): boolean {
 
 /** What keeps a file from being written at this path, once the patch's own deletions are made. */
 function obstacleAt(path: string, deleted: ReadonlySet<string>): string | undefined {
-  if (!statEntry(path) && statOf(path)?.isDirectory()) {
+  if (!statEntry(path) && isFolder(path)) {
     const inside = readdirSync(path, { recursive: true, encoding: "utf8" }).map((name) => join(path, name));
     const emptied = (entry: string): boolean =>
       deleted.has(entry) || [...deleted].some((file) => isWithin(file, entry));
