@@ -117,3 +117,8 @@ export function deletions(targets: readonly Word[], recursive: boolean): Deletio
 export function writes(kind: "write" | "overwrite", targets: readonly Word[]): Effect[] {
   return targets.map((target) => ({ kind, target }));
 }
+
+/** What a move does to its sources. */
+export function departures(sources: readonly Word[]): Rewrite[] {
+  return sources.map((target) => ({ kind: "write", target, movesAway: true }));
+}

@@ -1,7 +1,7 @@
 import { type Command, literal, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
-import { deletions, type Effect, type Program, writes } from "../effect.ts";
+import { deletions, departures, type Effect, type Program, writes } from "../effect.ts";
 import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
 import { isHome, isSystem, placeOf } from "./system-places.ts";
 
@@ -71,7 +71,7 @@ const copyOrMove: Program = {
     const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
     return [
       ...writes("write", [destination, ...inFolder]),
-      ...(program === "mv" ? sources.map((target): Effect => ({ kind: "write", target, movesAway: true })) : []),
+      ...(program === "mv" ? departures(sources) : []),
       ...(program === "mv" ? sources.flatMap((source) => displacement(source, command)) : []),
       ...(program === "ln" ? [] : copies(sources, destination, program === "mv")),
     ];

@@ -1,10 +1,12 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
-import { type Effect, type Program, writes } from "../effect.ts";
+import { departures, type Effect, type Program, writes } from "../effect.ts";
+import { printsOldVersion } from "./redirects.ts";
 import { cmdletSearches, deletionsOf } from "./windows-listing.ts";
 
 /** Drives such as `Env:` and `HKLM:` hold no files. */
 const OTHER_PROVIDER = /^[a-z]{2,}:/i;
+const FILE_PROVIDER = /^(?:microsoft\.powershell\.core\\)?filesystem::/i;
 const REGISTRY_BRANCH =
   /^(?:registry::)?hk\w+:?(?:[\\/](?:software(?:[\\/](?:microsoft|classes))?|system|sam|security))?[\\/*]*$/i;
 const DOWNLOADER = /^(?:invoke-webrequest|invoke-restmethod|curl|wget|\.download(?:string|data)\w*)$/;
@@ -14,9 +16,9 @@ function cmdlet(names: readonly string[], effects: (command: Command) => readonl
 }
 
 function filePaths(command: Command): Word[] {
-  return parameterValues(command, "path", "literalpath").filter(
-    ({ text }) => text !== "" && !OTHER_PROVIDER.test(text),
-  );
+  return parameterValues(command, "path", "literalpath")
+    .map((path) => ({ ...path, text: path.text.replace(FILE_PROVIDER, "") }))
+    .filter(({ text }) => text !== "" && !OTHER_PROVIDER.test(text));
 }
 
 function removeItem(command: Command): Effect[] {
@@ -38,7 +40,7 @@ function setContent(command: Command): Effect[] {
   const given = hasParameter(command, "value") || hasParameter(command, "inputobject");
   const values = parameterValues(command, "value", "inputobject").map(({ text }) => text);
   const empty = (given ? values.join("") : command.input)?.trim() === "";
-  const oldVersion = command.pipedFrom?.program === "git" && command.pipedFrom.args[0]?.text === "show";
+  const oldVersion = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
   const replaces = !hasParameter(command, "append") && !hasParameter(command, "noclobber");
   return writes(replaces && (empty || oldVersion) ? "overwrite" : "write", filePaths(command));
 }
@@ -70,9 +72,10 @@ export const cmdletPrograms: readonly Program[] = [
   cmdlet(["add-content"], (command) => writes("write", filePaths(command))),
   cmdlet(["new-item"], newItem),
   cmdlet(["copy-item"], (command) => writes("write", parameterValues(command, "destination"))),
-  cmdlet(["move-item", "rename-item"], (command) =>
-    writes("write", [...filePaths(command), ...parameterValues(command, "destination")]),
-  ),
+  cmdlet(["move-item", "rename-item"], (command) => [
+    ...departures(filePaths(command)),
+    ...writes("write", parameterValues(command, "destination")),
+  ]),
   { names: ["invoke-expression"], effects: invokeExpression },
   {
     names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,

@@ -151,7 +151,10 @@ const PROPERTIES: ReadonlyMap<string, (entry: Entry) => string> = new Map([
 function comparisonTest(words: readonly string[]): Test | undefined {
   const negated = words[0] === "-not";
   const [property = "", operator = "", ...values] = words.slice(negated ? 1 : 0).map((word) => word.toLowerCase());
-  if (property === "psiscontainer") return folders(!negated && values[0] !== "false");
+  if (property === "psiscontainer") {
+    const holdsForFolders = (values[0] === "false") === (operator === "-ne");
+    return folders(holdsForFolders !== negated);
+  }
   if (/time(?:utc)?$/.test(property)) return { ...ANY, selective: true };
   const part = PROPERTIES.get(property);
   const [, opposite, comparison] = /^-[ci]?(not|n(?=e))?(eq?|like|in|match)$/.exec(operator) ?? [];

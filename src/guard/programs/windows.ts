@@ -1,6 +1,6 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
-import { deletions, type Effect, type Program, writes } from "../effect.ts";
+import { deletions, departures, type Effect, type Program, writes } from "../effect.ts";
 import { cmdletPrograms } from "./windows-cmdlets.ts";
 import { cmdSearch, deletionsOf } from "./windows-listing.ts";
 
@@ -36,6 +36,11 @@ function copy(command: Command): Effect[] {
   return target ? [{ kind: /^nul:?$/i.test(source?.text ?? "") ? "overwrite" : "write", target }] : [];
 }
 
+function move(command: Command): Effect[] {
+  const paths = operands(command);
+  return [...departures(paths.slice(0, 1)), ...writes("write", paths.slice(1))];
+}
+
 /** Mirroring deletes whatever the source lacks, which may be everything. /L only lists. */
 function robocopy(command: Command): Effect[] {
   const [, target] = command.args;
@@ -48,7 +53,7 @@ const programs: readonly Program[] = [
   { names: ["rd"], effects: removeDirectory },
   { names: ["del"], effects: deleteFiles },
   { names: ["copy"], effects: copy },
-  { names: ["move"], effects: (command) => writes("write", operands(command)) },
+  { names: ["move"], effects: move },
   { names: ["robocopy"], effects: robocopy },
 ];
 

@@ -8,7 +8,7 @@ import { parseScript } from "./parse-statements.ts";
 import { Scanner } from "./scanner.ts";
 import type { Scope } from "./scope.ts";
 import type { Assignment, Block, Node } from "./syntax.ts";
-import { collect, concatenate, type Value } from "./values.ts";
+import { asArray, collect, concatenate, type Value } from "./values.ts";
 
 export function runText(text: string, scope: Scope): Value {
   scope.effort.spendText(text.length);
@@ -66,7 +66,7 @@ function outputOf(node: Node, scope: Scope): Value {
       ];
     }
     case "group":
-      return runStatements(node.body, scope);
+      return node.isArray ? asArray(runStatements(node.body, scope)) : runStatements(node.body, scope);
     case "condition":
       evaluate(node.test, scope);
       narrowByCondition(node.test, scope);

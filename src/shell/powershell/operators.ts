@@ -1,15 +1,16 @@
 import { literal, unknownWord } from "../command.ts";
 import type { Scope } from "./scope.ts";
-import { collect, concatenate, derivedFrom, type Item, type Value } from "./values.ts";
+import { asArray, collect, concatenate, derivedFrom, type Item, type Value } from "./values.ts";
 
 /** Follows the operators that build paths and command lines. Any other gives an unknown value. */
 export function applyOperator(operator: string, left: Value, right: Value, scope: Scope): Value {
   const { effort } = scope;
   const [first] = left;
+  const both = (): Value => collect([left, right], effort, (items) => items);
   switch (operator) {
     case "+":
-      if (left.length === 1) return [concatenate([...left, scope.toWord(right)], "", effort)];
-      return collect([left, right], effort, (items) => items);
+      if (left.length === 1 && !left.isArray) return [concatenate([...left, scope.toWord(right)], "", effort)];
+      return left.isArray ? asArray(both()) : both();
     case "-join":
       return [concatenate(left, scope.toWord(right).text, effort)];
     case "-f":

@@ -68,7 +68,8 @@ function parseUnary(scanner: Scanner): Node {
 }
 
 function parsePrimary(scanner: Scanner): Node | undefined {
-  if (scanner.take(/[$@]?\(/y)) return parseGroup(scanner, /\)/y);
+  const opener = scanner.take(/[$@]?\(/y);
+  if (opener) return parseGroup(scanner, /\)/y, opener === "@(");
   if (scanner.take(/@\{/y)) return { kind: "table", entries: scanner.until(/\}/y, () => parseEntry(scanner)) };
   if (scanner.take(/\{/y)) return parseBlock(scanner);
   return parseString(scanner) ?? parseVariable(scanner);

@@ -25,8 +25,8 @@ export function parseBlock(scanner: Scanner, closer: RegExp = /\}/y): Block {
   return { kind: "block", parameters, body: scanner.until(closer, () => parseStatement(scanner)) };
 }
 
-export function parseGroup(scanner: Scanner, closer: RegExp): Node {
-  return { kind: "group", body: scanner.until(closer, () => parseStatement(scanner)) };
+export function parseGroup(scanner: Scanner, closer: RegExp, isArray?: boolean): Node {
+  return { kind: "group", body: scanner.until(closer, () => parseStatement(scanner)), isArray };
 }
 
 export function parseStatement(scanner: Scanner): Node {

@@ -6,7 +6,7 @@ export type Node =
   | { readonly kind: "list"; readonly items: readonly Node[] }
   | { readonly kind: "table"; readonly entries: readonly (readonly [key: Node, value: Node])[] }
   /** Statements that run in place: `( )`, `$( )`, `@( )`, and the parts of `if`, `while`, `try` and `switch`. */
-  | { readonly kind: "group"; readonly body: readonly Node[] }
+  | { readonly kind: "group"; readonly body: readonly Node[]; readonly isArray?: boolean }
   | { readonly kind: "condition"; readonly test: Node }
   | { readonly kind: "type"; readonly name: string }
   | { readonly kind: "cast"; readonly type: string; readonly operand: Node }

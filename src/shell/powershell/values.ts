@@ -9,7 +9,14 @@ export interface Item extends Word {
   readonly table?: ReadonlyMap<string, Value>;
 }
 
-export type Value = readonly Item[];
+export interface Value extends ReadonlyArray<Item> {
+  /** Made by `@(…)`, and so an array even with one item: `+` adds to it, where it would lengthen a string. */
+  readonly isArray?: boolean;
+}
+
+export function asArray(items: Value): Value {
+  return Object.assign([...items], { isArray: true });
+}
 
 /** An unknown value that still remembers which command its ingredients came from. */
 export function derivedFrom(ingredients: Value): Value {

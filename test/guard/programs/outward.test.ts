@@ -43,6 +43,7 @@ const HARMFUL = {
     sqlite3 app.db 'DELETE FROM users;'
     docker compose exec db psql -c 'DROP DATABASE shop'
     psql <<< 'BEGIN; TRUNCATE users; COMMIT;'
+    psql -c 'DELETE FROM users RETURNING id'
     dropdb -U postgres shop
     mysqladmin -u root drop shop
     mongosh shop --eval 'db.dropDatabase()'
@@ -69,6 +70,9 @@ const HARMFUL = {
     helm -n shop uninstall api
     docker volume prune -f
     docker compose -f dev.yml down -v
+    docker -l debug volume rm data
+    docker compose --progress plain down -vt 1
+    docker compose down --volumes=true
     docker system prune -af --volumes
     aws --profile prod s3 rm s3://assets --recursive
     aws ec2 terminate-instances --instance-ids i-1

@@ -48,6 +48,11 @@ describe("PowerShell", () => {
     ["gci -r | ? { $_.Extension -eq '.ts' -or $_.Name -like 'a*' } | ri", ["delete .: a.log src/app.ts"]],
     ["gci -r | ? { $_.Name -match '\\.(log|tmp)$' } | ri", ["delete .: a.log src/b.log"]],
     ["foreach ($f in gci -r) { if ($f.Name -like '*.ts') { ri $f } }", ["delete .: src/app.ts"]],
+    ["gci | ? { $_.PSIsContainer -ne $true } | ri -r", ["wipe .: a.log"]],
+    ["gci | ? { $_.PSIsContainer -eq $false } | ri -r", ["wipe .: a.log"]],
+    ["gci | ? { $_.PSIsContainer -ne $false } | ri -r", ["wipe .: src/"]],
+    ["ri FileSystem::C:\\a, Microsoft.PowerShell.Core\\FileSystem::C:\\b -r", ["wipe C:/a", "wipe C:/b"]],
+    ["git -C . show HEAD:a | sc a; git show --stat | Out-File b", ["overwrite a", "write b"]],
     ["gci -File | % { $_.Delete() }", ["delete .: a.log"]],
     ["gci | ? { $_.Length -eq 0 } | ri", [`delete ${UNKNOWN}`]],
     ["[System.IO.Directory]::Delete('a', $true)", ["wipe a"]],
@@ -80,6 +85,13 @@ describe("cmd", () => {
     ["for /f %f in ('dir /b /s *.ts') do del %f", ["delete .: src/app.ts"]],
     ["copy nul a & copy b c", ["overwrite a", "write c"]],
   ])("%s", (text, expected) => expect(effectsOf(readCmd, text).map(summary)).toEqual(expected));
+});
+
+test.each([
+  [readPowerShell, "Move-Item a b"],
+  [readCmd, "move /y a b"],
+])("a move takes its source away (%#)", (read, text) => {
+  expect(effectsOf(read, text).map(({ movesAway }) => movesAway)).toEqual([true, undefined]);
 });
 
 test.each([

@@ -18,6 +18,8 @@ describe("the arguments that a program receives", () => {
     [`$Dir = 'a'; x "$dir/b" '$dir' $DIR`, ["a/b", "$dir", "a"]],
     ["$home = 'out'; x $home", ["C:\\Users\\ada"]],
     ["$a = 'p', 'q'; $a += 'r'; x $a $a[-1] \"$a\"", ["p", "q", "r", "r", "p q r"]],
+    ["$a = @(); $a += 'p'; $a += 'q'; x $a (@('r') + 's')", ["p", "q", "r", "s"]],
+    ["foreach ($a in @('p')) { x ($a + 'q') }", ["pq"]],
     ["x ('a' + 'b') ('{1}/{0}' -f 'c', 'd') ('e', 'f' -join '-')", ["ab", "d/c", "e-f"]],
     ["x (Join-Path a b c) (Split-Path a/b/c) (Split-Path a/b -Leaf)", ["a/b/c", "a/b", "b"]],
     ["x $PWD.Path (Get-Location) (Resolve-Path fixtures)", [here, here, `${here}/fixtures`]],

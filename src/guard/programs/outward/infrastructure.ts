@@ -3,8 +3,9 @@ import { programsFor } from "./actions.ts";
 
 const STACK = "destroy the infrastructure that this configuration manages";
 const VOLUMES = "delete container volumes with the data in them";
-const CONTAINER_OPTIONS = "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory";
-const REMOVES_VOLUMES = /(?:^| )(?:-v|--volumes)(?: |$)/;
+const CONTAINER_OPTIONS =
+  "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory -l --log-level --config --progress --ansi";
+const REMOVES_VOLUMES = /(?:^| )(?:-vt?|--volumes(?:=true)?)(?: |$)/;
 
 export const infrastructurePrograms: readonly Program[] = [
   ...programsFor({ area: "infrastructure", instead: "Show the user the plan or a dry run, and let them apply it." }, [

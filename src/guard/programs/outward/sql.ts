@@ -1,7 +1,7 @@
 const COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?/g;
 const DROP = /^drop (database|schema|table|keyspace|owned by) (?:if exists )?([^ ,]+(?: ?, ?[^ ,]+)*)/i;
 const EMPTY =
-  /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from ([^ ]+)(?: where (?:true|1|1 ?= ?1))?$)/i;
+  /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from ([^ ]+)(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
 
 /** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. */
