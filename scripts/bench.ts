@@ -5,8 +5,8 @@ import { parseArgs } from "node:util";
 import { growJournal, writeTranscript } from "./bench/history.ts";
 import { type Contender, type Figures, measure, printTable } from "./bench/measure.ts";
 import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
+import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
 import { compile, LOCAL_BINARY } from "./compile.ts";
-import { BUSY_PROJECT, Scratch } from "./scratch.ts";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { binary: { type: "string" } } });
 const hook = [resolve(values.binary ?? LOCAL_BINARY), "hook"];

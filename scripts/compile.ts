@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const CHECKOUT = join(import.meta.dir, "..");
 export const ASSET_FOLDERS = ["templates", "agents", "skills"];
 export const LOCAL_BINARY = join(CHECKOUT, "dist", process.platform === "win32" ? "fable.exe" : "fable");
-/** What ordinary hook calls run, so that the native build can put that code on few pages. */
-export const ORDER_FOLDER = join(CHECKOUT, "scripts", "aot-order");
 
 export interface CrossTarget {
   readonly target: Bun.Build.CompileTarget;
@@ -22,14 +20,7 @@ export function runsOnMusl(): boolean {
 /** Native code is experimental in Bun, so it is used only where the whole suite has passed on it. */
 function fastestForThisMachine(): string[] {
   const proven = process.platform === "linux" && process.arch === "x64" && !runsOnMusl();
-  if (!proven) return BYTECODE;
-  return [
-    "--aot",
-    "--trim",
-    ...readdirSync(ORDER_FOLDER)
-      .sort()
-      .map((name) => `--aot-order=${join(ORDER_FOLDER, name)}`),
-  ];
+  return proven ? ["--aot"] : BYTECODE;
 }
 
 export async function compileWith(outfile: string, flags: readonly string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Scratch } from "../scratch.ts";
+import type { Scratch } from "./scratch.ts";
 
 const SAMPLE_EVENTS = 100;
 

@@ -1,4 +1,4 @@
-import type { Scratch } from "../scratch.ts";
+import type { Scratch } from "./scratch.ts";
 
 export interface Contender {
   readonly argv: readonly string[];

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -25,4 +25,9 @@ test.skipIf(process.platform === "win32")("exits 1 when a story misbehaves", () 
   sandbox.write("broken/git", "#!/bin/sh\n", 0o755);
   const demo = sandbox.fable(["demo"], { env: { PATH: [sandbox.path("broken"), sandbox.env.PATH].join(delimiter) } });
   expect(demo).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("FAILED") });
+});
+
+test("the README shows what the demo prints", () => {
+  const [, shown] = /```text\n(.*?)```/s.exec(readFileSync(join(import.meta.dir, "../../README.md"), "utf8"));
+  expect(new Sandbox().fable(["demo"]).stdout).toContain(shown);
 });
