@@ -41,6 +41,7 @@ export function isDoubled(event: HookEvent, payload: string, context: RuleContex
     digest: quickDigest(payload),
     via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
     pid: process.pid,
+    began: performance.timeOrigin,
     root: context.project.root,
     missing: event.missing.length > 0 ? [...event.missing] : undefined,
   };

@@ -11,6 +11,8 @@ export const hookCalls = defineStream(
     /** Names the registration that started this hook. */
     via: text,
     pid: number,
+    /** When its process started, which is after all that the tool call wrote. */
+    began: optional(number),
     root: text,
     missing: optional(listOf(text)),
   }),

@@ -27,7 +27,7 @@ export class SessionWork {
     const stats = statOf(path);
     if (!stats) return false;
     const edited = this.#editsOf(path);
-    if (edited) return edited.created && (stats.mtimeMs <= edited.lastAt || this.#wasAtWork(stats.mtimeMs));
+    if (edited) return edited.created && (stats.mtimeMs <= edited.lastAt - TICK_MS || this.#wasAtWork(stats.mtimeMs));
     if (!this.#wasAtWork(stats.birthtimeMs)) return false;
     if (stats.isFile() && stats.mtimeMs > stats.birthtimeMs && !this.#wasAtWork(stats.mtimeMs)) return false;
     // `sed -i` and `git stash pop` give an old file a new birth time.
@@ -66,7 +66,7 @@ export class SessionWork {
   #wasAtWork(time: number): boolean {
     this.#toolCalls ??= this.journal.since(hookCalls, 0).flatMap((call, index, calls): [number, number][] => {
       const before = calls[index - 1];
-      return before && call.event.startsWith("PostToolUse") ? [[before.at - TICK_MS, call.at]] : [];
+      return before && call.event.startsWith("PostToolUse") ? [[before.at - TICK_MS, call.began ?? call.at]] : [];
     });
     return this.#toolCalls.some(([start, end]) => start <= time && time <= end);
   }
