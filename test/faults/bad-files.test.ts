@@ -53,3 +53,11 @@ test("terminal escapes in a logged command do not reach the terminal", () => {
   expect(stdout).toContain("rm -rf /");
   expect(["\x1b", "\x07", "\x9b"].filter((control) => stdout.includes(control))).toEqual([]);
 });
+
+test("--json keeps control characters whole, and escapes every one", () => {
+  const name = "a\x1b[2J\x9b2J\x7f";
+  const sandbox = new Sandbox({ files: { ".fable/config.jsonc": JSON.stringify({ checks: { [name]: "true" } }) } });
+  const run = sandbox.fable(["status", "--json"]);
+  expect(run.stdout).not.toMatch(/[^\P{Cc}\n]/u);
+  expect(run.json().checks[0].name).toBe(name);
+});

@@ -16,8 +16,10 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
+/** JSON's own escapes stop at U+001F, but a terminal also obeys the control characters from U+007F on. */
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, undefined, 2));
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  print(JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escaped));
 }
 
 /** Rows as left-aligned columns, measured as a terminal shows them. */
