@@ -9,5 +9,5 @@ export const OLDEST_CLIENT = "2.1.139";
 export async function versionOf(program: readonly string[]): Promise<string | undefined> {
   const options = { cwd: temporaryDirectory(), timeoutMs: 10 * SECOND };
   const run = await runProcess([...program, "--version"], options).catch(() => undefined);
-  return run?.exitCode === 0 ? /\d+\.\d+\.\d+/.exec(run.stdout)?.[0] : undefined;
+  return run?.exitCode === 0 ? /\d+\.\d+\.\d+(?:-[\w.-]+)?/.exec(run.stdout)?.[0] : undefined;
 }
