@@ -12,6 +12,19 @@ export interface HookEntry {
   readonly words: readonly string[];
 }
 
+export interface HookGroup {
+  readonly matcher: string | undefined;
+  readonly hooks: readonly Settings[];
+}
+
+/** A group of one hook. Exec form needs no shell, so it reads the same on every system. */
+export function hookGroup(
+  [command, ...args]: readonly string[],
+  { matcher, timeoutSeconds }: { readonly matcher?: string; readonly timeoutSeconds: number },
+): HookGroup {
+  return { matcher, hooks: [{ type: "command", command, args, timeout: timeoutSeconds }] };
+}
+
 function itemsOf(list: unknown): unknown[] {
   return Array.isArray(list) ? list : [];
 }

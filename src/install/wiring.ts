@@ -9,7 +9,7 @@ import {
   sourceAt,
 } from "../claude/json-splice.ts";
 import { type Settings, settingsIn, withRootObject } from "../claude/settings-file.ts";
-import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
+import { type HookEntry, type HookGroup, hookEntries, hookGroup } from "../claude/settings-hooks.ts";
 import { STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
@@ -21,17 +21,9 @@ export interface Wiring {
   readonly style: boolean;
 }
 
-interface HookGroup {
-  readonly matcher: string | undefined;
-  readonly hooks: readonly Settings[];
-}
-
-/** One group per event. Exec form needs no shell, so it reads the same on every system. */
-export function hookGroups([command, ...args]: readonly string[]): [event: string, group: HookGroup][] {
-  return hookRegistrations().map(({ event, matcher, timeoutSeconds }) => [
-    event,
-    { matcher, hooks: [{ type: "command", command, args: [...args, "hook"], timeout: timeoutSeconds }] },
-  ]);
+/** One group per event. */
+export function hookGroups(program: readonly string[]): [event: string, group: HookGroup][] {
+  return hookRegistrations().map((wanted) => [wanted.event, hookGroup([...program, "hook"], wanted)]);
 }
 
 export function usesOurStyle({ outputStyle }: Settings): boolean {

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { Settings } from "../claude/settings-file.ts";
+import { hookGroup } from "../claude/settings-hooks.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile, statOf } from "../system/files.ts";
@@ -42,10 +43,8 @@ export interface Permissions {
 
 /** Settings for one session. The client adds them to the user's own; a hook that is also installed speaks once. */
 export function sessionSettings(fromUser: Settings, permissions: Permissions, withHooks: boolean): Settings {
-  const [command, ...args] = [...selfInvocation(), "hook"];
   const hooks = (withHooks ? hookRegistrations() : []).map(
-    ({ event, matcher, timeoutSeconds }) =>
-      [event, { matcher, hooks: [{ type: "command", command, args, timeout: timeoutSeconds }] }] as const,
+    (wanted) => [wanted.event, hookGroup([...selfInvocation(), "hook"], wanted)] as const,
   );
   return {
     ...fromUser,
