@@ -6,6 +6,7 @@ import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
 import { applyPlan, type Change, type Plan, sweepTemporaries } from "./changes.ts";
+import { doctrineSources, doubledDoctrine } from "./doctrine.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
 import { planMigration } from "./migration.ts";
 import { planInstall } from "./plan-install.ts";
@@ -87,7 +88,9 @@ function planWithMigration(installed: Installed, { site, style, migrate }: Insta
 }
 
 export function install(request: InstallRequest): Outcome {
-  return carryOut(request, (installed) => planWithMigration(installed, request));
+  const outcome = carryOut(request, (installed) => planWithMigration(installed, request));
+  const doubled = request.dryRun ? undefined : doubledDoctrine(doctrineSources(request.site.root));
+  return doubled ? { ...outcome, warnings: [...outcome.warnings, `${doubled.message} ${doubled.fix}`] } : outcome;
 }
 
 export function uninstall(request: Request): Outcome {

@@ -68,13 +68,17 @@ test("doctor notices a session in which no hook fired", async () => {
   expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
 });
 
-test("doctor's fix for two rule files leaves the model one doctrine", async () => {
-  const sandbox = setUp("user", "project");
-  const [excludes] = /"claudeMdExcludes": \[.*\]/.exec(succeed(sandbox, "doctor").stdout);
-  sandbox.write(SETTINGS.local, `{${excludes}}`);
-  expect(doctrines((await runClient(sandbox, {})).requests[0])).toBe(1);
-  expect(succeed(sandbox, "doctor").stdout).not.toContain("twice");
-});
+test.each(["project", "project --style"])(
+  "after user and %s, the fix that install and doctor give leaves one doctrine",
+  async (way) => {
+    const sandbox = setUp("user");
+    const [excludes] = /"claudeMdExcludes": \[.*\]/.exec(succeed(sandbox, `install --scope ${way}`).stderr);
+    expect(succeed(sandbox, "doctor").stdout).toContain(excludes);
+    sandbox.write(SETTINGS.local, `{${excludes}}`);
+    expect(doctrines((await runClient(sandbox, {})).requests[0])).toBe(1);
+    expect(succeed(sandbox, "doctor").stdout).not.toContain("twice");
+  },
+);
 
 describe("the plugin", () => {
   test("is found dead by doctor when the settings switch it on but it was never fetched", async () => {

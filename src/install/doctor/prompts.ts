@@ -1,9 +1,6 @@
-import { join, sep } from "node:path";
-import { outputStyleIn } from "../../claude/settings-layers.ts";
-import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../../hooks/plugin-doctrine.ts";
-import { statOf } from "../../system/files.ts";
-import { fitted, listOf, text } from "../../system/shape.ts";
+import { STYLE_NAME } from "../../hooks/plugin-doctrine.ts";
 import { counted, listed } from "../../system/wording.ts";
+import { doctrineSources, doubledDoctrine } from "../doctrine.ts";
 import { type PromptState, promptFiles, promptState } from "../prompts.ts";
 import { commandFor } from "../site.ts";
 import { usesOurStyle } from "../wiring.ts";
@@ -46,20 +43,11 @@ function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   return findings.length > 0 ? findings : [ok(`${counted(states.length, "file")} up to date at ${site.scope} scope`)];
 }
 
-function checkDoctrine({ root, layers, installs, plugin }: Survey): Finding[] {
-  const folders = [...new Set(layers.map(({ site }) => site.folder))];
-  const copiesOf = (name: string): string[] => folders.map((folder) => join(folder, name)).filter(statOf);
-  const style = outputStyleIn(root) === STYLE_NAME ? copiesOf(STYLE_FILE).slice(0, 1) : [];
-  const excluded = layers.flatMap(({ settings }) => fitted(listOf(text), settings.claudeMdExcludes) ?? []);
-  const rules = copiesOf(RULE_FILE)
-    .map((path) => path.replaceAll(sep, "/"))
-    .filter((path) => !excluded.some((pattern) => new Bun.Glob(pattern).match(path)));
-  const sources = [...rules, ...style];
+function checkDoctrine({ root, installs, plugin }: Survey): Finding[] {
+  const sources = doctrineSources(root);
+  const doubled = doubledDoctrine(sources);
+  if (doubled) return [warning(doubled.message, doubled.fix)];
   const styled = installs.find(hasStyle);
-  if (sources.length > 1) {
-    const fix = `Add "claudeMdExcludes": ${JSON.stringify(rules.slice(0, 1))} to this project's .claude/settings.local.json.`;
-    return [warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, fix)];
-  }
   if (sources.length > 0 || !styled || plugin) return [];
   const fix = `Select the style "${STYLE_NAME}" again, or run ${commandFor(styled.site, "install --no-style")} to get the rule file.`;
   return [warning("The doctrine does not load: fable's output style is not the selected one.", fix)];
