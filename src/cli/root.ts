@@ -3,6 +3,7 @@ import type { CommandGroup } from "./kit/command.ts";
 /** A line per command, in the order of help. Each is loaded only when it is named. */
 export const rootCommand: CommandGroup = {
   summary: "fable makes Claude Code work with discipline.",
+  examples: ["fable demo", "fable install", "fable doctor", "fable undo --help", "fable --version"],
   commands: {
     // Set up
     install: () => import("./commands/install.ts"),

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { existsSync } from "node:fs";
 import { version } from "../../package.json";
 import { allCommands, defineCommand } from "../../src/cli/kit/command.ts";
 import { parseInput } from "../../src/cli/kit/parse.ts";
@@ -43,20 +44,41 @@ test.each([
 
 test("every command has plain help with examples, refuses an unknown flag, and writes nothing for either", async () => {
   const sandbox = new Sandbox();
-  for (const [path, node] of await allCommands(rootCommand)) {
+  for (const [path, node] of [[[], rootCommand], ...(await allCommands(rootCommand))]) {
     const help = sandbox.fable([...path, "--help"]);
     expect([path, help.exitCode, help.stdout.includes("\x1b")]).toEqual([path, 0, false]);
-    expect(help.stdout).toContain("commands" in node ? "COMMANDS" : "EXAMPLES");
+    expect(help.stdout).toMatch("commands" in node ? /COMMANDS.*EXAMPLES\s+fable /s : /EXAMPLES\s+fable /);
+    const [aboveExamples] = help.stdout.split("EXAMPLES");
+    expect(aboveExamples.split("\n").filter((line) => line.length > 100)).toEqual([]);
     expect(sandbox.fable([...path, "--no-such-flag"])).toMatchObject({ exitCode: 2, stdout: "" });
   }
   expect(sandbox.git("status", "--porcelain")).toBe("");
 });
 
-test("suggests the command that was meant", () => {
-  expect(new Sandbox({ git: false }).fable(["udno"])).toMatchObject({
+test.each([
+  ["udno", 'Did you mean "undo"?'],
+  ["save", 'Did you mean "checkpoint save"?'],
+  ["list", 'Did you mean "card list" or "checkpoint list"?'],
+  ["version", 'Did you mean "--version"?'],
+  ["--verison", 'Did you mean "--version"?'],
+  ["--json status", "Flags go after the command."],
+  ["card --version", "Unknown flag --version. Flags go"],
+  ["remember Pools", "Name one of: decision, lesson"],
+  ["allow 9d3959", "types it as a prompt in Claude Code"],
+])("`fable %s` is told what was meant", (line, hint) => {
+  expect(new Sandbox({ git: false }).fable(line.split(" "))).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('"undo"'),
+    stderr: expect.stringContaining(hint),
   });
+});
+
+test.skipIf(!existsSync("/dev/full"))("a result that cannot be written is a failure, and a closed pipe is none", () => {
+  const sandbox = new Sandbox({ files: { ".fable/LEDGER.md": "- [ ] A card\n".repeat(5000) } });
+  const inShell = (line) => sandbox.run(["bash", "-o", "pipefail", "-c", line]);
+  const stderr = "error: Could not write the output: the disk is full.\n";
+  for (const line of ["card list --json", "--version", "init"])
+    expect(inShell(`fable ${line} >/dev/full`)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(stderr) });
+  expect(inShell("fable card list --json | head -1")).toMatchObject({ exitCode: 0, stderr: "" });
 });
 
 test("prints its version, and runs nothing from the folder that it starts in", () => {

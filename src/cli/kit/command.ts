@@ -54,6 +54,7 @@ export interface Command<F extends Flags = Flags> {
 
 export interface CommandGroup {
   readonly summary: string;
+  readonly examples: readonly string[];
   readonly commands: Readonly<Record<string, () => Promise<{ readonly default: CommandNode }>>>;
 }
 
@@ -66,7 +67,8 @@ export function defineCommand<const F extends Flags = Record<never, Flag>>(comma
 /** For a few subcommands that share a file. */
 export function defineGroup(summary: string, commands: Readonly<Record<string, Command>>): CommandGroup {
   const loaders = Object.entries(commands).map(([name, command]) => [name, async () => ({ default: command })]);
-  return { summary, commands: Object.fromEntries(loaders) };
+  const examples = Object.values(commands).flatMap((command) => command.examples.slice(0, 1));
+  return { summary, examples, commands: Object.fromEntries(loaders) };
 }
 
 export const JSON_FLAG = { type: "boolean", description: "Print the result as JSON" } as const;

@@ -2,6 +2,9 @@ import { type ArgsDef, type CommandDef, renderUsage } from "citty";
 import type { Command, CommandGroup, CommandNode, Flag } from "./command.ts";
 import { paint, usesColour } from "./output.ts";
 
+const WIDEST = 100;
+const NARROWEST_COLUMN = 20;
+
 /** What follows a flag, such as `DIR` or `user|project|local`. */
 export function flagValueName(flag: Flag): string | undefined {
   return flag.type === "boolean" ? undefined : flag.type === "choice" ? flag.choices.join("|") : flag.value;
@@ -38,24 +41,32 @@ function subcommandsOf({ commands }: CommandGroup): CommandDef {
   return { subCommands: Object.fromEntries(described) };
 }
 
+/** citty leaves a long description on one line. Here it goes on below itself, unless too little room is left. */
+function wrapRow(row: string, width: number): string {
+  const [, label = "", description = row] = /^( +\S.*? {4})(.+)/.exec(row) ?? [];
+  const indent = Bun.stringWidth(label);
+  if (width - indent < NARROWEST_COLUMN) return row;
+  return label + Bun.wrapAnsi(description, width - indent).replaceAll("\n", `\n${" ".repeat(indent)}`);
+}
+
 export async function renderHelp(path: readonly string[], node: CommandNode): Promise<string> {
   const name = ["fable", ...path].join(" ");
   const usage = await renderUsage({
     meta: { name },
     ...("commands" in node ? subcommandsOf(node) : argumentsOf(node)),
   });
+  const width = Math.min(process.stdout.columns || WIDEST, WIDEST);
   // citty's first four lines are a title and a synopsis that cannot show `--` or repeated operands.
-  const tables = usage
-    .split("\n")
-    .slice(4)
-    .map((line) => line.trimEnd());
-  const examples = "commands" in node ? [] : node.examples.map((example) => `  ${example}`);
+  const tables = usage.split("\n").slice(4);
   const help = [
-    node.summary,
-    "commands" in node || !node.details ? "" : Bun.wrapAnsi(node.details, 100),
+    Bun.wrapAnsi(node.summary, width),
+    "commands" in node ? "" : Bun.wrapAnsi(node.details ?? "", width),
     `${paint.heading("USAGE")} ${synopsis(path, node)}`,
-    tables.join("\n").trim(),
-    examples.length > 0 ? [paint.heading("EXAMPLES"), "", ...examples].join("\n") : "",
+    tables
+      .map((row) => wrapRow(row.trimEnd(), width))
+      .join("\n")
+      .trim(),
+    [paint.heading("EXAMPLES"), "", ...node.examples.map((example) => `  ${example}`)].join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -48,6 +48,22 @@ function belongsToCommandLine(word: string, given: readonly string[], { operands
   return hasBegun && !Object.keys(flags).some((name) => word === `--${name}` || word.startsWith(`--${name}=`));
 }
 
+export function isHelpFlag(word: string | undefined): boolean {
+  return word === "--help" || word === "-h";
+}
+
+/** Help wins over any mistake beside it, but the `-h` of `fable explain shutdown -h now` is not ours. */
+export function asksForHelp(args: readonly string[], command: Command): boolean {
+  const takesValue = (word = ""): boolean => (command.flags?.[word.slice(2)]?.type ?? "boolean") !== "boolean";
+  const given: string[] = [];
+  for (const [index, word] of args.entries()) {
+    if (word === "--") return false;
+    if (isHelpFlag(word) && !belongsToCommandLine(word, given, command)) return true;
+    if (!looksLikeFlag(word) && !takesValue(args[index - 1])) given.push(word);
+  }
+  return false;
+}
+
 /** Stricter than citty's parser, which lets unknown flags pass, takes a flag as a value and loses `--`. */
 export function parseInput(args: readonly string[], command: Command): Input<Flags> {
   const definitions = command.flags ?? {};

@@ -53,3 +53,12 @@ test("a command given as words keeps its own flags", () => {
   expect(commands).toMatchObject([{ program: "git", args: ["checkout", "-q", "--", "src/app.ts"] }]);
   expect(explain(["git status", "--jsno"]).stderr).toContain("Unknown flag --jsno");
 });
+
+test.each([
+  ["shutdown -h now", "Verdict: deny"],
+  ["--shell bash git --help", "Verdict: pass"],
+  ["--shell bash --help", "EXAMPLES"],
+  ["-h shutdown", "EXAMPLES"],
+])("in `explain %s` a help flag goes to whichever program it follows", (line, shown) => {
+  expect(explain(line.split(" ")).stdout).toContain(shown);
+});
