@@ -9,6 +9,8 @@ export interface Exposure {
   /** `end` also stands for all of it. `part` has been through a filter that could drop the failures. */
   readonly output: "end" | "start" | "part" | "none";
   readonly background: boolean;
+  /** It stands after `||`, so the line can succeed without it. */
+  readonly fallback?: boolean;
   /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
   readonly statusEcho?: readonly string[];
   /** What the line prints only if this command failed: `|| echo FAILED`. */
@@ -81,6 +83,7 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
     sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !neverFails(other)),
     output: outputShown(command, filters, later),
     background: command.background,
+    fallback: command.afterFailure || undefined,
     statusEcho: status?.length === 2 ? status : undefined,
     failureEcho: printed(echoes.find(({ afterFailure }) => afterFailure)) || undefined,
   };

@@ -126,10 +126,20 @@ function judgeStep(step: Step, ending: Ending, signs: Signs, alone: boolean): Ju
   return step.check.kind === "test" && signs.endsFailing ? failure(step, 1, signs) : success(step, signs);
 }
 
+/** `true || npm test` exits 0 with no test run. In `pytest || python -m pytest`, one of the two has passed. */
+function mayBeSkipped({ check, exposure }: Step, previous: Step | undefined, { testsPassed }: Signs): boolean {
+  return exposure.fallback === true && previous?.check.kind !== check.kind && !testsPassed;
+}
+
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
   const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
-  const judged = steps.map((step) => judgeStep(step, ending, signs, steps.length === 1));
+  const judged = steps.map((step, at): Judgement => {
+    const judgement = judgeStep(step, ending, signs, steps.length === 1);
+    return judgement.outcome === "passed" && mayBeSkipped(step, steps[at - 1], signs)
+      ? { outcome: "unknown", line: "it stands after `||`, and nothing shows that it ran" }
+      : judgement;
+  });
   if (ending.exitCode === 0 || ending.ending !== "exited") return judged;
   // In `a && b`, b did not run if a failed. A failure that could be either's is laid on the first that shows it.
   const first = steps.findIndex(({ exposure }, at) => exposure.decides && judged[at]?.outcome === "failed");

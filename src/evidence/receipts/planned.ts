@@ -12,6 +12,7 @@ const stepShape = object({
     sharesStatus: flag,
     output: oneOf("end", "start", "part", "none"),
     background: flag,
+    fallback: optional(flag),
     statusEcho: optional(listOf(text)),
     failureEcho: optional(text),
     ownWords: optional(listOf(text)),
