@@ -5,6 +5,7 @@ import { latestRun } from "../evidence/receipts/states.ts";
 import type { Config } from "../project/config.ts";
 import { listed } from "../system/wording.ts";
 import type { Evidence } from "./evidence.ts";
+import { mayReach } from "./reach.ts";
 
 /** How the evidence falls short of "done". */
 export interface Shortfall {
@@ -23,28 +24,26 @@ function lastAttempt(evidence: readonly Evidence[], wanted: (receipt: StoredRece
   for (const { attempts, outdatedBy } of evidence) {
     const last = attempts.find(wanted);
     if (!last) continue;
-    return [
-      last.outcome === "passed"
-        ? `\`${last.command}\` passed, but then this changed: ${listed(outdatedBy(last))}.`
-        : told(last),
-    ];
+    if (last.outcome !== "passed") return [told(last)];
+    const changed = outdatedBy(last);
+    const why = changed.length > 0 ? `then this changed: ${listed(changed)}` : "does not run that code";
+    return [`\`${last.command}\` passed, but ${why}.`];
   }
   return [];
 }
 
 /** The changed files without a fresh pass. A submodule's files are in two working trees, and either may vouch for them. */
 function unchecked(evidence: readonly Evidence[]): string[] {
-  const files = (each: readonly Evidence[]): [absolute: string, shown: string][] =>
-    each.flatMap(({ workspace: { root, changed } }) =>
-      changed.map((path): [string, string] => [
-        join(root, path),
-        root === evidence[0]?.workspace.root ? path : join(root, path),
-      ]),
-    );
-  const vouched = new Map(files(evidence.filter(({ fresh }) => fresh.length > 0)));
-  return [...new Map(files(evidence).reverse())]
-    .flatMap(([path, shown]) => (vouched.has(path) ? [] : [shown]))
-    .reverse();
+  const files = evidence.flatMap(({ workspace: { root, changed }, fresh }, at) =>
+    changed.map((path) => ({
+      absolute: join(root, path),
+      shown: at === 0 ? path : join(root, path),
+      vouched: fresh.some((receipt) => mayReach(receipt, path)),
+    })),
+  );
+  return [...Map.groupBy(files, ({ absolute }) => absolute).values()].flatMap((views) =>
+    views.some(({ vouched }) => vouched) ? [] : (views[0]?.shown ?? []),
+  );
 }
 
 function unmetRequirements(evidence: readonly Evidence[], { gate, checks }: Config): string[] {

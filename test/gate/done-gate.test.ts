@@ -48,6 +48,31 @@ describe("the message of a block", () => {
   });
 });
 
+describe("running a changed script", () => {
+  function reasonAfter(script: string, source: string, other: string) {
+    const { session } = begin();
+    session.write(script, source);
+    session.write(other);
+    session.command(`./${script}`);
+    return session.stop().reason;
+  }
+
+  test("does not vouch for source in another language", () => {
+    expect(reasonAfter("seed.py", "print(1)\n", "src/app.ts")).toContain(
+      "Changed: src/app.ts.\n`./seed.py` passed, but does not run that code.",
+    );
+  });
+
+  test.each([
+    ["seed.py", "load_plugins()\n", "plugins/csv.py"],
+    ["seed.py", 'os.system("bun src/app.ts")\n', "src/app.ts"],
+    ["seed.py", "import fast\n", "fast.c"],
+    ["seed.sh", "npm run seed\n", "src/app.ts"],
+  ])("%s with %j vouches for %s", (script, source, other) =>
+    expect(reasonAfter(script, source, other)).toBeUndefined(),
+  );
+});
+
 describe("config", () => {
   test("a required check must pass, whatever else does", () => {
     const { session } = afterEdit({ checks: { unit: "npm test", lint: "eslint ." }, gate: { require: ["lint"] } });

@@ -10,7 +10,8 @@ const QUOTED_IMPORT =
   /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|load)[ (]+["']([^"'\n]{1,200})["']/g;
 const SOURCED = /^[ \t]*(?:source|\.) +["']?(?:\S{0,80}[)}]"?\/)?([\w./-]+)/gm;
 const PYTHON_IMPORT = /(?:^|;)[ \t\uFEFF]*(?:from ([\w.]+) import \(?|import )([\w., ]+)/gm;
-const DATA_FILE = /["'/]([\w./-]{1,200}\.(?:json|ya?ml|toml|ini|cfg|conf|sql|html|csv))["']/g;
+/** Data that it opens, or a script that it starts. */
+const NAMED_FILE = /["'/ ]([\w./-]{1,200}\.(?:json|ya?ml|toml|ini|cfg|conf|sql|html|csv|py|[cm]?[jt]s|rb|php|go))["']/g;
 
 function modulePath(name: string): string {
   return name.replace(/^(\.*)(.*)$/, (_, dots: string, rest: string) => {
@@ -55,7 +56,7 @@ export function filesReached(program: Program, cwd: string): string[] {
     if (reached.size >= MOST_FILES) break;
     const source = readTail(file, MOST_BYTES) ?? "";
     const folders = [...new Set([dirname(file), ...roots])];
-    for (const name of [...new Set([...importedNames(source), ...captures(source, DATA_FILE)])].slice(0, MOST_FILES)) {
+    for (const name of [...new Set([...importedNames(source), ...captures(source, NAMED_FILE)])].slice(0, MOST_FILES)) {
       for (const found of filesNamed(name, folders)) reached.add(found);
     }
   }
