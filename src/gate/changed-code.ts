@@ -3,6 +3,7 @@ import { needsCheck } from "../evidence/code.ts";
 import type { Present } from "../evidence/receipts/freshness.ts";
 import { sourceModifiedSince } from "../evidence/receipts/modified.ts";
 import { workTree } from "../evidence/receipts/receipt.ts";
+import { withoutSideEffects } from "../evidence/receipts/side-effects.ts";
 import { filesWrittenIn, reaches } from "../evidence/receipts/written.ts";
 import { changesBetween } from "../evidence/snapshots/changes.ts";
 import type { Snapshot } from "../evidence/snapshots/shape.ts";
@@ -13,7 +14,6 @@ import { isFolder, statOf } from "../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 import { type Activity, activityOf, type StopEvent } from "./activity.ts";
 import { filesCommitted } from "./commits.ts";
-import { withoutSideEffects } from "./side-effects.ts";
 
 /** A working tree, with the code that the agent changed in it. */
 export interface Workspace extends Present {

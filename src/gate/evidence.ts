@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { changedSince } from "../evidence/receipts/freshness.ts";
-import { recentReceipts, type StoredReceipt } from "../evidence/receipts/receipt.ts";
+import { latestOfEach, recentReceipts, type StoredReceipt } from "../evidence/receipts/receipt.ts";
 import { now } from "../system/clock.ts";
 import type { StopEvent } from "./activity.ts";
 import type { Workspace } from "./changed-code.ts";
@@ -21,12 +21,6 @@ export interface Evidence {
 
 /** Each one of another snapshot costs a call of git. */
 const MOST_WEIGHED = 12;
-
-function latestOfEach(list: readonly StoredReceipt[]): StoredReceipt[] {
-  return list.filter(
-    (receipt, at) => list.findIndex(({ key, cwd }) => key === receipt.key && cwd === receipt.cwd) === at,
-  );
-}
 
 /** Running a program checks only the files that it puts to work. */
 function bearsOnChange({ kind, targets }: StoredReceipt, { root, changed }: Workspace): boolean {

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { utimesSync } from "node:fs";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 
@@ -20,6 +21,11 @@ function afterPass() {
   return started;
 }
 
+function statusOfTests(sandbox: Sandbox) {
+  const { checks } = JSON.parse(sandbox.fable(["status", "--json"]).stdout);
+  return checks.find(({ command }) => command === "npm test").state;
+}
+
 test.each([
   ["npx prettier --write .", "app.js", FORMATTED, "block"],
   ["git commit -am fix", "app.js", FORMATTED, "block"],
@@ -38,6 +44,15 @@ test.each([
   const { sandbox, session } = afterPass();
   session.command(command, { effect: () => sandbox.write(path, content) });
   expect(session.stop("All tests pass.").decision).toBe(decision);
+  expect(statusOfTests(sandbox)).toBe(decision ? "stale" : "fresh");
+});
+
+test("a data file that the user writes after the last command is no side effect", () => {
+  const { sandbox } = afterPass();
+  sandbox.write("schema.json", "{}\n");
+  const later = new Date(Date.now() + 1000);
+  utimesSync(sandbox.path("schema.json"), later, later);
+  expect(statusOfTests(sandbox)).toBe("stale");
 });
 
 test("output is known for output when the client lists the files that a command changed", () => {
@@ -53,7 +68,7 @@ test("the agent's own change of layout needs a check, since indentation can be m
   expect(session.stop().decision).toBe("block");
 });
 
-test("a turn that only runs a report, needs no check", () => {
+test("a turn that only runs a report needs no check", () => {
   const { sandbox, session } = begin();
   session.command("report --month 3", { effect: () => sandbox.write("march.csv", "a,b\n") });
   expect(session.stop().stdout).toBe("");

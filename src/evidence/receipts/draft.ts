@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import type { Command } from "../../shell/command.ts";
-import { texts } from "../../shell/command.ts";
+import { type Command, texts } from "../../shell/command.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { clip, oneLine } from "../../system/wording.ts";

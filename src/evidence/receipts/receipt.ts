@@ -59,3 +59,10 @@ const MOST_READ = 500;
 export function recentReceipts(root: string): StoredReceipt[] {
   return projectJournal(root).newestFirst(receipts).take(MOST_READ).toArray();
 }
+
+/** The first receipt of each command in each folder. */
+export function latestOfEach(newestFirst: readonly StoredReceipt[]): StoredReceipt[] {
+  return newestFirst.filter(
+    (receipt, at) => newestFirst.findIndex(({ key, cwd }) => key === receipt.key && cwd === receipt.cwd) === at,
+  );
+}

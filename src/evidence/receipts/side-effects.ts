@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { reaches, type Write } from "../evidence/receipts/written.ts";
-import { changesBetween } from "../evidence/snapshots/changes.ts";
-import type { Snapshot } from "../evidence/snapshots/shape.ts";
-import { readTail } from "../system/files.ts";
+import { readTail } from "../../system/files.ts";
+import { changesBetween } from "../snapshots/changes.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+import { reaches, type Write } from "./written.ts";
 
 const BUILD_FOLDER = /(?:^|\/)(?:dist|_?build|target|out|obj|\.next|[^/]+\.egg-info)\//;
 const DATA_FILE = /\.(?:csv|tsv|jsonl?|xml|html|svg|out|dat|prof|lcov|info)$/;
