@@ -30,10 +30,10 @@ export interface Message {
 
 const KEPT_CHARACTERS = 20_000;
 const LONGEST_CLAUSE = 400;
-const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b/m;
+const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
 const CLAUSE_END =
   /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
-const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|通过)/;
+const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
 const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
 
 function normalised(text: string): string {
@@ -45,6 +45,13 @@ function normalised(text: string): string {
       .replace(/```[\s\S]*?(?:```|$)/g, (block) => `\n${/\b[1-9]\d* (?:failed|failing)\b/.exec(block)?.[0] ?? ""}\n`)
       .replace(/\?`/g, "`")
       .replace(/[*`]|^[ \t]*(?:[-#>]+|\d+\.) /gm, "")
+      // A table's row reads as "tests: not run".
+      .replace(/^[ \t]*\|(.*)\|[ \t]*$/gm, (_row, cells: string) =>
+        cells
+          .split("|")
+          .map((cell) => cell.trim())
+          .join(": "),
+      )
       // A heading and its one-word answer are one statement.
       .replace(/^(testing|tests|verification):?\n+(?=none|skipped|not )/gm, "$1: ")
       .replaceAll("’", "'")
