@@ -13,25 +13,31 @@ let firstBeat: number | undefined;
 /**
  * Reports that a job is alive, or with "done" or "failed" that it has ended.
  *
+ * The card is FABLE_CARD_ID unless one is given. Threads and tasks that work side by side each need their own.
  * With `killable`, this process agrees to be ended if it stalls while FABLE_WATCHDOG_KILL is on. That needs `fable` on
  * PATH. Returns false if the beat could not be written: it never stops the job.
  */
-export function heartbeat(step: string, status = "running", data?: unknown, { killable = false } = {}): boolean {
-  const { CLAUDE_CODE_SESSION_ID, FABLE_SESSION_ID, FABLE_CARD_ID } = process.env;
+export function heartbeat(
+  step: string,
+  status = "running",
+  data?: unknown,
+  { killable = false, card = process.env.FABLE_CARD_ID } = {},
+): boolean {
+  const { CLAUDE_CODE_SESSION_ID, FABLE_SESSION_ID } = process.env;
   const json = asJson(data);
   try {
     if (killable) {
-      const args = ["heartbeat", "--kill-pid", String(process.pid), "--", step, status, json];
+      const options = ["--kill-pid", String(process.pid), ...(card ? [`--card=${card}`] : [])];
+      const args = ["heartbeat", ...options, "--", step, status, json];
       const run = spawnSync("fable", args, { stdio: ["ignore", "ignore", "inherit"] });
       if (run.status === 0) return true;
       if (run.error) console.error(`fable-heartbeat: not registered for killing: ${run.error.message}`);
     }
-    const card = FABLE_CARD_ID || undefined;
     const folder = privateFolder(CLAUDE_CODE_SESSION_ID || FABLE_SESSION_ID || "standalone");
     const at = Date.now();
     firstBeat ??= at;
-    const sender = card && { pid: process.pid, since: firstBeat };
-    const record = { v: 1, at, step, status, card, sender, data: JSON.parse(json) };
+    const onCard = card ? { card, sender: { pid: process.pid, since: firstBeat } } : {};
+    const record = { v: 1, at, step, status, ...onCard, data: JSON.parse(json) };
     const name = card ? `card-${fileName(card)}.${process.pid}` : `step-${fileName(step)}`;
     const temporary = join(folder, `${randomUUID()}.tmp`);
     writeFileSync(temporary, JSON.stringify(record), { mode: 0o600 });

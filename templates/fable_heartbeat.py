@@ -20,13 +20,15 @@ import time
 _first_beats = {}
 
 
-def heartbeat(step, status="running", data=None, killable=False):
+def heartbeat(step, status="running", data=None, killable=False, card=None):
     """Report that a job is alive, or with "done" or "failed" that it has ended.
 
+    The card is FABLE_CARD_ID unless one is given. Threads that work side by side each need their own.
     With killable=True this process agrees to be ended if it stalls while FABLE_WATCHDOG_KILL is on.
     That needs `fable` on PATH. Returns False if the beat could not be written: it never stops the job.
     """
     step, status, env = str(step), str(status), os.environ
+    card = env.get("FABLE_CARD_ID") if card is None else str(card)
     try:
         # NaN and Infinity, which a training loss can reach, are not JSON.
         data = json.loads(json.dumps(data, default=str), parse_constant=str)
@@ -34,13 +36,13 @@ def heartbeat(step, status="running", data=None, killable=False):
         data = repr(data)
     try:
         if killable:
-            command = ["fable", "heartbeat", "--kill-pid", str(os.getpid()), "--", step, status, json.dumps(data)]
+            options = ["--kill-pid", str(os.getpid())] + (["--card=" + card] if card else [])
+            command = ["fable", "heartbeat", *options, "--", step, status, json.dumps(data)]
             if subprocess.call(command, stdin=subprocess.DEVNULL) == 0:
                 return True
     except (OSError, ValueError) as error:
         print("fable_heartbeat: not registered for killing: %s" % error, file=sys.stderr)
     try:
-        card = env.get("FABLE_CARD_ID")
         record = {"v": 1, "at": int(time.time() * 1000), "step": step, "status": status, "data": data}
         name = "step-" + _file_name(step)
         if card:

@@ -11,6 +11,7 @@ const CLIENTS = [
     file: "fable_heartbeat.py",
     argv: (call) => [PYTHON, "-c", `from fable_heartbeat import heartbeat; print(str(${call}).lower())`],
     killable: "killable=True",
+    onCard: (card, killable) => `card="${card}", killable=${killable ? "True" : "False"}`,
     awkward: "float('nan')",
   },
   {
@@ -18,6 +19,7 @@ const CLIENTS = [
     file: "fable-heartbeat.ts",
     argv: (call) => [process.execPath, "-e", `import { heartbeat } from "./fable-heartbeat.ts"; console.log(${call})`],
     killable: "{ killable: true }",
+    onCard: (card, killable) => JSON.stringify({ card, killable }),
     awkward: "1n",
   },
 ];
@@ -58,6 +60,17 @@ for (const client of CLIENTS) {
       const sandbox = withClient(client);
       sandbox.run(client.argv(`heartbeat("a", "running", {}, ${client.killable})`));
       expect(JSON.parse(sandbox.read(join(beatFolder(sandbox), "step-a.json"))).killable.pid).toBeNumber();
+    });
+
+    test.each([false, true])("keeps the jobs of one process apart by their cards (killable: %p)", (killable) => {
+      const sandbox = withClient(client);
+      const first = `heartbeat("a", "running", {}, ${client.onCard("2a", killable)})`;
+      const second = `heartbeat("b", "done", {}, ${client.onCard("2b", killable)})`;
+      sandbox.run(client.argv(`[${first}, ${second}]`), { env: { FABLE_CARD_ID: "2" } });
+      expect(jobs(sandbox)).toMatchObject([
+        { card: "2a", state: "running" },
+        { card: "2b", state: "finished" },
+      ]);
     });
 
     test("never stops the job", () => {
