@@ -1,7 +1,7 @@
 import type { Config } from "../project/config.ts";
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { redactSecrets } from "../system/secrets.ts";
-import { oneLine } from "../system/wording.ts";
+import { clip, oneLine } from "../system/wording.ts";
 import { type Heartbeat, isFinished, markEnded, readHeartbeats } from "./heartbeats.ts";
 import { endIdentified } from "./process-identity.ts";
 
@@ -11,6 +11,8 @@ export interface Job extends Heartbeat {
   /** Ended by this very look at it. */
   readonly killed: boolean;
 }
+
+const LONGEST_SECRET = 1000;
 
 function assess(beat: Heartbeat, timeoutSeconds: number): Job {
   const silentMs = Math.max(0, Date.now() - beat.at);
@@ -33,7 +35,9 @@ export async function inspectJobs(session: string | undefined, settings: Config[
 
 /** Empty for a beat without data. */
 export function shownData({ data }: Job, limit: number): string {
-  return data === undefined || data === null ? "" : redactSecrets(oneLine(JSON.stringify(data), limit));
+  if (data === undefined || data === null) return "";
+  // Redacted before the last cut, which could otherwise leave half a secret that no pattern knows.
+  return clip(redactSecrets(oneLine(JSON.stringify(data), limit + LONGEST_SECRET)), limit);
 }
 
 export function describeStall(job: Job): string {
