@@ -1,5 +1,6 @@
 import type { Metric } from "./baseline.ts";
 import type { Reading } from "./measure.ts";
+import { showNumber } from "./numbers.ts";
 
 /** One row of the table, and of `--json`. */
 export interface Comparison {
@@ -35,7 +36,7 @@ export function compare(metric: Metric, reading: Reading = { error: "it was not 
     status: current === undefined ? "failed" : statusOf(metric, current),
     baseline: value ?? null,
     current: current ?? null,
-    delta: current === undefined || value === undefined ? null : Number((current - value).toPrecision(12)),
+    delta: current === undefined || value === undefined ? null : Number(showNumber(current - value)),
     tolerance: `${tolerance.amount}${tolerance.percent ? "%" : ""}`,
     target: target ?? null,
     targetMet: target === undefined || current === undefined ? null : isMet(target, current),

@@ -1,11 +1,10 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isCode, needsCheck } from "../../evidence/code.ts";
 import type { Snapshot } from "../../evidence/snapshots/shape.ts";
 import { withinBudget } from "../../evidence/snapshots/snapshot.ts";
 import type { Config } from "../../project/config.ts";
 import { digest } from "../../system/digest.ts";
-import { statOf } from "../../system/files.ts";
+import { folderEntries, linkStatOf, statOf } from "../../system/files.ts";
 import { nulFields } from "../../system/git.ts";
 import { portableRelative } from "../../system/paths.ts";
 
@@ -36,11 +35,12 @@ function bySizeAndTime({ root, except }: CodeSource): string | undefined {
   const entries: string[] = [];
   const folders = [root];
   for (const folder of folders) {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      const path = join(folder, entry.name);
-      if (path === except || !isCode(portableRelative(root, path) + (entry.isDirectory() ? "/" : ""))) continue;
+    for (const name of folderEntries(folder)) {
+      const path = join(folder, name);
+      const isFolder = linkStatOf(path)?.isDirectory();
+      if (path === except || !isCode(portableRelative(root, path) + (isFolder ? "/" : ""))) continue;
       const stats = statOf(path);
-      if (entry.isDirectory()) folders.push(path);
+      if (isFolder) folders.push(path);
       else entries.push(`${portableRelative(root, path)} ${stats?.size} ${stats?.mtimeMs}`);
     }
     if (entries.length > MOST_FILES) return undefined;
