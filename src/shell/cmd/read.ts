@@ -1,6 +1,6 @@
 import { type Command, type Reading, type Surroundings, texts, UNKNOWN, type Word } from "../command.ts";
 import { Budget } from "../limits.ts";
-import { Session, windowsProgram } from "../windows/session.ts";
+import { DRIVE_ALONE, Session, windowsProgram } from "../windows/session.ts";
 import { LineParser, type Loop, type Sequence, type Simple, type Statement } from "./parse.ts";
 import { expandLoopVariable, expandVariables } from "./variables.ts";
 import { splitWords, toWord } from "./words.ts";
@@ -98,6 +98,7 @@ function expand(text: string, { session, loops }: Context): string {
 function runSimple(simple: Simple, context: Context): Command | undefined {
   const { session, pipedFrom } = context;
   const line = expand(simple.line, context).trim();
+  if (DRIVE_ALONE.test(line)) return runText(`cd /d ${line}`, context);
   const builtIn = BUILT_IN.exec(line)?.[1]?.toLowerCase();
   const rest = line.slice(builtIn?.length ?? 0).trim();
   if (builtIn === "call") return runText(rest, context);
@@ -142,6 +143,8 @@ function followBuiltIn(program: string, rest: string, session: Session): void {
   if (program === "pushd" || program === "cd") {
     // These take the rest of the line as one path, quoted or not.
     const folder = toWord(rest.replace(/^\/d\s+/i, "").replaceAll('"', ""));
-    if (folder.text) session.changeFolder(folder);
+    if (!folder.text) return;
+    if (program === "pushd" || /^\/d\s/i.test(rest)) session.changeFolder(folder);
+    else session.changeFolderOnDrive(folder);
   }
 }

@@ -1,7 +1,7 @@
 import { splitWords } from "../cmd/words.ts";
 import { type Command, literal, unknownWord } from "../command.ts";
 import { substitutedText } from "../printed.ts";
-import { windowsProgram } from "../windows/session.ts";
+import { DRIVE_ALONE, windowsProgram } from "../windows/session.ts";
 import { runText } from "./evaluate.ts";
 import { cmdWords } from "./native.ts";
 import type { Bound } from "./parameters.ts";
@@ -66,6 +66,7 @@ export function followCmdlet(command: Command, bound: Bound, piped: Value, scope
         startProcess(scope.toWord(paths), named("argumentlist"), named("workingdirectory"), scope);
       return undefined;
     default:
+      if (DRIVE_ALONE.test(command.program)) scope.changeFolder(literal(command.program));
       return undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { splitAtRunSwitch } from "../cmd/launch.ts";
 import { literal, type Word } from "../command.ts";
 import type { Given } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
@@ -22,11 +23,11 @@ export function plainWords(given: readonly Given[], scope: Scope): Word[] {
  * then cmd drops the first and last quote of a line that starts with one.
  */
 export function cmdWords(words: readonly Word[], scope: Scope): readonly Word[] {
-  const start = words.findIndex(({ text }) => /^\/[ck]$/i.test(text)) + 1;
-  if (start === 0) return words;
-  const quoted = words.slice(start).map((word) => (/\s/.test(word.text) ? { ...word, text: `"${word.text}"` } : word));
+  const [switches, rest] = splitAtRunSwitch(words) ?? [];
+  if (!switches || !rest) return words;
+  const quoted = rest.map((word) => (/\s/.test(word.text) ? { ...word, text: `"${word.text}"` } : word));
   const line = scope.toWord(quoted);
   const namesProgram = /^"[a-z]:[^"]*\.(?:exe|cmd|bat)"[^"]*$/i.test(line.text);
   const text = namesProgram ? line.text : line.text.replace(/^"([\s\S]*)"/, "$1");
-  return [...words.slice(0, start), { ...line, text }];
+  return [...switches, { ...line, text }];
 }

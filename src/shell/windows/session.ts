@@ -25,6 +25,8 @@ export interface Position {
 /** Programs that are the same on every system, whose arguments the guard reads as paths. */
 const TAKES_PATHS = /^(?:git|rm|rimraf|npx|pnpm|yarn|bunx)$/;
 
+export const DRIVE_ALONE = /^[a-z]:$/i;
+
 type Details = Pick<Command, "program" | "invoked" | "args"> & Partial<Command>;
 
 /** The state that PowerShell and cmd both keep while a text is read: where it stands, and what it has run. */
@@ -41,6 +43,8 @@ export class Session {
     guardsRest: false,
   };
   private readonly commands: Command[] = [];
+  /** Each drive has a current folder of its own. */
+  private readonly foldersOnDrives = new Map<string | undefined, string | undefined>();
 
   constructor(
     private readonly dialect: Dialect,
@@ -95,10 +99,19 @@ export class Session {
     return resolvePath(this.cwd, withSlashes(path).text);
   }
 
-  /** Both shells carry on in the old folder when the new one is missing. */
+  /** Both shells carry on in the old folder when the new one is missing. `D:` alone is that drive's current folder. */
   changeFolder(path: Word): void {
-    const folder = this.locate(path);
+    this.foldersOnDrives.set(driveOf(this.cwd), this.cwd);
+    const lastOnDrive = DRIVE_ALONE.test(path.text) ? this.foldersOnDrives.get(driveOf(path.text)) : undefined;
+    const folder = lastOnDrive ?? this.locate(path);
     if (folder === undefined || this.position.guardsRest || this.mayExist(folder)) this.cwd = folder;
+  }
+
+  /** Without /d, cmd's `cd` sets the current folder of another drive and does not go there. */
+  changeFolderOnDrive(path: Word): void {
+    const [from, to] = [driveOf(this.cwd), driveOf(path.text)];
+    if (!from || !to || from === to) this.changeFolder(path);
+    else if (!DRIVE_ALONE.test(path.text)) this.foldersOnDrives.set(to, this.locate(path));
   }
 
   private mayExist(folder: string): boolean {
@@ -111,6 +124,10 @@ export class Session {
       return program !== "test-path" && args.some((word) => word.text.toLowerCase().includes(name));
     });
   }
+}
+
+function driveOf(path: string | undefined): string | undefined {
+  return /^[a-z]:/i.exec(path ?? "")?.[0].toUpperCase();
 }
 
 export function withSlashes(path: Word): Word {

@@ -34,6 +34,16 @@ test.each([
   ["pushd .. & popd & x", here],
 ])("the folder after %s", (text, cwd) => expect(read(text).at(-1).cwd).toBe(cwd));
 
+test.each([
+  ["D: && x", "D:/"],
+  ["c: && x", "C:/work"],
+  ["cd D:\\data && x", "C:/work"],
+  ["cd D:\\data && d: && x", "D:/data"],
+  ["cd /d D:\\data && C: && x", "C:/work"],
+])("each drive keeps its own folder: %s", (text, cwd) => {
+  expect(readCmd(text, { cwd: "C:/work", home: undefined, env: {} }).commands.at(-1).cwd).toBe(cwd);
+});
+
 test("an unset variable is empty, and named", () => {
   expect(read("rd /s %OUT%\\")[0].args[1]).toMatchObject({ text: "\\", assumedEmpty: ["OUT"] });
 });
@@ -49,5 +59,8 @@ test("redirections and piped text reach the command", () => {
 test.each([
   [["/d", "/C", "a & b"], "a & b"],
   [["//c", "rd", "//s", "a b"], 'rd /s "a b"'],
+  [["/ca & b"], "a & b"],
+  [["/d/v:on/c", "a"], "a"],
+  [["/crd", "/s", "a"], "rd /s a"],
   [["/?"], undefined],
 ])("the script of cmd %j", (args, script) => expect(cmdScript(args.map(literal))).toBe(script));
