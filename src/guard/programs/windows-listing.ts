@@ -1,38 +1,8 @@
 import { type Command, lastSeparator, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
-import { fitsWildcard } from "../../shell/wildcard.ts";
 import { type Deletion, deletions, type Entry, type Search } from "../effect.ts";
-
-/** A condition on a listed entry. One that only leaves a few entries out is not selective. */
-interface Test {
-  readonly selective: boolean;
-  passes(entry: Entry): boolean;
-}
-
-const ANY: Test = { selective: false, passes: () => true };
-
-function named(patterns: readonly string[], part: (entry: Entry) => string = ({ name }) => name): Test {
-  const wildcards = patterns.map((pattern) => (pattern === "*.*" ? "*" : pattern.replaceAll("\\", "/")));
-  return {
-    selective: !wildcards.includes("*"),
-    passes: (entry) => wildcards.some((pattern) => fitsWildcard(pattern, part(entry), true)),
-  };
-}
-
-function not(test: Test): Test {
-  return { selective: false, passes: (entry) => !test.passes(entry) };
-}
-
-function folders(wanted: boolean): Test {
-  return { selective: false, passes: ({ isFolder }) => isFolder === wanted };
-}
-
-function all(tests: readonly Test[]): Test {
-  return {
-    selective: tests.some((test) => test.selective),
-    passes: (entry) => tests.every((test) => test.passes(entry)),
-  };
-}
+import { ANY, all, folders, named, not, type Test } from "./entry-tests.ts";
+import { whereTest } from "./where-object.ts";
 
 function searchFor(tests: readonly Test[], maxDepth: number, seesHidden: boolean): Search {
   const { selective, passes } = all(tests);
@@ -105,69 +75,4 @@ function deletionsOfDir({ args }: Command, recursive: boolean): Deletion[] {
   return (paths.length > 0 ? paths : [{ text: "*" }]).map((path) =>
     has(/^\/s$/i) ? cmdSearch(path, kind, recursive) : { kind: "delete", target: path, recursive },
   );
-}
-
-/** The lines of a program's output that a filtering cmdlet lets through. Undefined if that cannot be followed. */
-export function linesPassing(lines: readonly string[], { program, args }: Command): string[] | undefined {
-  const words = texts(args);
-  const operator = words.some((word) => /^-n/i.test(word)) ? "-notmatch" : "-match";
-  const pattern = words.find((word) => !word.startsWith("-")) ?? UNKNOWN;
-  const comparison = program === "select-string" ? ["_", operator, pattern] : words;
-  const test = /^(?:where-object|select-string)$/.test(program) ? whereTest(comparison) : undefined;
-  return (
-    test && lines.filter((line) => test.passes({ name: line.trim(), relative: line, absolute: line, isFolder: false }))
-  );
-}
-
-function splitAt(words: readonly string[], separator: string): string[][] {
-  const groups: string[][] = [[]];
-  for (const word of words) {
-    if (word === separator) groups.push([]);
-    else groups.at(-1)?.push(word);
-  }
-  return groups;
-}
-
-function whereTest(words: readonly string[]): Test | undefined {
-  const alternatives: Test[] = [];
-  for (const alternative of splitAt(words, "-or")) {
-    const tests = splitAt(alternative, "-and").map(comparisonTest);
-    if (!tests.every((test) => test !== undefined)) return undefined;
-    alternatives.push(all(tests));
-  }
-  return {
-    selective: alternatives.every((test) => test.selective),
-    passes: (entry) => alternatives.some((test) => test.passes(entry)),
-  };
-}
-
-const PROPERTIES: ReadonlyMap<string, (entry: Entry) => string> = new Map([
-  ["_", ({ name }: Entry): string => name],
-  ["name", ({ name }: Entry): string => name],
-  ["fullname", ({ absolute }: Entry): string => absolute],
-  ["extension", ({ name }: Entry): string => /\.[^.]*$/.exec(name)?.[0] ?? ""],
-]);
-
-function comparisonTest(words: readonly string[]): Test | undefined {
-  const negated = words[0] === "-not";
-  const [property = "", operator = "", ...values] = words.slice(negated ? 1 : 0).map((word) => word.toLowerCase());
-  if (property === "psiscontainer") {
-    const holdsForFolders = (values[0] === "false") === (operator === "-ne");
-    return folders(holdsForFolders !== negated);
-  }
-  if (/time(?:utc)?$/.test(property)) return { ...ANY, selective: true };
-  const part = PROPERTIES.get(property);
-  const [, opposite, comparison] = /^-[ci]?(not|n(?=e))?(eq?|like|in|match)$/.exec(operator) ?? [];
-  if (!part || !comparison || values.some((value) => value.includes(UNKNOWN))) return undefined;
-  const patterns = comparison === "match" ? wildcardsFor(values[0] ?? "") : values.flatMap((value) => value.split(","));
-  if (!patterns) return undefined;
-  return negated === Boolean(opposite) ? named(patterns, part) : not(named(patterns, part));
-}
-
-/** Follows plain patterns such as `\.(log|tmp)$`. Running the text's own regular expression could take for ever. */
-function wildcardsFor(pattern: string): string[] | undefined {
-  const [, before = "", choices = pattern, after = ""] = /^([^()|]*)\(([^()]*)\)([^()|]*)$/.exec(pattern) ?? [];
-  const plain = choices.split("|").map((choice) => before + choice + after);
-  if (!plain.every((choice) => /^\^?(?:[\w -]|\\[.*\\])+\$?$/.test(choice))) return undefined;
-  return plain.map((choice) => `*${choice}*`.replace(/^\*\^|\$\*$/g, "").replace(/\\(.)/g, "[$1]"));
 }

@@ -1,7 +1,7 @@
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { fitsExpression } from "../programs/find.ts";
-import { linesPassing } from "../programs/windows-listing.ts";
+import { linesPassing } from "../programs/where-object.ts";
 
 /** What a stage of a pipeline makes of a listing; undefined if that cannot be worked out. */
 export function filtered(lines: readonly string[], command: Command): string[] | undefined {

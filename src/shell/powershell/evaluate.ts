@@ -1,6 +1,6 @@
 import { literal, UNKNOWN, unknownWord } from "../command.ts";
+import { runBranches } from "./branches.ts";
 import { type Feed, runCall } from "./calls.ts";
-import { narrowByCondition } from "./filters.ts";
 import { evaluateMember } from "./members.ts";
 import { applyOperator } from "./operators.ts";
 import { bind, type Given } from "./parameters.ts";
@@ -41,7 +41,7 @@ function runStatements(statements: readonly Node[], scope: Scope): Value {
   );
 }
 
-function run(node: Node, scope: Scope): Value {
+export function run(node: Node, scope: Scope): Value {
   scope.effort.step();
   return scope.effort.nested(() => outputOf(node, scope));
 }
@@ -67,10 +67,10 @@ function outputOf(node: Node, scope: Scope): Value {
     }
     case "group":
       return node.isArray ? asArray(runStatements(node.body, scope)) : runStatements(node.body, scope);
-    case "condition":
-      evaluate(node.test, scope);
-      narrowByCondition(node.test, scope);
-      return [];
+    case "branches":
+      return runBranches(node.branches, scope);
+    case "leave":
+      return run(node.value, scope);
     case "block":
       return [{ ...unknownWord(), block: node }];
     case "type":

@@ -6,34 +6,22 @@ import type { Node } from "./syntax.ts";
 /** Restates `$_.Name -like "*.log" -and $_.Length -gt 9` in Where-Object's simple form: `name -like *.log -and …`. */
 export function comparisonWords(test: Node, scope: Scope): Word[] {
   const [only, ...others] = test.kind === "group" || test.kind === "block" ? test.body : [];
-  if (only && others.length === 0) return comparisonWords(only, scope);
+  if (only && others.length === 0) {
+    const words = comparisonWords(only, scope);
+    return test.kind === "group" && words.length > 1 ? [literal("("), ...words, literal(")")] : words;
+  }
+  if (test.kind === "leave") return comparisonWords(test.value, scope);
   if (test.kind === "variable" && /^(?:_|psitem)$/i.test(test.name)) return [literal("_")];
   if (test.kind === "member" && test.name === "trim") return comparisonWords(test.target, scope);
   if (test.kind === "member" && !test.args) return [literal(test.name)];
   if (test.kind !== "operation") return [unknownWord()];
-  const negated = /^prefix (?:!|-not)$/.test(test.rest[0]?.[0] ?? "");
+  const negated = /^prefix (?:!|-not)$/i.test(test.rest[0]?.[0] ?? "");
   if (negated) return [literal("-not"), ...comparisonWords(test.rest[0]?.[1] ?? test.first, scope)];
   const rest = test.rest.flatMap(([operator, operand]) => [
     literal(operator),
     ...(operator === "-and" || operator === "-or" ? comparisonWords(operand, scope) : plainValue(operand, scope)),
   ]);
   return [...comparisonWords(test.first, scope), ...rest];
-}
-
-/**
- * After `if ($dir)` the variable is not empty. After `if ($file.Name -like …)` it stands only for the listed files
- * that pass the test.
- */
-export function narrowByCondition(test: Node, scope: Scope): void {
-  const [comparison] = test.kind === "group" ? test.body : [];
-  const subject = comparison?.kind === "operation" ? comparison.first : comparison;
-  if (subject?.kind === "variable" && scope.get(subject.name)[0]?.text === "") scope.set(subject.name, [unknownWord()]);
-  const member = subject?.kind === "member" ? subject : undefined;
-  if (member?.target.kind !== "variable" || member.name === "count") return;
-  const listing = scope.get(member.target.name)[0]?.outputOf;
-  if (!listing) return;
-  const filter = { ...listing, program: "where-object", args: comparisonWords(test, scope), pipedFrom: listing };
-  scope.set(member.target.name, [unknownWord(filter)]);
 }
 
 /** Evaluates only what runs no command, since the test itself is also run. */

@@ -2,16 +2,10 @@ import { parseExpression, parseTypeName } from "./parse-expressions.ts";
 import { parseArgumentValue, parseChain } from "./parse-pipelines.ts";
 import { parseVariable } from "./parse-strings.ts";
 import type { Scanner } from "./scanner.ts";
-import { type Block, NOTHING, type Node, type Parameter } from "./syntax.ts";
+import { type Block, type Branch, NOTHING, type Node, type Parameter } from "./syntax.ts";
 
 const KEYWORD =
   /(?:if|foreach|for|while|do|switch|try|trap|begin|process|end|clean|dynamicparam|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)/iy;
-
-/** The clauses that may follow a keyword's first block. */
-const CONTINUATIONS: Readonly<Record<string, RegExp>> = {
-  if: /(?:elseif|else)(?=[\s({])/iy,
-  try: /(?:catch|finally)(?=[\s[{])/iy,
-};
 
 export function parseScript(scanner: Scanner): Block {
   return parseBlock(scanner, /(?!)/y);
@@ -35,6 +29,8 @@ export function parseStatement(scanner: Scanner): Node {
   switch (keyword) {
     case undefined:
       return parseChain(scanner);
+    case "if":
+      return parseIf(scanner);
     case "foreach":
       return parseForeach(scanner);
     case "switch":
@@ -45,7 +41,7 @@ export function parseStatement(scanner: Scanner): Node {
     case "do": {
       const body = parseBraces(scanner);
       scanner.takeAhead(/while|until/iy);
-      return { kind: "group", body: [body, parseCondition(scanner)] };
+      return { kind: "group", body: [body, parseCondition(scanner) ?? NOTHING] };
     }
     case "class":
     case "enum":
@@ -53,32 +49,44 @@ export function parseStatement(scanner: Scanner): Node {
       parseBraces(scanner);
       return NOTHING;
     case "using":
+      scanner.take(/[^\n;]*/y);
+      return NOTHING;
     case "break":
     case "continue":
       scanner.take(/[^\n;})]*/y);
-      return NOTHING;
+      return { kind: "leave", value: NOTHING };
     case "return":
     case "throw":
     case "exit":
       scanner.skipSpace();
-      return scanner.sees(/[^\n;})]/y) ? parseChain(scanner) : NOTHING;
+      return { kind: "leave", value: scanner.sees(/[^\n;})]/y) ? parseChain(scanner) : NOTHING };
     default:
-      return parseClauses(scanner, CONTINUATIONS[keyword]);
+      return parseClauses(scanner);
   }
 }
 
-/** Any branch may be the one taken, so conditions and blocks are all kept, in order. */
-function parseClauses(scanner: Scanner, continuation: RegExp | undefined): Node {
+function parseIf(scanner: Scanner): Node {
+  const branches: Branch[] = [];
+  do {
+    const test = parseCondition(scanner);
+    const body = parseBraces(scanner);
+    branches.push({ test, body, leaves: body.kind === "group" && body.body.at(-1)?.kind === "leave" });
+  } while (scanner.takeAhead(/(?:elseif|else)(?=[\s({])/iy));
+  return { kind: "branches", branches };
+}
+
+/** Each block of a loop, or of `try` with its `catch` and `finally`, is taken to run once. */
+function parseClauses(scanner: Scanner): Node {
   const body: Node[] = [];
   do {
     while (scanner.takeAhead(/,|(?=\[)/y) !== undefined) parseTypeName(scanner);
-    body.push(parseCondition(scanner), parseBraces(scanner));
-  } while (continuation && scanner.takeAhead(continuation));
+    body.push({ kind: "branches", branches: [{ test: parseCondition(scanner), body: parseBraces(scanner) }] });
+  } while (scanner.takeAhead(/(?:catch|finally)(?=[\s[{])/iy));
   return { kind: "group", body };
 }
 
-function parseCondition(scanner: Scanner): Node {
-  return scanner.takeAhead(/\(/y) ? { kind: "condition", test: parseGroup(scanner, /\)/y) } : NOTHING;
+function parseCondition(scanner: Scanner): Node | undefined {
+  return scanner.takeAhead(/\(/y) ? parseGroup(scanner, /\)/y) : undefined;
 }
 
 function parseBraces(scanner: Scanner): Node {
@@ -96,13 +104,13 @@ function parseForeach(scanner: Scanner): Node {
 
 function parseSwitch(scanner: Scanner): Node {
   while (scanner.takeAhead(/-file\s+[^\s{]+|-\w+/iy));
-  const items = scanner.takeAhead(/\(/y) ? parseGroup(scanner, /\)/y) : NOTHING;
+  const items = parseCondition(scanner) ?? NOTHING;
   if (!scanner.takeAhead(/\{/y)) return items;
-  const clauses = scanner.until(/\}/y, (): Node => {
-    const test: Node = { kind: "condition", test: parseArgumentValue(scanner) };
-    return { kind: "group", body: [test, parseBraces(scanner)] };
+  const branches = scanner.until(/\}/y, (): Branch => {
+    const test = scanner.take(/default(?=\s*\{)/iy) ? undefined : parseArgumentValue(scanner);
+    return { test, body: parseBraces(scanner) };
   });
-  return { kind: "foreach", variable: "_", items, body: { kind: "group", body: clauses } };
+  return { kind: "foreach", variable: "_", items, body: { kind: "branches", branches } };
 }
 
 function parseFunction(scanner: Scanner): Node {

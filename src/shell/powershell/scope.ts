@@ -1,4 +1,5 @@
-import { literal, unknownWord } from "../command.ts";
+import { literal, type Surroundings, unknownWord } from "../command.ts";
+import type { Budget } from "../limits.ts";
 import { inheritedVariable } from "../windows/environment.ts";
 import { Session } from "../windows/session.ts";
 import type { Block } from "./syntax.ts";
@@ -20,7 +21,17 @@ export class Scope extends Session {
   readonly aliases = new Map<string, string>();
   /** The blocks being run, so that recursion is followed only once. */
   readonly running = new Set<Block>();
-  private readonly variables = new Map<string, Value>();
+  /** How many readings it takes to see each value that branches give a variable. */
+  rounds = 1;
+  private variables = new Map<string, Value>();
+
+  constructor(
+    surroundings: Surroundings,
+    budget: Budget,
+    private readonly round: number,
+  ) {
+    super("powershell", surroundings, budget);
+  }
 
   get(name: string): Value {
     const key = keyOf(name);
@@ -43,6 +54,23 @@ export class Scope extends Session {
       else this.variables.delete(key);
     }
     return result;
+  }
+
+  /** Returns the variables as the work leaves them, and puts back those that it started with. */
+  apart(work: () => void): ReadonlyMap<string, Value> {
+    const before = this.variables;
+    this.effort.step(before.size);
+    const after = new Map(before);
+    this.variables = after;
+    work();
+    this.variables = before;
+    return after;
+  }
+
+  /** The value for this reading. The first reading takes the last one. */
+  choose(values: readonly Value[]): Value | undefined {
+    this.rounds = Math.max(this.rounds, values.length);
+    return values.at(-1 - (this.round % values.length));
   }
 
   /** A value as a string: an array's items are joined by spaces. */

@@ -5,9 +5,11 @@ export type Node =
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "list"; readonly items: readonly Node[] }
   | { readonly kind: "table"; readonly entries: readonly (readonly [key: Node, value: Node])[] }
-  /** Statements that run in place: `( )`, `$( )`, `@( )`, and the parts of `if`, `while`, `try` and `switch`. */
+  /** Statements that run in place: `( )`, `$( )`, `@( )`, and the parts of `while` and `try`. */
   | { readonly kind: "group"; readonly body: readonly Node[]; readonly isArray?: boolean }
-  | { readonly kind: "condition"; readonly test: Node }
+  | { readonly kind: "branches"; readonly branches: readonly Branch[] }
+  /** `return`, `throw`, `exit`, `break` or `continue`. */
+  | { readonly kind: "leave"; readonly value: Node }
   | { readonly kind: "type"; readonly name: string }
   | { readonly kind: "cast"; readonly type: string; readonly operand: Node }
   | { readonly kind: "index"; readonly target: Node; readonly index: Node }
@@ -32,6 +34,14 @@ export interface Block {
   readonly kind: "block";
   readonly parameters: readonly Parameter[];
   readonly body: readonly Node[];
+}
+
+/** A clause of `if` or `switch`. `else` and `default` have no test. */
+export interface Branch {
+  readonly test?: Node;
+  readonly body: Node;
+  /** The statements after it are skipped. */
+  readonly leaves?: boolean;
 }
 
 export interface Parameter {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { linesPassing } from "../../../src/guard/programs/where-object.ts";
 import { windowsPrograms } from "../../../src/guard/programs/windows.ts";
-import { linesPassing } from "../../../src/guard/programs/windows-listing.ts";
 import { readCmd } from "../../../src/shell/cmd/read.ts";
 import { UNKNOWN } from "../../../src/shell/command.ts";
 import { readPowerShell } from "../../../src/shell/powershell/read.ts";
@@ -48,6 +48,19 @@ describe("PowerShell", () => {
     ["gci -r | ? { $_.Extension -eq '.ts' -or $_.Name -like 'a*' } | ri", ["delete .: a.log src/app.ts"]],
     ["gci -r | ? { $_.Name -match '\\.(log|tmp)$' } | ri", ["delete .: a.log src/b.log"]],
     ["foreach ($f in gci -r) { if ($f.Name -like '*.ts') { ri $f } }", ["delete .: src/app.ts"]],
+    ["gci -r -File | ? { -not ($_.Name -like 'a.*' -or $_.Name -like '*.ts') } | ri", ["delete .: src/b.log"]],
+    ["gci -r -File | ? { -Not ($_.Name -like 'a*' -and $_.Name -like '*.ts') } | ri", ["delete .: a.log src/b.log"]],
+    [
+      "gci -r | ? { $_.Name -like '*.log' -and ($_.Name -like 'b*' -or $_.Name -like 'a*') } | ri",
+      ["delete .: a.log src/b.log"],
+    ],
+    [
+      "gci -r | ? { $_.Name -like '*.ts' -or $_.Name -like '*.log' -and $_.Name -like 'b*' } | ri",
+      ["delete .: src/b.log"],
+    ],
+    ["foreach ($f in gci -r -File) { if ($f.Name -like '*.ts') { continue }; ri $f }", ["delete .: a.log src/b.log"]],
+    ["foreach ($f in gci -r -File) { if ($f.Name -like '*.log') { y } else { ri $f } }", ["delete .: src/app.ts"]],
+    ["foreach ($f in gci) { if ($f.Name -like '*.log') { y }; ri $f -r }", ["wipe .: a.log src/"]],
     ["gci | ? { $_.PSIsContainer -ne $true } | ri -r", ["wipe .: a.log"]],
     ["gci | ? { $_.PSIsContainer -eq $false } | ri -r", ["wipe .: a.log"]],
     ["gci | ? { $_.PSIsContainer -ne $false } | ri -r", ["wipe .: src/"]],

@@ -58,6 +58,25 @@ test.each(["foreach ($d in 'a', 'b') { x $d }", "@('a', 'b') | % { x $_ }", "('a
   (text) => expect(runsOf(text).map(({ args }) => args[0].text)).toEqual(["a", "b"]),
 );
 
+test.each([
+  ["if (y) { $d = 'a' } else { $d = 'b' }; x $d", ["a", "b"]],
+  ["$d = 'a'; if (y) { $d = 'b' } elseif (z) { $d = 'c' }; x \"$d/e\"", ["a/e", "b/e", "c/e"]],
+  ["$d = 'a'; switch (y) { 1 { $d = 'b'; break } default { $d = 'c' } }; x $d", ["b", "c"]],
+  ["$d = if (y) { 'a' } else { 'b' }; $e = Join-Path $d c; x $e", ["a/c", "b/c"]],
+  ["$d = 'a'; if (y) { $d = 'b' } else { x $d }", ["a"]],
+  ["$d = 'a'; if (y) { $d = 'b' } else { throw 'no' }; x $d", ["b"]],
+  ["$d = $null; foreach ($c in 'a') { if (y) { $d = $c; break } }; x $d", ["a"]],
+  ["$d = 'a'; try { $d = 'b' } catch { }; x $d; x $d", ["b", "b"]],
+  ['if (-not $d) { exit }; x "$d/a"', [`${UNKNOWN}/a`]],
+])("a command is read with each value that branches leave: %s", (text, expected) => {
+  expect(runsOf(text).map(({ args }) => args[0].text)).toEqual(expected);
+});
+
+test("reading with a second value repeats no other command", () => {
+  const { commands } = read("a; if (b) { $d = 1 } else { $d = 2 }; x $d; c");
+  expect(commands.map(({ program }) => program)).toEqual(["a", "b", "x", "x", "c"]);
+});
+
 test.each(["Write-Host 'x; x'", "y # x", "<# x #>", "$b = { x }", "function f { x }", "y @'\nx\n'@"])(
   "data is not run: %j",
   (text) => expect(runsOf(text)).toEqual([]),
@@ -71,6 +90,8 @@ test.each([
   ["mkdir made; cd made; x", `${here}/made`],
   ["pushd ..; popd; x", here],
   ["cd (y); x", undefined],
+  ["cd C:/a && D: && x", "D:/"],
+  ["cd C:/a && D: && cd C: && x", "C:/a"],
 ])("the folder after %s", (text, cwd) => expect(runsOf(text)[0].cwd).toBe(cwd));
 
 test.each([
