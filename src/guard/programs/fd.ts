@@ -1,7 +1,8 @@
 import { literal, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
-import type { Program, Search } from "../effect.ts";
+import type { Entry, Program, Search } from "../effect.ts";
+import { fitsExpression } from "./grep.ts";
 
 /** `fd pattern folder -x rm`. */
 export const fd: Program = {
@@ -16,16 +17,25 @@ export const fd: Program = {
 
 export function fdSearches(args: readonly Word[]): { target: Word; search: Search }[] {
   const options = readOptions(args, { valued: "-e --extension -t --type -E --exclude -d --max-depth" });
-  const [pattern, ...folders] = options.operands;
-  const part = (pattern?.text ?? "").replace(/^\.$|[\\^$]/g, "");
+  const [{ text: pattern } = literal(""), ...folders] = options.operands;
   const endings = texts(options.values("-e", "--extension"));
+  const excluded = texts(options.values("-E", "--exclude"));
+  const types = texts(options.values("-t", "--type"));
+  const seesHidden = options.has("-H", "--hidden", "-u", "--unrestricted");
+  const fits = options.has("-g", "--glob") ? fitsWildcard : fitsExpression;
+  const skips = ({ name }: Entry): boolean =>
+    (name.startsWith(".") && !seesHidden) || excluded.some((glob) => fitsWildcard(glob, name));
   const search: Search = {
     minDepth: 1,
-    maxDepth: Number.POSITIVE_INFINITY,
-    selective: part !== "" || endings.length > 0,
-    finds: ({ name }) =>
-      fitsWildcard(`*${part}*`, name) && (endings.length === 0 || endings.some((end) => name.endsWith(`.${end}`))),
-    skips: ({ name }) => name.startsWith(".") && !options.has("-H", "-u"),
+    maxDepth: Number(options.values("-d", "--max-depth")[0]?.text ?? Number.POSITIVE_INFINITY),
+    selective: !/^\^?\.?\*?$/.test(pattern) || endings.length > 0,
+    finds: (entry) =>
+      !skips(entry) &&
+      // Case counts only if the pattern has a capital.
+      fits(pattern, entry.name, pattern === pattern.toLowerCase()) &&
+      (endings.length === 0 || endings.some((end) => entry.name.endsWith(`.${end}`))) &&
+      (types.length === 0 || types.some((type) => type.startsWith(entry.isFolder ? "d" : "f"))),
+    skips,
   };
   return (folders.length > 0 ? folders : [literal(".")]).map((target) => ({ target, search }));
 }

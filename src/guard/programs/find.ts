@@ -2,15 +2,17 @@ import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { type Command, literal, texts, type Word } from "../../shell/command.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
 import { DAY, MINUTE } from "../../system/clock.ts";
+import { readTail } from "../../system/files.ts";
 import type { Entry, Program, Search } from "../effect.ts";
+import { fitsExpression, grepTest } from "./grep.ts";
 
 /** What `find` has done with one entry so far. */
 interface Visit {
   readonly entry: Entry;
   /** As `find` prints it. */
   readonly path: string;
-  acted: boolean;
-  pruned: boolean;
+  /** Such as `-delete`, `-print` and `-prune`. */
+  readonly actions: string[];
 }
 
 type Test = (visit: Visit) => boolean;
@@ -19,23 +21,24 @@ const ACTION = /^-(delete|print0?|printf|exec|execdir|ok|okdir)$/;
 const TAKES_A_VALUE =
   /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
 const DEEPEST_BRACKETS = 32;
+/** With any other option or construct, what `-exec grep` finds is not known. */
+const PLAIN_GREP_WORD = /^(?:-[qsilvxeEFI]+|--quiet|--|[^-](?!.*\[:|.*\\[<>]).*)$/;
+/** `-exec grep` is followed through this many bytes, of which a file counts for at least one block. */
+const MOST_SEARCHED_BYTES = 16 * 1024 * 1024;
+const BLOCK = 4096;
 
 export const find: Program = {
   names: ["find", "gfind"],
   effects(command) {
     if (!texts(command.args).includes("-delete")) return [];
-    return searchesOf(command).map((found) => ({ kind: "delete", recursive: false, ...found }));
+    return searchesOf(command, /^-delete$/).map((found) => ({ kind: "delete", recursive: false, ...found }));
   },
 };
 
-/** What a `find` command acts on or prints, for each folder that it starts from. */
-export function searchesOf({ args }: Command): { target: Word; search: Search }[] {
-  const words = args.slice(
-    Math.max(
-      0,
-      args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text)),
-    ),
-  );
+/** What a `find` command prints or applies one of these actions to, for each folder that it starts from. */
+export function searchesOf({ args }: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
+  const afterOptions = args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text));
+  const words = args.slice(Math.max(0, afterOptions));
   const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
   const starts = split < 0 ? words : words.slice(0, split);
   const terms = texts(split < 0 ? [] : words.slice(split));
@@ -45,18 +48,17 @@ export function searchesOf({ args }: Command): { target: Word; search: Search }[
   const hasAction = terms.some((term) => ACTION.test(term));
 
   return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
-    const visited = (entry: Entry): Visit => {
+    const actionsOn = (entry: Entry): string[] => {
       const path = entry.relative ? `${target.text.replace(/\/$/, "")}/${entry.relative}` : target.text;
-      const visit = { entry, path, acted: false, pruned: false };
-      const passed = test(visit);
-      return { ...visit, acted: hasAction ? visit.acted : passed };
+      const actions: string[] = [];
+      return test({ entry, path, actions }) && !hasAction ? [...actions, "-print"] : actions;
     };
     const search: Search = {
       minDepth: depth("-mindepth") ?? 0,
       maxDepth: depth("-maxdepth") ?? Number.POSITIVE_INFINITY,
       selective: terms.some((_, index) => picksByName(terms, index)),
-      finds: (entry) => visited(entry).acted,
-      skips: (entry) => visited(entry).pruned,
+      finds: (entry) => actionsOn(entry).some((action) => wanted.test(action)),
+      skips: (entry) => actionsOn(entry).includes("-prune"),
     };
     return { target, search };
   });
@@ -85,12 +87,33 @@ function readTest(term: string, terms: string[], nesting: number): Test {
     const test = readTest(terms.shift() ?? "", terms, nesting + 1);
     return (visit) => !test(visit);
   }
-  if (/^-(exec|ok)/.test(term)) terms.splice(0, terms.findIndex((word) => word === ";" || word === "+") + 1);
+  if (/^-(exec|ok)/.test(term)) {
+    const end = terms.findIndex((word) => word === ";" || word === "+");
+    const grep = readGrep(terms.splice(0, end + 1).slice(0, -1));
+    if (grep) return grep;
+  }
   const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
   if (term !== "-prune" && !ACTION.test(term)) return (visit) => passes(term, value, visit);
-  return (visit) => {
-    visit[term === "-prune" ? "pruned" : "acted"] = true;
+  return ({ actions }) => {
+    actions.push(term);
     return true;
+  };
+}
+
+/** `-exec grep` is a test of a file's text. With -l it also prints the file's name. */
+function readGrep([program = "", ...words]: readonly string[]): Test | undefined {
+  const isPlain = /^e?grep$/.test(program) && words.every((word) => PLAIN_GREP_WORD.test(word));
+  const selects = isPlain && grepTest(program, words.map(literal));
+  if (!selects) return undefined;
+  const lists = words.some((word) => /^-\w*l/.test(word));
+  let bytesLeft = MOST_SEARCHED_BYTES;
+  return ({ entry, actions }) => {
+    if (entry.isFolder) return false;
+    const text = bytesLeft > 0 ? (readTail(entry.absolute, bytesLeft) ?? "") : "";
+    bytesLeft -= Math.max(text.length, BLOCK);
+    const isFound = bytesLeft <= 0 || (text !== "" && text.replace(/\n$/, "").split("\n").some(selects));
+    if (isFound && lists) actions.push("-print");
+    return isFound;
   };
 }
 
@@ -116,12 +139,4 @@ function passesOnDisk(term: string, value: string, entry: Entry, stats: Stats): 
   const measured = term === "-size" ? Math.ceil(stats.size / sizeUnit) : Math.max(0, Math.floor(age));
   const wanted = Math.abs(Number.parseInt(value, 10));
   return value.startsWith("+") ? measured > wanted : value.startsWith("-") ? measured < wanted : measured === wanted;
-}
-
-export function fitsExpression(expression: string, text: string, ignoreCase: boolean): boolean {
-  try {
-    return new RegExp(expression, ignoreCase ? "i" : "").test(text);
-  } catch {
-    return false;
-  }
 }

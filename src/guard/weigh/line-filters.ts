@@ -1,6 +1,6 @@
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fitsExpression } from "../programs/find.ts";
+import { fitsExpression, fromBasic, grepTest } from "../programs/grep.ts";
 import { linesPassing } from "../programs/where-object.ts";
 
 /** What a stage of a pipeline makes of a listing; undefined if that cannot be worked out. */
@@ -73,21 +73,7 @@ function throughAwk(lines: readonly string[], script: string): string[] | undefi
   });
 }
 
-function throughGrep(lines: readonly string[], command: Command): string[] | undefined {
-  const options = readOptions(command.args, { valued: "-e" });
-  if (options.has("-r", "-R", "-l", "-o", "-f")) return undefined;
-  const given = texts(options.has("-e") ? options.values("-e") : options.operands.slice(0, 1));
-  const isExtended = command.program === "egrep" || options.has("-E", "-P");
-  const expressions = given.map((pattern) => {
-    if (options.has("-F")) return RegExp.escape(pattern);
-    // A leading star has nothing to repeat, and stands for itself.
-    return (isExtended ? pattern : fromBasic(pattern)).replace(/(^|\||\^)\*/g, "$1\\*");
-  });
-  const whole = options.has("-x") ? `^(?:${expressions.join("|")})$` : expressions.join("|");
-  return lines.filter((line) => fitsExpression(whole, line, options.has("-i")) !== options.has("-v"));
-}
-
-/** In a basic regular expression these signs are special only after a backslash. */
-function fromBasic(pattern: string): string {
-  return pattern.replace(/\\?[|()+?{}]/g, (sign) => sign[1] ?? `\\${sign}`);
+function throughGrep(lines: readonly string[], { program, args }: Command): string[] | undefined {
+  const selects = readOptions(args).has("-l") ? undefined : grepTest(program, args);
+  return selects && lines.filter(selects);
 }

@@ -1,0 +1,31 @@
+import { texts, type Word } from "../../shell/command.ts";
+import { readOptions } from "../../shell/options.ts";
+
+/** Whether `grep` or `egrep` with these arguments selects a line. Undefined if that cannot be worked out. */
+export function grepTest(program: string, args: readonly Word[]): ((line: string) => boolean) | undefined {
+  const options = readOptions(args, { valued: "-e" });
+  if (options.has("-r", "-R", "-o", "-f")) return undefined;
+  const given = texts(options.has("-e") ? options.values("-e") : options.operands.slice(0, 1));
+  const isExtended = program === "egrep" || options.has("-E", "-P");
+  const expressions = given.map((pattern) => {
+    if (options.has("-F")) return RegExp.escape(pattern);
+    // A leading star has nothing to repeat, and stands for itself.
+    return (isExtended ? pattern : fromBasic(pattern)).replace(/(^|\||\^)\*/g, "$1\\*");
+  });
+  const whole = options.has("-x") ? `^(?:${expressions.join("|")})$` : expressions.join("|");
+  const [ignoreCase, inverted] = [options.has("-i"), options.has("-v")];
+  return (line) => fitsExpression(whole, line, ignoreCase) !== inverted;
+}
+
+/** In a basic regular expression these signs are special only after a backslash. */
+export function fromBasic(pattern: string): string {
+  return pattern.replace(/\\?[|()+?{}]/g, (sign) => sign[1] ?? `\\${sign}`);
+}
+
+export function fitsExpression(expression: string, text: string, ignoreCase: boolean): boolean {
+  try {
+    return new RegExp(expression, ignoreCase ? "i" : "").test(text);
+  } catch {
+    return false;
+  }
+}
