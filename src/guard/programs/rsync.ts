@@ -8,7 +8,7 @@ import { copies } from "./files.ts";
 
 const VALUED =
   "-e --rsh --exclude --include -f --filter --exclude-from --files-from --backup-dir --chmod --chown --port";
-const ON_ANOTHER_MACHINE = /^[^/]{2,}:/;
+export const ON_ANOTHER_MACHINE = /^[^/]{2,}:/;
 
 export const rsync: Program = {
   names: ["rsync"],
@@ -28,7 +28,7 @@ export const rsync: Program = {
 };
 
 /** `--delete` removes from the destination whatever the source lacks. */
-function mirroring(source: Word, destination: Word, excluded: readonly string[], command: Command): Effect[] {
+export function mirroring(source: Word, destination: Word, excluded: readonly string[], command: Command): Effect[] {
   const copiesContents = /(^|\/)\.?$/.test(source.text);
   if (ON_ANOTHER_MACHINE.test(destination.text)) {
     if (!copiesContents || !/:(\/|~\/?|)$/.test(destination.text)) return [];

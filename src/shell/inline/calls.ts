@@ -32,8 +32,12 @@ export function findCalls(code: InlineCode, wanted: RegExp): Call[] {
     if (kind !== "name" || calls.length >= MOST_CALLS) continue;
     const next = tokens[index + 1];
     const isLoop = next?.kind === "name" && /^(in|of)$/.test(next.text);
-    if (isLoop || (isSign(next, "=") && !isSign(tokens[index + 2], "=>"))) {
-      variables.set(text, splitAtCommas(tokens.slice(index + 2, index + LONGEST_EXPRESSION), /[;:\n]/)[0] ?? []);
+    const valueFrom = (start: number): Token[] =>
+      splitAtCommas(tokens.slice(start, index + LONGEST_EXPRESSION), /[;:\n]/)[0] ?? [];
+    if (isLoop || (isSign(next, "=") && !isSign(tokens[index + 2], "=>"))) variables.set(text, valueFrom(index + 2));
+    if (next && isSign(next, "+/") && isSign(tokens[index + 2], "=")) {
+      const longer = [...(variables.get(text) ?? []), next, ...valueFrom(index + 3)];
+      variables.set(text, variables.has(text) && longer.length < LONGEST_EXPRESSION ? longer : []);
     }
     const hasBrackets = isSign(next, "(");
     if (hasBrackets && (text === "forEach" || text === "map")) {

@@ -4,10 +4,11 @@ import { programsFor } from "./actions.ts";
 const RESOURCE = "destroy a cloud resource";
 const STORAGE = "delete the contents of cloud storage";
 const HOSTED = "delete a hosted project or its data";
+export const ON_AN_EMULATOR = /--endpoint-url[= ]https?:\/\/(?:localhost|127\.0\.0\.1)/;
 const RECURSIVE = /(?:^| )(?:-[a-z]*[rR][a-z]*|--recursive)(?: |$)|\*/;
 
 export const cloudPrograms: readonly Program[] = programsFor(
-  { area: "infrastructure", instead: "List or describe it, and let the user delete it." },
+  { area: "infrastructure", instead: "List or describe it, and let the user delete it.", unless: ON_AN_EMULATOR },
   [
     {
       names: "aws",
@@ -18,7 +19,7 @@ export const cloudPrograms: readonly Program[] = programsFor(
         { verb: /^s3 rm /, given: /--recursive/, what: STORAGE },
         {
           verb: /^\S+ (?:(?:batch-)?delete-(?!(?:message|message-batch|tags|item|object|change-set|alarms|\S+-tagging)(?: |$))|terminate-(?!session)|purge-queue|schedule-key-deletion|close-account)/,
-          unless: /--endpoint-url[= ]https?:\/\/(?:localhost|127\.0\.0\.1)/,
+
           what: RESOURCE,
         },
       ],

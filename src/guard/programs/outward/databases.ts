@@ -1,4 +1,7 @@
-import { type Command, texts } from "../../../shell/command.ts";
+import { type Command, texts, UNKNOWN } from "../../../shell/command.ts";
+import { findCalls } from "../../../shell/inline/calls.ts";
+import { INTERPRETER, inlineCode } from "../../../shell/inline/code.ts";
+import { valuesOf } from "../../../shell/inline/values.ts";
 import { readOptions } from "../../../shell/options.ts";
 import type { Harm, Program } from "../../effect.ts";
 import { isRehearsal, programsFor } from "./actions.ts";
@@ -7,6 +10,8 @@ import { isThrowaway, sqlLosses } from "./sql.ts";
 const LOSES_DATA = { area: "database", instead: "Take a dump first, or work on a scratch database." } as const;
 const SQL_CLIENTS =
   "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql usql trino bq turso wrangler prisma influx";
+const RUNS_A_QUERY =
+  /^(?:exec(?:ute(?:script|_batch)?|_driver_sql)?|query|run|raw|sql|unsafe|\$executeRaw(?:Unsafe)?)$/;
 const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
 
 /** Clients differ in how a query is passed, so every argument is tried as one, without any option glued to it. */
@@ -15,9 +20,9 @@ function queriesOf(command: Command): string[] {
   return [...args, command.input ?? ""];
 }
 
-function byQuery(names: string, losses: (command: Command) => readonly string[]): Program {
+function byQuery(names: string | RegExp, losses: (command: Command) => readonly string[]): Program {
   return {
-    names: names.split(" "),
+    names: typeof names === "string" ? names.split(" ") : names,
     effects: (command: Command): Harm[] =>
       isRehearsal(command) ? [] : losses(command).map((what) => ({ kind: "harm", ...LOSES_DATA, what })),
   };
@@ -27,6 +32,21 @@ function sqlClientLosses(command: Command): string[] {
   const inFile = /^(?:sqlite3?|duckdb)$/.test(command.program);
   if (inFile && command.args.some(({ text }) => SCRATCH_DATABASE.test(text))) return [];
   return queriesOf(command).flatMap(sqlLosses);
+}
+
+/** The SQL that inline code hands to a driver. */
+function driverLosses(command: Command): string[] {
+  const code = inlineCode(command);
+  if (!code || code.text.split(/["'`]|sqlite:\/{3}/).some((text) => SCRATCH_DATABASE.test(text))) return [];
+  // Regular expressions and test helpers have an `exec` or a `run` too.
+  const usesSqlite = /sqlite|Database/.test(code.text);
+  const calls = findCalls(code, RUNS_A_QUERY).filter(({ name }) => usesSqlite || !/^(?:exec|run)$/.test(name));
+  const queries = calls.flatMap(({ args: [query = []], variables }) =>
+    // SQLAlchemy wraps a query in `text(…)`.
+    valuesOf(query[0]?.text === "text" && query.length > 1 ? query.slice(1) : query, variables),
+  );
+  // What is added to the end of a query at run time may be its WHERE.
+  return sqlLosses(queries.map((query) => query.replace(new RegExp(`(?<=\\w)${UNKNOWN}$`), " $&")).join("\n;"));
 }
 
 function mongoLosses(command: Command): string[] {
@@ -59,6 +79,7 @@ function searchIndexLosses(command: Command): string[] {
 
 export const databasePrograms: readonly Program[] = [
   byQuery(SQL_CLIENTS, sqlClientLosses),
+  byQuery(INTERPRETER, driverLosses),
   byQuery("mongo mongosh", mongoLosses),
   byQuery("redis-cli valkey-cli keydb-cli", redisLosses),
   byQuery("dropdb", dropdbLosses),

@@ -6,6 +6,7 @@ import { infrastructurePrograms } from "./infrastructure.ts";
 import { machinePrograms } from "./machine.ts";
 import { migrationPrograms } from "./migrations.ts";
 import { permissionPrograms } from "./permissions.ts";
+import { syncPrograms } from "./syncs.ts";
 
 /** Programs whose harm lies outside the working tree, in every dialect. */
 export const outwardPrograms: readonly Program[] = [
@@ -16,4 +17,5 @@ export const outwardPrograms: readonly Program[] = [
   ...migrationPrograms,
   ...infrastructurePrograms,
   ...cloudPrograms,
+  ...syncPrograms,
 ];

@@ -7,6 +7,13 @@ const CONTAINER_OPTIONS =
   "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory -l --log-level --config --progress --ansi";
 const REMOVES_VOLUMES = /(?:^| )(?:-vt?|--volumes(?:=true)?)(?: |$)/;
 
+/** Pods and jobs hold no data, and their controllers bring them back. */
+const PASSING_KIND = String.raw`(?:po|pods?|jobs?|rs|replicasets?|events?)(?:\.\w+)?`;
+/** kubectl takes a list of kinds, as in `pods,jobs a`, or a kind before each name, as in `pod/a pvc/b`. */
+const DELETES_LASTING_KIND = new RegExp(
+  `^delete(?! ${PASSING_KIND}(?:,${PASSING_KIND})*(?:[ /]|$))(?: |$)|^delete \\w+/.* (?!${PASSING_KIND}/)[a-z.]+/`,
+);
+
 export const infrastructurePrograms: readonly Program[] = [
   ...programsFor({ area: "infrastructure", instead: "Show the user the plan or a dry run, and let them apply it." }, [
     {
@@ -59,11 +66,7 @@ export const infrastructurePrograms: readonly Program[] = [
             given: /(?:^| )(?:--all|-A|--all-namespaces)(?: |$)/,
             what: "delete every cluster resource of a kind",
           },
-          // Pods and jobs hold no data, and their controllers bring them back.
-          {
-            verb: /^delete(?! (?:po|pods?|jobs?|rs|replicasets?|events?)(?:[ /]|$))(?: |$)/,
-            what: "delete resources from a cluster",
-          },
+          { verb: DELETES_LASTING_KIND, what: "delete resources from a cluster" },
         ],
       },
       {

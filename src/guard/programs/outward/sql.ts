@@ -1,8 +1,11 @@
 const COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?/g;
 const DROP = /^drop (database|schema|table|keyspace|owned by) (?:if exists )?([^ ,]+(?: ?, ?[^ ,]+)*)/i;
 const EMPTY =
-  /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from ([^ ]+)(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
+  /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from (?:only )?([^ ]+)(?: (?:as )?\w+)?(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
+
+/** SQLite changes a table by copying all of its rows into a new one, and dropping the old. */
+const COPY = /^(?:insert into|create table) .* from ([^ ]+)$/i;
 
 /** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. */
 export function isThrowaway(name: string): boolean {
@@ -20,7 +23,7 @@ export function sqlLosses(sql: string): string[] {
         .replace(/\s+/g, " ")
         .trim(),
     );
-  const created = new Set<string>();
+  const expendable = new Set<string>();
   const losses: string[] = [];
   let lossesAtBegin: number | undefined;
 
@@ -28,12 +31,12 @@ export function sqlLosses(sql: string): string[] {
     if (/^(?:begin|start transaction)\b/i.test(statement)) lossesAtBegin = losses.length;
     if (/^commit\b/i.test(statement)) lossesAtBegin = undefined;
     if (/^rollback$/i.test(statement)) losses.length = lossesAtBegin ?? losses.length;
-    created.add(CREATE.exec(statement)?.[1] ?? "");
+    for (const pattern of [CREATE, COPY]) expendable.add(pattern.exec(statement)?.[1] ?? "");
 
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
     const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2])?.split(/ ?, ?/) ?? [];
-    const kept = names.filter((name) => !isThrowaway(name) && !created.has(name)).join(", ");
+    const kept = names.filter((name) => !isThrowaway(name) && !expendable.has(name)).join(", ");
     const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
     if (kept) losses.push(kind ? `drop the ${kind} ${kept}` : `delete every row of ${kept}`);
   }
