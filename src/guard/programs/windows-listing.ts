@@ -4,6 +4,8 @@ import { type Deletion, deletions, type Entry, type Search } from "../effect.ts"
 import { ANY, all, folders, named, not, type Test } from "./entry-tests.ts";
 import { whereTest } from "./where-object.ts";
 
+const KEEPS_EVERY_ITEM = /^sort-object|^select-object -exp\w* fullname$/i;
+
 function searchFor(tests: readonly Test[], maxDepth: number, seesHidden: boolean): Search {
   const { selective, passes } = all(tests);
   // Git marks its folder hidden on Windows, and pwsh hides dot files elsewhere.
@@ -63,7 +65,7 @@ function deletionsOfListing(word: Word, recursive: boolean): Deletion[] | undefi
     if (stage.program === "dir") return deletionsOfDir(stage, recursive);
     const test = stage.program === "where-object" ? whereTest(texts(stage.args)) : undefined;
     if (test) tests.push(test);
-    else if (stage.program !== "sort-object") return undefined;
+    else if (!KEEPS_EVERY_ITEM.test([stage.program, ...texts(stage.args)].join(" "))) return undefined;
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import type { Redirect } from "../command.ts";
+import { type Redirect, UNKNOWN } from "../command.ts";
 import type { Effort } from "../windows/effort.ts";
 
 export type Statement = Simple | Loop | Sequence;
@@ -80,7 +80,8 @@ export class LineParser {
       this.take(/[^)]/y);
     }
     this.openGroups--;
-    if (this.take(/[^\S\n]*(?=\d?[<>])/y)) statements.push(this.simple());
+    // A redirection after the bracket takes what the group prints, where one with no command would empty its file.
+    if (this.take(/[^\S\n]*(?=\d?[<>])/y)) statements.push({ ...this.simple(), line: UNKNOWN });
     return { kind: "sequence", statements, operators: [] };
   }
 

@@ -1,4 +1,5 @@
 import { literal, unknownWord, type Word } from "../command.ts";
+import { escapeWildcards } from "../wildcard.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Scope } from "./scope.ts";
 import type { Node } from "./syntax.ts";
@@ -14,6 +15,15 @@ export function comparisonWords(test: Node, scope: Scope): Word[] {
   if (test.kind === "variable" && /^(?:_|psitem)$/i.test(test.name)) return [literal("_")];
   if (test.kind === "member" && test.name === "trim") return comparisonWords(test.target, scope);
   if (test.kind === "member" && !test.args) return [literal(test.name)];
+  if (
+    test.kind === "member" &&
+    /^(?:startswith|endswith|contains)$/.test(test.name) &&
+    test.args?.[0]?.kind === "text"
+  ) {
+    const [before, after] = [test.name === "startswith" ? "" : "*", test.name === "endswith" ? "" : "*"];
+    const pattern = literal(before + escapeWildcards(test.args[0].text) + after);
+    return [...comparisonWords(test.target, scope), literal("-like"), pattern];
+  }
   if (test.kind !== "operation") return [unknownWord()];
   const negated = /^prefix (?:!|-not)$/i.test(test.rest[0]?.[0] ?? "");
   if (negated) return [literal("-not"), ...comparisonWords(test.rest[0]?.[1] ?? test.first, scope)];

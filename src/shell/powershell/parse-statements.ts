@@ -5,7 +5,7 @@ import type { Scanner } from "./scanner.ts";
 import { type Block, type Branch, NOTHING, type Node, type Parameter } from "./syntax.ts";
 
 const KEYWORD =
-  /(?:if|foreach|for|while|do|switch|try|trap|begin|process|end|clean|dynamicparam|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)/iy;
+  /(?:if|foreach|for|while|do|switch|try|trap|function|filter|class|enum|using|return|throw|exit|break|continue)(?=[\s;(){}]|$)|(?:begin|process|end|clean|dynamicparam)(?=\s*\{)/iy;
 
 export function parseScript(scanner: Scanner): Block {
   return parseBlock(scanner, /(?!)/y);
