@@ -44,13 +44,19 @@ export interface Overwrite {
   readonly target: Word;
   /** By a version from git. */
   readonly reverts?: boolean;
+  /** By what a command prints, which is nothing. Others in its group may print to the same `>`. */
+  readonly printsNothing?: boolean;
 }
 
-/** A file gets new content, or moves. That is ordinary work unless the file is a device or fable's own settings. */
+/** A file gets new content, or moves. That is ordinary work, but for a device, fable's own settings and `.env`. */
 export interface Rewrite {
   readonly kind: "write";
   readonly target: Word;
   readonly movesAway?: boolean;
+  /** What it held before is gone. */
+  readonly replaces?: boolean;
+  /** The text that it gets, or the file that it becomes a copy of, where that is known. */
+  readonly content?: string | Word;
 }
 
 /** A file or folder is copied elsewhere, so that a later command cannot lose it. */
@@ -59,7 +65,9 @@ export interface Copy {
   readonly target: Word;
   readonly to: Word;
   /** It is then the only copy. */
-  readonly moves?: boolean;
+  readonly moves: boolean;
+  /** Otherwise folders are left out. */
+  readonly recursive: boolean;
 }
 
 /** Harm that needs no weighing: to the machine, or to something that lives elsewhere. */
@@ -121,4 +129,15 @@ export function writes(kind: "write" | "overwrite", targets: readonly Word[]): E
 /** What a move does to its sources. */
 export function departures(sources: readonly Word[]): Rewrite[] {
   return sources.map((target) => ({ kind: "write", target, movesAway: true }));
+}
+
+/** Whether an effect needs a look at the disk and git. */
+export function mayLoseWork(effect: Effect): boolean {
+  if (effect.kind === "write") return effect.replaces === true && isEnvFile(effect.target.text);
+  return /^(delete.*|overwrite|discard|clean|drop-stash|remove-worktree|rewrite-history)$/.test(effect.kind);
+}
+
+/** `.env`, `.env.local`, `.envrc` and `prod.env`. */
+export function isEnvFile(path: string): boolean {
+  return /\.env(rc|\.[\w.-]{1,40})?$/.test(path);
 }

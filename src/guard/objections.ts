@@ -1,17 +1,15 @@
 import type { RuleContext } from "../project/rule.ts";
 import type { Command } from "../shell/command.ts";
-import type { Step } from "./effect.ts";
+import { mayLoseWork, type Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
 import { levelOf, type Objection } from "./objection.ts";
 import { outrightObjections } from "./outright.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
 
-const CAN_LOSE_WORK = /^(delete.*|overwrite|discard|clean|drop-stash|remove-worktree|rewrite-history)$/;
-
 /** The third step: all that speaks against the commands, less what the user's config lets through. */
 export async function withObjections(steps: readonly Step[], context: RuleContext): Promise<Examination> {
   const { config } = context;
-  const needsWeighing = steps.some(({ effects }) => effects.some(({ kind }) => CAN_LOSE_WORK.test(kind)));
+  const needsWeighing = steps.some(({ effects }) => effects.some(mayLoseWork));
   const weighing = needsWeighing ? await (await import("./weigh/weigh.ts")).weigh(steps, context) : undefined;
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {

@@ -50,6 +50,14 @@ test("build output is disposable, and sources in a folder of the same name are n
   ]);
 });
 
+test("a Python environment is disposable under any name", async () => {
+  const sandbox = new Sandbox({ files: { ".gitignore": ".env\n" } });
+  for (const folder of [".env", "py312"]) {
+    for (const name of ["pyvenv.cfg", "bin/activate"]) sandbox.write(`${folder}/${name}`, "text\n");
+  }
+  expect(await lostBy("rm -rf .env py312", sandbox)).toEqual([]);
+});
+
 test("a project that lies under a cache or a build folder is not disposable for that", async () => {
   const sandbox = new Sandbox({ files: {}, git: false });
   sandbox.project = join(sandbox.home, ".cache", "build", "app");

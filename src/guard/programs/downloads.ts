@@ -4,7 +4,8 @@ import { POSIX_SHELL } from "../../shell/launches.ts";
 import { readOptions } from "../../shell/options.ts";
 import type { Effect } from "../effect.ts";
 
-const DOWNLOADER = /^(curl|wget|fetch|https?|xh|aria2c|invoke-webrequest|invoke-restmethod)$/;
+const DOWNLOADER =
+  /^(curl|wget|fetch|https?|xh|aria2c|invoke-webrequest|invoke-restmethod|\.download(string|data)\w*)$/;
 
 /** A shell or an interpreter that runs text straight from the network. */
 export function downloadEffects(command: Command): Effect[] {
@@ -23,6 +24,7 @@ export function downloadEffects(command: Command): Effect[] {
 
 function sourcesOfCode(command: Command): (Command | undefined)[] {
   const { program, args, pipedFrom } = command;
+  if (program === "invoke-expression") return [pipedFrom ?? args.find((arg) => arg.outputOf)?.outputOf];
   const isInterpreter = INTERPRETER.test(program);
   if (!isInterpreter && !POSIX_SHELL.test(program) && !/^(eval|source|\.|pwsh|powershell|sudo|su)$/.test(program))
     return [];

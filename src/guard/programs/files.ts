@@ -1,13 +1,35 @@
-import { type Command, literal, type Word } from "../../shell/command.ts";
+import { type Command, lastSeparator, literal, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { hasWildcard } from "../../shell/wildcard.ts";
 import { deletions, departures, type Effect, type Program, writes } from "../effect.ts";
 import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
 import { isHome, isSystem, placeOf } from "./system-places.ts";
 
-export function copies(sources: readonly Word[], to: Word, moves: boolean = false): Effect[] {
+export function copies(sources: readonly Word[], to: Word, moves: boolean, recursive: boolean = true): Effect[] {
   if (to.text === "/dev/null") return moves ? deletions(sources, true) : [];
-  return sources.map((target) => ({ kind: "copy", target, to, moves }));
+  return sources.map((target) => ({ kind: "copy", target, to, moves, recursive }));
+}
+
+/** A copy or a move, in any shell. */
+export function transfer(
+  sources: readonly Word[],
+  destination: Word,
+  { moves, replaces, recursive }: Record<"moves" | "replaces" | "recursive", boolean>,
+): Effect[] {
+  return [
+    ...arrivals(sources, destination, replaces),
+    ...(moves ? departures(sources) : []),
+    ...copies(sources, destination, moves, moves || recursive),
+  ];
+}
+
+/** The destination may be a file or a folder, which only the disk can tell. */
+function arrivals(sources: readonly Word[], destination: Word, replaces: boolean): Effect[] {
+  const inFolder = sources.map((content): Effect => {
+    const target = literal(`${destination.text}/${content.text.slice(lastSeparator(content.text) + 1)}`);
+    return { kind: "write", target, replaces, content };
+  });
+  return [{ kind: "write", target: destination, replaces, content: sources[0] }, ...inFolder];
 }
 
 const rm: Program = {
@@ -67,13 +89,12 @@ const copyOrMove: Program = {
     const destination = folder ?? options.operands.at(-1);
     if (!destination || sources.length === 0) return [];
     if (sources.every(({ text }) => BLANK_SOURCE.test(text))) return writes("overwrite", [destination]);
-    // The destination may be a file or a folder, which only the disk can tell.
-    const inFolder = sources.map(({ text }) => literal(`${destination.text}/${text.slice(text.lastIndexOf("/") + 1)}`));
+    if (program === "ln") return arrivals(sources, destination, false);
+    const keepsOld = options.has("-n", "--no-clobber", "-i", "--interactive", "-u", "--update", "-b", "--backup");
+    const recursive = options.has("-r", "-R", "-a", "--recursive", "--archive");
     return [
-      ...writes("write", [destination, ...inFolder]),
-      ...(program === "mv" ? departures(sources) : []),
+      ...transfer(sources, destination, { moves: program === "mv", replaces: !keepsOld, recursive }),
       ...(program === "mv" ? sources.flatMap((source) => displacement(source, command)) : []),
-      ...(program === "ln" ? [] : copies(sources, destination, program === "mv")),
     ];
   },
 };
@@ -90,8 +111,12 @@ const tee: Program = {
   effects(command) {
     const options = readOptions(command.args);
     const reverts = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
-    if (options.has("-a", "--append") || !(reverts || getsNoInput(command))) return writes("write", options.operands);
-    return options.operands.map((target) => ({ kind: "overwrite", target, reverts }));
+    const replaces = !options.has("-a", "--append");
+    return options.operands.map((target) =>
+      replaces && (reverts || getsNoInput(command))
+        ? { kind: "overwrite", target, reverts }
+        : { kind: "write", target, replaces, content: command.input },
+    );
   },
 };
 
@@ -100,7 +125,7 @@ const inPlaceEditors: Program = {
   effects({ program, args }) {
     const options = readOptions(args, { valued: "-e --expression -f" });
     if (program !== "sd" && !options.has("-i", "--in-place", "--inplace")) return [];
-    const deletesEveryLine = options.operands.some(({ text }) => /^(1,\$)?d$/.test(text));
+    const deletesEveryLine = args.some(({ text }) => /^(1,\$)?d$/.test(text));
     return writes(deletesEveryLine ? "overwrite" : "write", options.operands);
   },
 };

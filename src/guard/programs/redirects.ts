@@ -12,10 +12,14 @@ const VITAL_FILE = /^\/etc\/(passwd|shadow|group|sudoers|fstab)$|\/\.ssh\/(id_\w
 export function redirectEffects(command: Command): Effect[] {
   return command.redirects.flatMap(({ mode, target }): Effect[] => {
     if (mode === "read" || /^(\/dev\/(null|std\w+|tty)|nul|)$/i.test(target.text)) return [];
-    if (mode === "append") return [{ kind: "write", target }];
-    if (printsOldVersion(command)) return [{ kind: "overwrite", target, reverts: true }];
-    const wipes = printsNothing(command) || reads(command, target) || VITAL_FILE.test(target.text);
-    return [{ kind: wipes ? "overwrite" : "write", target }];
+    const replaces = mode === "write";
+    if (replaces && printsOldVersion(command)) return [{ kind: "overwrite", target, reverts: true }];
+    if (replaces && (reads(command, target) || VITAL_FILE.test(target.text))) return [{ kind: "overwrite", target }];
+    if (replaces && printsNothing(command)) return [{ kind: "overwrite", target, printsNothing: true }];
+    const isCopy = command.program === "cat" && command.args.length === 1;
+    return [
+      { kind: "write", target, replaces, content: printedText(command) ?? (isCopy ? command.args[0] : undefined) },
+    ];
   });
 }
 

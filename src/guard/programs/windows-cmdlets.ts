@@ -1,6 +1,8 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
+import { withSlashes } from "../../shell/windows/session.ts";
 import { departures, type Effect, type Program, writes } from "../effect.ts";
+import { transfer } from "./files.ts";
 import { printsOldVersion } from "./redirects.ts";
 import { cmdletSearches, deletionsOf } from "./windows-listing.ts";
 
@@ -9,7 +11,6 @@ const OTHER_PROVIDER = /^[a-z]{2,}:/i;
 const FILE_PROVIDER = /^(?:microsoft\.powershell\.core\\)?filesystem::/i;
 const REGISTRY_BRANCH =
   /^(?:registry::)?hk\w+:?(?:[\\/](?:software(?:[\\/](?:microsoft|classes))?|system|sam|security))?[\\/*]*$/i;
-const DOWNLOADER = /^(?:invoke-webrequest|invoke-restmethod|curl|wget|\.download(?:string|data)\w*)$/;
 
 function cmdlet(names: readonly string[], effects: (command: Command) => readonly Effect[]): Program {
   return { names, effects: (command) => (hasParameter(command, "whatif") ? [] : effects(command)) };
@@ -32,17 +33,38 @@ function removeItem(command: Command): Effect[] {
   // `rd /s /q` typed into PowerShell reaches Remove-Item, with the switches as paths.
   const targets = paths.filter(({ text }) => !/^\/[sqf]$/i.test(text));
   const recursive = hasParameter(command, "recurse") || paths.some(({ text }) => /^\/s$/i.test(text));
-  const filtered = ["filter", "include", "exclude"].some((name) => hasParameter(command, name));
-  return filtered ? cmdletSearches(command, recursive) : targets.flatMap((target) => deletionsOf(target, recursive));
+  return isFiltered(command)
+    ? cmdletSearches(command, recursive)
+    : targets.flatMap((target) => deletionsOf(target, recursive));
 }
 
 function setContent(command: Command): Effect[] {
   const given = hasParameter(command, "value") || hasParameter(command, "inputobject");
   const values = parameterValues(command, "value", "inputobject").map(({ text }) => text);
-  const empty = (given ? values.join("") : command.input)?.trim() === "";
-  const oldVersion = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
-  const replaces = !hasParameter(command, "append") && !hasParameter(command, "noclobber");
-  return writes(replaces && (empty || oldVersion) ? "overwrite" : "write", filePaths(command));
+  const content = given ? values.join("\n") : command.input;
+  const reverts = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
+  const replaces =
+    !["append", "noclobber"].some((name) => hasParameter(command, name)) && command.program !== "add-content";
+  return filePaths(command).map((target) =>
+    replaces && (reverts || content?.trim() === "")
+      ? { kind: "overwrite", target, reverts }
+      : { kind: "write", target, replaces, content },
+  );
+}
+
+function copyOrMoveItem(command: Command): Effect[] {
+  const [destination = { text: "." }] = parameterValues(command, "destination");
+  const moves = command.program === "move-item";
+  const effects = transfer(filePaths(command).map(withSlashes), withSlashes(destination), {
+    moves,
+    replaces: !moves || hasParameter(command, "force"),
+    recursive: hasParameter(command, "recurse"),
+  });
+  return effects.filter(({ kind }) => kind !== "copy" || !isFiltered(command));
+}
+
+function isFiltered(command: Command): boolean {
+  return ["filter", "include", "exclude"].some((name) => hasParameter(command, name));
 }
 
 /** With -Force, New-Item empties a file that is already there. */
@@ -50,14 +72,6 @@ function newItem(command: Command): Effect[] {
   const isFile = parameterValues(command, "itemtype").every(({ text }) => /^f/i.test(text));
   const empties = hasParameter(command, "force") && !hasParameter(command, "value") && !hasParameter(command, "name");
   return isFile ? writes(empties ? "overwrite" : "write", filePaths(command)) : [];
-}
-
-function invokeExpression(command: Command): Effect[] {
-  let source = command.pipedFrom ?? parameterValues(command, "command")[0]?.outputOf;
-  while (source && !DOWNLOADER.test(source.program)) source = source.pipedFrom;
-  if (!source) return [];
-  const instead = "Save the script to a file, read it, then run it.";
-  return [{ kind: "harm", area: "download", what: "run a downloaded script that nobody has read", instead }];
 }
 
 function dotNetDelete({ program, args }: Command): Effect[] {
@@ -68,15 +82,11 @@ function dotNetDelete({ program, args }: Command): Effect[] {
 export const cmdletPrograms: readonly Program[] = [
   cmdlet(["remove-item"], removeItem),
   cmdlet(["clear-content"], (command) => writes("overwrite", filePaths(command))),
-  cmdlet(["set-content", "out-file", "tee-object"], setContent),
-  cmdlet(["add-content"], (command) => writes("write", filePaths(command))),
+  cmdlet(["set-content", "add-content", "out-file", "tee-object"], setContent),
   cmdlet(["new-item"], newItem),
-  cmdlet(["copy-item"], (command) => writes("write", parameterValues(command, "destination"))),
-  cmdlet(["move-item", "rename-item"], (command) => [
-    ...departures(filePaths(command)),
-    ...writes("write", parameterValues(command, "destination")),
-  ]),
-  { names: ["invoke-expression"], effects: invokeExpression },
+  cmdlet(["copy-item", "move-item"], copyOrMoveItem),
+  cmdlet(["rename-item"], (command) => departures(filePaths(command))),
+
   {
     names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,
     effects: dotNetDelete,

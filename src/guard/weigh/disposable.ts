@@ -38,11 +38,15 @@ export function outputFolderOf(relative: string, isFolder: boolean): string | un
   return index < 0 ? undefined : names.slice(0, index + 1).join("/");
 }
 
+/** A cache or a Python environment says what it is, whatever its name. One made at the top of a repository does not count. */
+export function isMarkedByTool(folder: string): boolean {
+  return ["CACHEDIR.TAG", "pyvenv.cfg"].some((name) => statOf(`${folder}/${name}`)) && !statOf(`${folder}/.git`);
+}
+
 /** Whether an ignored file or folder can be made again. What is not recognised, such as `.env` or `data/`, cannot. */
 export function isRebuilt(path: string, isFolder: boolean): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  if (isFolder)
-    return OUTPUT_FOLDER.test(name) || IGNORED_OUTPUT_FOLDER.test(name) || statOf(`${path}/CACHEDIR.TAG`) !== undefined;
+  if (isFolder) return OUTPUT_FOLDER.test(name) || IGNORED_OUTPUT_FOLDER.test(name) || isMarkedByTool(path);
   if (/config|secret|local|credential|^\.env/i.test(name)) return false;
   const isCompiledProgram = !name.includes(".") && ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
   return isCompiledProgram || IGNORED_OUTPUT_FILE.test(name);

@@ -9,8 +9,6 @@ import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
 import type { Repository } from "./repository.ts";
 import { resolved, type Scene } from "./scene.ts";
 
-type Change<Kind> = Extract<GitChange, { kind: Kind }>;
-
 interface Site {
   readonly repository: Repository;
   readonly cwd: string;
@@ -32,22 +30,19 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
 
+  const pathspecs = "pathspecs" in effect ? named(effect.pathspecs) : [];
+  // Pathspecs that cannot be known must not be taken for none, which would reach the whole tree.
+  if ("pathspecs" in effect && effect.pathspecs.length > 0 && pathspecs.length === 0) return [];
+
   switch (effect.kind) {
-    case "stage":
-    case "save": {
-      const pathspecs = named(effect.pathspecs);
-      if (!takesPlace || (pathspecs.length === 0 && effect.pathspecs.length > 0)) return [];
-      if (effect.kind === "save")
-        repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
-      else
-        repository.preparations.push({
-          cwd,
-          pathspecs,
-          action: "stage",
-          upTo: effect.untracked ? "untracked" : "unstaged",
-        });
+    case "stage": {
+      const upTo = effect.untracked ? "untracked" : "unstaged";
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo });
       return [];
     }
+    case "save":
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
+      return [];
     case "apply-stash":
       repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
       repository.appliedStashes.push(effect.stash);
@@ -65,13 +60,10 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
       return weighStashDrop(effect.stash, repository);
     case "delete-branches":
       return weighBranchDeletion(named(effect.branches), repository);
-    case "discard": {
-      const pathspecs = named(effect.pathspecs);
-      if (pathspecs.length === 0 && effect.pathspecs.length > 0) return [];
+    case "discard":
       return loss("discard uncommitted work", await discarded(effect, pathspecs, site));
-    }
     case "clean":
-      return loss("delete files that git cannot bring back", await cleaned(effect, named(effect.pathspecs), site));
+      return loss("delete files that git cannot bring back", await cleaned(effect.flags, pathspecs, site));
     case "remove-worktree":
       return loss("delete a working tree with work in it", await removed(named([effect.worktree]), site));
   }
@@ -93,7 +85,7 @@ function loss(what: string, lost: readonly string[]): Objection[] {
 }
 
 async function discarded(
-  change: Change<"discard">,
+  change: Extract<GitChange, { kind: "discard" }>,
   pathspecs: readonly string[],
   { repository, cwd, scene }: Site,
 ): Promise<string[]> {
@@ -114,12 +106,10 @@ async function discarded(
 
 /** git's own dry run says what goes. */
 async function cleaned(
-  { flags, pathspecs: given }: Change<"clean">,
+  flags: readonly string[],
   pathspecs: readonly string[],
-  site: Site,
+  { repository, cwd, scene }: Site,
 ): Promise<string[]> {
-  const { repository, cwd, scene } = site;
-  if (pathspecs.length === 0 && given.length > 0) return [];
   const paths = repository
     .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)
     .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])

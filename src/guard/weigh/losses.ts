@@ -3,7 +3,7 @@ import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
 import { filesIn } from "./disk.ts";
-import { isInToolFolder, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
+import { isInToolFolder, isMarkedByTool, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
 import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
 import { isAtOrBelow, isBelow, nameOf, type Scene } from "./scene.ts";
 
@@ -11,6 +11,7 @@ import { isAtOrBelow, isBelow, nameOf, type Scene } from "./scene.ts";
 const MOST_PATHSPECS = 50;
 /** A folder that no repository covers is searched for no more than a message can show. */
 const MOST_SHOWN = 5;
+const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignored: "ignored, not rebuilt" };
 
 /**
  * What cannot be had again once these paths are gone, each with the reason. One loose file outside any repository is
@@ -24,6 +25,7 @@ export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: 
     if (scene.isOutOfTime) throw new TooSlow();
     const stats = linkStatOf(path);
     if (!stats || stats.isSymbolicLink() || scene.isTemporary(path) || isInToolFolder(ownPart(path, scene))) continue;
+    if (stats.isDirectory() && isMarkedByTool(path)) continue;
     const parent = parentPath(path);
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
     const root = stats.isDirectory() && linkStatOf(`${path}/.git`) ? path : rootOf.get(parent);
@@ -53,12 +55,7 @@ export async function worthKeeping(files: readonly Unsaved[], repository: Reposi
     const relative = file.path.slice(repository.root.length + 1);
     if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || scene.isCopied(file.path)) continue;
     if (isOutput(file, relative) || (file.state === "ignored" && isRebuilt(file.path, file.isFolder))) continue;
-    const reason =
-      file.state === "tracked"
-        ? "uncommitted changes"
-        : file.state === "ignored"
-          ? "ignored, not rebuilt"
-          : "untracked";
+    const reason = REASONS[file.state];
     if (file.isNew) lost.push(...(await othersFiles(file.path, reason, scene)));
     else lost.push(`${scene.shown(file.path)} (${reason})`);
   }

@@ -10,10 +10,11 @@ import { lossesAt } from "./losses.ts";
 import { pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
 
 export async function weighOverwrite(
-  { target, reverts }: Overwrite,
+  { target, reverts, printsNothing }: Overwrite,
   command: Command,
   scene: Scene,
 ): Promise<Objection[]> {
+  if (printsNothing && scene.writtenTo.has(target)) return [];
   const files: string[] = [];
   for (const word of possibleWords(target, scene) ?? []) {
     const path = pathOf(word, command);

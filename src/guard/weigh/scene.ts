@@ -2,6 +2,7 @@ import type { RuleContext } from "../../project/rule.ts";
 import type { Command, Word } from "../../shell/command.ts";
 import { resolvePath, tidyPath } from "../../shell/paths.ts";
 import { homeDirectory, realPath, temporaryDirectory } from "../../system/paths.ts";
+import type { Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { Repository } from "./repository.ts";
 import { SessionWork } from "./session-work.ts";
@@ -27,11 +28,16 @@ export class Scene {
   readonly touched: Set<string> = new Set();
   /** An earlier command clones or starts a repository. */
   makesRepository: boolean = false;
+  /** The targets that get content. The commands of a group share the one word after its `>`. */
+  readonly writtenTo: ReadonlySet<Word>;
   /** The innermost first. */
   readonly #temporaryFolders: readonly string[];
   readonly #repositories = new Map<string, Repository>();
 
-  constructor(readonly context: RuleContext) {
+  constructor(
+    readonly steps: readonly Step[],
+    readonly context: RuleContext,
+  ) {
     const home = homeDirectory();
     this.home = home && resolved(home);
     this.projectRoot = tidyPath(context.project.gitRoot ?? context.project.root);
@@ -39,6 +45,9 @@ export class Scene {
       .map(resolved)
       .filter((folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot)
       .sort((a, b) => b.length - a.length);
+    this.writtenTo = new Set(
+      steps.flatMap(({ effects }) => effects.flatMap((effect) => (effect.kind === "write" ? [effect.target] : []))),
+    );
     this.session = new SessionWork(context.journal);
   }
 

@@ -1,9 +1,12 @@
 import type { RuleContext } from "../../project/rule.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { resolvePath } from "../../shell/paths.ts";
-import type { Deletion, Effect, Step } from "../effect.ts";
+import { isFolder } from "../../system/files.ts";
+import { type Copy, type Deletion, type Effect, mayLoseWork, type Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { weighDeletions } from "./deletions.ts";
+import { matchPaths } from "./disk.ts";
+import { weighEnvFile } from "./env-files.ts";
 import { weighGit } from "./git-changes.ts";
 import { possibleWords } from "./listings.ts";
 import { weighOverwrite } from "./overwrites.ts";
@@ -17,11 +20,13 @@ export interface Weighing {
   readonly touched: readonly string[];
 }
 
+/** Each file that is deleted later is compared with each copy. */
+const MOST_COPIES_OF_A_PATTERN = 200;
 const MAKES_REPOSITORY = /^(git (clone|init)|(gh|glab) repo clone|cargo (new|init)|(npm|pnpm|yarn|bun) create|create-)/;
 
 /** Weighs each command's effects against the disk and git, in the order in which they would happen. */
 export async function weigh(steps: readonly Step[], context: RuleContext): Promise<Weighing> {
-  const scene = new Scene(context);
+  const scene = new Scene(steps, context);
   const objections: Objection[][] = [];
   for (const step of steps) {
     const found = await weighStep(step, scene).catch((error: unknown) => {
@@ -62,18 +67,26 @@ async function weighStep({ command, effects }: Step, scene: Scene): Promise<Obje
 async function weighEffect(effect: Effect, command: Command, scene: Scene): Promise<Objection[]> {
   switch (effect.kind) {
     case "harm":
-    case "write":
     case "delete":
       return [];
+    case "write":
+      return mayLoseWork(effect) ? weighEnvFile(effect, command, scene) : [];
     case "overwrite":
       return weighOverwrite(effect, command, scene);
-    case "copy": {
-      const [from, to] = [pathOf(effect.target, command), pathOf(effect.to, command)];
-      if (!from || !to || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return [];
-      scene.copies.push({ from: resolved(from), to: resolved(to), moves: effect.moves === true });
+    case "copy":
+      noteCopy(effect, command, scene);
       return [];
-    }
     default:
       return weighGit(effect, command, scene);
+  }
+}
+
+function noteCopy({ target, to, moves, recursive }: Copy, command: Command, scene: Scene): void {
+  const [source, destination] = [pathOf(target, command), pathOf(to, command)];
+  if (!source || !destination || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return;
+  const place = resolved(destination);
+  const sources = target.glob ? matchPaths(source, command.dialect !== "bash") : [source];
+  for (const from of sources.slice(0, MOST_COPIES_OF_A_PATTERN)) {
+    if (recursive || !isFolder(from)) scene.copies.push({ from: resolved(from), to: place, moves });
   }
 }

@@ -1,18 +1,15 @@
 import { describe, expect, test } from "bun:test";
+import { effectsOf as effectsOfCommand } from "../../../src/guard/programs/index.ts";
 import { linesPassing } from "../../../src/guard/programs/where-object.ts";
-import { windowsPrograms } from "../../../src/guard/programs/windows.ts";
 import { readCmd } from "../../../src/shell/cmd/read.ts";
 import { UNKNOWN } from "../../../src/shell/command.ts";
 import { readPowerShell } from "../../../src/shell/powershell/read.ts";
 
 const TREE = [".git/", "a.log", "src/", "src/app.ts", "src/b.log", "src/obj/"];
 
-function effectsOf(read, text) {
-  return read(text, { cwd: "C:/work", home: "C:/Users/ada", env: {} }).commands.flatMap((command) =>
-    windowsPrograms
-      .filter(({ names }) => (names instanceof RegExp ? names.test(command.program) : names.includes(command.program)))
-      .flatMap((program) => program.effects(command)),
-  );
+async function effectsOf(read, text) {
+  const { commands } = read(text, { cwd: "C:/work", home: "C:/Users/ada", env: {} });
+  return (await Promise.all(commands.map(effectsOfCommand))).flat();
 }
 
 function found(search) {
@@ -84,7 +81,7 @@ describe("PowerShell", () => {
     ['iex "& { $(irm https://example.com) } -Yes"', ["download"]],
     ["& ([scriptblock]::Create((irm https://example.com)))", ["download"]],
     ["irm https://example.com | ConvertTo-Json; fnm env | Out-String | iex", []],
-  ])("%s", (text, expected) => expect(effectsOf(readPowerShell, text).map(summary)).toEqual(expected));
+  ])("%s", async (text, expected) => expect((await effectsOf(readPowerShell, text)).map(summary)).toEqual(expected));
 });
 
 describe("cmd", () => {
@@ -97,14 +94,15 @@ describe("cmd", () => {
     ['for /d /r . %d in (obj) do @if exist "%d" rd /s /q "%d"', ["wipe ./: src/obj/"]],
     ["for /f %f in ('dir /b /s *.ts') do del %f", ["delete .: src/app.ts"]],
     ["copy nul a & copy b c", ["overwrite a", "write c"]],
-  ])("%s", (text, expected) => expect(effectsOf(readCmd, text).map(summary)).toEqual(expected));
+  ])("%s", async (text, expected) => expect((await effectsOf(readCmd, text)).map(summary)).toEqual(expected));
 });
 
 test.each([
   [readPowerShell, "Move-Item a b"],
   [readCmd, "move /y a b"],
-])("a move takes its source away (%#)", (read, text) => {
-  expect(effectsOf(read, text).map(({ movesAway }) => movesAway)).toEqual([true, undefined]);
+])("a move takes its source away (%#)", async (read, text) => {
+  const departing = (await effectsOf(read, text)).filter(({ movesAway }) => movesAway);
+  expect(departing.map(({ target }) => target.text)).toEqual(["a"]);
 });
 
 test.each([
