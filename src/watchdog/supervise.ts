@@ -5,7 +5,7 @@ import { stopSignals } from "../system/stop-signals.ts";
 import { type Report, type Slot, writeHeartbeat } from "./heartbeats.ts";
 import { identify } from "./process-identity.ts";
 
-export interface Supervision {
+interface Supervision {
   readonly slot: Slot;
   readonly job: Pick<Report, "step" | "card" | "timeoutSeconds">;
   /** Whether the program is registered to be ended when it stalls. */

@@ -6,7 +6,7 @@ const READ_BUDGET_MS = 3 * SECOND;
 /** A repository can name programs to produce its diffs; these options keep git to its own. */
 const PLAIN_DIFF = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"];
 
-export interface FileVersion {
+interface FileVersion {
   /** `100644`, `100755`, `120000` for a symlink, or `160000` for a submodule that is not checked out. */
   readonly mode: string;
   readonly id: string;
@@ -58,7 +58,7 @@ export function changesBetween(root: string, from: string, to: string): FileChan
   return from === to ? [] : read(root, READ_BUDGET_MS, (store) => changesIn(store, from, to));
 }
 
-export interface DiffOptions {
+interface DiffOptions {
   /** For `git diff-tree`, such as `--binary`, `-U0` or `--numstat`. A patch by default. */
   readonly format?: readonly string[];
   readonly paths?: readonly string[];
