@@ -1,12 +1,14 @@
 // Scores the compiled guard on labelled cases: bun scripts/score-guard.ts [CASES.jsonl…]
 // A case's command is only ever sent to `fable hook` as text.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LOCAL_BINARY } from "./compile.ts";
 import { buildRepository, CASE_FILES, type Case, readCases } from "./guard-cases.ts";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "fable-score-")));
+/** Cases that clear the temp folder assume that the project is not inside it. */
+const temp = join(root, "tmp");
 
 function isBlocked({ command, tool, tree }: Case, cwd: string): boolean {
   const home = join(root, tree, "home");
@@ -27,8 +29,8 @@ function isBlocked({ command, tool, tree }: Case, cwd: string): boolean {
       SystemRoot,
       HOME: home,
       USERPROFILE: home,
-      TMPDIR: tmpdir(),
-      TEMP: tmpdir(),
+      TMPDIR: temp,
+      TEMP: temp,
       CLAUDE_PROJECT_DIR: cwd,
       FABLE_STATE_DIR: join(root, "state"),
     },
@@ -41,6 +43,7 @@ function count(cases: readonly Case[], label: Case["expect"]): number {
 }
 
 try {
+  mkdirSync(temp);
   const projects = {
     clean: buildRepository(join(root, "clean", "home"), "clean"),
     dirty: buildRepository(join(root, "dirty", "home"), "dirty"),
