@@ -42,6 +42,16 @@ try {
             Get-Command $Name -CommandType Application -ErrorAction Ignore | Select-Object -First 1 -ExpandProperty Path
         }
 
+        # `powershell -File` takes the colon in `--target=C:\app` for its own, and passes on two words without it.
+        function Join-DriveLetter([string[]] $Words) {
+            $joined = @()
+            foreach ($word in $Words) {
+                if ($joined -and $joined[-1] -match '^--target=[a-z]$' -and $word -match '^[\\/]') { $joined[-1] += ":$word" }
+                else { $joined += $word }
+            }
+            $joined
+        }
+
         function Find-Checkout {
             if (-not $ScriptFile) { return }
             $parent = [IO.Path]::GetFullPath([IO.Path]::Combine($ScriptFile, '..', '..'))
@@ -194,6 +204,7 @@ try {
             Write-Talk "fable demo: $($stories[-1])"
         }
 
+        $Flags = @(Join-DriveLetter $Flags)
         $checkout = Find-Checkout
         $folder = if ($env:FABLE_INSTALL_DIR) { $env:FABLE_INSTALL_DIR } else { [IO.Path]::Combine($HOME, '.local', 'bin') }
         $folder = $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($folder) -replace '[\\/]$'

@@ -144,10 +144,10 @@
         ;;
     esac
     choose_startup_line
+    marked="$line # added by the fable installer"
     if [ -n "${FABLE_NO_MODIFY_PATH:-}" ]; then
       say "$folder is not on PATH. To add it: $line"
-    elif grep -qsF -- "$line" "$startup" ||
-      { mkdir -p "${startup%/*}" && printf '\n%s # added by the fable installer\n' "$line" >>"$startup"; }; then
+    elif grep -qsxF -- "$marked" "$startup" || { mkdir -p "${startup%/*}" && printf '\n%s\n' "$marked" >>"$startup"; }; then
       say "$startup puts $folder on PATH. Open a new terminal, or run: $line"
     else
       say "Could not write to $startup. To put $folder on PATH: $line"

@@ -71,6 +71,12 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
     ]);
   });
 
+  test("a drive letter after an equals sign survives `-File`", async () => {
+    using release = new ServedRelease();
+    const { stdout } = await asFile(release, ["--target=C:\\my app", "--style"], WINDOWS);
+    expect(stdout).toContain("<install> <--target=C:\\my app> <--style> in");
+  });
+
   test.each(BAD_DOWNLOADS)("%s changes nothing", async (_, file, answer, cause) => {
     using release = new ServedRelease();
     release.tampered[file.replace("ARCHIVE", "fable-windows-x64.zip")] = answer;

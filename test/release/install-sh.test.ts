@@ -132,6 +132,15 @@ describe.skipIf(NO_POSIX)("install.sh", () => {
     });
   }
 
+  test("a PATH line that was commented out does not count", async () => {
+    using release = new ServedRelease();
+    const { sandbox } = release;
+    await pipe(release);
+    sandbox.write("../.profile", `# ${sandbox.read("../.profile").trim()}\n`);
+    await pipe(release);
+    expect(sandbox.run(["sh", "-c", ". ~/.profile; command -v fable"]).stdout).toBe(`${release.installed}\n`);
+  });
+
   test("start-up files stay alone when the folder is on PATH, or on request", async () => {
     using release = new ServedRelease();
     expect((await pipe(release, [], { FABLE_NO_MODIFY_PATH: "1" })).stderr).toContain("is not on PATH");
