@@ -31,12 +31,27 @@ function rulesFor(commands: readonly string[]): string[] {
   ]);
 }
 
-/** Whatever would stop the work is found here, before anything is written. */
-export function planInit({ root, gitRoot }: Project, scaffold: Scaffold, checks: readonly string[]): InitPlan {
+/** A repository of dotfiles, or the `.fable/` that a run has left in a folder of projects, can make that the root. */
+function refuseWideRoot({ root, cwd }: Project, startsRepository: boolean): void {
   const home = homeDirectory();
+  const ownProject = cwd === root ? "" : " To make this folder a project of its own, run `git init` in it first.";
   if (home && isWithin(realPath(home), root)) {
-    throw new Failure(`${root} is your home folder or lies above it. Run \`fable init\` in a project's own folder.`);
+    throw new Failure(
+      `${root} is your home folder or lies above it. Run \`fable init\` in a project's own folder.${ownProject}`,
+    );
   }
+  if (startsRepository && cwd !== root) {
+    throw new Failure(
+      `The project here is all of ${root}. Run \`fable init\` there to make it a repository.${ownProject}`,
+    );
+  }
+}
+
+/** Whatever would stop the work is found here, before anything is written. */
+export function planInit(project: Project, scaffold: Scaffold, checks: readonly string[]): InitPlan {
+  const { root, gitRoot } = project;
+  const startsRepository = gitRoot === undefined && Bun.which("git") !== null;
+  refuseWideRoot(project, startsRepository);
   const obstacle = Object.keys(scaffold)
     .flatMap(foldersAbove)
     .find((folder) => statOf(join(root, folder))?.isDirectory() === false);
@@ -51,7 +66,7 @@ export function planInit({ root, gitRoot }: Project, scaffold: Scaffold, checks:
   const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
   const present = fitted(WITH_RULES, settings)?.permissions.allow ?? [];
   const allow = rulesFor(checks).filter((rule) => !present.includes(rule));
-  return { root, startsRepository: gitRoot === undefined && Bun.which("git") !== null, create, kept, allow };
+  return { root, startsRepository, create, kept, allow };
 }
 
 export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {

@@ -154,3 +154,12 @@ test("a file in the place of a folder is named, and nothing is written", () => {
   expect(sandbox.fable(["init", "--ledger"]).stderr).toContain("docs is a file");
   expect(sandbox.git("status", "--short")).toBe("");
 });
+
+test.each([".fable", "../.fable"])("a %s that a run left above a new project does not widen it", (stray) => {
+  const sandbox = new Sandbox({ git: false, files: { [`${stray}/runs/old/task.md`]: "", "app/main.ts": "" } });
+  const stderr = expect.stringContaining("run `git init` in it first");
+  expect(sandbox.fable(["init"], { cwd: "app" })).toMatchObject({ exitCode: 1, stderr });
+  expect([sandbox.exists(".git"), sandbox.exists("../.git")]).toEqual([false, false]);
+  sandbox.git("init", "-q", "app");
+  expect(sandbox.fable(["init", "--json"], { cwd: "app" }).json().root).toBe(sandbox.path("app"));
+});
