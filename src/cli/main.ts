@@ -31,7 +31,6 @@ function describeError(error: unknown): string {
 
 /** A reader such as `head` may close the pipe early. Any other result that did not arrive is a failure. */
 function reportLostOutput(error: Error): void {
-  process.stdout.on("error", () => undefined);
   if (errorCode(error) === "EPIPE") return;
   talk.error(`Could not write the output: ${diskTrouble(error) ?? errorMessage(error)}.`);
   // The error can arrive before or after the command has given its own status.
@@ -42,6 +41,8 @@ function reportLostOutput(error: Error): void {
 
 /** Runs a command line and returns its exit status: 0 fine, 1 a finding or failure, 2 wrong usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
+  // Without a listener, a closed pipe or terminal would count as a crash.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
   process.stdout.once("error", reportLostOutput);
   if (args.length === 1 && (args[0] === "--version" || args[0] === "-v")) {
     print(VERSION);

@@ -25,8 +25,6 @@ export class Meter {
     readonly capUsd = Number.POSITIVE_INFINITY,
   ) {
     for (const signal of stopSignals()) process.on(signal, () => this.#stop.abort());
-    // A closed terminal must not stop the clean-up either.
-    process.stderr.on("error", () => undefined);
   }
 
   get signal(): AbortSignal {

@@ -79,6 +79,7 @@ test.skipIf(!existsSync("/dev/full"))("a result that cannot be written is a fail
   for (const line of ["card list --json", "--version", "init"])
     expect(inShell(`fable ${line} >/dev/full`)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(stderr) });
   expect(inShell("fable card list --json | head -1")).toMatchObject({ exitCode: 0, stderr: "" });
+  expect(inShell("fable check -- 'seq 100000; seq 100000 >&2' 2>&1 | head -1").exitCode).toBe(0);
 });
 
 test("prints its version, and runs nothing from the folder that it starts in", () => {
