@@ -18,7 +18,7 @@ type FlagValue<F extends Flag> = F extends { type: "boolean" }
         ? Choice | undefined
         : string | undefined;
 
-export interface Operand {
+interface Operand {
   /** In capitals, as help shows it. */
   readonly name: string;
   readonly description: string;

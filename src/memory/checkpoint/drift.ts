@@ -10,7 +10,7 @@ import { contentMark, MOST_STAMPED_FILES } from "./position.ts";
 import type { Checkpoint } from "./store.ts";
 
 /** How far the repository has moved since a checkpoint. */
-export interface Drift {
+interface Drift {
   /** `time` when the checkpoint names no commit, or one that this repository lacks. */
   readonly comparedBy: "commit" | "time";
   readonly branch: string | undefined;

@@ -7,7 +7,7 @@ import type { Diffstat, FileStat } from "./diffstat.ts";
 import type { Explanation, Question } from "./explanation.ts";
 import { type Html, html, inline, prose, trusted } from "./html.ts";
 
-export interface CardFact {
+interface CardFact {
   readonly id: string;
   readonly state: "open" | "done" | "deferred";
   readonly text: string;
@@ -16,7 +16,7 @@ export interface CardFact {
 }
 
 /** What fable adds to the agent's words. */
-export interface Facts {
+interface Facts {
   readonly projectName: string;
   readonly branch: string | undefined;
   readonly diffstat: Diffstat | undefined;

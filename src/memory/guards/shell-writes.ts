@@ -10,7 +10,7 @@ import { readCommands } from "../../shell/read.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
 import { homeDirectory } from "../../system/paths.ts";
 
-export interface ShellWrite {
+interface ShellWrite {
   readonly path: string;
   /** What is written, as far as the command's own words tell. */
   readonly content?: string;

@@ -12,7 +12,7 @@ import { Attempt } from "./attempt.ts";
 import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
 import { addWorktree, branchesOf, copyEntry, removeWorktrees } from "./worktrees.ts";
 
-export interface BestOf {
+interface BestOf {
   readonly repository: Repository;
   readonly attempts: number;
   /** A command line to run in each worktree before its executor starts. */

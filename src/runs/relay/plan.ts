@@ -56,7 +56,7 @@ export function relayPermissions(project: Project, checks: Checks): string[] {
   return [...checks.permissions, ...commands.flatMap(commandRules)];
 }
 
-export interface Briefing {
+interface Briefing {
   readonly plan: readonly string[];
   readonly checks: Checks;
   readonly failed: readonly CheckResult[];

@@ -26,7 +26,7 @@ export const RELAY_EXITS = {
   interrupted: 130,
 } as const;
 
-export interface RelayOptions {
+interface RelayOptions {
   readonly checks: Checks;
   readonly model: string | undefined;
   readonly maxIterations: number;
@@ -38,7 +38,7 @@ interface Ending {
   readonly message: string;
 }
 
-export type RelayOutcome = Ending & { readonly iterations: number; readonly record: RunRecord };
+type RelayOutcome = Ending & { readonly iterations: number; readonly record: RunRecord };
 
 const DONE_FILE = "DONE";
 const MOST_IDLE = 2;
