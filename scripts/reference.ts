@@ -2,8 +2,8 @@ import { allCommands, type Command } from "../src/cli/kit/command.ts";
 import { flagValueName, synopsis } from "../src/cli/kit/help.ts";
 import { rootCommand } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
-import { isSetting, type Section } from "../src/project/config.ts";
 import { configSchema } from "../src/project/config-schema.ts";
+import { isSetting, type Section } from "../src/project/setting.ts";
 import { SETTINGS } from "../src/project/settings/index.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";

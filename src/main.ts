@@ -1,11 +1,11 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
+import { runHook } from "./hooks/runner.ts";
+
 // Hooks are paid for on every tool call, so they load nothing of the command line's.
 const args = process.argv.slice(2);
 if (args.length === 1 && args[0] === "hook") {
-  await (await import("./hooks/runner.ts")).runHook();
+  await runHook();
   // The reply is written in full by now, and winding the event loop down would only add to the wait.
   process.exit(0);
 }
 process.exitCode = await (await import("./cli/main.ts")).runCli(args);
-
-export {};

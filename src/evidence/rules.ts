@@ -1,5 +1,6 @@
 import { EDIT_TOOLS } from "../claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
+import { recordEdit } from "./edits.ts";
 
 export const evidenceRules: readonly Rule[] = [
   {
@@ -12,7 +13,7 @@ export const evidenceRules: readonly Rule[] = [
     id: "edit-record",
     summary: "Records which files each agent's edit tools write.",
     on: { PostToolUse: EDIT_TOOLS },
-    load: () => import("./edits.ts"),
+    note: recordEdit,
   },
   {
     id: "lost-work",

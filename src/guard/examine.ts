@@ -35,7 +35,8 @@ export async function examine(text: string, dialect: Dialect, context: RuleConte
     : (await import("./objections.ts")).withObjections(steps, context);
 }
 
-function isInert({ program, args, redirects, forksItself }: Command): boolean {
+function isInert(command: Command): boolean {
+  const { redirects, forksItself } = command;
   if (forksItself || redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null")) return false;
-  return isInertCall(program, args[0]?.text);
+  return isInertCall(command);
 }

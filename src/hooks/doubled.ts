@@ -2,6 +2,7 @@ import type { HookEvent } from "../claude/events.ts";
 import { defineStream, type Entry } from "../project/journal.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { hookCalls } from "../project/streams.ts";
+import { quickDigest } from "../system/digest.ts";
 import { isRunning } from "../system/liveness.ts";
 import { type Infer, number, object } from "../system/shape.ts";
 
@@ -19,11 +20,6 @@ function earlierCalls({ journal }: RuleContext, payloadDigest: string): Call[] {
   return calls.slice(0, Math.max(own, 0)).filter(({ at }) => at > performance.timeOrigin - TWIN_WINDOW_MS);
 }
 
-/** Not SHA-256: these names last ten seconds, and starting that hash costs more than all the rest of this file. */
-function quickDigest(text: string): string {
-  return Bun.hash(text).toString(36);
-}
-
 /** A true repeat starts only after the client has the last answer, so a call that overlaps ours is a twin. */
 function overlapsThisCall(call: Call, { journal }: RuleContext): boolean {
   const running = isRunning(call.pid);
@@ -31,23 +27,26 @@ function overlapsThisCall(call: Call, { journal }: RuleContext): boolean {
   return finished ? finished.at > performance.timeOrigin : running;
 }
 
-/**
- * Records this call, and tells whether another registration (user and project, or plugin and settings) already has the
- * same event. Appends have one order, so of two twins exactly one goes on.
- */
-export function isDoubled(event: HookEvent, payload: string, context: RuleContext): boolean {
-  const own = {
+export function recordCall(event: HookEvent, payload: string, { journal, project }: RuleContext): void {
+  journal.append(hookCalls, {
     event: event.name,
     digest: quickDigest(payload),
     via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
     pid: process.pid,
     began: performance.timeOrigin,
-    root: context.project.root,
+    root: project.root,
     missing: event.missing.length > 0 ? [...event.missing] : undefined,
-  };
-  if (!context.journal.append(hookCalls, own)) return false;
-  const earlier = earlierCalls(context, own.digest);
-  if (earlier.length === 0) return false;
+  });
+}
+
+/**
+ * Whether another registration (user and project, or plugin and settings) already has the event that this call
+ * recorded. Appends have one order, so of two twins exactly one goes on.
+ */
+export function isDoubled(event: HookEvent, context: RuleContext): boolean {
+  const own = context.journal.ownLatest(hookCalls);
+  const earlier = own ? earlierCalls(context, own.digest) : [];
+  if (!own || earlier.length === 0) return false;
   // One tool call ends only once.
   if ((event.name === "PostToolUse" || event.name === "PostToolUseFailure") && event.toolUseId) return true;
   const deliveries = (via: string): number => earlier.filter((call) => call.via === via).length;

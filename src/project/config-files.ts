@@ -1,15 +1,19 @@
+import { join } from "node:path";
 import { createDefu } from "defu";
+import { claudeConfigDirectory } from "../claude/locations.ts";
 import type { TextFile } from "../system/encoding.ts";
 import { errorMessage } from "../system/errors.ts";
-import { readTextFile } from "../system/files.ts";
-import { isRecord } from "../system/shape.ts";
+import { readTextFile, statOf } from "../system/files.ts";
+import { isRecord, parseJson } from "../system/shape.ts";
 import { didYouMean, oneLine } from "../system/wording.ts";
-import { isSetting, PROJECT_CONFIG, type Section } from "./config.ts";
 import { fablePath, readFableFile } from "./fable-files.ts";
 import type { Project } from "./project.ts";
+import { isSetting, type Section } from "./setting.ts";
 import { SETTINGS } from "./settings/index.ts";
 
-type Layer = Record<string, unknown>;
+export type Layer = Record<string, unknown>;
+
+export const PROJECT_CONFIG = "config.jsonc";
 
 interface Source {
   readonly path: string;
@@ -17,10 +21,18 @@ interface Source {
   readonly problems: string[];
 }
 
+export function userConfigPath(): string | undefined {
+  const folder = claudeConfigDirectory();
+  return folder && join(folder, "fable.jsonc");
+}
+
 async function parse(read: () => TextFile | undefined, { path, problems }: Source): Promise<Layer> {
   let source = "";
   try {
     source = read()?.text ?? "";
+    // Starting a second parser is dear, and most files are JSON but for whole lines of comment.
+    const plain = parseJson(source.replace(/^[ \t]*\/\/.*/gm, ""));
+    if (isRecord(plain)) return plain;
     // In brackets, a file of only comments is no error, and text after the object is not passed over in silence.
     const [value = {}, ...more] = Bun.JSONC.parse(`[${source}\n]`) as unknown[];
     if (isRecord(value) && more.length === 0) return value;
@@ -35,9 +47,12 @@ async function parse(read: () => TextFile | undefined, { path, problems }: Sourc
 
 /** A cloned repository must not be able to switch the guard off. */
 function withoutGuardLoosening(levels: Layer, { path, problems }: Source): Layer {
-  const loosened = Object.keys(levels).filter((id) => /^guard($|-)/.test(id) && levels[id] !== "block");
-  for (const id of loosened) problems.push(`${path}: rules.${id} is ignored: a project can only tighten the guard.`);
-  return Object.fromEntries(Object.entries(levels).filter(([id]) => !loosened.includes(id)));
+  const kept: Layer = {};
+  for (const id in levels) {
+    if (levels[id] === "block" || !/^guard($|-)/.test(id)) kept[id] = levels[id];
+    else problems.push(`${path}: rules.${id} is ignored: a project can only tighten the guard.`);
+  }
+  return kept;
 }
 
 function validKeys(given: Layer, section: Section, prefix: string, source: Source): Layer {
@@ -68,17 +83,15 @@ const layered = createDefu((merged, key, value, sectionName) => {
   return true;
 });
 
+async function readLayer(read: () => TextFile | undefined, source: Source): Promise<Layer | undefined> {
+  return statOf(source.path) && validKeys(await parse(read, source), SETTINGS, "", source);
+}
+
 /** The valid keys of the project's file laid over the user's. What is wrong with either goes to `problems`. */
-export async function readConfigFiles(
-  userPath: string | undefined,
-  project: Project,
-  problems: string[],
-): Promise<Layer> {
-  const layer = async (read: () => TextFile | undefined, source: Source): Promise<Layer> =>
-    validKeys(await parse(read, source), SETTINGS, "", source);
-  const user = userPath
-    ? await layer(() => readTextFile(userPath), { path: userPath, isProject: false, problems })
-    : {};
+export async function readConfigFiles(project: Project, problems: string[]): Promise<Layer> {
+  const userPath = userConfigPath() ?? "";
+  const user = await readLayer(() => readTextFile(userPath), { path: userPath, isProject: false, problems });
   const path = fablePath(project, PROJECT_CONFIG);
-  return layered(await layer(() => readFableFile(project, PROJECT_CONFIG), { path, isProject: true, problems }), user);
+  const own = await readLayer(() => readFableFile(project, PROJECT_CONFIG), { path, isProject: true, problems });
+  return own && user ? layered(own, user) : (own ?? user ?? {});
 }

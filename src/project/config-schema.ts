@@ -1,4 +1,4 @@
-import { isSetting, type Section } from "./config.ts";
+import { isSetting, type Section } from "./setting.ts";
 import { SETTINGS } from "./settings/index.ts";
 
 function sectionSchema(section: Section, extra: Record<string, unknown> = {}): Record<string, unknown> {

@@ -1,10 +1,6 @@
-import { join } from "node:path";
-import { claudeConfigDirectory } from "../claude/locations.ts";
-import { errorMessage } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
-import { fablePath } from "./fable-files.ts";
+import { type Layer, readConfigFiles } from "./config-files.ts";
 import type { Project } from "./project.ts";
-import type { Setting } from "./setting.ts";
+import { isSetting, type Section, type Setting } from "./setting.ts";
 import { SETTINGS } from "./settings/index.ts";
 
 type Values<S> = { readonly [K in keyof S]: S[K] extends Setting<infer T> ? T : Values<S[K]> };
@@ -13,21 +9,6 @@ export type Config = Values<typeof SETTINGS> & {
   /** What was wrong with the files or variables, and was therefore left at its default. */
   readonly problems: readonly string[];
 };
-
-export const PROJECT_CONFIG = "config.jsonc";
-
-export interface Section {
-  readonly [key: string]: Setting<unknown> | Section;
-}
-
-export function isSetting(node: Setting<unknown> | Section): node is Setting<unknown> {
-  return typeof node.description === "string";
-}
-
-export function userConfigPath(): string | undefined {
-  const folder = claudeConfigDirectory();
-  return folder && join(folder, "fable.jsonc");
-}
 
 /** Variables are text, so try the readings that the setting's shape could mean. */
 function fromVariable(raw: string, { shape }: Setting<unknown>): unknown {
@@ -47,27 +28,27 @@ function resolveSetting(definition: Setting<unknown>, fromFiles: unknown, proble
   return fromFiles ?? definition.default;
 }
 
-function resolveSection(section: Section, fromFiles: unknown, problems: string[]): Record<string, unknown> {
-  const values: Record<string, unknown> = {};
-  for (const [key, node] of Object.entries(section)) {
-    const given = (fromFiles as Record<string, unknown> | undefined)?.[key];
-    values[key] = isSetting(node) ? resolveSetting(node, given, problems) : resolveSection(node, given, problems);
-  }
+function resolve(node: Setting<unknown> | Section, fromFiles: unknown, problems: string[]): unknown {
+  if (isSetting(node)) return resolveSetting(node, fromFiles, problems);
+  const values: Layer = {};
+  for (const key in node) values[key] = resolve(node[key] ?? {}, (fromFiles as Layer | undefined)?.[key], problems);
   return values;
+}
+
+/** As `loadConfig`, but each top-level key is worked out on first use, and only then do its variables add `problems`. */
+export async function openConfig(project: Project): Promise<Config> {
+  const problems: string[] = [];
+  const fromFiles = await readConfigFiles(project, problems);
+  const config = { problems };
+  for (const key of Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]) {
+    let value: unknown;
+    const get = (): unknown => (value ??= resolve(SETTINGS[key], fromFiles[key], problems));
+    Object.defineProperty(config, key, { enumerable: true, get });
+  }
+  return config as unknown as Config;
 }
 
 /** Defaults, under the user's file, under the project's, under variables. Never throws: see `problems`. */
 export async function loadConfig(project: Project): Promise<Config> {
-  const problems: string[] = [];
-  const userPath = userConfigPath();
-  const user = userPath && statOf(userPath) ? userPath : undefined;
-  const inProject = project.fableDirectory !== undefined && statOf(fablePath(project, PROJECT_CONFIG)) !== undefined;
-  let fromFiles: unknown;
-  try {
-    if (user || inProject)
-      fromFiles = await (await import("./config-files.ts")).readConfigFiles(user, project, problems);
-  } catch (error) {
-    problems.push(`The config could not be read: ${errorMessage(error)}`);
-  }
-  return { ...resolveSection(SETTINGS, fromFiles, problems), problems } as unknown as Config;
+  return { ...(await openConfig(project)) };
 }

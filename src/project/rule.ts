@@ -38,5 +38,10 @@ export interface Rule extends RuleName {
   readonly parts?: readonly RuleName[];
   /** A cheap test that spares the hook from loading a rule with nothing to do. */
   readonly when?: (event: HookEvent, context: RuleContext) => boolean;
-  readonly load: () => Promise<{ readonly default: Handlers }>;
+  /**
+   * Records one of the commonest calls on the spot, and returns true if that leaves the handlers nothing to do.
+   * Under two registrations it runs twice, so no reader may count its records.
+   */
+  readonly note?: (event: HookEvent, context: RuleContext) => boolean;
+  readonly load?: () => Promise<{ readonly default: Handlers }>;
 }

@@ -11,6 +11,14 @@ export interface Setting<T> {
   readonly inProject?: "ignored" | "adds";
 }
 
+export interface Section {
+  readonly [key: string]: Setting<unknown> | Section;
+}
+
+export function isSetting(node: Setting<unknown> | Section): node is Setting<unknown> {
+  return typeof node.description === "string";
+}
+
 export function setting<T>(
   shape: Shape<T>,
   fallback: NoInfer<T>,

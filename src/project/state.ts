@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { digest } from "../system/digest.ts";
+import { quickDigest } from "../system/digest.ts";
 import { Failure } from "../system/errors.ts";
 import { homeDirectory, safeFileName } from "../system/paths.ts";
 
@@ -24,5 +24,5 @@ export function sessionDirectory(sessionId: string): string {
 export function projectStateDirectory(root: string): string {
   const label = basename(root).replace(/[^\w-]+/g, "_");
   const spelling = process.platform === "win32" ? root.toLowerCase() : root;
-  return join(stateDirectory(), "projects", `${label.slice(0, 40)}-${digest(spelling)}`);
+  return join(stateDirectory(), "projects", `${label.slice(0, 40)}-${quickDigest(spelling)}`);
 }

@@ -11,6 +11,11 @@ export function utf8File(text: string): TextFile {
   return { text, encoding: "utf-8", bom: false };
 }
 
+/** Its mark begins like that of UTF-16, which it must not be taken for. */
+export function isUtf32(bytes: Buffer): boolean {
+  return bytes.length >= 4 && [0xfeff, 0xfffe0000].includes(bytes.readUInt32LE(0));
+}
+
 function utf16Order(bytes: Buffer): Encoding | undefined {
   if (bytes.length < 2 || bytes.length % 2 === 1) return undefined;
   if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0)) return "utf-16le";

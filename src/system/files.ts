@@ -11,7 +11,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { decodeText, type TextFile } from "./encoding.ts";
+import { decodeText, isUtf32, type TextFile, utf8File } from "./encoding.ts";
 import { errorCode, Failure } from "./errors.ts";
 
 const LARGEST_TEXT_FILE = 64 * 1024 * 1024;
@@ -50,7 +50,12 @@ export function readTextFile(path: string): TextFile | undefined {
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new Failure(`${path} is not a regular file.`);
     if (stats.size > LARGEST_TEXT_FILE) throw new Failure(`${path} is larger than 64 MiB, too large to read as text.`);
-    return decodeText(readFileSync(path));
+    // Most files are plain UTF-8, and reading those as text spares a hook its first `Buffer`.
+    const text = readFileSync(path, "utf8");
+    if (!/[\0\uFEFF\uFFFD]/.test(text)) return utf8File(text);
+    const bytes = readFileSync(path);
+    if (isUtf32(bytes)) throw new Failure(`${path} is saved as UTF-32. Save it as UTF-8.`);
+    return decodeText(bytes);
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;

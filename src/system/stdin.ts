@@ -1,19 +1,37 @@
-import { readSync } from "node:fs";
+import { readFileSync, readSync } from "node:fs";
 import { errorCode } from "./errors.ts";
 
 /** All of standard input. Reading it directly spares the threads that `Bun.stdin` starts, a tenth of a hook's time. */
-export async function readStandardInput(): Promise<Buffer> {
+export function readStandardInput(): Buffer {
   let bytes = Buffer.allocUnsafe(32 * 1024);
-  let filled = 0;
-  try {
-    for (let length = -1; length !== 0; filled += length) {
-      if (filled === bytes.length) bytes = Buffer.concat([bytes], filled * 2);
-      length = readSync(0, bytes, filled, bytes.length - filled, null);
+  for (let filled = 0; ; ) {
+    if (filled === bytes.length) bytes = Buffer.concat([bytes], filled * 2);
+    try {
+      const length = readSync(0, bytes, filled, bytes.length - filled, null);
+      if (length === 0) return bytes.subarray(0, filled);
+      filled += length;
+    } catch (error) {
+      // Windows reports the end of a pipe as an error, and a pipe in non-blocking mode may have nothing yet.
+      if (errorCode(error) === "EOF") return bytes.subarray(0, filled);
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
     }
-  } catch (error) {
-    // A pipe in non-blocking mode has nothing yet. Windows reports the end of a pipe as an error.
-    if (errorCode(error) === "EAGAIN") return Buffer.concat([bytes.subarray(0, filled), await Bun.stdin.bytes()]);
-    if (errorCode(error) !== "EOF") throw error;
   }
-  return bytes.subarray(0, filled);
+}
+
+/** Only Linux says this without a read. The fourth octal digit of the flags holds O_NONBLOCK. */
+function inputIsKnownToWait(): boolean {
+  try {
+    return (
+      process.platform === "linux" &&
+      /flags:\s(?:\d{1,3}|\d*[0-3]\d{3})\n/.test(readFileSync("/proc/self/fdinfo/0", "utf8"))
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** As UTF-8. One whole read spares a hook its first `Buffer`, but would lose its text if the input ran dry midway. */
+export function readStandardInputText(): string {
+  return inputIsKnownToWait() ? readFileSync(0, "utf8") : readStandardInput().toString();
 }

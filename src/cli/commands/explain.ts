@@ -97,7 +97,7 @@ export default defineCommand({
   async run({ flags, operands }) {
     const { project, config } = await openProject();
     const quoted = operands.map((word) => (operands.length > 1 && /^$|[\s']/.test(word) ? shellQuote(word) : word));
-    const text = operands.join() === "-" ? decodeText(await readStandardInput()).text : quoted.join(" ");
+    const text = operands.join() === "-" ? decodeText(readStandardInput()).text : quoted.join(" ");
     const journal = sessionJournal(enclosingSessionId() ?? "none");
     const examination = await examine(text, flags.shell ?? "bash", { project, config, journal });
     const verdict = outcomeOf(examination, config);

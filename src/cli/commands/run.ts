@@ -37,7 +37,7 @@ function chooseChecks(named: readonly string[], project: Project, config: Config
 }
 
 async function readTask(typed: string | undefined): Promise<string> {
-  const task = typed === "-" ? decodeText(await readStandardInput()).text : typed;
+  const task = typed === "-" ? decodeText(readStandardInput()).text : typed;
   if (!task?.trim()) throw new UsageError(`TASK is ${task === undefined ? "missing" : "empty"}.`);
   return task;
 }

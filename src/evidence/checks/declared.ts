@@ -1,6 +1,7 @@
 import { type Command, texts } from "../../shell/command.ts";
 import type { Check } from "./check.ts";
-import { commandsOf, doesWork, lineKey } from "./command-line.ts";
+import { commandsOf, doesWork } from "./command-line.ts";
+import { lineKey } from "./keys.ts";
 import { recogniseCheck } from "./recognise.ts";
 import { kindOfName } from "./tasks.ts";
 

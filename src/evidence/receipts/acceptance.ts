@@ -1,5 +1,6 @@
 import type { Project } from "../../project/project.ts";
-import { commandKey, commandsOf, doesWork, lineKey } from "../checks/command-line.ts";
+import { commandsOf, doesWork } from "../checks/command-line.ts";
+import { commandKey, lineKey } from "../checks/keys.ts";
 import { commandEndings } from "./commands.ts";
 import { receiptJournal, receipts } from "./receipt.ts";
 

@@ -1,5 +1,12 @@
-import { defineStream } from "../../project/journal.ts";
+import type { ShellResult } from "../../claude/shell-result.ts";
+import type { Config } from "../../project/config.ts";
+import { defineStream, projectJournal } from "../../project/journal.ts";
+import type { Project } from "../../project/project.ts";
+import type { PlainCall } from "../../shell/plain.ts";
 import { flag, listOf, object, optional, text } from "../../system/shape.ts";
+import { commandKey, lineKey } from "../checks/keys.ts";
+
+const MOST_KEYS = 200;
 
 /** In a session's journal: every command line that an agent ran. Its text is not kept. */
 export const commandLines = defineStream(
@@ -22,3 +29,18 @@ export const commandLines = defineStream(
 
 /** In the journal of a working tree that has a `.fable/`: how commands ended, by key, for cards' acceptance commands. */
 export const commandEndings = defineStream("endings", object({ keys: listOf(text), passed: flag }));
+
+export function recordEnding(line: string, calls: readonly PlainCall[], result: ShellResult, project: Project): void {
+  if (!project.fableDirectory || result.ending !== "exited") return;
+  const keys = calls.filter(({ decidesStatus }) => decidesStatus).map(commandKey);
+  const passed = result.exitCode === 0;
+  // When `a && b` fails, that says nothing certain of either.
+  const known = passed || keys.length === 1 ? keys.slice(0, MOST_KEYS) : [];
+  projectJournal(project.gitRoot ?? project.root).append(commandEndings, { keys: [lineKey(line), ...known], passed });
+}
+
+/** Whether one of the project's declared checks names this program. */
+export function mayBeDeclared(program: string, { checks }: Config): boolean {
+  const names = (line: string): boolean => line.includes(program) && line.split(/[\s/;&|]+/).includes(program);
+  return program !== "" && Object.values(checks).some(names);
+}

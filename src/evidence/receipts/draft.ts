@@ -4,7 +4,7 @@ import { redactSecrets } from "../../system/secrets.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { clip, oneLine } from "../../system/wording.ts";
 import type { Check } from "../checks/check.ts";
-import { commandKey, lineKey } from "../checks/command-line.ts";
+import { commandKey, lineKey } from "../checks/keys.ts";
 import type { Judgement } from "../checks/outcome.ts";
 import type { Receipt } from "./receipt.ts";
 

@@ -1,15 +1,16 @@
 import type { HookEvent } from "../../claude/events.ts";
-import { readShellResult, type ShellResult } from "../../claude/shell-result.ts";
+import { readShellResult } from "../../claude/shell-result.ts";
 import { type ShellCall, shellCall } from "../../claude/tools.ts";
-import { projectJournal } from "../../project/journal.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import type { Command } from "../../shell/command.ts";
+import { quickDigest } from "../../system/digest.ts";
 import { realPath } from "../../system/paths.ts";
-import { commandKey, commandsOf, keyOf, lineKey } from "../checks/command-line.ts";
+import { commandsOf } from "../checks/command-line.ts";
+import { lineKey } from "../checks/keys.ts";
 import { programOf } from "../checks/programs.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
 import { writesOf } from "../checks/writes.ts";
-import { commandEndings, commandLines } from "./commands.ts";
+import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
 
 type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
@@ -34,21 +35,9 @@ async function commandsRun(
   return commands;
 }
 
-function recordEnding(line: string, commands: readonly Command[], result: ShellResult, { project }: RuleContext): void {
-  if (!project.fableDirectory || result.ending !== "exited") return;
-  const keys = commands.filter(({ decidesStatus }) => decidesStatus).map(commandKey);
-  const passed = result.exitCode === 0;
-  // When `a && b` fails, that says nothing certain of either.
-  const known = passed || keys.length === 1 ? keys.slice(0, MOST_PATHS) : [];
-  projectJournal(project.gitRoot ?? project.root).append(commandEndings, { keys: [lineKey(line), ...known], passed });
-}
-
 function mayCheck(command: Command, { config }: RuleContext): boolean {
   if (command.program === "fable" || command.wrappers.includes("fable") || programOf(command)) return true;
-  return (
-    command.program !== "" &&
-    Object.values(config.checks).some((line) => line.split(/[\s/;&|]+/).includes(command.program))
-  );
+  return mayBeDeclared(command.program, config);
 }
 
 async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
@@ -58,7 +47,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const commands = await commandsRun(call, event, context);
   const checks = commands.map(recogniseCheck);
   const writes = commands.map((command, at) => writesOf(command, checks[at]));
-  recordEnding(call.text, commands, result, context);
+  recordEnding(call.text, commands, result, context.project);
   const hasChecks = checks.some(Boolean) || commands.some((command) => mayCheck(command, context));
   const pending = hasChecks
     ? await (await import("./from-shell.ts")).prepareReceipts({ commands, writes, result, event }, context)
@@ -74,7 +63,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
     wrote: [...named, ...observed],
     observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
-    failure: failed ? keyOf(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
+    failure: failed ? quickDigest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
   });
   // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
   pending?.store();

@@ -5,7 +5,7 @@ import { sessionsSince } from "../../project/sessions.ts";
 import { DAY, now } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
-import { lineKey } from "../checks/command-line.ts";
+import { lineKey } from "../checks/keys.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { takeSnapshot } from "../snapshots/snapshot.ts";
 import { commandLines } from "./commands.ts";

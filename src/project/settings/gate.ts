@@ -1,7 +1,7 @@
 import { atLeast, listOf, text } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
-export const gateSettings = {
+export const gateSettings = () => ({
   require: setting(listOf(text), [], {
     description: "Names from `checks` that must each pass on changed code. With none, any one check will do.",
   }),
@@ -15,4 +15,4 @@ export const gateSettings = {
     description: "Failures in a row that set off the loop alarm.",
     env: ["FABLE_LOOP_THRESHOLD", "HARDMODE_LOOP_THRESHOLD"],
   }),
-};
+});

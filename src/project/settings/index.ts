@@ -7,7 +7,7 @@ import { roundsSettings } from "./rounds.ts";
 import { snapshotSettings } from "./snapshots.ts";
 import { watchdogSettings } from "./watchdog.ts";
 
-/** Every config key, laid out as in the file: a setting, or a section of settings. */
+/** Every config key, laid out as in the file. Sections are built on demand, since an ordinary hook reads only one. */
 export const SETTINGS = {
   checks: setting(mapOf(text), {}, { description: "The project's checks, as name to command." }),
   rules: setting(
@@ -17,16 +17,28 @@ export const SETTINGS = {
       description: "Rule id to `block`, `warn` or `off`. A project can set guard rules only to `block`.",
     },
   ),
-  gate: gateSettings,
-  guard: guardSettings,
-  memory: memorySettings,
-  rounds: roundsSettings,
-  snapshots: snapshotSettings,
+  get gate() {
+    return gateSettings();
+  },
+  get guard() {
+    return guardSettings();
+  },
+  get memory() {
+    return memorySettings();
+  },
+  get rounds() {
+    return roundsSettings();
+  },
+  get snapshots() {
+    return snapshotSettings();
+  },
   state: {
     keepDays: setting(atLeast(1), 30, {
       description: "Days to keep the journal of an idle session.",
       inProject: "ignored",
     }),
   },
-  watchdog: watchdogSettings,
+  get watchdog() {
+    return watchdogSettings();
+  },
 };

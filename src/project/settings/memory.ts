@@ -1,7 +1,7 @@
 import { atLeast, flag, listOf, text } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
-export const memorySettings = {
+export const memorySettings = () => ({
   commit: setting(flag, false, {
     description: "Commit changed memory files, and nothing else, when a session ends.",
   }),
@@ -15,4 +15,4 @@ export const memorySettings = {
     env: ["FABLE_READONLY_AGENTS", "HARDMODE_READONLY_AGENTS"],
     inProject: "adds",
   }),
-};
+});

@@ -1,7 +1,7 @@
 import { atLeast, flag, listOf, oneOf, text } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
-export const roundsSettings = {
+export const roundsSettings = () => ({
   tier: setting(oneOf("auto", "conservative", "throughput"), "auto", {
     description:
       "`conservative` caps agents that run at once; `throughput` does not. `auto` follows the ledger's `TIER:` line, else picks `throughput` only on a fable model.",
@@ -27,4 +27,4 @@ export const roundsSettings = {
   agentIdleMinutes: setting(atLeast(0), 15, {
     description: "Minutes without a sign of life after which an agent no longer counts as running.",
   }),
-};
+});

@@ -1,7 +1,7 @@
 import { atLeast } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
-export const snapshotSettings = {
+export const snapshotSettings = () => ({
   keepDays: setting(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`.", inProject: "ignored" }),
   maxTotalMiB: setting(atLeast(0), 1024, {
     description: "Disk space for the snapshots of all projects together. The oldest go first.",
@@ -13,4 +13,4 @@ export const snapshotSettings = {
   budgetSeconds: setting(atLeast(0.01), 3, {
     description: "Time that a hook may spend on a snapshot before the journal's record of edits stands in.",
   }),
-};
+});

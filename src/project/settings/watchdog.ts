@@ -1,7 +1,7 @@
 import { atLeast, flag } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
-export const watchdogSettings = {
+export const watchdogSettings = () => ({
   timeoutSeconds: setting(atLeast(0), 300, {
     description: "Seconds without a heartbeat after which unfinished work counts as stalled.",
     env: ["FABLE_WATCHDOG_TIMEOUT"],
@@ -11,4 +11,4 @@ export const watchdogSettings = {
     env: ["FABLE_WATCHDOG_KILL"],
     inProject: "ignored",
   }),
-};
+});

@@ -1,0 +1,13 @@
+import type { PlainCall } from "../../shell/plain.ts";
+import { quickDigest } from "../../system/digest.ts";
+
+/** Names a command without its wrappers and redirections, so that nothing of its text needs storing. */
+export function commandKey({ program, args, pipedFrom }: PlainCall): string {
+  let spelling = program;
+  for (const { text } of args) spelling += ` ${text}`;
+  return quickDigest(`${pipedFrom ? commandKey(pipedFrom) : ""}|${spelling}`);
+}
+
+export function lineKey(line: string): string {
+  return quickDigest(line.replace(/\s+/g, " ").trim());
+}

@@ -1,0 +1,54 @@
+import type { Word } from "./command.ts";
+
+/** What a `Command` says of a program call, as far as plain words can tell it. */
+export interface PlainCall {
+  readonly program: string;
+  readonly args: readonly Word[];
+  readonly pipedFrom?: PlainCall;
+  readonly decidesStatus: boolean;
+}
+
+const LONGEST_PLAIN_TEXT = 2000;
+/** An operator, a discarded error stream, or a word in which neither bash nor PowerShell expands or escapes anything. */
+const TOKEN =
+  / *(?:(&&|\|\|?|;)|2>(?:&1|\/dev\/null)(?=[ ;|]|$)|((?:\w~|[\w./=:,+*-]|'[ -&(-~]*'|"(?:\\?[ !#%-[\]^_a-~])*")+))/y;
+const QUOTED = /(['"])(.*?)\1/g;
+
+const LOOKING_PROGRAM = /^(?:cd|ls|cat|echo|grep|rg|head|tail|wc|cut|pwd|which|diff|jq|stat|du|test|true|sleep)$/;
+const LOOKING_GIT = /^(?:status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
+
+/**
+ * The calls in a text of nothing but plain words, so that the commonest lines need no parser loaded.
+ * Undefined at any expansion, redirection, escape or comment. Wrappers and keywords are left as they stand, so trust
+ * the result only for programs that you know by name.
+ */
+export function plainCalls(text: string): PlainCall[] | undefined {
+  if (text.length > LONGEST_PLAIN_TEXT) return undefined;
+  const calls: { program: string; args: Word[]; pipedFrom: PlainCall | undefined; decidesStatus: boolean }[] = [];
+  let operator: string | undefined = ";";
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
+    const token = TOKEN.exec(text);
+    if (!token || (operator && token[2] === undefined)) return undefined;
+    const word = token[2];
+    const last = calls[calls.length - 1];
+    if (word !== undefined && operator) {
+      if (operator === ";" || operator === "||") for (const call of calls) call.decidesStatus = false;
+      if (operator === "|" && last) last.decidesStatus = false;
+      calls.push({ program: word, args: [], pipedFrom: operator === "|" ? last : undefined, decidesStatus: true });
+    } else if (word !== undefined) {
+      last?.args.push({ text: word.replace(QUOTED, "$2") });
+    }
+    operator = token[1];
+  }
+  return operator ? undefined : calls;
+}
+
+/** Whether a call only looks around: it changes no file and starts no other program. */
+export function onlyLooks({ program, args }: PlainCall): boolean {
+  const first = args[0]?.text ?? "";
+  if (program === "git") return LOOKING_GIT.test(first);
+  if (program === "find") return !args.some(({ text }) => /^-(?:exec|ok|delete|fprint|fls)/.test(text));
+  if (program !== "sed") return LOOKING_PROGRAM.test(program);
+  const printsLines = first === "-n" && /^[\d,$]+p$/.test(args[1]?.text ?? "");
+  return printsLines && !args.slice(2).some(({ text }) => text.startsWith("-"));
+}
