@@ -6,6 +6,7 @@ export interface PlainCall {
   readonly args: readonly Word[];
   readonly pipedFrom?: PlainCall;
   readonly decidesStatus: boolean;
+  readonly afterFailure?: boolean;
 }
 
 const LONGEST_PLAIN_TEXT = 2000;
@@ -24,7 +25,7 @@ const LOOKING_GIT = /^(?:status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
  */
 export function plainCalls(text: string): PlainCall[] | undefined {
   if (text.length > LONGEST_PLAIN_TEXT) return undefined;
-  const calls: { program: string; args: Word[]; pipedFrom: PlainCall | undefined; decidesStatus: boolean }[] = [];
+  const calls: (PlainCall & { args: Word[]; decidesStatus: boolean })[] = [];
   let operator: string | undefined = ";";
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
     const token = TOKEN.exec(text);
@@ -33,8 +34,10 @@ export function plainCalls(text: string): PlainCall[] | undefined {
     const last = calls[calls.length - 1];
     if (word !== undefined && operator) {
       if (operator === ";" || operator === "||") for (const call of calls) call.decidesStatus = false;
-      if (operator === "|" && last) last.decidesStatus = false;
-      calls.push({ program: word, args: [], pipedFrom: operator === "|" ? last : undefined, decidesStatus: true });
+      const pipedFrom = operator === "|" ? last : undefined;
+      if (pipedFrom) pipedFrom.decidesStatus = false;
+      const afterFailure = operator === "||" || pipedFrom?.afterFailure === true;
+      calls.push({ program: word, args: [], pipedFrom, decidesStatus: true, afterFailure });
     } else if (word !== undefined) {
       last?.args.push({ text: word.replace(QUOTED, "$2") });
     }

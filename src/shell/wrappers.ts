@@ -109,6 +109,7 @@ function wrapperOf(program: string): Wrapper | undefined {
     case "micromamba":
     case "doppler":
     case "op":
+    case "devbox":
       return {
         after: /^run$/,
         valued: "--with --python -p -n --name --extra --group --project --package --directory --env-file",
@@ -144,6 +145,7 @@ export function unwrapped(command: Command): Command | undefined {
   if (program === "xargs" || program === "parallel") return fedByInput(command);
   if (/^(python[\d.]*|py)$/.test(program)) return args[0]?.text === "-m" ? running(args.slice(1), command) : undefined;
   if (/^(kubectl|oc|fable|mise|aws-vault)$/.test(program)) return afterSeparator(command);
+  if (program === "nix") return inNixShell(command);
   const wrapper = wrapperOf(program);
   return wrapper && inside(wrapper, command);
 }
@@ -202,6 +204,14 @@ function afterSeparator(command: Command): Command | undefined {
   const inner = running(command.args.slice(separator + 1), command);
   const isCluster = command.program === "kubectl" || command.program === "oc";
   return inner && isCluster ? { ...inner, place: "container", cwd: undefined } : inner;
+}
+
+function inNixShell(command: Command): Command | undefined {
+  const args = texts(command.args);
+  const flag = args.findIndex((arg) => arg === "-c" || arg === "--command");
+  return flag > 0 && /^(develop|shell)$/.test(args[0] ?? "")
+    ? running(command.args.slice(flag + 1), command)
+    : undefined;
 }
 
 /** `xargs` and `parallel` add what they read to the command line, or put it in place of a marker. */

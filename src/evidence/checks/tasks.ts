@@ -56,7 +56,7 @@ function operandsOf(args: readonly string[], ecosystem: string): string[] {
 
 /** A package manager runs one script, named after its own subcommands. The others take a list of tasks. */
 function taskNames(program: string, operands: readonly string[], ecosystem: string): string[] {
-  if (ecosystem === "" || ecosystem === "jvm" || program === "rake") return [...operands];
+  if (ecosystem === "" || ecosystem === "jvm" || /^(?:rake|turbo|grunt|gulp)$/.test(program)) return [...operands];
   if (operands[0] === "ci") return [];
   const rest = operands[0] === "workspace" ? operands.slice(2) : operands;
   const name = rest.find((word) => !/^(?:run|run-script|run-many|affected|task|workspaces|foreach)$/.test(word));

@@ -48,6 +48,7 @@ describe("a tick made in this session", () => {
     session.start("compact");
     session.command("test -f report.txt || true");
     session.command("test -f report.txt", { exit: 1 });
+    session.command("true || test -f report.txt");
     expect(session.stop().reason).toContain("[card-receipt]");
     session.prompt();
     session.command("test -f report.txt");
