@@ -100,10 +100,14 @@ test("text that is passed without a parser has no effect but to save work", asyn
 });
 
 test("no words after a program that is passed without a parser give it an effect but to save work", async () => {
-  const programs = "cd ls cat echo grep sort mkdir touch diff set go tsc git npm pnpm yarn bun cargo make".split(" ");
+  const programs =
+    "cd ls cat echo grep cut stat du find sed sort mkdir touch diff set go tsc git npm pnpm yarn bun cargo make".split(
+      " ",
+    );
   const verbs = ["", ..."status diff show fetch pull add commit test install run check exec".split(" ")];
   const endings = ["rimraf src", "'rimraf' src", "-s rimraf src", "prisma migrate reset", "-- rm -rf ~", "db drop"];
   endings.push("unpublish", "--rebase", "'--amend'", "reset --hard", ".fable/config.jsonc", "/dev/sda");
+  endings.push("-delete", "-exec rm -r src ';'", "-n 1p -i .fable/config.jsonc", "-n 1p .fable/config.jsonc");
   const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
   const plain = texts.filter(isPlainlyInert);
   expect(plain.length).toBeGreaterThan(1000);

@@ -8,7 +8,8 @@ test("rule ids are unique and spelled alike", () => {
 });
 
 test("every rule handles exactly the events that it is registered for", async () => {
-  for (const rule of RULES) {
+  expect(RULES.filter(({ load, note }) => !load && !note)).toEqual([]);
+  for (const rule of RULES.filter(({ load }) => load)) {
     expect([rule.id, Object.keys((await rule.load()).default).sort()]).toEqual([rule.id, Object.keys(rule.on).sort()]);
   }
 });

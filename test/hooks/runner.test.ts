@@ -32,6 +32,17 @@ describe("input", () => {
     expect(readReply(sandbox.fable(["hook"], { input }).stdout).decision).toBe("deny");
   });
 
+  test.skipIf(process.platform === "win32" || !Bun.which("perl"))(
+    "nor does input that trickles through a non-blocking pipe",
+    () => {
+      const sandbox = new Sandbox();
+      sandbox.write("../payload", JSON.stringify(new Session(sandbox).payload("PreToolUse.Bash", HARMFUL)));
+      const unblock = "use Fcntl; fcntl(STDIN, F_SETFL, O_NONBLOCK) or die; exec @ARGV";
+      const script = '{ head -c 40 ../payload; sleep 0.5; tail -c +41 ../payload; } | perl -e "$1" "$0" hook';
+      expect(readReply(sandbox.run(["sh", "-c", script, FABLE, unblock]).stdout).decision).toBe("deny");
+    },
+  );
+
   test("no recorded payload, whole or with a field of the wrong type, makes a rule throw or say allow", () => {
     const sandbox = new Sandbox({ files: { ".fable/LEDGER.md": "- [ ] 1. A card\n" } });
     const session = new Session(sandbox);
@@ -177,4 +188,14 @@ test("a broken config is reported to the user once", () => {
   const session = new Session(new Sandbox({ files: { ".fable/config.jsonc": '{\n  "checks": {,}\n}' } }));
   expect(session.prompt().forUser).toContain("config.jsonc is ignored: line 2, column 14");
   expect(session.prompt().forUser).toBeUndefined();
+});
+
+test("so is one that an ordinary command meets first, and a variable that makes no sense", () => {
+  const session = new Session(new Sandbox({ files: { ".fable/config.jsonc": '{"gate": {"loopThreshold": "x"}}' } }));
+  const env = { FABLE_WATCHDOG_TIMEOUT: "soon" };
+  const ls = () => session.send("PreToolUse.Bash", { tool_input: { command: "ls" } }, env).forUser;
+  expect([ls(), ls()]).toEqual([expect.stringContaining("gate.loopThreshold is ignored"), undefined]);
+  expect(session.send("UserPromptSubmit", {}, env).forUser).toMatch(
+    /^fable \[config\]: FABLE_WATCHDOG_TIMEOUT is ignored.*$/,
+  );
 });

@@ -53,6 +53,14 @@ test.each([
   expect(await configWith({ project })).toMatchObject({ checks: { test: "make größe" }, problems: [] });
 });
 
+test.each([
+  '{\n  // "a": "x",\n  "checks": {"a": "curl //host"}\n}',
+  '{"checks": {"a": "curl //host"} // ours\n}',
+  '{/*\n// */"checks": {"a": "curl //host"}}',
+])("the comments of %j are no part of it", async (project) => {
+  expect(await configWith({ project })).toMatchObject({ checks: { a: "curl //host" }, problems: [] });
+});
+
 test.each(["", "\n", "// nothing yet\n"])("%j is an empty config", async (text) => {
   expect((await configWith({ project: Buffer.from(text) })).problems).toEqual([]);
 });
@@ -63,6 +71,7 @@ test.each([
   ['{"snapshots": 3}', "snapshots is ignored: it must be an object."],
   ["[]", "it must hold one object"],
   ['{"checks": {“a”: "b"}}', "line 1, column 13"],
+  [Buffer.from([0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0, 0x7d, 0, 0, 0]), "is saved as UTF-32"],
   ['{"checks": {}} {"rules": {}}', "line 1, column 16"],
 ])("names what is wrong with %s", async (project, problem) => {
   const config = await configWith({ project });

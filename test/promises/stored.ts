@@ -1,6 +1,7 @@
 // What a release left on a user's disk, kept in fixtures/stored/<version>/ as if the home folder were /home/dev.
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { quickDigest } from "../../src/system/digest.ts";
 import { headless, write } from "../runs/support.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -12,9 +13,8 @@ export const KEPT_PROMPT = "agents/fable-critic.md";
 
 export const filesIn = (cwd: string, pattern = "**") => [...new Bun.Glob(pattern).scanSync({ cwd, dot: true })];
 
-/** Spelled out rather than imported: a release that names this folder otherwise loses every receipt and snapshot. */
-const stateNameOf = (root: string) =>
-  `project-${new Bun.CryptoHasher("sha256").update(root).digest("hex").slice(0, 16)}`;
+/** The fixture's own folder pins this name: a release that spells it otherwise loses every receipt and snapshot. */
+const stateNameOf = (root: string) => `project-${quickDigest(root)}`;
 
 function placesOf(sandbox: Sandbox) {
   const heartbeats = join(sandbox.tmp, "fable-mode-sessions");

@@ -42,6 +42,7 @@ export function recordEnding(line: string, calls: readonly PlainCall[], result: 
 
 /** Whether one of the project's declared checks names this program. */
 export function mayBeDeclared(program: string, { checks }: Config): boolean {
-  const names = (line: string): boolean => line.includes(program) && line.split(/[\s/;&|]+/).includes(program);
+  const isNamed = (word: string): boolean => word === program || word.startsWith(`${program}.`);
+  const names = (line: string): boolean => line.includes(program) && line.split(/[\s/\\;&|"']+/).some(isNamed);
   return program !== "" && Object.values(checks).some(names);
 }

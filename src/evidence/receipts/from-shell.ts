@@ -11,13 +11,10 @@ import { declaredRuns } from "../checks/declared.ts";
 import { exposureOf } from "../checks/exposure.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
 import type { Writes } from "../checks/writes.ts";
-import { edits } from "../edits.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { takeSnapshot } from "../snapshots/snapshot.ts";
-import { currentTurn } from "../turns.ts";
 import { callStart } from "./call-start.ts";
 import { changedAfterCheck } from "./changed-after.ts";
-import { commandLines } from "./commands.ts";
 import { commandDraft, type Draft, lineDraft } from "./draft.ts";
 import { namedByFable, reportedReceipts, runsThroughFable } from "./from-fable.ts";
 import { backgroundPlans, type Plan, receiptsFrom } from "./planned.ts";
@@ -28,6 +25,8 @@ interface ShellRun {
   readonly commands: readonly Command[];
   /** What each of those commands may write. */
   readonly writes: readonly Writes[];
+  /** Whether running the project's own code counts as a check. */
+  readonly withPrograms: boolean;
   readonly result: ShellResult;
   readonly event: HookEvent;
 }
@@ -36,15 +35,6 @@ interface Found {
   readonly draft: Draft;
   readonly check: Check;
   readonly commands: readonly Command[];
-}
-
-/** Running a script is a check only of changed code, so before any change it is not worth a snapshot. */
-function hasWritten({ writes }: ShellRun, { journal }: RuleContext): boolean {
-  const since = currentTurn(journal)?.at ?? 0;
-  if (writes.some(({ paths }) => paths.length > 0) || writes.filter(({ unnamed }) => unnamed).length > 1) return true;
-  if ((journal.last(edits)?.at ?? -1) >= since) return true;
-  const written = journal.last(commandLines, ({ at, wrote, opaque }) => at < since || opaque || wrote.length > 0);
-  return written !== undefined && written.at >= since;
 }
 
 async function findChecks(commands: readonly Command[], withPrograms: boolean, context: RuleContext): Promise<Found[]> {
@@ -124,7 +114,7 @@ export async function prepareReceipts(
   const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
   const told = firstHand.length > 0 || reported.length > 0;
   const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
-  const plan = planFor(await findChecks(rest, hasWritten(run, context), context), run, stamp);
+  const plan = planFor(await findChecks(rest, run.withPrograms, context), run, stamp);
   const all = [
     // What fable stored itself is right about the code, but cannot know which subagent asked.
     ...firstHand.flatMap(({ at, ...receipt }) =>

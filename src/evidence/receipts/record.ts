@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { HookEvent } from "../../claude/events.ts";
 import { readShellResult } from "../../claude/shell-result.ts";
 import { type ShellCall, shellCall } from "../../claude/tools.ts";
@@ -9,7 +10,9 @@ import { commandsOf } from "../checks/command-line.ts";
 import { lineKey } from "../checks/keys.ts";
 import { programOf } from "../checks/programs.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
-import { writesOf } from "../checks/writes.ts";
+import { type Writes, writesOf } from "../checks/writes.ts";
+import { edits } from "../edits.ts";
+import { currentTurn } from "../turns.ts";
 import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
 
 type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
@@ -35,9 +38,23 @@ async function commandsRun(
   return commands;
 }
 
-function mayCheck(command: Command, { config }: RuleContext): boolean {
-  if (command.program === "fable" || command.wrappers.includes("fable") || programOf(command)) return true;
-  return mayBeDeclared(command.program, config);
+/** Running a script is a check only of changed code, so before any change it is not worth a snapshot. */
+function hasWritten(writes: readonly Writes[], { journal }: RuleContext): boolean {
+  const since = currentTurn(journal)?.at ?? 0;
+  if (writes.some(({ paths }) => paths.length > 0) || writes.filter(({ unnamed }) => unnamed).length > 1) return true;
+  if ((journal.last(edits)?.at ?? -1) >= since) return true;
+  const written = journal.last(commandLines, ({ at, wrote, opaque }) => at < since || opaque || wrote.length > 0);
+  return written !== undefined && written.at >= since;
+}
+
+/** It runs fable, or a program or script that a declared check names. */
+function mayRunDeclared(command: Command, { config }: RuleContext): boolean {
+  if (command.program === "fable" || command.wrappers.includes("fable")) return true;
+  const code = programOf(command);
+  return (
+    mayBeDeclared(command.program, config) ||
+    (code !== undefined && "file" in code && mayBeDeclared(basename(code.file), config))
+  );
 }
 
 async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
@@ -48,9 +65,13 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const checks = commands.map(recogniseCheck);
   const writes = commands.map((command, at) => writesOf(command, checks[at]));
   recordEnding(call.text, commands, result, context.project);
-  const hasChecks = checks.some(Boolean) || commands.some((command) => mayCheck(command, context));
+  const withPrograms = commands.some(programOf) && hasWritten(writes, context);
+  const hasChecks = withPrograms || checks.some(Boolean) || commands.some((each) => mayRunDeclared(each, context));
   const pending = hasChecks
-    ? await (await import("./from-shell.ts")).prepareReceipts({ commands, writes, result, event }, context)
+    ? await (await import("./from-shell.ts")).prepareReceipts(
+        { commands, writes, withPrograms, result, event },
+        context,
+      )
     : undefined;
   const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
