@@ -3,10 +3,10 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { SettingsFile } from "../claude/settings-file.ts";
 import { stateDirectory } from "../project/state.ts";
-import { bytesToWrite, TEMPORARY_SUFFIX, writeAtomically } from "../system/atomic-write.ts";
+import { bytesToWrite, writeAtomically } from "../system/atomic-write.ts";
 import { utf8File } from "../system/encoding.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
-import { folderEntries, makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
+import { makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 
 export interface Change {
@@ -74,16 +74,6 @@ function attempt(work: () => void): boolean {
 
 function removeEmptyFolders(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder);
-}
-
-/** Removes what a killed install left half written beside these files. */
-export function sweepTemporaries(paths: readonly string[]): void {
-  for (const path of paths.map((named) => realPath(named))) {
-    const isLeftOver = (name: string): boolean =>
-      name.startsWith(`.${basename(path)}.`) && name.endsWith(TEMPORARY_SUFFIX);
-    for (const name of folderEntries(dirname(path)).filter(isLeftOver))
-      attempt(() => rmSync(join(dirname(path), name)));
-  }
 }
 
 /** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */

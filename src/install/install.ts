@@ -1,11 +1,12 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { settingsFaults } from "../claude/settings-faults.ts";
 import { effectiveSetting } from "../claude/settings-layers.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
-import { applyPlan, type Change, type Plan, sweepTemporaries } from "./changes.ts";
+import { removeTemporaries } from "../system/temporaries.ts";
+import { applyPlan, type Change, type Plan } from "./changes.ts";
 import { doctrineSources, doubledDoctrine } from "./doctrine.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
 import { planMigration } from "./migration.ts";
@@ -41,7 +42,8 @@ function carryOut({ site, dryRun }: Request, makePlan: (installed: Installed) =>
   // Not in the state folder, so that an install which needs no backup leaves nothing there.
   return withLock(join(temporaryDirectory(), `fable-install-${digest(realPath(site.folder))}.lock`), () => {
     const plan = makePlan(readInstalled(site));
-    sweepTemporaries([site.settingsPath, site.manifestPath, ...inSite(site, [...shippedFiles().keys()])]);
+    const written = [site.settingsPath, site.manifestPath, ...inSite(site, [...shippedFiles().keys()])];
+    for (const path of written.map((named) => realPath(named))) removeTemporaries(dirname(path), basename(path));
     return { site, ...plan, backup: applyPlan(plan) };
   });
 }

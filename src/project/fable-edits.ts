@@ -4,6 +4,7 @@ import { writeTextFile } from "../system/atomic-write.ts";
 import { utf8File } from "../system/encoding.ts";
 import { readTextFile, removeIfEmpty } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
+import { removeTemporaries } from "../system/temporaries.ts";
 import { containedFablePath } from "./fable-files.ts";
 import type { Project } from "./project.ts";
 
@@ -21,6 +22,7 @@ export function editFableFile(
   try {
     // The lock lies beside the file, because a sandboxed shell may be unable to write anywhere else.
     withLock(join(dirname(path), `.${basename(path)}.lock`), () => {
+      removeTemporaries(dirname(path), basename(path));
       const before = readTextFile(path);
       const text = change(before?.text);
       if (text !== undefined && text !== before?.text) writeTextFile(path, { ...(before ?? utf8File("")), text });

@@ -61,3 +61,13 @@ test("--json keeps control characters whole, and escapes every one", () => {
   expect(run.stdout).not.toMatch(/[^\P{Cc}\n]/u);
   expect(run.json().checks[0].name).toBe(name);
 });
+
+test.each([
+  ["card add One", ".LEDGER.md.4242.fable-tmp"],
+  ["remember lesson One", ".LESSONS.md.4242.fable-tmp"],
+  ["checkpoint save --goal One", ".CHECKPOINT.md.4242.fable-tmp"],
+  ["checkpoint save --goal One", "checkpoints/.2026-03-01T14-05-00-000Z-3a2d98.md.4242.fable-tmp"],
+])("%s removes the %s that a killed one left", (line, name) => {
+  const sandbox = new Sandbox({ files: { ".fable/CHECKPOINT.md": "Old\n", [`.fable/${name}`]: "half" } });
+  expect([sandbox.fable(line.split(" ")).exitCode, sandbox.exists(`.fable/${name}`)]).toEqual([0, false]);
+});

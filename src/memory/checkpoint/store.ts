@@ -6,6 +6,7 @@ import { writeAtomically } from "../../system/atomic-write.ts";
 import { digest } from "../../system/digest.ts";
 import { decodeText, lineEndOf } from "../../system/encoding.ts";
 import { statOf } from "../../system/files.ts";
+import { removeTemporaries } from "../../system/temporaries.ts";
 import type { FableFolder } from "../fable-folder.ts";
 import type { Privacy } from "../privacy.ts";
 import { formatCheckpoint, readStamp, type Stamp, withoutStamp, writtenAt } from "./format.ts";
@@ -37,6 +38,7 @@ export function saveCheckpoint(project: Project, markdown: string, privacy: Priv
     const text = formatCheckpoint(markdown, { v: 1, at, ...position }, lines).replaceAll("\n", lineEndOf(previous));
     if (!previous.trim()) return text;
     const bytes = readFileSync(path);
+    removeTemporaries(containedFablePath(project, EARLIER_FOLDER));
     writeAtomically(containedFablePath(project, earlierName(previous, at)), bytes);
     if (decodeText(bytes).encoding !== "latin1") return text;
     // A legacy code page could not hold even the title, and none of the old text stays, so the file becomes UTF-8.
