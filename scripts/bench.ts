@@ -32,7 +32,7 @@ function calls(): void {
     contenders[name] = { argv: hook, input: () => payload("fresh") };
     contenders[`long ${name}`] = { argv: hook, input: () => payload("long") };
   }
-  const of = measure(scratch, 100, contenders);
+  const of = measure(scratch, 300, contenders);
   const row = (name: string, label = name): string[] => [
     label,
     time(of(name)),

@@ -21,6 +21,11 @@ function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
+function shuffled<T>(items: readonly T[]): T[] {
+  const drawn = items.map((item) => ({ item, place: Math.random() }));
+  return drawn.sort((a, b) => a.place - b.place).map(({ item }) => item);
+}
+
 function timeOnce(scratch: Scratch, { argv, input, prepare, says }: Contender): number {
   prepare?.();
   const payload = input?.();
@@ -49,7 +54,7 @@ export function measure(
 ): (name: string) => Figures {
   const entries = Object.entries(contenders).map(([name, contender]) => ({ name, contender, times: [] as number[] }));
   for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
-    for (const { contender, times } of entries.toSorted(() => Math.random() - 0.5)) {
+    for (const { contender, times } of shuffled(entries)) {
       const elapsed = timeOnce(scratch, contender);
       if (round >= 0) times.push(elapsed);
     }

@@ -1,5 +1,5 @@
 import type { Config } from "../project/config.ts";
-import type { Level } from "../project/rule.ts";
+import { type Level, levelOf } from "../project/rule.ts";
 import { UNKNOWN } from "../shell/command.ts";
 import { listedPaths, oneLine } from "../system/wording.ts";
 
@@ -27,8 +27,8 @@ export interface Objection {
   readonly instead: string;
 }
 
-export function levelOf({ rule }: Objection, { rules }: Config): Level {
-  return rules[rule] ?? rules.guard ?? "block";
+export function levelOfObjection({ rule }: Objection, config: Config): Level {
+  return levelOf({ id: "guard" }, rule, config);
 }
 
 /** Whether sending the command again puts the question to the user. */

@@ -2,7 +2,7 @@ import type { RuleContext } from "../project/rule.ts";
 import type { Command } from "../shell/command.ts";
 import { mayLoseWork, type Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
-import { levelOf, type Objection } from "./objection.ts";
+import { levelOfObjection, type Objection } from "./objection.ts";
 import { outrightObjections } from "./outright.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
 
@@ -19,7 +19,7 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
       ? found.filter(({ rule }) => rule === "guard-catastrophe")
       : found;
     for (const objection of [...standing, ...deniedByUser(command, config)]) {
-      if (levelOf(objection, config) === "off") continue;
+      if (levelOfObjection(objection, config) === "off") continue;
       const lost = new Set([...(distinct.get(objection.what)?.lost ?? []), ...(objection.lost ?? [])]);
       distinct.set(objection.what, { ...objection, lost: [...lost] });
     }

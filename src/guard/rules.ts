@@ -1,5 +1,5 @@
 import { COMMAND_TOOLS, EDIT_TOOLS, editedPath, shellCall } from "../claude/tools.ts";
-import type { Rule } from "../project/rule.ts";
+import { levelOf, type Rule } from "../project/rule.ts";
 import { isPlainlyInert } from "./inert.ts";
 import { mayBeSettings } from "./settings-names.ts";
 
@@ -46,7 +46,7 @@ export const guardRules: readonly Rule[] = [
     when: (event, { config }) =>
       event.name === "PreToolUse" &&
       mayBeSettings(editedPath(event) ?? "") &&
-      (config.rules["guard-settings"] ?? config.rules.guard) !== "off",
+      levelOf({ id: "guard" }, "guard-settings", config) !== "off",
     load: () => import("./settings-edits.ts"),
   },
   {

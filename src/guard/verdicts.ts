@@ -5,7 +5,7 @@ import { realPath } from "../system/paths.ts";
 import { oneLine } from "../system/wording.ts";
 import { Decision } from "./decisions.ts";
 import type { Examination } from "./examine.ts";
-import { describeObjection, isForTheUser, levelOf, type Objection } from "./objection.ts";
+import { describeObjection, isForTheUser, levelOfObjection, type Objection } from "./objection.ts";
 
 type CommandEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
@@ -19,7 +19,7 @@ export async function verdictsOn(
   event: CommandEvent,
   context: RuleContext,
 ): Promise<Verdict[]> {
-  const stopping = objections.filter((objection) => levelOf(objection, context.config) === "block");
+  const stopping = objections.filter((objection) => levelOfObjection(objection, context.config) === "block");
   const warnings = objections.filter((objection) => !stopping.includes(objection));
   const verdicts = decide(stopping, text, event, context);
   if (touched.length > 0 && verdicts.every(({ kind }) => kind !== "block")) {

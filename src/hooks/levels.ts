@@ -1,11 +1,7 @@
 import type { EventName } from "../claude/events.ts";
 import type { Config } from "../project/config.ts";
-import type { Level, Rule } from "../project/rule.ts";
+import { levelOf, type Rule } from "../project/rule.ts";
 import type { Spoken, Verdict } from "../project/verdict.ts";
-
-function levelOf(rule: Rule, part: string | undefined, { rules }: Config): Level {
-  return (part === undefined ? undefined : rules[part]) ?? rules[rule.id] ?? rule.level ?? "block";
-}
 
 export function isOn(rule: Rule, config: Config): boolean {
   return (

@@ -45,3 +45,8 @@ export interface Rule extends RuleName {
   readonly note?: (event: HookEvent, context: RuleContext) => boolean;
   readonly load?: () => Promise<{ readonly default: Handlers }>;
 }
+
+/** The level that config gives a rule, or one of its parts. */
+export function levelOf(rule: Pick<Rule, "id" | "level">, part: string | undefined, { rules }: Config): Level {
+  return (part === undefined ? undefined : rules[part]) ?? rules[rule.id] ?? rule.level ?? "block";
+}

@@ -10,12 +10,16 @@ export interface PlainCall {
 }
 
 const LONGEST_PLAIN_TEXT = 2000;
-/** An operator, a discarded error stream, or a word in which neither bash nor PowerShell expands or escapes anything. */
+/**
+ * An operator, a discarded error stream, or a word in which neither bash nor PowerShell expands or escapes anything.
+ * A word has either wildcards or quotes, not both.
+ */
 const TOKEN =
-  / *(?:(&&|\|\|?|;)|2>(?:&1|\/dev\/null)(?=[ ;|]|$)|((?:\w~|[\w./=:,+*-]|'[ -&(-~]*'|"(?:\\?[ !#%-[\]^_a-~])*")+))/y;
+  / *(?:(&&|\|\|?|;)|(?:2>&1|2>\/dev\/null|((?:\w~|[\w./=:,+*-])+|(?:[\w./=:,+-]|'[ -&(-~]*'|"(?:\\?[ !#%-[\]^_a-~])*")+))(?=[ ;|&]|$))/y;
 const QUOTED = /(['"])(.*?)\1/g;
 
-const LOOKING_PROGRAM = /^(?:cd|ls|cat|echo|grep|rg|head|tail|wc|cut|pwd|which|diff|jq|stat|du|test|true|sleep)$/;
+const LOOKING_PROGRAM =
+  /^(?:cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|sort|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
 const LOOKING_GIT = /^(?:status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
 
 /**
@@ -46,7 +50,7 @@ export function plainCalls(text: string): PlainCall[] | undefined {
   return operator ? undefined : calls;
 }
 
-/** Whether a call only looks around: it changes no file and starts no other program. */
+/** Whether a call is one of the commonest that look around, and are taken to change no file and start no program. */
 export function onlyLooks({ program, args }: PlainCall): boolean {
   const first = args[0]?.text ?? "";
   if (program === "git") return LOOKING_GIT.test(first);

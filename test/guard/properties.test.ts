@@ -83,6 +83,7 @@ test("text that is passed without a parser has no effect but to save work", asyn
     "echo ",
     "git commit ",
     "rm -rf ~",
+    "rm -rf /",
     " 2>&1",
     "$(",
     "`",
@@ -100,14 +101,21 @@ test("text that is passed without a parser has no effect but to save work", asyn
 });
 
 test("no words after a program that is passed without a parser give it an effect but to save work", async () => {
-  const programs =
-    "cd ls cat echo grep cut stat du find sed sort mkdir touch diff set go tsc git npm pnpm yarn bun cargo make".split(
-      " ",
-    );
+  const programs = [
+    ..."cd ls tree cat echo printf grep cut sort uniq stat file du date find sed mkdir touch diff set".split(" "),
+    ..."go tsc ruff jest git npm pnpm yarn bun cargo make node python".split(" "),
+    ...["npx jest", "python -m pytest", "uv run pytest"],
+  ];
   const verbs = ["", ..."status diff show fetch pull add commit test install run check exec".split(" ")];
   const endings = ["rimraf src", "'rimraf' src", "-s rimraf src", "prisma migrate reset", "-- rm -rf ~", "db drop"];
   endings.push("unpublish", "--rebase", "'--amend'", "reset --hard", ".fable/config.jsonc", "/dev/sda");
-  endings.push("-delete", "-exec rm -r src ';'", "-n 1p -i .fable/config.jsonc", "-n 1p .fable/config.jsonc");
+  endings.push(
+    "manage.py",
+    "-delete",
+    "-exec rm -r src ';'",
+    "-n 1p -i .fable/config.jsonc",
+    "-n 1p .fable/config.jsonc",
+  );
   const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
   const plain = texts.filter(isPlainlyInert);
   expect(plain.length).toBeGreaterThan(1000);

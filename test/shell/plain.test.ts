@@ -16,9 +16,8 @@ test("a plain line is read just as the parser reads it", async () => {
     ...[" && ls", " || cat", "; wc", "|head", " -n", " src/*.ts", " HEAD~1", " 'a; b'", ' "a\\|b"', ' ""', " 2>&1"],
     ...[" ", "'", '"', "\\", "~", "2", "=", ";", "&", "|", "#", "$x", ">", "\n", " 2>/dev/null"],
   );
-  const texts = new Set(
-    fc.sample(fc.array(piece, { maxLength: 6 }), { seed: 3, numRuns: 30_000 }).map((pieces) => `ls ${pieces.join("")}`),
-  );
+  const samples = await fc.sample(fc.array(piece, { maxLength: 6 }), { seed: 3, numRuns: 30_000 });
+  const texts = new Set(samples.map((pieces) => `ls ${pieces.join("")}`));
   const known = (calls) => calls?.every(({ program }) => ["ls", "cat", "wc", "head"].includes(program));
   const plain = [...texts].filter((text) => known(plainCalls(text)));
   expect(plain.length).toBeGreaterThan(1500);

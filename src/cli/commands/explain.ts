@@ -1,7 +1,7 @@
 import { enclosingSessionId } from "../../claude/locations.ts";
 import { type Examination, examine } from "../../guard/examine.ts";
 import { describeEffect, shownText, spell } from "../../guard/explanation.ts";
-import { describeObjection, isForTheUser, levelOf } from "../../guard/objection.ts";
+import { describeObjection, isForTheUser, levelOfObjection } from "../../guard/objection.ts";
 import type { Config } from "../../project/config.ts";
 import { sessionJournal } from "../../project/journal.ts";
 import { texts } from "../../shell/command.ts";
@@ -17,7 +17,7 @@ import { paint, print, printJson } from "../kit/output.ts";
 type Outcome = "pass" | "warn" | "ask" | "deny";
 
 function outcomeOf({ objections }: Examination, config: Config): Outcome {
-  const stopping = objections.filter((objection) => levelOf(objection, config) === "block");
+  const stopping = objections.filter((objection) => levelOfObjection(objection, config) === "block");
   if (stopping.length === 0) return objections.length > 0 ? "warn" : "pass";
   return stopping.every(({ rule }) => rule === "guard-settings") ? "ask" : "deny";
 }

@@ -26,9 +26,10 @@ function recordedBy(record, command, response = {}) {
 }
 
 test("a plain line leaves the same records as the parser would", async () => {
-  const programs = "cd ls cat echo grep rg head wc cut pwd which diff jq stat du test true sleep mkdir find sed".split(
-    " ",
-  );
+  const programs = [
+    ..."cd ls tree cat echo printf grep rg head wc cut sort uniq tr nl pwd which diff jq".split(" "),
+    ..."stat file du df ps date test true sleep mkdir find sed".split(" "),
+  ];
   const git = "status diff log show rev-parse ls-files grep blame add commit branch tag remote fetch push".split(" ");
   const endings = [
     "src",
