@@ -71,3 +71,9 @@ test.each([
   const sandbox = new Sandbox({ files: { ".fable/CHECKPOINT.md": "Old\n", [`.fable/${name}`]: "half" } });
   expect([sandbox.fable(line.split(" ")).exitCode, sandbox.exists(`.fable/${name}`)]).toEqual([0, false]);
 });
+
+test("a card that Windows PowerShell appended in another encoding is named with that cause", () => {
+  const ledger = Buffer.concat([Buffer.from("- [ ] 1. One\r\n"), Buffer.from("- [ ] 2. Two\r\n", "utf16le")]);
+  const { exitCode, stdout } = new Sandbox({ files: { ".fable/LEDGER.md": ledger } }).fable(["lint"]);
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining("appended as UTF-16")]);
+});

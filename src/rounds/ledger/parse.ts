@@ -50,6 +50,12 @@ function swallowedCards(source: string, { unclosed }: Markdown): LineFinding[] {
   ];
 }
 
+function wayToMend(text: string): string {
+  return text.includes("\0")
+    ? "it was appended as UTF-16, as `>>` does in Windows PowerShell, so type it again in an editor"
+    : 'start it with "- [ ] "';
+}
+
 export function parseLedger(source: string): Ledger {
   const markdown = readMarkdown(source);
   const drafts: Draft[] = [];
@@ -63,7 +69,7 @@ export function parseLedger(source: string): Ledger {
       above = { head, line, continuation: [] };
       drafts.push(above);
     } else if (!line.fenced && looksLikeCard(line.text)) {
-      const message = `"${oneLine(line.text, 60)}" looks like a card but cannot be read; start it with "- [ ] "`;
+      const message = `"${oneLine(line.text, 60)}" looks like a card but cannot be read; ${wayToMend(line.text)}`;
       unreadable.push({ line: line.number, message });
       above = undefined;
     } else if (above && /\s/.test(source.charAt(line.offset))) {
