@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import {
   chmodSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -11,6 +12,7 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
+import { stagingFolder } from "../../src/evidence/undo/restore.ts";
 import { bash, registerHooks, runClient } from "../support/client.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -218,6 +220,16 @@ describe("fable undo", () => {
     }
     sandbox.fable(["undo", id, "--yes"]);
     expect(new Set(paths.map((path) => sandbox.read(path)))).toEqual(new Set(["new"]));
+  });
+
+  test("an undo without an id, killed between two files, is finished by the next", async () => {
+    const { sandbox } = dirtyTurn();
+    wipe(sandbox);
+    const before = sandbox.fable(["undo", "--yes", "--json", "--", "src"]).json().undoneBy;
+    // What a kill leaves: one file overwritten, another still missing, and the staging folder.
+    await sandbox.within(() => mkdirSync(stagingFolder({ id: before, snapshot: { root: sandbox.project } })));
+    sandbox.fable(["undo", "--yes"]);
+    expect([sandbox.read("src/app.ts"), sandbox.exists("notes/idea.md")]).toEqual(["uncommitted\n", true]);
   });
 
   test("sessions that snapshot at once all keep theirs", async () => {

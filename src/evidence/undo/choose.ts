@@ -1,8 +1,9 @@
 import { Failure, UsageError } from "../../system/errors.ts";
+import { isFolder } from "../../system/files.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { UndoPlan, UndoPlanner } from "./plan.ts";
 import { keptSnapshots } from "./records.ts";
-import { UNDO_CAUSE } from "./restore.ts";
+import { stagingFolder, UNDO_CAUSE } from "./restore.ts";
 
 export function planById(planner: UndoPlanner, root: string, id: string): UndoPlan {
   const [kept, other] = [...keptSnapshots(root)].filter(
@@ -24,8 +25,9 @@ function hasWork({ incomplete, restore, unrestorable }: UndoPlan): boolean {
 export function newestPlan(planner: UndoPlanner, root: string): UndoPlan | undefined {
   for (const kept of keptSnapshots(root)) {
     const plan = planner.plan(kept);
-    if (hasWork(plan)) return plan;
-    if (plan.created.length === 0 || !kept.cause.startsWith(UNDO_CAUSE)) continue;
+    const wasKilled = isFolder(stagingFolder(kept));
+    if (hasWork(plan) && !wasKilled) return plan;
+    if (!wasKilled && (plan.created.length === 0 || !kept.cause.startsWith(UNDO_CAUSE))) continue;
     // A second undo takes back the first or finishes it, and never goes further into the past.
     const begun = keptSnapshots(root).find(({ id }) => kept.cause.endsWith(id));
     const rest = begun && planner.plan(begun);

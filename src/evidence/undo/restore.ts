@@ -1,19 +1,25 @@
-import { chmodSync, lstatSync, mkdirSync, mkdtempSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../../project/config.ts";
 import { renameOver, temporaryBeside } from "../../system/atomic-write.ts";
 import { diskTrouble, errorCode, errorMessage, Failure } from "../../system/errors.ts";
+import { makePrivateDirectory } from "../../system/files.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { listed } from "../../system/wording.ts";
 import { capture } from "../snapshots/capture.ts";
 import { statEntry } from "../snapshots/status.ts";
-import type { SnapshotStore } from "../snapshots/store.ts";
+import { type SnapshotStore, snapshotDirectory } from "../snapshots/store.ts";
 import { bytesOnDisk, readObjects } from "./contents.ts";
 import { keepCapture } from "./keep.ts";
 import type { Restore, UndoPlan } from "./plan.ts";
 import type { Kept } from "./records.ts";
 
 export const UNDO_CAUSE = "before fable undo";
+
+/** Where the undo that took this snapshot stages its files. Only a kill leaves the folder behind. */
+export function stagingFolder({ id, snapshot }: Kept): string {
+  return join(snapshotDirectory(snapshot.root), `scratch-undo-${id}`);
+}
 
 function incompleteSnapshot({ kept, restore }: UndoPlan): Failure {
   const whole = restore.filter(({ kind }) => kind === "raw").map(({ path }) => shellQuote(path));
@@ -102,7 +108,7 @@ export function restoreFiles(
   config: Config,
 ): Kept {
   const before = keepPresent(store, plan, config);
-  const scratch = mkdtempSync(join(store.directory, "scratch-"));
+  const scratch = makePrivateDirectory(stagingFolder(before));
   const files = [...contents].map(
     ([file, bytes], position) => [join(scratch, `${position}`), file, bytes, join(store.root, file.path)] as const,
   );
