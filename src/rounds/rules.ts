@@ -6,7 +6,8 @@ import { hasLedger, usesPdca, usesRounds } from "./activation.ts";
 const AGENT_TOOLS = ["Agent", "Task"];
 
 function mayConcernLedger(event: HookEvent): boolean {
-  return "toolName" in event && /fable|ledger/i.test(shellCall(event)?.text ?? editedPath(event) ?? "");
+  const subject = "toolName" in event && (shellCall(event)?.text ?? editedPath(event));
+  return /fable\S{0,5}\s+(card|pause|resume)|ledger\.md/i.test(subject || "");
 }
 
 export const roundsRules: readonly Rule[] = [
