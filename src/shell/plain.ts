@@ -11,11 +11,11 @@ export interface PlainCall {
 
 const LONGEST_PLAIN_TEXT = 2000;
 /**
- * An operator, a discarded error stream, or a word in which neither bash nor PowerShell expands or escapes anything.
+ * An operator, discarded output, or a word in which neither bash nor PowerShell expands or escapes anything.
  * A word has either wildcards or quotes, not both.
  */
 const TOKEN =
-  / *(?:(&&|\|\|?|;)|(?:2>&1|2>\/dev\/null|((?:\w~|[\w./=:,+*-])+|(?:[\w./=:,+-]|'[ -&(-~]*'|"(?:\\?[ !#%-[\]^_a-~])*")+))(?=[ ;|&]|$))/y;
+  / *(?:(&&|\|\|?|;)|(?:2>&1|2?> ?\/dev\/null|((?:\w~|[\w./=:,+*-])+|(?:[\w./=:,+-]|'[ -&(-~]*'|"(?:\\?[ !#%-[\]^_a-~])*")+))(?=[ ;|&]|$))/y;
 const QUOTED = /(['"])(.*?)\1/g;
 
 const LOOKING_PROGRAM =

@@ -14,7 +14,7 @@ const essence = (call) =>
 test("a plain line is read just as the parser reads it", async () => {
   const piece = fc.constantFrom(
     ...[" && ls", " || cat", "; wc", "|head", " -n", " src/*.ts", " HEAD~1", " 'a; b'", ' "a\\|b"', ' ""', " 2>&1"],
-    ...[" ", "'", '"', "\\", "~", "2", "=", ";", "&", "|", "#", "$x", ">", "\n", " 2>/dev/null"],
+    ...[" ", "'", '"', "\\", "~", "2", "=", ";", "&", "|", "#", "$x", ">", "\n", " 2>/dev/null", " > /dev/null"],
   );
   const samples = await fc.sample(fc.array(piece, { maxLength: 6 }), { seed: 3, numRuns: 30_000 });
   const texts = new Set(samples.map((pieces) => `ls ${pieces.join("")}`));
