@@ -19,7 +19,7 @@ const TOKEN =
 const QUOTED = /(['"])(.*?)\1/g;
 
 const LOOKING_PROGRAM =
-  /^(?:cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|sort|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
+  /^(?:cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
 const LOOKING_GIT = /^(?:status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
 
 /**
@@ -55,6 +55,7 @@ export function onlyLooks({ program, args }: PlainCall): boolean {
   const first = args[0]?.text ?? "";
   if (program === "git") return LOOKING_GIT.test(first);
   if (program === "find") return !args.some(({ text }) => /^-(?:exec|ok|delete|fprint|fls)/.test(text));
+  if (program === "sort") return !args.some(({ text }) => /^-[a-zA-Z]*o|^--output/.test(text));
   if (program !== "sed") return LOOKING_PROGRAM.test(program);
   const printsLines = first === "-n" && /^[\d,$]+p$/.test(args[1]?.text ?? "");
   return printsLines && !args.slice(2).some(({ text }) => text.startsWith("-"));

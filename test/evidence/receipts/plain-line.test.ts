@@ -56,10 +56,15 @@ test("a plain line leaves the same records as the parser would", async () => {
   expect(compared).toBeGreaterThan(500);
 });
 
-test.each(["npm test", "ls && node tool.js", "tail -1 NOTICE", "sed -i s/a/b/ src/app.ts", "git checkout .", "./ls"])(
-  "%s is left to the parser",
-  async (line) => expect(await recordedBy(recordPlainLine, line)).toBe(false),
-);
+test.each([
+  "npm test",
+  "ls && node tool.js",
+  "tail -1 NOTICE",
+  "sed -i s/a/b/ src/app.ts",
+  "sort -uo a a",
+  "git checkout .",
+  "./ls",
+])("%s is left to the parser", async (line) => expect(await recordedBy(recordPlainLine, line)).toBe(false));
 
 test("so is a line during which the client saw a file change", async () => {
   const bashEditDiff = { changedFiles: [sandbox.path("src/app.ts")] };
