@@ -1,11 +1,11 @@
 // Why the client would skip a whole settings file, and with it every hook there. Each case was seen in 2.1.358.
 import { visit } from "jsonc-parser";
 import type { TextFile } from "../system/encoding.ts";
-import { firstJsonFault } from "../system/json-faults.ts";
+import { firstJsonFault, positionOf } from "../system/json-faults.ts";
 import { either, flag, isRecord, listOf, mapOf, number, oneOf, type Shape, text } from "../system/shape.ts";
 import { oneLine } from "../system/wording.ts";
 import { type JsonPath, nodeAt } from "./json-splice.ts";
-import { positionOf, settingsIn } from "./settings-file.ts";
+import { settingsIn } from "./settings-file.ts";
 
 export interface SettingsFault {
   /** With line and column, where it has them. */

@@ -1,9 +1,9 @@
 import { getNodeValue } from "jsonc-parser";
 import { writeTextFile } from "../system/atomic-write.ts";
-import { lineEndOf, splitLines, type TextFile, utf8File } from "../system/encoding.ts";
+import { lineEndOf, type TextFile, utf8File } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
-import { firstJsonFault } from "../system/json-faults.ts";
+import { firstJsonFault, positionOf } from "../system/json-faults.ts";
 import { isRecord } from "../system/shape.ts";
 import { appendValue, type JsonPath, nodeAt } from "./json-splice.ts";
 
@@ -13,12 +13,6 @@ export interface SettingsFile {
   readonly path: string;
   /** Undefined when there is no such file. */
   readonly content: TextFile | undefined;
-}
-
-/** Such as `line 3, column 7`. */
-export function positionOf(text: string, offset: number): string {
-  const lines = splitLines(text.slice(0, offset));
-  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
 /** Fails when something is at the path and is of another type. */
