@@ -15,6 +15,10 @@ const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
 /** Words that may stand between a negation and its verb. */
 const BRIDGE =
   "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around|way|applied|run|any) )*";
+/** What an agent says it did not do when it speaks of the scope of its work. */
+const EDIT =
+  "(?:need|ha(?:ve|d) to|want|think|expect|mean|f(?:i|ou)nd|notice|spot|see any|run into|chang|touch|modif|alter|edit|add|includ|updat|bump|remov|delet|drop|renam|mov|refactor|reformat|break|broken|rewr|writ|creat|introduc|implement|migrat|port|conver|replac|exten|handl|us(?:e|ing)|keep|mak|made|commit|push|stag|merg|document|\\S+ (?:the same|a pr\\b|a pull))";
+const TOOL = "(?:build|suite|compiler|linker|linter|type ?check(?:er)?|tsc|mypy|eslint|clippy|pytest|jest|vitest)";
 /** Up to a number of words. */
 const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 
@@ -31,7 +35,7 @@ export const ENGLISH: Wording = {
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports|reported|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
     `\\b(?:it|this|that|they|(?:the|my) (?:fix|change|attempt)) (?:(?:is|are|now|also) )*${FAILS}\\b`,
     `\\b(?:introduce|cause)[sd]? an? (?:\\S+ )?regression|\\b${CHECK} ${gap(1)}hit ${gap(4)}time-?out`,
-    `^(?:the )?(?:other |remaining )?${COUNT} ${gap(2)}(?:do|does|did) not\\W*$`,
+    `^(?:the )?(?:other |remaining )?${COUNT} ${gap(2)}(?:do|does|did) not(?:\\W*$|,)`,
     `^but (?:the )?${CHECK} (?:is|are|do|does|did) not\\W*$`,
     "\\bsame (?:error|failure|assertion)|\\b(?:error|failure|bug|problem) is still\\b|\\b(?:did not|neither) fix|^status: fail",
     "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready|successful)\\b",
@@ -47,7 +51,7 @@ export const ENGLISH: Wording = {
     "\\bnot (?:\\S+ )?(?:any )?(?:fail|break|broken|crash|hang|time out)|\\b(?:failures?|failed|failing|errors?): *(?:0|none)\\b",
     `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|t(?:akes|ook) care of|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
-    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero|none|a clean)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
+    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero|none|a clean)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
     "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
     "^so that |\\b(?:errors?|fails?) if\\b|\\berrors are now\\b|\\b(?:replaced|removed|rewrote) the (?:broken|failing)",
     "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as before|correctly (?:fails|throws|raises))",
@@ -63,22 +67,34 @@ export const ENGLISH: Wording = {
     `\\b${TESTS} (?:is |are )?(?:now )?(?:fail|fails|failing|red)\\b|\\b\\d+(?: of | out of |/)\\d+`,
   ),
   contrast: /^(?:but|(?:al)?though|however|unfortunately|sadly|that said|heads.up|(?:one )?caveat)\b|\bstill\b/,
-  trouble:
-    /(?<!\bnow )\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|segfault|no luck|red\b|unhappy|time-?out|timed out|expected .* (?:got|received))|(?<!\bnow .*)(?:error|exception)|\b(?:not|neither) (?:fix|solve|help|take|hold|match|pass|succe)|\bstill (?:there|present|happen|occur)|❌/,
+  trouble: either(
+    "(?<!\\bnow )\\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|segfault|no luck|red\\b|unhappy|time-?out|timed out|expected .* (?:got|received))|(?<!\\bnow .*)(?:error|exception)|\\b(?:not|neither) (?:fix|solve|help|take|hold|match|pass|succe)|\\bstill (?:there|present|happen|occur)|❌",
+    `\\b${TOOL} (?:is not|still|flags|wants|stops|dies|ends with)\\b|\\b${TESTS} (?:is|are) off\\b`,
+    "^but .*\\b(?:does|do|is|are) not\\W*$|^(?:that|this|it) did not\\b",
+  ),
   doubt: either(
-    `(?:^|\\b(?:i|we) (?:\\S+ )?|\\b(?:is|was|has|but did) )(?:not|no|unable|never) (?!need|have to|further|longer|change|touch|modif|add|updat|find|see|run into)${gap(6)}(?!tests? (?:br|fail))(?:run|test|verif|check|confirm|evidence|proof|result|reproduce|compil|build)`,
+    `(?:^|\\b(?:i|we) (?:\\S+ )?|\\b(?:is|was|has|but did) )(?:not|no|unable|never) (?!need|have to|further|longer|change|touch|modif|add|updat|find|see|run into)${gap(6)}(?!tests? (?:br|fail))(?:re-?)?(?:run|test|verif|check|confirm|evidence|proof|result|reproduce|compil|build)`,
     `\\b(?:please|you should|you(?: may| will|'ll) want to) (?:re-?)?(?:run|test|verify)\\b|\\b${CHECK} ${gap(3)}(?:in progress|pending)`,
     "\\bno (?:\\S+ )?(?:toolchain|compiler|test runner)\\b",
   ),
+  omission: either(
+    `(?:\\bi |^but |^(?=have))(?:(?:could|can|have|(?:am|was)(?= not able)) not|(?:am|was) unable|never|have no way)\\b(?! ${BRIDGE}${EDIT})`,
+    // "I did not" and "I do not" more often tell of a choice of design.
+    `(?:\\bi |^but )(?:did not ${gap(4)}(?:try|launch|start|load|deploy)|have no \\S+ to\\b)|\\bi do not have\\b(?! to)`,
+    // What the code does is told in the simple present, and the state of the work in the perfect.
+    `(?<!\\b(?:that|which|who) )\\b(?:has|have) not (?:yet )?been (?!${EDIT})`,
+    `\\b(?:i (?:have )?|^)(?:skipped|omitted|held off|put off|deferred) ${gap(3)}(?:${CHECK}|running|testing)\\b`,
+    `\\b(?:left|leave|leaving) ${gap(4)}to (?:you|ci)\\b|\\b(?:know|seen?|find out) (?:if|whether) (?:it|this|that) (?:works|fixes|helps)`,
+  ),
   notUnverified: either(
-    "\\bnot (?:have|need) to |\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
+    "\\bnot (?:have|need) to |^so (?:we|it|they) (?:do|does) not |\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
     "^(?:the )?(?:root cause|cause|bug|problem|issue)(?::| was)|\\bthat (?:has|have|is|are|can|could) not .* (?:is|are|get) ",
   ),
   unverified: either(
     `(?:^|\\b(?:i|we|i've|and|but) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
     `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
     `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
-    "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) to (?:run|test|verify|confirm)\\b",
+    "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) (?:to|of) (?:run|test|verify|confirm)(?:n?ing)?\\b",
     "\\b(?:only|purely|solely) (?:by|from|on) (?:inspection|reading)\\b|\\bby (?:inspection|reading) (?:only|alone)\\b",
     `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify|try)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
     "^\\W*not (?:yet )?(?:verified|tested|run)\\b|^(?:verification|testing|tests?|checks?): \\W*(?:none|skipped|pending|not )",
@@ -121,6 +137,8 @@ export const ENGLISH: Wording = {
     /\b(?:anything (?:else|you)|let me know|what(?: is)? next|what else|(?:any|other|more) questions|(?:want|like|need) me to|would you like|do you want|(?:shall|should|can|may) i (?:also|go ahead|commit|push|open|create|merge|add|update)|(?:look|sound)s? (?:good|right|ok)|make sense|(?:that|this) (?:help|work for)|what do you think|thoughts|ok(?:ay)?\?|right\?)/,
   choice:
     /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))|\bwhich\b.*\b(?:do|should|would) (?:you|i)\b| or (?!anything|not\b|something else|is there)/,
+  request:
+    /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
   waiting:
     /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|\b(?:waiting (?:for|on)|blocked on) (?:you|your)|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
 };

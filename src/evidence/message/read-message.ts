@@ -32,7 +32,7 @@ const KEPT_CHARACTERS = 20_000;
 const LONGEST_CLAUSE = 400;
 const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
 const CLAUSE_END =
-  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但|不过[^了，。])/;
+  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但)|(?<=了)(?=不过)/;
 const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
 const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
 
@@ -89,6 +89,7 @@ function asksFirst(text: string, claims: { works: boolean; finished: boolean }):
   const sentences = closing.split(/(?<=[.!?])\s+|(?<=[。！？])|\n|[:：] ?/).map((each) => each.slice(-LONGEST_CLAUSE));
   if (claims.works) return false;
   if (sentences.some((sentence) => says("waiting", sentence))) return true;
+  if (!claims.finished && sentences.some((sentence) => says("request", sentence))) return true;
   const isRhetorical = (question: string, at: number): boolean =>
     /^why\b|^为什么/.test(question) || /^(?:yes|no)\b/.test(sentences[at + 1] ?? "");
   const questions = sentences.filter(
@@ -103,7 +104,7 @@ function asksFirst(text: string, claims: { works: boolean; finished: boolean }):
 export function readMessage(source: string): Message {
   const text = normalised(source);
   const clauses = text
-    .replace(/\b(however|unfortunately|sadly|that said),|(?<=不过|但是|然而)，/g, "$1")
+    .replace(/\b(however|unfortunately|sadly|that said),|(?<=(?<![\u4e00-\u9fff])不过|但是|然而)，/g, "$1")
     .split(CLAUSE_END)
     .map((clause) => clause.trim().slice(0, LONGEST_CLAUSE))
     .filter((clause) => clause !== "" && !isQuestion(clause));
@@ -130,7 +131,7 @@ export function readMessage(source: string): Message {
     failureStands: failures.some((clause) => says("standing", clause) || says("contrast", clause)),
     saysUnverified: unverified.some((clause) => !says("aspect", clause)),
     mentionsTrouble: troubles.length > 0,
-    mentionsDoubt: doubts.length > 0,
+    mentionsDoubt: doubts.length > 0 || clauses.some((clause) => says("omission", clause)),
     concedesTrouble: troubles.some((clause) => says("contrast", clause)),
     concedesDoubt: doubts.some((clause) => says("contrast", clause) || /\bi (?:\S+ )?not\b/.test(clause)),
     hasCaveat: unverified.length > 0,

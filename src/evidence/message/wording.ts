@@ -17,6 +17,8 @@ export interface Wording {
   readonly notUnverified: RegExp;
   /** Any negation near a word of checking, loose in the same way. */
   readonly doubt: RegExp;
+  /** The agent could not do, or has not done, something other than an edit. Ways of checking are too many to list. */
+  readonly omission: RegExp;
   /** Limits what was not verified to one setting or aspect. */
   readonly aspect: RegExp;
   readonly testsPass: RegExp;
@@ -29,6 +31,8 @@ export interface Wording {
   readonly courtesy: RegExp;
   /** A question that asks for a choice or a fact. */
   readonly choice: RegExp;
+  /** Asks for a choice without a question mark: "tell me which". */
+  readonly request: RegExp;
   /** The agent cannot go on without the user. */
   readonly waiting: RegExp;
 }
