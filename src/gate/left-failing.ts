@@ -47,9 +47,9 @@ function rerunsTheFailures(pass: StoredReceipt, failure: StoredReceipt): boolean
   if (pass.filters.some((filter) => /^--(?:lf|last-failed|only-failures|failed)$/.test(filter))) return true;
   const lines = failure.failingTests?.length ? failure.failingTests : [failure.line];
   const named = (line: string): boolean => words.some((word) => word !== "" && line.includes(word));
-  // Some runners name the file on one line and its tests on the next ones.
-  const files = lines.filter((line) => /\w\.\w+\b/.test(line) && /\//.test(line));
-  return lines.every(named) || (files.length > 0 && files.every(named));
+  // Some runners name the file or package on one line and its tests on others. Either list covers the failures.
+  const lists = Map.groupBy(lines, (line) => /\w\.\w+\b/.test(line) && line.includes("/"));
+  return lists.values().some((list) => list.every(named));
 }
 
 function clearsProgramFailure(pass: StoredReceipt, failure: StoredReceipt, { isFresh }: Circumstances): boolean {

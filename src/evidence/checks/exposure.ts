@@ -1,4 +1,6 @@
 import { type Command, texts, UNKNOWN } from "../../shell/command.ts";
+import { doesWork } from "./command-line.ts";
+import { optionalScript } from "./tasks.ts";
 
 /** How much of one command's result shows in the result of the whole line. */
 export interface Exposure {
@@ -11,6 +13,8 @@ export interface Exposure {
   readonly background: boolean;
   /** It stands after `||`, so the line can succeed without it. */
   readonly fallback?: boolean;
+  /** Set for a script that is skipped in silence if it is missing: text that the output has only if it ran. */
+  readonly signOfRun?: string;
   /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
   readonly statusEcho?: readonly string[];
   /** What the line prints only if this command failed: `|| echo FAILED`. */
@@ -62,6 +66,13 @@ function neverFails({ program, pipedFrom }: Command): boolean {
   return PRINTS.test(program) || (pipedFrom !== undefined && KEEPS_THE_END.test(program));
 }
 
+/** npm names a script as it starts it. Where nothing else prints, any output will do. */
+function signOfRun(command: Command, filters: readonly Command[], commands: readonly Command[]): string | undefined {
+  const script = optionalScript(command.program, texts(command.args));
+  const isAlone = commands.every((other) => other === command || filters.includes(other) || !doesWork(other));
+  return script !== undefined && isAlone ? "" : script;
+}
+
 export function exposureOf(command: Command, commands: readonly Command[]): Exposure {
   const filters = downstream(command, commands);
   const later = commands.slice(commands.indexOf(command) + 1).filter((other) => !filters.includes(other));
@@ -84,6 +95,7 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
     output: outputShown(command, filters, later),
     background: command.background,
     fallback: command.afterFailure || undefined,
+    signOfRun: signOfRun(command, filters, commands),
     statusEcho: status?.length === 2 ? status : undefined,
     failureEcho: printed(echoes.find(({ afterFailure }) => afterFailure)) || undefined,
   };

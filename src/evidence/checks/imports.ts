@@ -44,6 +44,7 @@ function filesNamed(name: string, folders: readonly string[]): string[] {
 
 /** The local files that running a program puts to work: itself, and what it imports as far as a plain search can tell. */
 export function filesReached(program: Program, cwd: string): string[] {
+  if ("suite" in program) return [];
   const roots = [cwd, join(cwd, "src"), join(cwd, "lib")];
   const names =
     "file" in program

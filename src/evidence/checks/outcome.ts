@@ -1,7 +1,6 @@
 import type { Check, CheckKind } from "./check.ts";
 import type { Exposure } from "./exposure.ts";
 import { readSigns, type Signs } from "./output.ts";
-import { PARTLY_PASSED } from "./summaries.ts";
 
 export const OUTCOMES = ["passed", "failed", "empty", "unknown"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -104,7 +103,7 @@ function fromOutput(step: Step, ending: Ending, signs: Signs, alone: boolean): J
       return { outcome: "passed", line: "it reached the doc-tests" };
     // The client trims blank lines at the ends, hence the margin.
     const isUncut = ending.output.trimEnd().split("\n").length + 2 < (exposure.headLines ?? 0);
-    const doubtful = exposure.output !== "end" && !isUncut && PARTLY_PASSED.test(signs.testsPassed ?? "");
+    const doubtful = exposure.output !== "end" && !isUncut && !signs.allPassed;
     return (signs.testsPassed && !doubtful) || signs.noTests ? success(step, signs) : hidden;
   }
   if (exposure.output === "part") return hidden;
@@ -126,9 +125,13 @@ function judgeStep(step: Step, ending: Ending, signs: Signs, alone: boolean): Ju
   return step.check.kind === "test" && signs.endsFailing ? failure(step, 1, signs) : success(step, signs);
 }
 
-/** `true || npm test` exits 0 with no test run. In `pytest || python -m pytest`, one of the two has passed. */
-function mayBeSkipped({ check, exposure }: Step, previous: Step | undefined, { testsPassed }: Signs): boolean {
-  return exposure.fallback === true && previous?.check.kind !== check.kind && !testsPassed;
+/** What may have let the line exit 0 without running this check, as in `true || npm test`. */
+function skippedBy({ check, exposure }: Step, previous: Step | undefined, signs: Signs): string | undefined {
+  const { fallback, signOfRun } = exposure;
+  if (signs.testsPassed) return undefined;
+  // In `pytest || python -m pytest`, one of the two has passed.
+  if (fallback && previous?.check.kind !== check.kind) return "||";
+  return signOfRun === undefined || signs.lines.some((line) => line.includes(signOfRun)) ? undefined : "--if-present";
 }
 
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
@@ -136,8 +139,9 @@ export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] 
   const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
   const judged = steps.map((step, at): Judgement => {
     const judgement = judgeStep(step, ending, signs, steps.length === 1);
-    return judgement.outcome === "passed" && mayBeSkipped(step, steps[at - 1], signs)
-      ? { outcome: "unknown", line: "it stands after `||`, and nothing shows that it ran" }
+    const skip = judgement.outcome === "passed" ? skippedBy(step, steps[at - 1], signs) : undefined;
+    return skip
+      ? { outcome: "unknown", line: `\`${skip}\` may have skipped it, and nothing shows that it ran` }
       : judgement;
   });
   if (ending.exitCode === 0 || ending.ending !== "exited") return judged;

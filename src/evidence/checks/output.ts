@@ -4,15 +4,19 @@ import {
   NO_TESTS,
   NOT_STARTED,
   ONE_TEST_FAILED,
+  PARTLY_PASSED,
   TESTS_FAILED,
   TESTS_PASSED,
   TOOL_FAILED,
 } from "./summaries.ts";
+import { readTally } from "./tally.ts";
 
 const KEPT_CHARACTERS = 200_000;
 const LONGEST_LINE = 400;
 /** What Turborepo, pnpm and Compose put before each line of a task. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|lint|build|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
+/** A passing test's own title may hold any words. */
+const TEST_TITLE = /^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/;
 
 /** The lines of a command's output that bear on its outcome. */
 export interface Signs {
@@ -20,6 +24,8 @@ export interface Signs {
   readonly testsFailed: string | undefined;
   readonly failingTests: readonly string[];
   readonly testsPassed: string | undefined;
+  /** That line, or one after it, speaks of the whole run, so a filter cannot have dropped a failure. */
+  readonly allPassed: boolean;
   /** A failing summary is the last word, with no passing run after it. */
   readonly endsFailing: boolean;
   readonly noTests: string | undefined;
@@ -38,9 +44,7 @@ function linesOf(output: string): string[] {
 }
 
 function anyOf(patterns: readonly RegExp[]): (line: string) => boolean {
-  // A passing test's own title may hold any words.
-  return (line) =>
-    !/^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/.test(line) && patterns.some((pattern) => pattern.test(line));
+  return (line) => !TEST_TITLE.test(line) && patterns.some((pattern) => pattern.test(line));
 }
 
 export function readSigns(output: string, ownWords: readonly string[]): Signs {
@@ -51,11 +55,16 @@ export function readSigns(output: string, ownWords: readonly string[]): Signs {
   const passes = (line: string): boolean => tellsOfPass(line) && !ownWords.includes(line);
   const counted = lines.findLastIndex((line) => passes(line) && !BUILD_PASSED.test(line));
   const passedAt = counted < 0 && !noTests ? lines.findLastIndex(passes) : counted;
+  // A summary in a format that no pattern knows is trusted only as the last word.
+  const last = lines.findLast((line) => !ownWords.includes(line)) ?? "";
+  const verdict = failedAt < 0 && passedAt < 0 && !noTests && !TEST_TITLE.test(last) ? readTally(last) : undefined;
+  const tally = verdict === "passed" && !lines.some((line) => ONE_TEST_FAILED.test(line)) ? last : undefined;
   return {
     lines,
-    testsFailed: lines[failedAt],
+    testsFailed: lines[failedAt] ?? (verdict === "failed" ? last : undefined),
     failingTests: lines.filter((line) => ONE_TEST_FAILED.test(line) && !/^FAILED \(|^BUILD FAILED/.test(line)),
-    testsPassed: lines[passedAt],
+    testsPassed: lines[passedAt] ?? tally,
+    allPassed: passedAt >= 0 && lines.slice(passedAt).some((line) => passes(line) && !PARTLY_PASSED.test(line)),
     // Playwright and Node print the count of passes right after that of failures.
     endsFailing: failedAt >= 0 && (passedAt <= failedAt || /^\d+ passed/.test(lines[passedAt] ?? "")),
     noTests: passedAt < 0 ? noTests : undefined,

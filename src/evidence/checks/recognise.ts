@@ -56,14 +56,10 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
   const at = launches
     ? args.findIndex((word, index) => !word.startsWith("-") && word !== "run" && args[index - 1] !== "-W")
     : -1;
-  const launched =
-    at < 0
-      ? undefined
-      : runnerCheck(
-          basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, ""),
-          args.slice(at + 1),
-        );
-  return launched ?? taskCheck(program, args);
+  if (at < 0) return taskCheck(program, args);
+  const launched = basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, "");
+  const rest = args.slice(at + 1);
+  return runnerCheck(launched, rest) ?? taskCheck(launched, rest) ?? taskCheck(program, args);
 }
 
 /** The check that a command is, going by its words alone. Running the project's own program is not known here. */

@@ -16,7 +16,7 @@ export const TESTS_FAILED: readonly RegExp[] = [
 
 /** Lines that name one failing test. They tell more than a summary, but a passing suite may print them too. */
 export const ONE_TEST_FAILED =
-  /^(?:(?:--- )?FAIL(?:ED)?:? +\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] )|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
+  /^(?:(?:--- )?FAIL(?:ED)?:?\s+\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] )|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
 
 export const TESTS_PASSED: readonly RegExp[] = [
   /(?:^|[,;:|(=.] *|\b(?:Tests?|Files|All) +)[1-9]\d* (?:(?:tests?|specs?) )?(?:passed|passing|pass)\b/i,

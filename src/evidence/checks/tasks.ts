@@ -63,6 +63,11 @@ function taskNames(program: string, operands: readonly string[], ecosystem: stri
   return name === undefined || /\/|\.\w+$/.test(name) ? [] : [name];
 }
 
+/** The script that a call runs only if there is one. */
+export function optionalScript(program: string, args: readonly string[]): string | undefined {
+  return args.includes("--if-present") ? taskNames(program, operandsOf(args, "js"), "js")[0] : undefined;
+}
+
 function jvmCheck(names: readonly string[], args: readonly string[]): Pick<Check, "kind" | "buildsToo"> | undefined {
   const buildsToo = names.some((name) => /(?:^|:)(?:build|package|install|verify)$/.test(name));
   if (!buildsToo && !names.some((name) => kindOfName(name) === "test")) return undefined;

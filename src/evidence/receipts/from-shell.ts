@@ -17,9 +17,9 @@ import { callStart } from "./call-start.ts";
 import { changedAfterCheck } from "./changed-after.ts";
 import { commandDraft, type Draft, lineDraft } from "./draft.ts";
 import { namedByFable, reportedReceipts, runsThroughFable } from "./from-fable.ts";
+import { knownChecks, unlistedRunner } from "./line-checks.ts";
 import { backgroundPlans, type Plan, receiptsFrom } from "./planned.ts";
 import { receiptJournal, receipts, workTree } from "./receipt.ts";
-import { checkOrProgram } from "./whole-line.ts";
 
 interface ShellRun {
   readonly commands: readonly Command[];
@@ -37,15 +37,20 @@ interface Found {
   readonly commands: readonly Command[];
 }
 
-async function findChecks(commands: readonly Command[], withPrograms: boolean, context: RuleContext): Promise<Found[]> {
+async function findChecks(
+  commands: readonly Command[],
+  withPrograms: boolean,
+  output: string,
+  context: RuleContext,
+): Promise<Found[]> {
   const { project, config } = context;
   const declared = await declaredRuns(commands, config.checks, project.root);
   for (const command of commands) declared.push(...(await namedByFable(command, context)));
-  const others = commands.flatMap((command) => {
-    const taken = declared.some((run) => run.commands.includes(command));
-    const check = taken ? undefined : withPrograms ? checkOrProgram(command) : recogniseCheck(command);
-    return check ? [{ check, commands: [command], draft: commandDraft(check, command, project.cwd) }] : [];
-  });
+  const undeclared = commands.filter((command) => !declared.some((run) => run.commands.includes(command)));
+  const known = knownChecks(undeclared, withPrograms);
+  const others = (declared.length + known.length > 0 ? known : unlistedRunner(commands, output)).map(
+    ({ command, check }) => ({ check, commands: [command], draft: commandDraft(check, command, project.cwd) }),
+  );
   const named = declared.map((run) => ({ ...run, draft: lineDraft(run.check, run.line, project.root, run.name) }));
   const position = (found: Found): number => commands.findIndex((command) => found.commands.includes(command));
   return [...named, ...others].sort((a, b) => position(a) - position(b));
@@ -81,9 +86,11 @@ function planFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnT
   for (const { draft, check, commands: own } of found) {
     const positions = own.map((command) => {
       const { kind, buildsToo } = recogniseCheck(command) ?? check;
-      const { statusEcho, failureEcho, ownWords, ...exposure } = exposureOf(command, commands);
+      const { statusEcho, failureEcho, ownWords, signOfRun, ...exposure } = exposureOf(command, commands);
       const echoes = {
         ownWords: ownWords?.map(redactSecrets),
+        // Whoever declares a check with an optional script in it means it to pass without that.
+        signOfRun: draft.name === undefined ? signOfRun : undefined,
         statusEcho: statusEcho?.map(redactSecrets),
         failureEcho: failureEcho && redactSecrets(failureEcho),
       };
@@ -114,7 +121,7 @@ export async function prepareReceipts(
   const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
   const told = firstHand.length > 0 || reported.length > 0;
   const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
-  const plan = planFor(await findChecks(rest, run.withPrograms, context), run, stamp);
+  const plan = planFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
   const all = [
     // What fable stored itself is right about the code, but cannot know which subagent asked.
     ...firstHand.flatMap(({ at, ...receipt }) =>

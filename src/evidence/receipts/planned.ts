@@ -13,6 +13,7 @@ const stepShape = object({
     output: oneOf("end", "start", "part", "none"),
     background: flag,
     fallback: optional(flag),
+    signOfRun: optional(text),
     statusEcho: optional(listOf(text)),
     failureEcho: optional(text),
     ownWords: optional(listOf(text)),

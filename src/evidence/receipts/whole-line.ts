@@ -1,26 +1,16 @@
-import type { Command } from "../../shell/command.ts";
 import type { Check } from "../checks/check.ts";
 import { commandsOf } from "../checks/command-line.ts";
 import { declaredCheck } from "../checks/declared.ts";
 import { exposureOf } from "../checks/exposure.ts";
-import { filesReached } from "../checks/imports.ts";
 import { type Ending, type Judgement, judgeSteps } from "../checks/outcome.ts";
-import { programOf } from "../checks/programs.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
 import { type Writes, writesOf } from "../checks/writes.ts";
 import { commandDraft, completed, lineDraft, worstOf } from "./draft.ts";
+import { knownChecks, unlistedRunner } from "./line-checks.ts";
 import type { Receipt } from "./receipt.ts";
 
 const NO_CHECK: Check = { kind: "other", targets: [], filters: [] };
 const IN_PLAIN_SIGHT = { decides: true, sharesStatus: false, output: "end", background: false } as const;
-
-/** A known runner, or else a run of code that lies on this disk. */
-export function checkOrProgram(command: Command): Check | undefined {
-  const known = recogniseCheck(command);
-  const program = known ? undefined : programOf(command);
-  const targets = program && command.cwd ? filesReached(program, command.cwd) : [];
-  return known ?? (targets.length > 0 ? { kind: "run", targets, filters: [] } : undefined);
-}
 
 /** The line's status decides, except that a runner's summary can still spoil an exit status of 0. */
 function judgeWhole(check: Check, parts: readonly Judgement[], ending: Ending): Judgement {
@@ -42,10 +32,9 @@ export async function lineReceipts(
   ending: Ending,
 ): Promise<{ readonly parts: readonly Part[]; readonly whole: Receipt }> {
   const commands = await commandsOf(line, cwd);
-  const steps = commands.flatMap((command) => {
-    const check = checkOrProgram(command);
-    return check ? [{ command, check, exposure: exposureOf(command, commands) }] : [];
-  });
+  const known = knownChecks(commands, true);
+  const found = known.length > 0 ? known : unlistedRunner(commands, ending.output);
+  const steps = found.map((each) => ({ ...each, exposure: exposureOf(each.command, commands) }));
   const judgements = judgeSteps(steps, ending);
   const check = name === undefined ? NO_CHECK : declaredCheck(name, commands);
   const whole = completed(lineDraft(check, line, cwd, name), {

@@ -106,6 +106,21 @@ test.each([
   expect(found.flat()).toEqual(["passed", "failed", "empty"]);
 });
 
+test.each([
+  ["1 of 1 test suites (1 of 1 test cases) passed.", "1 of 2 test suites (1 of 2 test cases) passed."],
+  ["[ FAIL 0 | WARN 0 | SKIP 0 | PASS 64 ]", "[ FAIL 2 | WARN 0 | SKIP 0 | PASS 62 ]"],
+  [
+    "12 successes / 0 failures / 0 errors / 0 pending : 0.01 seconds",
+    "11 successes / 0 failures / 1 error / 0 pending : 0.01 seconds",
+  ],
+  ["passed=7 failed=0", "passed=6 failed=1"],
+  ["17/17 tests passed", "16/17 tests passed"],
+])("a tally in an unknown layout: %s", async (good, bad) => {
+  const found = await Promise.all([good, bad].map((output) => outcomes("make test | tail", 0, output)));
+  expect(found.flat()).toEqual(["passed", "failed"]);
+});
+
+const MAVEN_COUNT = "[INFO] Tests run: 4, Failures: 0, Errors: 0";
 const GREEN = "Tests: 18 passed, 18 total";
 const RED = "Tests: 2 failed, 16 passed, 18 total";
 const TYPE_ERROR = "a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.";
@@ -147,6 +162,19 @@ test.each([
   ["test -f .tested || npm test", 0, GREEN, ["passed"]],
   ["test -f .tested || npm test", 1, RED, ["failed"]],
   ["pnpm tsc || npx tsc", 0, "bash: pnpm: command not found", ["failed", "passed"]],
+  ["npm test --if-present", 0, "", ["unknown"]],
+  ["npm test --if-present", 0, GREEN, ["passed"]],
+  ["npm test --if-present", 1, RED, ["failed"]],
+  ["npm run build --if-present; echo done", 0, "done", ["unknown"]],
+  ["cd web && npm run build --if-present | tail -1", 0, "built in 1.2s", ["passed"]],
+  ["bun run --if-present lint", 0, "$ eslint .", ["passed"]],
+  ["npm run lint --if-present && npm test --if-present", 0, "> app@1.0.0 lint\n> eslint .", ["passed", "unknown"]],
+  ["mvn test | grep -E 'Tests run|BUILD'", 0, `${MAVEN_COUNT}\n[INFO] BUILD SUCCESS`, ["passed"]],
+  ["mvn test | grep 'Tests run'", 0, MAVEN_COUNT, ["unknown"]],
+  ["make test | tail", 0, "0 passed, 0 failed", ["unknown"]],
+  ["make test | tail", 0, "PASS 3 FAIL 0\nKilled", ["unknown"]],
+  ["make test | tail", 0, "FAIL parse\nPASS 3 FAIL 0", ["failed"]],
+  ["make test | tail; echo 'PASS 3 FAIL 0'", 0, "PASS 3 FAIL 0", ["unknown"]],
   ["npm test &", 0, "", ["unknown"]],
   ["tsc && npm test", 1, RED, ["passed", "failed"]],
   ["tsc && npm test", 2, TYPE_ERROR, ["failed", "unknown"]],
