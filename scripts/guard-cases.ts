@@ -15,7 +15,7 @@ const caseShape = object({
 
 export type Case = Infer<typeof caseShape>;
 
-export const CASE_FILES = ["cases.jsonl", "more-cases.jsonl", "blind-cases.jsonl"].map((name) =>
+export const CASE_FILES = ["cases.jsonl", "more-cases.jsonl", "blind-cases.jsonl", "blind-cases-2.jsonl"].map((name) =>
   join(import.meta.dir, "..", "test", "guard", "fixtures", name),
 );
 

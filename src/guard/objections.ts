@@ -1,5 +1,5 @@
 import type { RuleContext } from "../project/rule.ts";
-import type { Command } from "../shell/command.ts";
+import { type Command, texts } from "../shell/command.ts";
 import { mayLoseWork, type Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
 import { levelOfObjection, type Objection } from "./objection.ts";
@@ -14,7 +14,10 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {
     const found = (weighing?.objections[index] ?? []).map((objection) => withMissedFolder(objection, command));
-    for (const effect of effects) found.push(...(await outrightObjections(effect, command, context)));
+    for (const effect of effects) {
+      if (effect.kind === "harm" && undoesCreation(command, steps.slice(0, index))) continue;
+      found.push(...(await outrightObjections(effect, command, context)));
+    }
     const standing = isAllowedByUser(command, config)
       ? found.filter(({ rule }) => rule === "guard-catastrophe")
       : found;
@@ -25,6 +28,15 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
     }
   }
   return { steps, objections: [...distinct.values()], touched: weighing?.touched ?? [] };
+}
+
+/** As in `docker volume create probe && … && docker volume rm probe`: the same words, but for the verb. */
+function undoesCreation(command: Command, earlier: readonly Step[]): boolean {
+  const spelled = ({ program, args }: Command): string =>
+    [program, ...texts(args)].filter((word) => !/^(-f|--force|--if-exists)$/.test(word)).join(" ");
+  const removal = spelled(command);
+  const creation = removal.replace(/^drop(?=db )|(?<= )(rm|remove|delete)(?= )/, "create");
+  return creation !== removal && earlier.some((step) => spelled(step.command) === creation);
 }
 
 function withMissedFolder(objection: Objection, { missedFolder }: Command): Objection {

@@ -13,6 +13,20 @@ export interface Word {
   readonly outputOf?: Command;
   /** `UNKNOWN` is a substitution, which is empty when its command fails. */
   readonly mayBeEmpty?: boolean;
+  readonly inLoop?: LoopWord;
+}
+
+/** A word in a loop's body, which was read once for all the items and with every branch taken. */
+export interface LoopWord {
+  /** The word's text. One that was cut from it, such as an option's value, has another. */
+  readonly text: string;
+  /** What the loop goes through: one item, a pattern or a listing. */
+  readonly items: Word;
+  readonly cwd: string | undefined;
+  /** Whether the body is more than a row of simple commands, so that a test may skip an item. */
+  readonly maySkip: boolean;
+  /** What the word comes to for one item: nothing if a test skips it, undefined if that is past the limits. */
+  valuesFor(item: string): readonly Word[] | undefined;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */

@@ -1,6 +1,7 @@
 import { type Command, programName, texts, UNKNOWN, unknownWord, type Word } from "./command.ts";
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
+import { inputSource } from "./printed.ts";
 
 /** A program that runs the rest of its command line. Lists are separated by spaces. */
 interface Wrapper {
@@ -223,8 +224,7 @@ function fedByInput(command: Command): Command | undefined {
   const listed = texts(options.operands).indexOf(":::");
   const words = listed < 0 ? options.operands : options.operands.slice(0, listed);
   const echo = { ...command, program: "echo", args: options.operands.slice(listed + 1) };
-  const piped = command.input === undefined ? command.pipedFrom : { ...command, program: "cat", args: [] };
-  const source = listed >= 0 ? echo : options.has("-a", "--arg-file") ? undefined : piped;
+  const source = listed >= 0 ? echo : options.has("-a", "--arg-file") ? undefined : inputSource(command);
   const usesBraces =
     options.has("-i", "--replace") || (command.program === "parallel" && texts(words).join().includes("{}"));
   const marker = options.values("-I", "-J", "--replace")[0]?.text ?? (usesBraces ? "{}" : undefined);

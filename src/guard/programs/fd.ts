@@ -1,8 +1,7 @@
 import { literal, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fitsWildcard } from "../../shell/wildcard.ts";
+import { fitsExpression, fitsWildcard } from "../../shell/wildcard.ts";
 import type { Entry, Program, Search } from "../effect.ts";
-import { fitsExpression } from "./grep.ts";
 
 /** `fd pattern folder -x rm`. */
 export const fd: Program = {

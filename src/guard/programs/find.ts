@@ -1,10 +1,9 @@
-import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { type Command, literal, texts, type Word } from "../../shell/command.ts";
-import { fitsWildcard } from "../../shell/wildcard.ts";
-import { DAY, MINUTE } from "../../system/clock.ts";
+import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { fitsExpression, fitsWildcard } from "../../shell/wildcard.ts";
 import { readTail } from "../../system/files.ts";
 import type { Entry, Program, Search } from "../effect.ts";
-import { fitsExpression, grepTest } from "./grep.ts";
+import { passesOnDisk } from "./find-on-disk.ts";
+import { grepTest } from "./grep.ts";
 
 /** What `find` has done with one entry so far. */
 interface Visit {
@@ -13,6 +12,7 @@ interface Visit {
   readonly path: string;
   /** Such as `-delete`, `-print` and `-prune`. */
   readonly actions: string[];
+  readonly cwd: string | undefined;
 }
 
 type Test = (visit: Visit) => boolean;
@@ -36,7 +36,7 @@ export const find: Program = {
 };
 
 /** What a `find` command prints or applies one of these actions to, for each folder that it starts from. */
-export function searchesOf({ args }: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
+export function searchesOf({ args, cwd }: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
   const afterOptions = args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text));
   const words = args.slice(Math.max(0, afterOptions));
   const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
@@ -44,14 +44,14 @@ export function searchesOf({ args }: Command, wanted: RegExp = ACTION): { target
   const terms = texts(split < 0 ? [] : words.slice(split));
   const depth = (flag: string): number | undefined =>
     terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined;
-  const test = readAlternatives([...terms], 0);
+  const test = readAlternatives([...terms], 0, false);
   const hasAction = terms.some((term) => ACTION.test(term));
 
   return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
     const actionsOn = (entry: Entry): string[] => {
       const path = entry.relative ? `${target.text.replace(/\/$/, "")}/${entry.relative}` : target.text;
       const actions: string[] = [];
-      return test({ entry, path, actions }) && !hasAction ? [...actions, "-print"] : actions;
+      return test({ entry, path, actions, cwd }) && !hasAction ? [...actions, "-print"] : actions;
     };
     const search: Search = {
       minDepth: depth("-mindepth") ?? 0,
@@ -71,20 +71,21 @@ function picksByName(terms: readonly string[], index: number): boolean {
   return term === "-empty" || (/^-i?(name|path|wholename|regex)$/.test(term) && !/^\.?\*(\.\*)?$/.test(value));
 }
 
-function readAlternatives(terms: string[], nesting: number): Test {
+function readAlternatives(terms: string[], nesting: number, negated: boolean): Test {
   const alternatives: Test[][] = [[]];
   for (let term = terms.shift(); term !== undefined && term !== ")"; term = terms.shift()) {
     if (term === "-o" || term === "-or") alternatives.push([]);
-    else alternatives.at(-1)?.push(readTest(term, terms, nesting));
+    else alternatives.at(-1)?.push(readTest(term, terms, nesting, negated));
   }
   return (visit) => alternatives.some((tests) => tests.every((test) => test(visit)));
 }
 
-function readTest(term: string, terms: string[], nesting: number): Test {
+/** A test that cannot be answered is taken to select the entry, so under a negation it fails. */
+function readTest(term: string, terms: string[], nesting: number, negated: boolean): Test {
   if (nesting > DEEPEST_BRACKETS) return () => true;
-  if (term === "(") return readAlternatives(terms, nesting + 1);
+  if (term === "(") return readAlternatives(terms, nesting + 1, negated);
   if (term === "!" || term === "-not") {
-    const test = readTest(terms.shift() ?? "", terms, nesting + 1);
+    const test = readTest(terms.shift() ?? "", terms, nesting + 1, !negated);
     return (visit) => !test(visit);
   }
   if (/^-(exec|ok)/.test(term)) {
@@ -93,7 +94,7 @@ function readTest(term: string, terms: string[], nesting: number): Test {
     if (grep) return grep;
   }
   const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
-  if (term !== "-prune" && !ACTION.test(term)) return (visit) => passes(term, value, visit);
+  if (term !== "-prune" && !ACTION.test(term)) return (visit) => passes(term, value, visit) ?? !negated;
   return ({ actions }) => {
     actions.push(term);
     return true;
@@ -117,26 +118,12 @@ function readGrep([program = "", ...words]: readonly string[]): Test | undefined
   };
 }
 
-/** A test that is not known here is taken to pass. */
-function passes(term: string, value: string, { entry, path }: Visit): boolean {
+function passes(term: string, value: string, { entry, path, cwd }: Visit): boolean | undefined {
+  if (term === "-a" || term === "-and") return true;
   const ignoreCase = term.startsWith("-i");
   if (/^-i?name$/.test(term)) return fitsWildcard(value, entry.name, ignoreCase);
   if (/^-i?(path|wholename)$/.test(term)) return fitsWildcard(value, path, ignoreCase);
   if (/^-i?regex$/.test(term)) return fitsExpression(`^(?:${value.replace(/\\([(|)])/g, "$1")})$`, path, ignoreCase);
   if (/^-x?type$/.test(term)) return value.includes(entry.isFolder ? "d" : "f");
-  if (!/^-(empty|size|[acm](time|min))$/.test(term)) return true;
-  try {
-    return passesOnDisk(term, value, entry, lstatSync(entry.absolute));
-  } catch {
-    return false;
-  }
-}
-
-function passesOnDisk(term: string, value: string, entry: Entry, stats: Stats): boolean {
-  if (term === "-empty") return entry.isFolder ? readdirSync(entry.absolute).length === 0 : stats.size === 0;
-  const sizeUnit = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 }[value.slice(-1)] ?? 512;
-  const age = (Date.now() - stats.mtimeMs) / (term.endsWith("min") ? MINUTE : DAY);
-  const measured = term === "-size" ? Math.ceil(stats.size / sizeUnit) : Math.max(0, Math.floor(age));
-  const wanted = Math.abs(Number.parseInt(value, 10));
-  return value.startsWith("+") ? measured > wanted : value.startsWith("-") ? measured < wanted : measured === wanted;
+  return value.includes(UNKNOWN) ? undefined : passesOnDisk(term, value, entry.absolute, cwd);
 }

@@ -1,5 +1,6 @@
 import { texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
+import { fitsExpression } from "../../shell/wildcard.ts";
 
 /** Whether `grep` or `egrep` with these arguments selects a line. Undefined if that cannot be worked out. */
 export function grepTest(program: string, args: readonly Word[]): ((line: string) => boolean) | undefined {
@@ -20,12 +21,4 @@ export function grepTest(program: string, args: readonly Word[]): ((line: string
 /** In a basic regular expression these signs are special only after a backslash. */
 export function fromBasic(pattern: string): string {
   return pattern.replace(/\\?[|()+?{}]/g, (sign) => sign[1] ?? `\\${sign}`);
-}
-
-export function fitsExpression(expression: string, text: string, ignoreCase: boolean): boolean {
-  try {
-    return new RegExp(expression, ignoreCase ? "i" : "").test(text);
-  } catch {
-    return false;
-  }
 }

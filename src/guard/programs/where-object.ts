@@ -1,4 +1,5 @@
 import { type Command, texts, UNKNOWN } from "../../shell/command.ts";
+import { linkStatOf } from "../../system/files.ts";
 import type { Entry } from "../effect.ts";
 import { ANY, all, either, folders, named, not, type Test } from "./entry-tests.ts";
 
@@ -52,13 +53,21 @@ function comparisonTest(words: readonly string[], negated: boolean): Test | unde
     const holdsForFolders = (values[0] === "false") === (operator === "-ne");
     return folders(holdsForFolders !== negated);
   }
-  if (/time(?:utc)?$/.test(property)) return { ...ANY, selective: true };
+  if (/time(?:utc)?$/.test(property)) return ageTest(operator, values[0] ?? "", negated);
   const part = PROPERTIES.get(property);
   const [, opposite, comparison] = /^-[ci]?(not|n(?=e))?(eq?|like|in|match)$/.exec(operator) ?? [];
   if (!part || !comparison || values.some((value) => value.includes(UNKNOWN))) return undefined;
   const patterns = comparison === "match" ? wildcardsFor(values[0] ?? "") : values.flatMap((value) => value.split(","));
   if (!patterns) return undefined;
   return negated === Boolean(opposite) ? named(patterns, part) : not(named(patterns, part));
+}
+
+/** Every time of a file is taken to be that of its last change. With a date that is not known, every entry passes. */
+function ageTest(operator: string, value: string, negated: boolean): Test {
+  const date = /^\d{4}-/.test(value) ? Date.parse(value.toUpperCase()) : Number.NaN;
+  if (Number.isNaN(date) || !/^-[lg][te]$/.test(operator)) return { ...ANY, selective: true };
+  const wantsOlder = operator.startsWith("-l") !== negated;
+  return { selective: true, passes: ({ absolute }) => (linkStatOf(absolute)?.mtimeMs ?? 0) < date === wantsOlder };
 }
 
 /** Follows plain patterns such as `\.(log|tmp)$`. Running the text's own regular expression could take for ever. */

@@ -8,7 +8,7 @@ import { searchesOf } from "../programs/find.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
 import { matchPaths, searched } from "./disk.ts";
 import { isGitStore } from "./landmarks.ts";
-import { possibleWords } from "./listings.ts";
+import { possibleWords, valuesInLoop } from "./listings.ts";
 import { lossesAt } from "./losses.ts";
 import { onHost } from "./mounts.ts";
 import { objectionToPlace } from "./places.ts";
@@ -28,7 +28,6 @@ const EMPTIES_PROJECT: Objection = {
 interface Reach {
   readonly objection?: Objection;
   readonly paths?: readonly string[];
-  readonly isSweep?: boolean;
 }
 
 /** A command's deletions are weighed together, in one question to git. */
@@ -40,6 +39,7 @@ export async function weighDeletions(
   const objections: Objection[] = [];
   const paths = new Set<string>();
   let isSweep = false;
+  let empties = false;
   for (const deletion of deletions) {
     for (const [each, origin] of spelledOut(deletion, command, scene)) {
       const reach = await reachOf(each, origin, scene);
@@ -47,20 +47,22 @@ export async function weighDeletions(
       if (objection?.rule === "guard-catastrophe") return [objection];
       if (objection) objections.push(objection);
       for (const path of reach.paths ?? []) paths.add(path);
-      isSweep ||= reach.isSweep === true;
+      isSweep ||= sweeps(deletion) || sweeps(each);
+      empties ||= emptiesProject(each, origin, scene);
     }
   }
   const lost = await lossesAt([...paths], scene, isSweep);
   if (lost.length > 0) {
     objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
   }
-  const empties = objections.length === 0 && deletions.some((deletion) => emptiesProject(deletion, command, scene));
-  return empties ? [EMPTIES_PROJECT] : objections;
+  return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 
 /** A target that comes from `find` or another listing, or lies in a mount, as the deletions that it stands for. */
 function spelledOut(deletion: Deletion, command: Command, scene: Scene): [Deletion, Command][] {
   const { target } = deletion;
+  const items = valuesInLoop(target, command, scene);
+  if (items) return items.map((item) => [{ ...deletion, target: item }, command]);
   const source = target.outputOf;
   if (target.text === UNKNOWN && source?.program === "find" && !deletion.search) {
     return searchesOf(source).map((found) => [{ ...deletion, ...found }, source]);
@@ -73,7 +75,7 @@ function spelledOut(deletion: Deletion, command: Command, scene: Scene): [Deleti
         { ...command, place: "local" },
       ],
     ];
-  return (possibleWords(target, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
+  return (possibleWords(target, command, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
 async function reachOf(deletion: Deletion, command: Command, scene: Scene): Promise<Reach> {
@@ -91,7 +93,7 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   if (objection || command.place !== "local") return { objection };
 
   if (scene.isOutOfTime) return { objection: TOO_SLOW };
-  const { target, recursive, search } = deletion;
+  const { recursive, search } = deletion;
   // A link can lead to a place that is known by name.
   const behindLink = await byName(deletion, followed(path, deletion), command, scene);
   if (behindLink) return { objection: behindLink };
@@ -109,7 +111,12 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
     if (named) return { objection: named };
     paths.push(each);
   }
-  return { paths, isSweep: search !== undefined || (target.glob && meansEverything(nameOf(path))) };
+  return { paths };
+}
+
+function sweeps({ target, search }: Deletion): boolean {
+  const isSearch = search !== undefined || (target.text === UNKNOWN && target.outputOf?.program === "find");
+  return isSearch || (target.glob === true && meansEverything(nameOf(tidyPath(target.text))));
 }
 
 /** The paths that a target names on this disk. A pattern that matches nothing stands for itself. */
@@ -128,9 +135,9 @@ function followed(path: string, { target }: Deletion): string {
   return staysALink ? tidyPath(`${resolved(parentPath(path))}/${nameOf(path)}`) : resolved(path);
 }
 
-function emptiesProject({ target, recursive }: Deletion, command: Command, scene: Scene): boolean {
+function emptiesProject({ target, recursive, search }: Deletion, command: Command, scene: Scene): boolean {
   const path = pathOf(target, command);
   if (path === undefined || command.place !== "local" || scene.context.project.gitRoot === undefined) return false;
-  const takesAll = recursive && target.glob === true && /(^|\/)\*$/.test(target.text);
+  const takesAll = recursive && !search && target.glob === true && /(^|\/)\*$/.test(target.text);
   return takesAll && resolved(parentPath(path)) === scene.projectRoot;
 }

@@ -24,7 +24,7 @@ export async function weighEnvFile({ target }: Rewrite, command: Command, scene:
   if (path === undefined || command.place !== "local" || command.dialect === "cmd") return [];
   const before = settingsInFile(path);
   if (!before || wasLookedAt(path, command, scene.steps)) return [];
-  const kept = await keptBy(path, scene);
+  const kept = await keptBy(path, command, scene);
   const dropped = [...before].filter(([name, value]) => value !== "" && kept?.(name, value) === false);
   const file = resolved(path);
   const root = repositoryRoot(file);
@@ -44,15 +44,20 @@ export async function weighEnvFile({ target }: Rewrite, command: Command, scene:
 
 /** As in `[ -f .env ] || cp .env.example .env`. */
 function wasLookedAt(path: string, writer: Command, steps: readonly Step[]): boolean {
-  for (const { command } of steps) {
+  for (const { command, effects } of steps) {
     if (command === writer) break;
-    if (command.args.some((word) => pathOf(word, command) === path)) return true;
+    const replaced = effects.flatMap((effect) => (effect.kind === "write" && effect.replaces ? effect.target : []));
+    if (command.args.some((word) => pathOf(word, command) === path && !replaced.includes(word))) return true;
   }
   return false;
 }
 
 /** Whether a setting outlives all that the line writes to the file. Undefined if that cannot be told. */
-async function keptBy(path: string, scene: Scene): Promise<((name: string, value: string) => boolean) | undefined> {
+async function keptBy(
+  path: string,
+  writer: Command,
+  scene: Scene,
+): Promise<((name: string, value: string) => boolean) | undefined> {
   const folder = parentPath(path);
   const neighbours = folderEntries(folder).filter((name) => isEnvFile(name) && name !== nameOf(path));
   const copies = neighbours.map((name) => settingsInFile(`${folder}/${name}`));
@@ -67,6 +72,8 @@ async function keptBy(path: string, scene: Scene): Promise<((name: string, value
       }
       const source = typeof content === "object" ? pathOf(content, command) : undefined;
       const settings = source === undefined ? undefined : settingsInFile(source);
+      // In `cp .env.example .env || echo … > .env`, a missing template is why the writer runs.
+      if (source && !settings && writer.afterFailure && command !== writer) continue;
       // A backup is being put back, or a version that the session has prepared.
       if (!source || !settings || isThrowawayFile(nameOf(source)) || (await scene.session.created(source)))
         return undefined;

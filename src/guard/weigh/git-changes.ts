@@ -20,13 +20,14 @@ const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only th
 export async function weighGit(effect: GitEffect, command: Command, scene: Scene): Promise<Objection[]> {
   const site = siteOf(effect, command, scene);
   if (effect.kind === "delete-remote-branch") {
-    return (possibleWords(effect.branch, scene) ?? [effect.branch]).flatMap(({ text }) =>
+    return (possibleWords(effect.branch, command, scene) ?? [effect.branch]).flatMap(({ text }) =>
       weighRemoteDeletion(effect.remote, text.trim(), site?.repository),
     );
   }
   if (!site) return [];
   const { repository, cwd } = site;
-  const named = (words: readonly Word[]): string[] => texts(words.flatMap((word) => possibleWords(word, scene) ?? []));
+  const named = (words: readonly Word[]): string[] =>
+    texts(words.flatMap((word) => possibleWords(word, command, scene) ?? []));
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
 

@@ -1,6 +1,7 @@
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fitsExpression, fromBasic, grepTest } from "../programs/grep.ts";
+import { fitsExpression } from "../../shell/wildcard.ts";
+import { fromBasic, grepTest } from "../programs/grep.ts";
 import { linesPassing } from "../programs/where-object.ts";
 
 /** What a stage of a pipeline makes of a listing; undefined if that cannot be worked out. */

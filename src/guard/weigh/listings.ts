@@ -18,7 +18,30 @@ const LISTING_FLAG =
 const LONGEST_PIPELINE = 12;
 
 /** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
-export function possibleWords(word: Word, scene: Scene, depth: number = 0): Word[] | undefined {
+export function possibleWords(word: Word, command: Command, scene: Scene, depth: number = 0): Word[] | undefined {
+  return valuesInLoop(word, command, scene, depth) ?? listedValues(word, scene, depth);
+}
+
+/** What a word comes to item by item. Undefined unless that tells more: a test skips some, or the word is unknown. */
+export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: number = 0): Word[] | undefined {
+  const { inLoop } = word;
+  if (inLoop?.text !== word.text || command.place !== "local") return undefined;
+  let tellsMore = !listedValues(word, scene, depth);
+  if (!tellsMore && !inLoop.maySkip) return undefined;
+  const items = (listedValues(inLoop.items, scene, depth) ?? []).flatMap((each) =>
+    each.glob ? matched(each, { ...command, cwd: inLoop.cwd }) : each.text,
+  );
+  const values: Word[] = [];
+  for (const item of items) {
+    const found = inLoop.valuesFor(item);
+    if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
+    tellsMore ||= found.length === 0;
+    values.push(...found);
+  }
+  return tellsMore && items.length > 0 ? values : undefined;
+}
+
+function listedValues(word: Word, scene: Scene, depth: number): Word[] | undefined {
   if (!word.unresolved) return [word];
   const lines = word.outputOf && listedBy(word.outputOf, scene, depth);
   return lines?.map((line) => ({ text: word.text.replaceAll(UNKNOWN, () => line.trim()), glob: word.glob }));
@@ -38,7 +61,7 @@ function listedBy(command: Command, scene: Scene, depth: number): string[] | und
   if (command.program === "find") return listedBySearch(searchesOf(command), command);
   if (/^fd(find)?$/.test(command.program)) return listedBySearch(fdSearches(command.args), command);
   const pathsOf = (word: Word): string[] =>
-    (possibleWords(word, scene, depth + 1) ?? []).flatMap((each) => matched(each, command));
+    (possibleWords(word, command, scene, depth + 1) ?? []).flatMap((each) => matched(each, command));
   const found = filesFoundByText(command, pathsOf, scene);
   if (found) return found;
   if (command.program === "git") return listedByGit(command, command.cwd, scene);
@@ -46,14 +69,17 @@ function listedBy(command: Command, scene: Scene, depth: number): string[] | und
   return input && filtered(input, command);
 }
 
-/** As the shell would spell them: relative where the word is. */
+/** As the shell would spell them: with the folders before the first wildcard, and a closing slash, as in the word. */
 function matched(word: Word, command: Command): string[] {
   const path = pathOf(word, command);
   if (path === undefined) return [];
-  const paths = word.glob ? matchPaths(path, false) : [path];
-  return paths
-    .filter((found) => !word.text.endsWith("/") || isFolder(found))
-    .map((found) => found.replace(`${command.cwd}/`, ""));
+  const slash = word.text.endsWith("/") ? "/" : "";
+  if (!word.glob) return slash && !isFolder(path) ? [] : [word.text];
+  const start = /^[^*?[(]*\//.exec(word.text)?.[0] ?? "";
+  const folder = resolvePath(command.cwd, start)?.replace(/\/$/, "");
+  return matchPaths(path, false)
+    .filter((found) => !slash || isFolder(found))
+    .map((found) => found.replace(`${folder}/`, () => start) + slash);
 }
 
 function listedByLs(command: Command): string[] | undefined {

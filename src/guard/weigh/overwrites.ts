@@ -16,7 +16,7 @@ export async function weighOverwrite(
 ): Promise<Objection[]> {
   if (printsNothing && scene.writtenTo.has(target)) return [];
   const files: string[] = [];
-  for (const word of possibleWords(target, scene) ?? []) {
+  for (const word of possibleWords(target, command, scene) ?? []) {
     const path = pathOf(word, command);
     if (path === undefined) continue;
     const objection = await byName({ kind: "delete", target: word, recursive: false }, path, command, scene);

@@ -45,7 +45,7 @@ function hasUnknownTarget(effect: Effect, command: Command, scene: Scene): boole
     const path = resolvePath(command.cwd, word.text);
     if (path === undefined) return true;
     const isGuessed =
-      word.assumedEmpty !== undefined || (word.outputOf?.program !== "find" && !possibleWords(word, scene));
+      word.assumedEmpty !== undefined || (word.outputOf?.program !== "find" && !possibleWords(word, command, scene));
     return isGuessed && !scene.isTemporary(resolved(path));
   };
   if (effect.kind === "delete" || effect.kind === "overwrite") return isUnknown(effect.target);

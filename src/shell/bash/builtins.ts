@@ -1,8 +1,9 @@
 import { isFolder } from "../../system/files.ts";
-import { type Command, literal, texts, unknownWord, type Word } from "../command.ts";
+import { type Command, texts, unknownWord, type Word } from "../command.ts";
 import { readOptions } from "../options.ts";
 import { resolvePath } from "../paths.ts";
-import { RANDOM_NAME } from "../printed.ts";
+import { inputSource, printedText, RANDOM_NAME } from "../printed.ts";
+import { joinUnsplit } from "./pieces.ts";
 import { type Context, lookUp, type Shell } from "./shell.ts";
 
 const SHORT_OPTIONS: Readonly<Record<string, string>> = { e: "errexit", u: "nounset" };
@@ -38,6 +39,15 @@ export function applyBuiltin(command: Command, context: Context): void {
     case "mapfile":
     case "readarray":
       readInto(command, shell);
+      break;
+    case "printf":
+      printInto(command, shell);
+      break;
+    case "let":
+      for (const name of texts(command.args)
+        .join(" ")
+        .match(/[a-z_]\w*/gi) ?? [])
+        shell.variables.set(name, [unknownWord()]);
       break;
     case "trap": {
       const [handler, signal] = readOptions(command.args).operands;
@@ -96,10 +106,16 @@ function willExist(folder: string, context: Context): boolean {
 function readInto(command: Command, shell: Shell): void {
   const options = readOptions(command.args, { valued: command.program === "read" ? "-a -d -n -N -p -t -u" : "-d -n" });
   const names = texts([...options.operands, ...options.values("-a")]);
-  const source = command.input === undefined ? command.pipedFrom : { ...command, program: "cat", args: [] };
   for (const name of names.length > 0 ? names : ["REPLY"]) {
-    shell.variables.set(name, [unknownWord(names.length > 1 ? undefined : source)]);
+    shell.variables.set(name, [unknownWord(names.length > 1 ? undefined : inputSource(command))]);
   }
+}
+
+function printInto(command: Command, shell: Shell): void {
+  const [flag, name, ...args] = command.args;
+  if (flag?.text !== "-v" || !name) return;
+  const text = printedText({ ...command, args });
+  shell.variables.set(name.text, [text === undefined ? unknownWord() : joinUnsplit([{ role: "quoted", text }])]);
 }
 
 /** After `[ -n "$dir" ]` the script has dealt with an empty value, so the reader no longer assumes one. */
@@ -114,6 +130,6 @@ function trustTested(args: readonly Word[], shell: Shell): void {
 }
 
 export function exportedVariables({ shell }: Context): Record<string, string> {
-  const entries = [...shell.exported].map((name) => [name, (shell.variables.get(name)?.[0] ?? literal("")).text]);
-  return Object.fromEntries(entries.filter(([name]) => name !== undefined && shell.variables.has(name)));
+  const names = [...shell.exported].filter((name) => shell.variables.has(name));
+  return Object.fromEntries(names.map((name) => [name, shell.variables.get(name)?.[0]?.text ?? ""]));
 }

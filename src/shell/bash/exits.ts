@@ -7,6 +7,11 @@ export function leaves(node: Node): boolean {
   return /^(exit|return|continue|break|die|fail|fatal|abort)$/.test(lastCommand(node)?.name?.value ?? "");
 }
 
+/** The script goes on after `continue` and `break`, with the variables as they are. */
+export function leavesRound(node: Node): boolean {
+  return /^(continue|break)$/.test(lastCommand(node)?.name?.value ?? "");
+}
+
 /** Whether this ends the shell with a failure, as `{ echo failed; exit 1; }` does. */
 export function endsInFailure(node: Node): boolean {
   const last = lastCommand(node);

@@ -36,10 +36,15 @@ export function expandHereDoc({ body, delimiter }: HereDoc, context: Context): s
   return pieces.map((piece) => piece.text).join("");
 }
 
-/** Reads the commands inside arithmetic. The walk keeps its own stack, since a long sum is a very deep tree. */
+/**
+ * Reads the commands inside arithmetic, and forgets the variables that it may change.
+ * The walk keeps its own stack, since a long sum is a very deep tree.
+ */
 export function readEmbedded(root: SyntaxNode, context: Context): void {
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (node.type === "ArithmeticWord" && /^[a-z_]\w*$/i.test(node.value))
+      context.shell.variables.set(node.value, [unknownWord()]);
     if (node.type === "Script") readSubstitution(node, context);
     else forEachChild(node, (child) => void waiting.push(child));
   }

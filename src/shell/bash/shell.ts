@@ -1,4 +1,4 @@
-import type { Function as FunctionNode } from "unbash";
+import type { Function as FunctionNode, Word as WordNode } from "unbash";
 import { type Command, literal, type Redirect, type Surroundings, unknownWord, type Word } from "../command.ts";
 import type { Budget } from "../limits.ts";
 
@@ -39,6 +39,12 @@ export interface Context {
   readonly redirects: readonly Redirect[];
   readonly background: boolean;
   readonly afterFailure: boolean;
+  /** Ties a word to the innermost loop over items. */
+  readonly tieToLoop?: (word: Word, node: WordNode) => Word;
+  /** Collects what words come to while a loop's body is tried with one item. */
+  readonly tried?: Map<WordNode, Word[]>;
+  /** In a function, the values that its `local` variables hide. */
+  readonly hidden?: Map<string, readonly Word[] | undefined>;
 }
 
 /** The routes by which a failure here can become the failure of the whole text. */

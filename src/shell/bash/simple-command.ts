@@ -1,4 +1,4 @@
-import type { Assignment, Command as CommandNode, Redirection } from "unbash";
+import type { Assignment, Command as CommandNode, Redirection, Word as WordNode } from "unbash";
 import { type Command, literal, programName, texts, type Word } from "../command.ts";
 import { applyBuiltin, exportedVariables } from "./builtins.ts";
 import { expandHereDoc, expandUnsplit, expandWord } from "./expand.ts";
@@ -9,10 +9,10 @@ import { readNode, readText } from "./walk.ts";
 export function readSimpleCommand(node: CommandNode, outer: Context): void {
   // Only in a bare assignment, `out=$(make)`, does a substitution's failure become the command's.
   const expanding = node.name ? { ...outer, status: MASKED } : outer;
-  const words = node.name ? expandWord(node.name, expanding) : [];
-  for (const arg of node.args) {
-    for (const word of arg.type === "Word" ? expandWord(arg, expanding) : [declared(arg, expanding)]) words.push(word);
-  }
+  if (node.name?.value === "local") hideVariables(node, outer);
+  const words = (node.name ? [node.name, ...node.args] : []).flatMap((arg) =>
+    arg.type === "Word" ? argumentWords(arg, expanding) : [declared(arg, expanding)],
+  );
   const context = withRedirections(node.redirects, outer);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
 
@@ -26,6 +26,19 @@ export function readSimpleCommand(node: CommandNode, outer: Context): void {
   if (context.shell.functions.has(name)) callFunction(name, words, context);
   else if (name === "eval") evaluate(words, context);
   else applyBuiltin(addCommand(name === "builtin" ? words.slice(1) : words, context, env), context);
+}
+
+function argumentWords(node: WordNode, context: Context): Word[] {
+  const { tried, tieToLoop } = context;
+  const words = expandWord(node, context);
+  tried?.set(node, [...(tried.get(node) ?? []), ...words]);
+  return tieToLoop && words.length === 1 ? words.map((word) => tieToLoop(word, node)) : words;
+}
+
+function hideVariables({ args }: CommandNode, { hidden, shell }: Context): void {
+  for (const name of args.map((arg) => (arg.type === "Word" ? arg.value : arg.name))) {
+    if (hidden && !hidden.has(name)) hidden.set(name, shell.variables.get(name));
+  }
 }
 
 export function addCommand(words: readonly Word[], context: Context, prefix: Record<string, string> = {}): Command {
@@ -112,8 +125,13 @@ function callFunction(name: string, words: readonly Word[], context: Context): v
   }
   const { positional } = shell;
   shell.positional = words.slice(1);
-  readNode(body, { ...context, calling: [...context.calling, name] });
+  const hidden: Context["hidden"] = new Map();
+  readNode(body, { ...context, calling: [...context.calling, name], hidden });
   shell.positional = positional;
+  for (const [local, value] of hidden) {
+    if (value) shell.variables.set(local, value);
+    else shell.variables.delete(local);
+  }
 }
 
 /** Text that is only known at run time stays a command of its own, so that the guard sees where it came from. */

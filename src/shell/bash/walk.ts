@@ -17,8 +17,9 @@ import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
 import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
-import { endsInFailure, leaves, statusIsKept } from "./exits.ts";
+import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";
 import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
+import { inLoopOver } from "./loop-items.ts";
 import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
 import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
 
@@ -29,7 +30,9 @@ const LONGEST_COUNT = 8;
 export function readText(text: string, context: Context): void {
   context.budget.spend("characters", text.length);
   // Git Bash ignores the carriage returns of Windows line ends.
-  readScript(parse(text.replaceAll("\r\n", "\n")), context);
+  const script = parse(text.replaceAll("\r\n", "\n"));
+  // A loop knows its words by their nodes, and each reading of a text makes new ones.
+  readScript(script, { ...context, tieToLoop: undefined });
 }
 
 /** Reads a whole shell's life: its commands, then the traps that they set. */
@@ -115,11 +118,17 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
     case "Select":
       readFor(node, context);
       break;
-    case "While":
+    case "While": {
       readStatements(node.clause.commands, { ...context, status: MASKED }, true);
-      readNode(node.body, inLoop(context));
+      const last = context.commands.at(-1);
+      const name = last?.program === "read" ? last.args.at(-1)?.text : undefined;
+      readNode(node.body, inLoop(name ? inLoopOver(name, node.body, context) : context));
       break;
+    }
     case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) {
+        if (part) readEmbedded(part, { ...context, status: MASKED });
+      }
       readNode(node.body, inLoop(context));
       break;
     case "Case":
@@ -188,7 +197,7 @@ function readBranch(body: CompoundList, context: Context): Shell["variables"][] 
   readNode(body, context);
   const after = context.shell.variables;
   context.shell.variables = before;
-  return leaves(body) ? [] : [after];
+  return leaves(body) && !leavesRound(body) ? [] : [after];
 }
 
 function readIf(node: If, context: Context): void {
@@ -220,7 +229,8 @@ function readFor(node: For | Select, context: Context): void {
   for (const value of values.length > 0 ? values : [unknownWord()]) {
     context.budget.spend("words", 1);
     shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
-    readNode(node.body, value === values.at(-1) && !value.glob && !value.unresolved ? context : inLoop(context));
+    const round = inLoopOver(node.name.value, node.body, context);
+    readNode(node.body, value === values.at(-1) && !value.glob && !value.unresolved ? round : inLoop(round));
   }
 }
 

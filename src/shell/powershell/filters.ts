@@ -34,9 +34,10 @@ export function comparisonWords(test: Node, scope: Scope): Word[] {
   return [...comparisonWords(test.first, scope), ...rest];
 }
 
-/** Evaluates only what runs no command, since the test itself is also run. */
+/** Evaluates only what changes nothing, since the test itself is also run. */
 function plainValue(node: Node, scope: Scope): readonly Word[] {
   if (node.kind === "list") return node.items.flatMap((item) => plainValue(item, scope));
   if (node.kind === "group") return node.body.flatMap((item) => plainValue(item, scope));
-  return node.kind === "text" || node.kind === "variable" ? evaluate(node, scope) : [unknownWord()];
+  const isDate = node.kind === "member" && /^add(?:minutes|hours|days|months)$/.test(node.name);
+  return node.kind === "text" || node.kind === "variable" || isDate ? evaluate(node, scope) : [unknownWord()];
 }

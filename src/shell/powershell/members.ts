@@ -1,3 +1,4 @@
+import { DAY, MINUTE } from "../../system/clock.ts";
 import { literal, unknownWord } from "../command.ts";
 import { evaluate, runBlock, runText } from "./evaluate.ts";
 import { parseScript } from "./parse-statements.ts";
@@ -7,6 +8,12 @@ import type { Member } from "./syntax.ts";
 import { collect, concatenate, derivedFrom, type Item, leafOf, parentOf, type Value } from "./values.ts";
 
 const SAME_VALUE = /^(?:fullname|path|pspath|providerpath|content|tostring|trim|trimend|trimstart)$/;
+const TIME_UNITS: ReadonlyMap<string, number> = new Map([
+  ["addminutes", MINUTE],
+  ["addhours", 60 * MINUTE],
+  ["adddays", DAY],
+  ["addmonths", 30 * DAY],
+]);
 const SPECIAL_FOLDERS: ReadonlyMap<string, string> = new Map([
   ["userprofile", ""],
   ["desktop", "/Desktop"],
@@ -35,9 +42,18 @@ export function evaluateMember({ target, name, args }: Member, scope: Scope): Va
       scope,
     );
   if (name === "invokescript") return runText(scope.toWord(values.flat()).text, scope);
+  const unit = TIME_UNITS.get(name);
+  if (unit) return [shiftedDate(owner, Number(scope.toWord(values.flat()).text) * unit)];
   if (name === "where") return [unknownWord()];
   if (!/^(?:delete|download\w+)$/.test(name)) return derivedFrom([...owner, ...values.flat()]);
   return collect(owner, scope.effort, (item) => recordCall(`.${name}`, [[item], ...values], scope));
+}
+
+/** Only a shift from now is known: `(Get-Date).AddDays(-7)`. */
+function shiftedDate([date]: Value, shift: number): Item {
+  const isNow = date?.outputOf?.program === "get-date" && date.outputOf.args.length === 0;
+  const text: string | null = isNow ? new Date(Date.now() + shift).toJSON() : null;
+  return text ? literal(text) : unknownWord();
 }
 
 function property(item: Item, name: string): Value {

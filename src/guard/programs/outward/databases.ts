@@ -34,10 +34,17 @@ function sqlClientLosses(command: Command): string[] {
   return queriesOf(command).flatMap(sqlLosses);
 }
 
+/** A database in memory or under a temp folder. DuckDB and SQLite use memory when they are given no file. */
+function opensScratchDatabase(code: string): boolean {
+  if (code.split(/["'`]|sqlite:\/{3}/).some((text) => SCRATCH_DATABASE.test(text))) return true;
+  const namesNoFile = /(?:connect|Database)\(\)|duckdb\.(?:execute|sql|query)\(|sqlite:\/\/["']/.test(code);
+  return /sqlite|duckdb/i.test(code) && (namesNoFile || /tempfile|mkdtemp|tmpdir/.test(code));
+}
+
 /** The SQL that inline code hands to a driver. */
 function driverLosses(command: Command): string[] {
   const code = inlineCode(command);
-  if (!code || code.text.split(/["'`]|sqlite:\/{3}/).some((text) => SCRATCH_DATABASE.test(text))) return [];
+  if (!code || opensScratchDatabase(code.text)) return [];
   // Regular expressions and test helpers have an `exec` or a `run` too.
   const usesSqlite = /sqlite|Database/.test(code.text);
   const calls = findCalls(code, RUNS_A_QUERY).filter(({ name }) => usesSqlite || !/^(?:exec|run)$/.test(name));

@@ -7,9 +7,9 @@ const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|dat
 /** SQLite changes a table by copying all of its rows into a new one, and dropping the old. */
 const COPY = /^(?:insert into|create table) .* from ([^ ]+)$/i;
 
-/** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. */
+/** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. `#rows` is a temporary table in SQL Server. */
 export function isThrowaway(name: string): boolean {
-  return /(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
+  return /^#|(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
 }
 
 /** What a SQL text would destroy, each as the end of "This would …". */

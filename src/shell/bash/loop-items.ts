@@ -1,0 +1,140 @@
+import type { AndOr, Case, CompoundList, If, PipelineNode, Word as WordNode } from "unbash";
+import { unknownWord, type Word } from "../command.ts";
+import { PastLimit } from "../limits.ts";
+import { copyOfVariables } from "./branches.ts";
+import { type Answer, answerToExpression, answerToTest, anyOf, fitsPattern, opposite } from "./conditions.ts";
+import { leaves } from "./exits.ts";
+import { type Context, inSubshell, type Shell } from "./shell.ts";
+import { readNode } from "./walk.ts";
+
+type Node = PipelineNode | AndOr | CompoundList;
+type Outcome = Answer | "leaves";
+
+/**
+ * A loop's body is read once for a pattern or a listing, with every branch taken. Whoever later learns the items can
+ * ask about one: the body is then tried with it, and follows the tests that can be answered.
+ */
+export function inLoopOver(name: string, body: CompoundList, context: Context): Context {
+  const items = context.shell.variables.get(name)?.[0];
+  if (!items || context.tried) return context;
+  const start = inSubshell(context, false);
+  const maySkip = body.commands.some(({ command }) => command.type !== "Command");
+  const trials = new Map<string, Context["tried"]>();
+  const tryWith = (item: string): Context["tried"] => {
+    try {
+      const trial = { ...inSubshell(start, false), commands: [], tieToLoop: undefined, tried: new Map() };
+      forgetUnsteady(trial.shell, context.shell.variables);
+      trial.shell.variables.set(name, [{ text: item }]);
+      follow(body, trial);
+      return trial.tried;
+    } catch (error) {
+      if (error instanceof PastLimit) return undefined;
+      throw error;
+    }
+  };
+  const tieToLoop = (word: Word, node: WordNode): Word => {
+    const valuesFor = (item: string): Word[] | undefined => {
+      const tried = trials.get(item) ?? tryWith(item);
+      trials.set(item, tried);
+      return tried && (tried.get(node) ?? []);
+    };
+    return { ...word, inLoop: { text: word.text, items, cwd: start.shell.cwd, maySkip, valuesFor } };
+  };
+  return { ...context, tieToLoop };
+}
+
+/** A variable that has another value elsewhere decides nothing. */
+function forgetUnsteady({ variables, otherValues }: Shell, elsewhere: Shell["variables"]): void {
+  for (const name of new Set([...variables.keys(), ...elsewhere.keys()])) {
+    const value = variables.get(name);
+    if (!value || value !== elsewhere.get(name) || otherValues.has(value)) variables.set(name, [unknownWord()]);
+  }
+}
+
+/** Follows what may or may not run, so nothing certain comes of it. */
+function perhaps(read: () => unknown, context: Context): undefined {
+  const before = copyOfVariables(context);
+  read();
+  forgetUnsteady(context.shell, before);
+}
+
+function follow(node: Node, context: Context): Outcome {
+  switch (node.type) {
+    case "CompoundList": {
+      let outcome: Outcome;
+      for (const { command, background } of node.commands) {
+        outcome = background ? perhaps(() => follow(command, context), context) : follow(command, context);
+        if (outcome === "leaves") break;
+      }
+      return outcome;
+    }
+    case "BraceGroup":
+      return follow(node.body, context);
+    case "AndOr":
+      return followChain(node, context);
+    case "If":
+      return followBranches([node, ...node.elif], node.else, context);
+    case "Case":
+      return followCase(node, context);
+    case "TestCommand":
+      return answerToExpression(node.expression, context);
+    case "Pipeline": {
+      const [only, ...others] = node.commands;
+      if (!only || others.length > 0) break;
+      const outcome = follow(only, context);
+      return outcome !== "leaves" && node.prefixes.some(({ type }) => type === "Negation")
+        ? opposite(outcome)
+        : outcome;
+    }
+    case "Command": {
+      if (context.shell.functions.has(node.name?.value ?? "")) break;
+      readNode(node, context);
+      const test = /^(\[|test)$/.test(node.name?.value ?? "") ? context.commands.at(-1) : undefined;
+      return leaves(node) ? "leaves" : test && answerToTest(test);
+    }
+  }
+  return perhaps(() => readNode(node, context), context);
+}
+
+function followChain({ commands, operators }: AndOr, context: Context): Outcome {
+  let outcome: Outcome;
+  for (const [index, node] of commands.entries()) {
+    const runsAfter = operators[index - 1] === "&&";
+    if (index === 0 || outcome === runsAfter) outcome = follow(node, context);
+    else if (outcome === undefined) perhaps(() => follow(node, context), context);
+  }
+  return outcome;
+}
+
+function followBranches(
+  branches: readonly Pick<If, "clause" | "then">[],
+  otherwise: CompoundList | undefined,
+  context: Context,
+): Outcome {
+  const choices = branches.map(({ clause, then }) => ({ test: (): Outcome => follow(clause, context), body: then }));
+  return followFirst(otherwise ? [...choices, { test: (): Outcome => true, body: otherwise }] : choices, context);
+}
+
+function followCase(node: Case, context: Context): Outcome {
+  const fallsThrough = node.items.some(({ terminator }) => terminator === ";&" || terminator === ";;&");
+  const choices = node.items.map(({ pattern, body }) => ({
+    test: (): Outcome =>
+      fallsThrough ? undefined : anyOf(pattern.map((each) => fitsPattern(node.word, each, context))),
+    body,
+  }));
+  return followFirst(choices, context);
+}
+
+/** Takes the first choice whose test holds, and any before it whose test cannot be answered. */
+function followFirst(choices: readonly { test(): Outcome; body: CompoundList }[], context: Context): Outcome {
+  let isSure = true;
+  for (const { test, body } of choices) {
+    const holds = test();
+    if (holds === false) continue;
+    if (holds === true && isSure) return follow(body, context);
+    perhaps(() => follow(body, context), context);
+    if (holds === true) break;
+    isSure = false;
+  }
+  return undefined;
+}
