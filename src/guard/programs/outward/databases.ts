@@ -3,6 +3,7 @@ import { findCalls } from "../../../shell/inline/calls.ts";
 import { INTERPRETER, inlineCode } from "../../../shell/inline/code.ts";
 import { valuesOf } from "../../../shell/inline/values.ts";
 import { readOptions } from "../../../shell/options.ts";
+import { RANDOM_NAME } from "../../../shell/printed.ts";
 import type { Harm, Program } from "../../effect.ts";
 import { isRehearsal, programsFor } from "./actions.ts";
 import { isThrowaway, sqlLosses } from "./sql.ts";
@@ -10,6 +11,8 @@ import { isThrowaway, sqlLosses } from "./sql.ts";
 const LOSES_DATA = { area: "database", instead: "Take a dump first, or work on a scratch database." } as const;
 const SQL_CLIENTS =
   "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql usql trino bq turso wrangler prisma influx";
+const CLIENT_VALUED =
+  "-c -e -q -Q -d -D -h -H -S -u -U -P -o -f -v --command --execute --dbname --database --host --user --username";
 const RUNS_A_QUERY =
   /^(?:exec(?:ute(?:script|_batch)?|_driver_sql)?|query|run|raw|sql|unsafe|\$executeRaw(?:Unsafe)?)$/;
 const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
@@ -29,9 +32,27 @@ function byQuery(names: string | RegExp, losses: (command: Command) => readonly 
 }
 
 function sqlClientLosses(command: Command): string[] {
-  const inFile = /^(?:sqlite3?|duckdb)$/.test(command.program);
-  if (inFile && command.args.some(({ text }) => SCRATCH_DATABASE.test(text))) return [];
-  return queriesOf(command).flatMap(sqlLosses);
+  // To psql, -p is the port. To mysql it is the password, which is glued to it or asked for.
+  const options = readOptions(command.args, { valued: `${CLIENT_VALUED}${command.program === "psql" ? " -p" : ""}` });
+  const [database] = [...options.values("-d", "-D", "--dbname", "--database"), ...options.operands];
+  if (/^(?:sqlite3?|duckdb)$/.test(command.program)) {
+    const isInTemp = (command.cwd === "/tmp" || command.cwd?.includes(RANDOM_NAME)) && !database?.text.includes("/");
+    if (
+      (!database && command.program === "duckdb") ||
+      isInTemp ||
+      command.args.some(({ text }) => SCRATCH_DATABASE.test(text))
+    )
+      return [];
+  }
+  // A variable that is not set here may be set in the user's shell, and its name still tells.
+  const inTests = [database?.text ?? "", ...(database?.assumedEmpty ?? [])].some(namesTestDatabase);
+  return queriesOf(command).flatMap((query) => sqlLosses(query, inTests));
+}
+
+/** Takes a name, a file, an address or a connection string. */
+function namesTestDatabase(text: string): boolean {
+  const name = /(?:^|\/|dbname=)([\w-]+)(?:\.(?:db|sqlite3?|duckdb))?(?:\?.*)?$/.exec(text)?.[1] ?? "";
+  return name === "test" || isThrowaway(name);
 }
 
 /** A database in memory or under a temp folder. DuckDB and SQLite use memory when they are given no file. */
@@ -53,7 +74,11 @@ function driverLosses(command: Command): string[] {
     valuesOf(query[0]?.text === "text" && query.length > 1 ? query.slice(1) : query, variables),
   );
   // What is added to the end of a query at run time may be its WHERE.
-  return sqlLosses(queries.map((query) => query.replace(new RegExp(`(?<=\\w)${UNKNOWN}$`), " $&")).join("\n;"));
+  const sql = queries.map((query) => query.replace(new RegExp(`(?<=\\w)${UNKNOWN}$`), " $&")).join("\n;");
+  const connections = findCalls(code, /^(?:connect|create_engine|Database)$/).flatMap(
+    ({ args: [first = []], variables }) => valuesOf(first, variables),
+  );
+  return sqlLosses(sql, connections.length > 0 && connections.every(namesTestDatabase));
 }
 
 function mongoLosses(command: Command): string[] {

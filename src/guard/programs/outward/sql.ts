@@ -12,8 +12,9 @@ export function isThrowaway(name: string): boolean {
   return /^#|(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
 }
 
-/** What a SQL text would destroy, each as the end of "This would …". */
-export function sqlLosses(sql: string): string[] {
+/** What a SQL text would destroy, each as the end of "This would …". A test database's own tables are no loss. */
+export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
+  const staysInTests = inTestDatabase && !/\buse\s|\\c(?:onnect)?\s/i.test(sql);
   const statements = sql
     .replace(COMMENT_OR_STRING, (text) => (text.startsWith("'") ? "''" : " "))
     .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w.*)/im)
@@ -36,8 +37,12 @@ export function sqlLosses(sql: string): string[] {
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
     const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2])?.split(/ ?, ?/) ?? [];
-    const kept = names.filter((name) => !isThrowaway(name) && !expendable.has(name)).join(", ");
     const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
+    const isOwn = (name: string): boolean =>
+      /^public\b/.test(name) || ((kind ?? "table") === "table" && !name.includes("."));
+    const kept = names
+      .filter((name) => !isThrowaway(name) && !expendable.has(name) && !(staysInTests && isOwn(name)))
+      .join(", ");
     if (kept) losses.push(kind ? `drop the ${kind} ${kept}` : `delete every row of ${kept}`);
   }
   return losses;
