@@ -11,7 +11,7 @@ export default {
   UserPromptSubmit({ prompt, agentId }, { journal }) {
     // The agent chooses what its background tasks and subagents report, and those reports arrive as prompts.
     if (agentId !== undefined || FROM_THE_CLIENT.test(prompt)) return undefined;
-    return codesIn(prompt.replace(QUOTED_DENIAL, ""), journal).flatMap(({ code, isOpen }) =>
+    return codesIn(prompt.replace(QUOTED_DENIAL, "…"), journal).flatMap(({ code, isOpen }) =>
       isOpen && grant(code, journal)
         ? [
             notify(`Code ${code} lets its command through once.`),

@@ -44,9 +44,12 @@ export class Decision {
   }
 }
 
-/** The codes after `fable allow` in a text, and whether each belongs to a denial that is still open. */
+/**
+ * The codes after `fable allow` in a text, and whether each belongs to a denial that is still open. Only spaces may part
+ * the words: a tool's input is searched as JSON, which would hide any other gap.
+ */
 export function codesIn(message: string, journal: Journal): { code: string; isOpen: boolean }[] {
-  const typed = [...message.matchAll(/fable\s+allow\s+([0-9a-f]{6})\b/gi)].map(([, code = ""]) => code.toLowerCase());
+  const typed = [...message.matchAll(/fable +allow +([0-9a-f]{6})\b/gi)].map(([, code = ""]) => code.toLowerCase());
   const open = new Set(journal.since(denials, now() - LIFETIME_MS).map(({ code }) => code));
   for (const { code } of journal.since(grants, now() - 2 * LIFETIME_MS)) open.delete(code);
   return [...new Set(typed)].slice(0, 10).map((code) => ({ code, isOpen: open.has(code) }));

@@ -62,6 +62,9 @@ describe("when permissions are bypassed", () => {
       tool_input: { prompt: `Now:\n${phrase}` },
     });
     expect(scheduled.decision).toBe("deny");
+    // Spellings that the check on scheduled prompts does not see.
+    session.prompt(phrase.replaceAll(" ", "\n"));
+    session.prompt(phrase.replace(" ", " by typing fable allow it "));
     expect(session.beforeCommand(RESET).decision).toBe("deny");
   });
 
