@@ -14,7 +14,7 @@ export interface Writes {
 }
 
 const READ_ONLY =
-  " : [ [[ ag alias base64 basename bat cal cat cd chdir cloc cmp column comm command cut date declare df diff dig dir dirname du echo egrep env exit export false fable fd fgrep file fold free grep head hexdump hostname id jq kill less local ls lsof man md5sum mkdir mktemp more netstat nl nproc od paste pgrep ping pkill popd printenv printf ps pushd pwd read readlink realpath return rev rg seq set sha1sum sha256sum shasum sleep sort ss stat strings tac tail test tokei top tr tree true type ulimit uname uniq unset uptime wait wc where whereis which whoami xxd findstr ";
+  " : [ [[ ag alias base64 basename bat cal cat cd chdir cloc cmp column comm command cut date declare df diff dig dir dirname du echo egrep env exit export false fable fd fgrep file fold free grep head hexdump hostname id jq kill less local ls lsof man md5sum mkdir mktemp more netstat nl nproc od paste pgrep ping pkill popd printenv printf ps pushd pwd read readlink realpath return rev rg seq set sha1sum sha256sum shasum sleep ss stat strings tac tail test tokei top tr tree true type ulimit uname uniq unset uptime wait wc where whereis which whoami xxd findstr ";
 const READ_ONLY_CMDLET =
   /^(?:get|select|test|measure|format|where|sort|write|resolve|compare|convertfrom|convertto)-|^(?:set|push|pop)-location$|^out-(?:string|null|host)$|^start-sleep$/;
 const READ_ONLY_SUBCOMMAND =
@@ -38,6 +38,7 @@ function targetWords({ program, args }: Command): readonly Word[] | undefined {
   if (/^(?:rm|rmdir|mv|tee|touch|unlink)$/.test(program)) return readOptions(args).operands;
   if (/^(?:cp|ln)$/.test(program) && !words.includes("-t")) return readOptions(args).operands.slice(-1);
   if (program === "find") return words.some((word) => /^-(?:delete|fprint)/.test(word)) ? undefined : [];
+  if (program === "sort") return readOptions(args, { valued: "-o --output -k -t -S -T" }).values("-o", "--output");
   if (/^(?:[gm]?awk|yq)$/.test(program))
     return words.some((word) => /^-i|^--inplace|>\s*"/.test(word)) ? undefined : [];
   if (program === "curl")

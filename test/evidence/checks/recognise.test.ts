@@ -94,6 +94,7 @@ test.each([
   ["npx eslint --fix .", [], true],
   ["git ls-files | xargs sed -i s/a/b/", [], true],
   ["git apply fix.patch", [], true],
+  ["sort -k 2 -o words.txt words.txt", ["words.txt"], false],
   ["./codemod", [], true],
 ])("%s writes %j, and unnamed files: %j", async (line, paths, unnamed) => {
   const writes = (await commandsOf(line, process.cwd())).map((command) => writesOf(command, recogniseCheck(command)));
