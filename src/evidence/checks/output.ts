@@ -5,18 +5,17 @@ import {
   NOT_STARTED,
   ONE_TEST_FAILED,
   PARTLY_PASSED,
+  TEST_TITLE,
   TESTS_FAILED,
   TESTS_PASSED,
   TOOL_FAILED,
 } from "./summaries.ts";
-import { readTally } from "./tally.ts";
+import { closingTally } from "./tally.ts";
 
 const KEPT_CHARACTERS = 200_000;
 const LONGEST_LINE = 400;
 /** What Turborepo, pnpm and Compose put before each line of a task. */
 const TASK_PREFIX = /^(?:[\w@/.-]+[: ](?:test|lint|build|typecheck)[\w:-]*: |[\w-]+-\d+ +\| )/;
-/** A passing test's own title may hold any words. */
-const TEST_TITLE = /^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/;
 
 /** The lines of a command's output that bear on its outcome. */
 export interface Signs {
@@ -55,15 +54,14 @@ export function readSigns(output: string, ownWords: readonly string[]): Signs {
   const passes = (line: string): boolean => tellsOfPass(line) && !ownWords.includes(line);
   const counted = lines.findLastIndex((line) => passes(line) && !BUILD_PASSED.test(line));
   const passedAt = counted < 0 && !noTests ? lines.findLastIndex(passes) : counted;
-  // A summary in a format that no pattern knows is trusted only as the last word.
-  const last = lines.findLast((line) => !ownWords.includes(line)) ?? "";
-  const verdict = failedAt < 0 && passedAt < 0 && !noTests && !TEST_TITLE.test(last) ? readTally(last) : undefined;
-  const tally = verdict === "passed" && !lines.some((line) => ONE_TEST_FAILED.test(line)) ? last : undefined;
+  const isKnown = failedAt >= 0 || passedAt >= 0 || noTests !== undefined;
+  const tally = isKnown ? undefined : closingTally(lines.filter((line) => !ownWords.includes(line)));
+  const tallyPassed = tally?.verdict === "passed" && !lines.some((line) => ONE_TEST_FAILED.test(line));
   return {
     lines,
-    testsFailed: lines[failedAt] ?? (verdict === "failed" ? last : undefined),
+    testsFailed: lines[failedAt] ?? (tally?.verdict === "failed" ? tally.line : undefined),
     failingTests: lines.filter((line) => ONE_TEST_FAILED.test(line) && !/^FAILED \(|^BUILD FAILED/.test(line)),
-    testsPassed: lines[passedAt] ?? tally,
+    testsPassed: lines[passedAt] ?? (tallyPassed ? tally.line : undefined),
     allPassed: passedAt >= 0 && lines.slice(passedAt).some((line) => passes(line) && !PARTLY_PASSED.test(line)),
     // Playwright and Node print the count of passes right after that of failures.
     endsFailing: failedAt >= 0 && (passedAt <= failedAt || /^\d+ passed/.test(lines[passedAt] ?? "")),

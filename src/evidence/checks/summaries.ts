@@ -18,6 +18,9 @@ export const TESTS_FAILED: readonly RegExp[] = [
 export const ONE_TEST_FAILED =
   /^(?:(?:--- )?FAIL(?:ED)?:?\s+\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] )|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
 
+/** A passing test's own title may hold any words. */
+export const TEST_TITLE = /^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/;
+
 export const TESTS_PASSED: readonly RegExp[] = [
   /(?:^|[,;:|(=.] *|\b(?:Tests?|Files|All) +)[1-9]\d* (?:(?:tests?|specs?) )?(?:passed|passing|pass)\b/i,
   /^(?:\d+ (?:doctests?|properties), )*[1-9]\d* (?:examples?|tests?|runs|specs?|doctests?),(?: \d+ assertions,)? 0 failures/,
