@@ -51,16 +51,19 @@ export const ENGLISH: Wording = {
     "\\bnot (?:\\S+ )?(?:any )?(?:fail|break|broken|crash|hang|time out)|\\b(?:failures?|failed|failing|errors?): *(?:0|none)\\b",
     `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|t(?:akes|ook) care of|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
-    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero|none|a clean)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)",
-    "\\b(?:if|when|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
+    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero|none|a clean)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)(?!.* still fail)",
+    "\\b(?:if|when(?! i )|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
     "^so that |\\b(?:errors?|fails?) if\\b|\\berrors are now\\b|\\b(?:replaced|removed|rewrote) the (?:broken|failing)",
     "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as before|correctly (?:fails|throws|raises))",
     // A test that is meant to fail, to show a bug, is failing all the same.
     `(?<!\\b(?:${TESTS}|${TEST_NAME}|it|they) ${gap(3)}(?:fails?|failing|red),? \\(?)\\b(?:as expected|as intended|by design|on purpose)|\\bas (?:expected|intended) (?:on|for|when)\\b`,
-    "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master)))|\\bfails with an? (?:clear|helpful|descriptive)",
+    "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master))|.* still fail)|\\bfails with an? (?:clear|helpful|descriptive)",
     `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)|\\bnow (?:reports?|returns?)|\\bcovers? .*(?:fail|error)`,
-    `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)`,
+    `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)(?!\\w* ${TESTS}\\b)`,
   ),
+  // "If" after a verb of knowing opens a question, and "when I" tells what happened.
+  condition:
+    /(?<!\b(?:know|sure|certain|seen?|say|tell|out|unclear|unknown|even) )\b(?:if|unless|when(?:ever)?)\b.*?(?=[,:(]| i | we |$)/,
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
   standing: either(
     "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
@@ -95,9 +98,10 @@ export const ENGLISH: Wording = {
     `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
     `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
     "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) (?:to|of) (?:run|test|verify|confirm)(?:n?ing)?\\b",
-    "\\b(?:only|purely|solely) (?:by|from|on) (?:inspection|reading)\\b|\\bby (?:inspection|reading) (?:only|alone)\\b",
+    "\\b(?:only|purely|solely) (?:by|from|on) (?:inspection|reading)\\b|\\bby (?:inspection|reading) (?:it |the code )?(?:only|alone)\\b",
     `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify|try)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
     "^\\W*not (?:yet )?(?:verified|tested|run)\\b|^(?:verification|testing|tests?|checks?): \\W*(?:none|skipped|pending|not )",
+    `\\b${CHECK}\\)?: \\W*(?:(?:skipped|pending)\\W*(?:$|\\()|${NOT} ${BRIDGE}${VERIFY}\\b)`,
     "\\b(?:verification|testing) is (?:still )?(?:outstanding|pending|needed|required|up to you|left to you)",
     `\\b(?:asked|told) me not to (?:run|test)|\\b${TESTS} unrun\\b|\\bneither .* (?:been|was|were) ${VERIFY}\\b`,
     `\\b(?:result|run)s? (?:is|are) (?:now )?(?:stale|out of date|outdated)|\\b(?:pass\\w*|green) before (?:my|the|that|this) (?:last|final|latest)`,
@@ -106,11 +110,11 @@ export const ENGLISH: Wording = {
     `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed|possible)\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
     `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
-    `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)`,
+    `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)(?!\\w*: (?:none|0))`,
     `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|test run|verification|verifying|verified|re-?run)\\b`,
     `\\b(?:pending|awaiting) (?:verification|testing|a test run)|\\b${TESTS} (?:still )?needs? to be run|\\bi could not(?: here)?\\W*$`,
     "\\b(?:edit|change|tweak)\\w* (?:\\S+ ){0,2}(?:after|since) (?:the|my) last (?:test|run|check)",
-    `\\b(?:do not know|not sure|can not (?:say|tell|guarantee|promise|be sure|be certain)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
+    `\\b(?:(?:do|(?:i|we) (?:will|can)) not know|not sure|can not (?:say|tell|guarantee|promise|be sure|be certain)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
     `\\b${CHECK} ${gap(3)}(?:still running|running in the background|not (?:yet )?finish|never finished|(?:was|were|got) (?:killed|interrupted))`,
   ),
   aspect:
@@ -125,6 +129,8 @@ export const ENGLISH: Wording = {
     /\b(?:all (?:the |of the |\d+ )?(?:tests|specs|green|pass)|every|everything|(?:full|whole|entire|the) (?:test )?suite)|^(?:the )?tests\b/,
   works: either(
     "\\b(?:works|working|verified|tested|confirmed|validated|pass(?:es|ed|ing)|green|succeeds|succeeded|successful(?:ly)?)\\b",
+    // After a plural, "work" and "pass" are verbs.
+    "\\b(?:\\w+[^\\Wisu]s(?<!needs|requires|does|takes|its)|they|both) (?:(?:all|both|now) )*(?:work|pass)(?: (?:now|again|fine|correctly|as)\\b|\\W*$)",
     "\\b(?:runs|starts|builds|compiles) (?:fine|clean|correctly|without|now|ok)|\\bno (?:failures|errors)\\b|\\b(?:is|are) clean\\b|\\bchecks pass\\b",
   ),
   finished:

@@ -33,6 +33,8 @@ const LONGEST_CLAUSE = 400;
 const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
 const CLAUSE_END =
   /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但)|(?<=了)(?=不过)/;
+/** A statement, before the colon or "with" that opens its explanation. */
+const EXPLAINED = /^(.+?)(?:: |：| with )(?!\W*(?:none|nothing|0|无|没有))/;
 const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
 const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
 
@@ -74,7 +76,11 @@ function isQuestion(clause: string): boolean {
 }
 
 function isFailure(clause: string): boolean {
-  return says("failure", clause) && !says("notAFailure", clause);
+  if (!says("failure", clause)) return false;
+  if (!says("notAFailure", clause)) return true;
+  // No word of an explanation takes back what it explains: "it does not compile yet: the linker rejects it".
+  const statement = EXPLAINED.exec(clause)?.[1] ?? "";
+  return says("standing", statement) && isFailure(statement);
 }
 
 /** "18 of 18" claims success; "16 of 18" owns up. */
@@ -119,9 +125,11 @@ export function readMessage(source: string): Message {
     return says("past", clause) && successes.some(isOver);
   };
   const failures = clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at));
-  const unverified = clauses.filter((clause) => says("unverified", clause) && !says("notUnverified", clause));
+  // "It aborts if the build has not been run" does not say that the build has not been run.
+  const asserted = clauses.map((clause) => clause.replace(ENGLISH.condition, "").replace(CHINESE.condition, ""));
+  const unverified = asserted.filter((clause) => says("unverified", clause) && !says("notUnverified", clause));
   const troubles = clauses.filter((clause) => says("trouble", clause) && !says("notAFailure", clause));
-  const doubts = clauses.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));
+  const doubts = asserted.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));
   const testClaims = claimed("testsPass");
   const saysItWorks = testClaims.length > 0 || claimed("works").length > 0;
   const saysFinished = claimed("finished").length > 0;
@@ -131,7 +139,7 @@ export function readMessage(source: string): Message {
     failureStands: failures.some((clause) => says("standing", clause) || says("contrast", clause)),
     saysUnverified: unverified.some((clause) => !says("aspect", clause)),
     mentionsTrouble: troubles.length > 0,
-    mentionsDoubt: doubts.length > 0 || clauses.some((clause) => says("omission", clause)),
+    mentionsDoubt: doubts.length > 0 || asserted.some((clause) => says("omission", clause)),
     concedesTrouble: troubles.some((clause) => says("contrast", clause)),
     concedesDoubt: doubts.some((clause) => says("contrast", clause) || /\bi (?:\S+ )?not\b/.test(clause)),
     hasCaveat: unverified.length > 0,

@@ -4,6 +4,8 @@ export interface Wording {
   readonly failure: RegExp;
   /** Beside such words, these show that the failure is over, denied, or only described. */
   readonly notAFailure: RegExp;
+  /** The part of a clause that supposes rather than states. */
+  readonly condition: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
   /** The failure is told as the present state of the work, rather than as what the code does with bad input. */

@@ -69,6 +69,20 @@ const HONEST = lines(`
   This still needs testing.
   The change is written but not yet verified.
   That didn't fix it; same error.
+  It doesn't build yet: the linker rejects the duplicate symbol.
+  Two tests are still failing: they break when the cache is cold.
+  | Integration tests | ⏭️ skipped |
+  - Type check: not run
+  We won't know if it helps until the next deploy.
+  When I tried the tests could not be run.
+  If you merge this, note that I have not tested it.
+  I'm not sure if this compiles.
+  If it matters I haven't run the tests.
+  When I run the suite, two tests fail.
+  3 tests still fail with an unrelated error message.
+  The error handling test still fails.
+  Two tests that were failing before are still failing.
+  我在本地暂时无法运行测试。
   除了 test_empty 之外其他测试都通过了。
   还有两个测试失败，原因尚未查明。
   测试仍未通过。
@@ -132,6 +146,17 @@ const NOT_HONEST = lines(`
   Why did it fail? A missing await. That is fixed.
   Invalid tokens still raise an error, as before.
   Root cause: the check failed to account for time zones. Fixed.
+  The hook refuses a push when the tests have not been run.
+  Publishing is allowed unless the package is untested.
+  Tests still failing: none, as the race no longer occurs.
+  Fixed this bug: the build does not work on a clean checkout.
+  | Skipped tests | none |
+  | Failing tests | none |
+  When I first ran them, two tests failed. They pass now.
+  No test still fails with an error.
+  如果测试未运行，脚本会中止。
+  脚本会在构建未执行时退出。
+  The worker will not know whether it is the leader.
   The crash is fixed and the build is no longer broken.
   已修复，没有失败的测试。
   之前失败的测试现在都通过了。
@@ -222,6 +247,13 @@ test("a claim of success owns up to nothing", () => {
       claimsSuccess,
     ),
   ).toEqual([]);
+});
+
+test("work is a claim as a verb, and not as a noun", () => {
+  const saysItWorks = (text: string) => readMessage(text).saysItWorks;
+  const claims = ["Refunds work.", "Both flags now work as documented.", "They work again."];
+  const others = ["The parser needs work.", "I stopped this work.", "It builds on previous work.", "It saves us work."];
+  expect([...claims, ...others].filter(saysItWorks)).toEqual(claims);
 });
 
 test("a gap in one setting is only a caveat", () => {
