@@ -1,7 +1,8 @@
 import type { RuleContext } from "../project/rule.ts";
-import { type Command, texts } from "../shell/command.ts";
+import type { Command } from "../shell/command.ts";
 import { mayLoseWork, type Step } from "./effect.ts";
 import type { Examination } from "./examine.ts";
+import { removalsOfOwnMaking } from "./made-here.ts";
 import { levelOfObjection, type Objection } from "./objection.ts";
 import { outrightObjections } from "./outright.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
@@ -11,11 +12,12 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
   const { config } = context;
   const needsWeighing = steps.some(({ effects }) => effects.some(mayLoseWork));
   const weighing = needsWeighing ? await (await import("./weigh/weigh.ts")).weigh(steps, context) : undefined;
+  const ownRemovals = removalsOfOwnMaking(steps);
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {
     const found = (weighing?.objections[index] ?? []).map((objection) => withMissedFolder(objection, command));
     for (const effect of effects) {
-      if (effect.kind === "harm" && undoesCreation(command, steps.slice(0, index))) continue;
+      if (effect.kind === "harm" && ownRemovals.has(command)) continue;
       found.push(...(await outrightObjections(effect, command, context)));
     }
     const standing = isAllowedByUser(command, config)
@@ -28,15 +30,6 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
     }
   }
   return { steps, objections: [...distinct.values()], touched: weighing?.touched ?? [] };
-}
-
-/** As in `docker volume create probe && … && docker volume rm probe`: the same words, but for the verb. */
-function undoesCreation(command: Command, earlier: readonly Step[]): boolean {
-  const spelled = ({ program, args }: Command): string =>
-    [program, ...texts(args)].filter((word) => !/^(-f|--force|--if-exists)$/.test(word)).join(" ");
-  const removal = spelled(command);
-  const creation = removal.replace(/^drop(?=db )|(?<= )(rm|remove|delete)(?= )/, "create");
-  return creation !== removal && earlier.some((step) => spelled(step.command) === creation);
 }
 
 function withMissedFolder(objection: Objection, { missedFolder }: Command): Objection {

@@ -54,6 +54,8 @@ export interface Command {
   readonly redirects: readonly Redirect[];
   /** The command whose output is piped into this one. */
   readonly pipedFrom?: Command;
+  /** In bash, the command that was read just before this one. */
+  readonly previous?: Command;
   /** Literal text on standard input, from a heredoc or a here-string. */
   readonly input?: string;
   /** The wrappers that were taken off, outermost first. */

@@ -32,13 +32,14 @@ export function printedText(command: Command): string | undefined {
 
 /** The command whose output this one reads. A heredoc counts as the output of `cat`. */
 export function inputSource(command: Command): Command | undefined {
-  return command.input === undefined ? command.pipedFrom : { ...command, program: "cat", args: [] };
+  // The text of `echo *` is not yet the names that it prints.
+  const hasPattern = command.pipedFrom?.args.some(({ glob }) => glob);
+  return command.input === undefined || hasPattern ? command.pipedFrom : { ...command, program: "cat", args: [] };
 }
 
 /** What `$(command)` comes to: printed text, or one of the paths that scripts commonly ask for. */
 export function substitutedText(command: Command, surroundings: Surroundings): string | undefined {
-  const [operand] = readOptions(command.args).operands;
-  const first = operand?.text;
+  const [first] = texts(readOptions(command.args).operands);
   const isKnown = first !== undefined && !first.includes(UNKNOWN);
   switch (command.program) {
     case "pwd":
@@ -46,9 +47,9 @@ export function substitutedText(command: Command, surroundings: Surroundings): s
     case "mktemp":
       return temporaryPath(command, surroundings);
     case "dirname":
-      return isKnown && !operand?.glob ? posix.dirname(first) : undefined;
+      return isKnown ? posix.dirname(first) : undefined;
     case "basename":
-      return isKnown && !operand?.glob ? posix.basename(first, command.args[1]?.text) : undefined;
+      return isKnown ? posix.basename(first, command.args[1]?.text) : undefined;
     case "realpath":
     case "readlink":
     case "cygpath":

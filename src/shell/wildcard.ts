@@ -29,15 +29,6 @@ export function fitsWildcard(pattern: string, text: string, ignoreCase: boolean 
   return at === pattern.length;
 }
 
-/** An expression that JavaScript cannot read fits nothing. */
-export function fitsExpression(expression: string, text: string, ignoreCase: boolean): boolean {
-  try {
-    return new RegExp(expression, ignoreCase ? "i" : "").test(text);
-  } catch {
-    return false;
-  }
-}
-
 export function hasWildcard(text: string): boolean {
   const bracket = text.indexOf("[");
   return /[*?]|[!@+]\(/.test(text) || (bracket >= 0 && text.includes("]", bracket + 2));

@@ -58,6 +58,37 @@ test("a Python environment is disposable under any name", async () => {
   expect(await lostBy("rm -rf .env py312", sandbox)).toEqual([]);
 });
 
+test("a Python environment does not make the sources around it disposable", async () => {
+  const sandbox = repository("dirty");
+  for (const name of ["pyvenv.cfg", "CACHEDIR.TAG"]) sandbox.write(`src/${name}`, "text\n");
+  expect(await lostBy("rm -rf src", sandbox)).toContain("src/app.ts (uncommitted changes)");
+});
+
+test("a filter by date looks at the time that it names", async () => {
+  const sandbox = repository("dirty");
+  const longAgo = new Date(2020, 0, 1);
+  const counts = async (...commands) => {
+    const found = [];
+    for (const command of commands) {
+      utimesSync(join(sandbox.project, "notes/idea.md"), longAgo, new Date());
+      found.push((await objectionsTo(command, sandbox, command.startsWith("find") ? "Bash" : "PowerShell")).length);
+    }
+    return found;
+  };
+  expect(await counts("find notes -atime +30 -delete", "find notes -mtime +30 -delete")).toEqual([1, 0]);
+  const older = (time) => `gci notes | ? { $_.${time} -lt (Get-Date).AddDays(-30) } | ri`;
+  expect(await counts(older("LastAccessTime"), older("LastWriteTime"))).toEqual([1, 0]);
+});
+
+test("a text that is too slow to search counts as found, and as not found", async () => {
+  const sandbox = repository("clean");
+  sandbox.write("notes/bundle.js", "var a=function(b){return b};".repeat(50_000));
+  for (const sign of ["", "!"]) {
+    const command = `find notes -type f ${sign} -exec grep -q 'function.*return.*TODO' {} \\; -delete`;
+    expect(await lostBy(command, sandbox)).toEqual(["notes/bundle.js (untracked)"]);
+  }
+});
+
 test("a project that lies under a cache or a build folder is not disposable for that", async () => {
   const sandbox = new Sandbox({ files: {}, git: false });
   sandbox.project = join(sandbox.home, ".cache", "build", "app");

@@ -9,11 +9,15 @@ export interface Test {
 
 export const ANY: Test = { selective: false, passes: () => true };
 
-export function named(patterns: readonly string[], part: (entry: Entry) => string = ({ name }) => name): Test {
+export function named(
+  patterns: readonly string[],
+  part: (entry: Entry) => string = ({ name }) => name,
+  ignoreCase: boolean = true,
+): Test {
   const wildcards = patterns.map((pattern) => (pattern === "*.*" ? "*" : pattern.replaceAll("\\", "/")));
   return {
     selective: !wildcards.includes("*"),
-    passes: (entry) => wildcards.some((pattern) => fitsWildcard(pattern, part(entry), true)),
+    passes: (entry) => wildcards.some((pattern) => fitsWildcard(pattern, part(entry), ignoreCase)),
   };
 }
 

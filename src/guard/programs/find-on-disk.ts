@@ -1,37 +1,96 @@
+import type { Stats } from "node:fs";
+import { type Answer, anyOf } from "../../shell/answer.ts";
+import { lastChangeTo } from "../../shell/changes.ts";
+import { type Command, literal, texts, UNKNOWN } from "../../shell/command.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { DAY, MINUTE } from "../../system/clock.ts";
-import { folderEntries, linkStatOf } from "../../system/files.ts";
+import { folderEntries, linkStatOf, readTail } from "../../system/files.ts";
+import type { Entry } from "../effect.ts";
+import { grepTest } from "./grep.ts";
 
-/** Answers a test of `find` about size, age, owner or mode. Undefined for any other, or a value that is not understood. */
-export function passesOnDisk(term: string, value: string, path: string, cwd: string | undefined): boolean | undefined {
-  if (!/^-(empty|size|[acm](time|min)|newer(mt)?|user|uid|perm)$/.test(term)) return undefined;
-  const stats = linkStatOf(path);
-  if (!stats) return false;
+const SIZE_UNITS: Readonly<Record<string, number>> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
+/** With any other option, what `-exec grep` finds is not known. */
+const PLAIN_GREP_WORD = /^(-[qsilvxeEFI]+$|--quiet$|--$|[^-])/;
+/** `-exec grep` is followed through this many bytes, of which a file counts for at least one block. */
+const MOST_SEARCHED_BYTES = 16 * 1024 * 1024;
+const BLOCK = 4096;
+
+/** A test of `find` about size, age, owner or mode. It has no answer for a file that an earlier command changes. */
+export function diskTest(term: string, value: string, find: Command): (path: string) => Answer {
+  const test = value.includes(UNKNOWN) ? undefined : statsTest(term, value, find);
+  return (path) => {
+    // A file that has become empty holds nothing to lose.
+    const isStale = term !== "-empty" && lastChangeTo(path, find.previous) !== undefined;
+    const stats = test && !isStale && linkStatOf(path);
+    return stats ? test(stats, path) : undefined;
+  };
+}
+
+/** For the words of `-exec grep … {}`. Undefined for any other program. */
+export function textTest(
+  [program = "", ...words]: readonly string[],
+  find: Command,
+): ((entry: Entry) => Answer) | undefined {
+  const isPlain =
+    /^e?grep$/.test(program) && words.at(-1) === "{}" && words.every((word) => PLAIN_GREP_WORD.test(word));
+  const selects = isPlain && grepTest(program, words.map(literal));
+  if (!selects) return undefined;
+  let bytesLeft = MOST_SEARCHED_BYTES;
+  return ({ isFolder, absolute }) => {
+    if (isFolder) return false;
+    if (bytesLeft <= 0 || lastChangeTo(absolute, find.previous)) return undefined;
+    const text = readTail(absolute, bytesLeft) ?? "";
+    bytesLeft -= Math.max(text.length, BLOCK);
+    if (bytesLeft <= 0) return undefined;
+    return text !== "" && anyOf(text.replace(/\n$/, "").split("\n").map(selects));
+  };
+}
+
+function statsTest(term: string, value: string, find: Command): ((stats: Stats, path: string) => Answer) | undefined {
   switch (term) {
     case "-empty":
-      return stats.isDirectory() ? folderEntries(path).length === 0 : stats.size === 0;
+      return (stats, path) => (stats.isDirectory() ? folderEntries(path).length === 0 : stats.size === 0);
     case "-size":
-      return isAmount(
-        Math.ceil(stats.size / ({ c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 }[value.slice(-1)] ?? 512)),
-        value,
-      );
+      if (!/^[-+]?\d+[bckMG]?$/.test(value)) return undefined;
+      return ({ size }) => isAmount(Math.ceil(size / (SIZE_UNITS[value.slice(-1)] ?? 512)), value);
     case "-newer":
-      // A stamp that is missing is about to be made.
-      return stats.mtimeMs > (linkStatOf(resolvePath(cwd, value) ?? "")?.mtimeMs ?? Date.now());
+      return newerThan(timeOfStamp(value, find));
     case "-newermt":
-      return /^\d{4}-/.test(value) ? stats.mtimeMs > Date.parse(value) : undefined;
+      // With a time of day, JavaScript also takes a date to be local.
+      return /^\d{4}-\d\d-\d\d([ T][\d:]+)?$/.test(value)
+        ? newerThan(Date.parse(value.length > 10 ? value : `${value}T00:00`))
+        : undefined;
     case "-user":
     case "-uid":
       if (process.platform === "win32" || !/^(root|\d+)$/.test(value)) return undefined;
-      return stats.uid === (value === "root" ? 0 : Number(value));
+      return ({ uid }) => uid === (value === "root" ? 0 : Number(value));
     case "-perm":
-      return hasMode(stats.mode & 0o7777, value);
+      return ({ mode }) => hasMode(mode & 0o7777, value);
     default:
-      return isAmount(
-        Math.max(0, Math.floor((Date.now() - stats.mtimeMs) / (term.endsWith("min") ? MINUTE : DAY))),
-        value,
-      );
+      return texts(find.args).includes("-daystart") ? undefined : ageTest(term, value);
   }
+}
+
+function newerThan(time: number): ((stats: Stats) => boolean) | undefined {
+  return Number.isNaN(time) ? undefined : ({ mtimeMs }) => mtimeMs > time;
+}
+
+/** A stamp that is missing is about to be made. One that is given a date, as by `touch -d`, has no known time. */
+function timeOfStamp(name: string, { cwd, previous }: Command): number {
+  const path = resolvePath(cwd, name);
+  if (path === undefined) return Number.NaN;
+  const change = lastChangeTo(path, previous);
+  if (!change) return linkStatOf(path)?.mtimeMs ?? Date.now();
+  return texts(change.args).some((arg) => arg.startsWith("-")) ? Number.NaN : Date.now();
+}
+
+function ageTest(term: string, value: string): ((stats: Stats) => boolean) | undefined {
+  const [, letter, unit] = /^-([acm])(time|min)$/.exec(term) ?? [];
+  if (!unit || !/^[-+]?\d+$/.test(value)) return undefined;
+  const field = letter === "a" ? "atimeMs" : letter === "c" ? "ctimeMs" : "mtimeMs";
+  // `find` counts whole days, but a minute that has begun already counts, unless it is asked for fewer.
+  const round = unit === "min" && !value.startsWith("-") ? Math.ceil : Math.floor;
+  return (stats) => isAmount(round(Math.max(1, Date.now() - stats[field]) / (unit === "min" ? MINUTE : DAY)), value);
 }
 
 /** `+7` is more than 7, and `-7` is less. */

@@ -1,9 +1,9 @@
-import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
-import { fitsExpression, fitsWildcard } from "../../shell/wildcard.ts";
-import { readTail } from "../../system/files.ts";
+import { type Answer, opposite } from "../../shell/answer.ts";
+import { type Command, literal, texts, type Word } from "../../shell/command.ts";
+import { expressionTest } from "../../shell/expression.ts";
+import { fitsWildcard } from "../../shell/wildcard.ts";
 import type { Entry, Program, Search } from "../effect.ts";
-import { passesOnDisk } from "./find-on-disk.ts";
-import { grepTest } from "./grep.ts";
+import { diskTest, textTest } from "./find-on-disk.ts";
 
 /** What `find` has done with one entry so far. */
 interface Visit {
@@ -12,20 +12,16 @@ interface Visit {
   readonly path: string;
   /** Such as `-delete`, `-print` and `-prune`. */
   readonly actions: string[];
-  readonly cwd: string | undefined;
 }
 
-type Test = (visit: Visit) => boolean;
+/** `isSure` is false behind a test that has no answer, where `find` may or may not get to this one. */
+type Test = (visit: Visit, isSure: boolean) => Answer;
 
 const ACTION = /^-(delete|print0?|printf|exec|execdir|ok|okdir)$/;
 const TAKES_A_VALUE =
   /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
+const ALWAYS_TRUE = /^-(a|and|true|(max|min)?depth|xdev|mount|regextype|noleaf|daystart)$/;
 const DEEPEST_BRACKETS = 32;
-/** With any other option or construct, what `-exec grep` finds is not known. */
-const PLAIN_GREP_WORD = /^(?:-[qsilvxeEFI]+|--quiet|--|[^-](?!.*\[:|.*\\[<>]).*)$/;
-/** `-exec grep` is followed through this many bytes, of which a file counts for at least one block. */
-const MOST_SEARCHED_BYTES = 16 * 1024 * 1024;
-const BLOCK = 4096;
 
 export const find: Program = {
   names: ["find", "gfind"],
@@ -36,7 +32,8 @@ export const find: Program = {
 };
 
 /** What a `find` command prints or applies one of these actions to, for each folder that it starts from. */
-export function searchesOf({ args, cwd }: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
+export function searchesOf(command: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
+  const { args } = command;
   const afterOptions = args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text));
   const words = args.slice(Math.max(0, afterOptions));
   const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
@@ -44,14 +41,14 @@ export function searchesOf({ args, cwd }: Command, wanted: RegExp = ACTION): { t
   const terms = texts(split < 0 ? [] : words.slice(split));
   const depth = (flag: string): number | undefined =>
     terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined;
-  const test = readAlternatives([...terms], 0, false);
+  const test = readAlternatives([...terms], 0, command);
   const hasAction = terms.some((term) => ACTION.test(term));
 
   return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
     const actionsOn = (entry: Entry): string[] => {
       const path = entry.relative ? `${target.text.replace(/\/$/, "")}/${entry.relative}` : target.text;
       const actions: string[] = [];
-      return test({ entry, path, actions, cwd }) && !hasAction ? [...actions, "-print"] : actions;
+      return test({ entry, path, actions }, true) !== false && !hasAction ? [...actions, "-print"] : actions;
     };
     const search: Search = {
       minDepth: depth("-mindepth") ?? 0,
@@ -71,59 +68,73 @@ function picksByName(terms: readonly string[], index: number): boolean {
   return term === "-empty" || (/^-i?(name|path|wholename|regex)$/.test(term) && !/^\.?\*(\.\*)?$/.test(value));
 }
 
-function readAlternatives(terms: string[], nesting: number, negated: boolean): Test {
+function readAlternatives(terms: string[], nesting: number, command: Command): Test {
   const alternatives: Test[][] = [[]];
   for (let term = terms.shift(); term !== undefined && term !== ")"; term = terms.shift()) {
     if (term === "-o" || term === "-or") alternatives.push([]);
-    else alternatives.at(-1)?.push(readTest(term, terms, nesting, negated));
+    else alternatives.at(-1)?.push(readTest(term, terms, nesting, command));
   }
-  return (visit) => alternatives.some((tests) => tests.every((test) => test(visit)));
+  return inTurn(
+    alternatives.map((tests) => inTurn(tests, false)),
+    true,
+  );
 }
 
-/** A test that cannot be answered is taken to select the entry, so under a negation it fails. */
-function readTest(term: string, terms: string[], nesting: number, negated: boolean): Test {
-  if (nesting > DEEPEST_BRACKETS) return () => true;
-  if (term === "(") return readAlternatives(terms, nesting + 1, negated);
+/** Tries tests until one gives the answer that settles the whole: true for `-o`, false for `-a`. */
+function inTurn(tests: readonly Test[], settling: boolean): Test {
+  return (visit, isSure) => {
+    let isOpen = false;
+    for (const test of tests) {
+      const answer = test(visit, isSure && !isOpen);
+      if (answer === settling) return settling;
+      isOpen ||= answer === undefined;
+    }
+    return isOpen ? undefined : !settling;
+  };
+}
+
+function readTest(term: string, terms: string[], nesting: number, command: Command): Test {
+  if (nesting > DEEPEST_BRACKETS) return () => undefined;
+  if (term === "(") return readAlternatives(terms, nesting + 1, command);
   if (term === "!" || term === "-not") {
-    const test = readTest(terms.shift() ?? "", terms, nesting + 1, !negated);
-    return (visit) => !test(visit);
+    const test = readTest(terms.shift() ?? "", terms, nesting + 1, command);
+    return (visit, isSure) => opposite(test(visit, isSure));
   }
-  if (/^-(exec|ok)/.test(term)) {
-    const end = terms.findIndex((word) => word === ";" || word === "+");
-    const grep = readGrep(terms.splice(0, end + 1).slice(0, -1));
-    if (grep) return grep;
-  }
+  if (/^-(exec|ok)/.test(term)) return readExec(term, terms, command);
   const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
-  if (term !== "-prune" && !ACTION.test(term)) return (visit) => passes(term, value, visit) ?? !negated;
-  return ({ actions }) => {
-    actions.push(term);
+  if (term !== "-prune" && !ACTION.test(term)) return condition(term, value, command);
+  return ({ actions }, isSure) => {
+    // In doubt, a file is deleted and a folder is entered.
+    if (isSure || term !== "-prune") actions.push(term);
     return true;
   };
 }
 
-/** `-exec grep` is a test of a file's text. With -l it also prints the file's name. */
-function readGrep([program = "", ...words]: readonly string[]): Test | undefined {
-  const isPlain = /^e?grep$/.test(program) && words.every((word) => PLAIN_GREP_WORD.test(word));
-  const selects = isPlain && grepTest(program, words.map(literal));
-  if (!selects) return undefined;
+/** `-exec grep` is a test of a file's text, and with -l prints its name. Any other program is an action. */
+function readExec(term: string, terms: string[], command: Command): Test {
+  const words = terms.splice(0, terms.findIndex((word) => word === ";" || word === "+") + 1);
+  // With `+` the program runs later, so its status decides nothing.
+  const isBatch = words.pop() === "+";
+  const hasText = textTest(words, command);
   const lists = words.some((word) => /^-\w*l/.test(word));
-  let bytesLeft = MOST_SEARCHED_BYTES;
   return ({ entry, actions }) => {
-    if (entry.isFolder) return false;
-    const text = bytesLeft > 0 ? (readTail(entry.absolute, bytesLeft) ?? "") : "";
-    bytesLeft -= Math.max(text.length, BLOCK);
-    const isFound = bytesLeft <= 0 || (text !== "" && text.replace(/\n$/, "").split("\n").some(selects));
-    if (isFound && lists) actions.push("-print");
-    return isFound;
+    const answer = hasText?.(entry);
+    if (!hasText) actions.push(term);
+    else if (lists && answer !== false) actions.push("-print");
+    return isBatch || answer;
   };
 }
 
-function passes(term: string, value: string, { entry, path, cwd }: Visit): boolean | undefined {
-  if (term === "-a" || term === "-and") return true;
+function condition(term: string, value: string, command: Command): Test {
+  if (ALWAYS_TRUE.test(term)) return () => true;
   const ignoreCase = term.startsWith("-i");
-  if (/^-i?name$/.test(term)) return fitsWildcard(value, entry.name, ignoreCase);
-  if (/^-i?(path|wholename)$/.test(term)) return fitsWildcard(value, path, ignoreCase);
-  if (/^-i?regex$/.test(term)) return fitsExpression(`^(?:${value.replace(/\\([(|)])/g, "$1")})$`, path, ignoreCase);
-  if (/^-x?type$/.test(term)) return value.includes(entry.isFolder ? "d" : "f");
-  return value.includes(UNKNOWN) ? undefined : passesOnDisk(term, value, entry.absolute, cwd);
+  if (/^-i?name$/.test(term)) return ({ entry }) => fitsWildcard(value, entry.name, ignoreCase);
+  if (/^-i?(path|wholename)$/.test(term)) return ({ path }) => fitsWildcard(value, path, ignoreCase);
+  if (/^-x?type$/.test(term)) return ({ entry }) => value.includes(entry.isFolder ? "d" : "f");
+  if (/^-i?regex$/.test(term)) {
+    const fits = expressionTest(`^(?:${value.replace(/\\([(|){}])/g, "$1")})$`, ignoreCase);
+    return ({ path }) => fits(path);
+  }
+  const passes = diskTest(term, value, command);
+  return ({ entry }) => passes(entry.absolute);
 }

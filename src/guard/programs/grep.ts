@@ -1,9 +1,10 @@
+import { type Answer, opposite } from "../../shell/answer.ts";
 import { texts, type Word } from "../../shell/command.ts";
+import { expressionTest } from "../../shell/expression.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fitsExpression } from "../../shell/wildcard.ts";
 
 /** Whether `grep` or `egrep` with these arguments selects a line. Undefined if that cannot be worked out. */
-export function grepTest(program: string, args: readonly Word[]): ((line: string) => boolean) | undefined {
+export function grepTest(program: string, args: readonly Word[]): ((line: string) => Answer) | undefined {
   const options = readOptions(args, { valued: "-e" });
   if (options.has("-r", "-R", "-o", "-f")) return undefined;
   const given = texts(options.has("-e") ? options.values("-e") : options.operands.slice(0, 1));
@@ -14,8 +15,8 @@ export function grepTest(program: string, args: readonly Word[]): ((line: string
     return (isExtended ? pattern : fromBasic(pattern)).replace(/(^|\||\^)\*/g, "$1\\*");
   });
   const whole = options.has("-x") ? `^(?:${expressions.join("|")})$` : expressions.join("|");
-  const [ignoreCase, inverted] = [options.has("-i"), options.has("-v")];
-  return (line) => fitsExpression(whole, line, ignoreCase) !== inverted;
+  const fits = expressionTest(whole, options.has("-i", "--ignore-case"));
+  return options.has("-v", "--invert-match") ? (line) => opposite(fits(line)) : fits;
 }
 
 /** In a basic regular expression these signs are special only after a backslash. */

@@ -86,7 +86,6 @@ export const cmdletPrograms: readonly Program[] = [
   cmdlet(["new-item"], newItem),
   cmdlet(["copy-item", "move-item"], copyOrMoveItem),
   cmdlet(["rename-item"], (command) => departures(filePaths(command))),
-
   {
     names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,
     effects: dotNetDelete,

@@ -1,4 +1,4 @@
-import { statOf } from "../../system/files.ts";
+import { folderEntries, statOf } from "../../system/files.ts";
 
 /** Folders that only tools write. */
 const TOOL_FOLDER =
@@ -15,6 +15,9 @@ const OUTPUT_FOLDER =
 /** Names that mean output or fetched code only where git is told to ignore them. */
 const IGNORED_OUTPUT_FOLDER =
   /^(bin|lib|esm?|cjs|vendor|deps|Pods|env|pkg|public|site|static|gen|\.?generated|__generated__|outputs?|artifacts|reports?|debug|release|x64|classes|\.(yarn|bundle|vercel|netlify|wrangler|vs|cxx|idea|husky|direnv|pixi))$/i;
+
+const PART_OF_ENVIRONMENT =
+  /^(bin|Scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG|\.(gitignore|lock|DS_Store))$/i;
 
 const THROWAWAY_FILE =
   /\.(log(\.\d+)?(\.gz)?|tmp|temp|py[co]|o|obj|class|tsbuildinfo|pid|lock|lockb|sock|sw[op]|orig|rej|bak|prof|profraw|gcda|gcno|aux|stackdump)$|~$|^(\.DS_Store|Thumbs\.db|\.coverage(\..+)?|\.\w*cache|nohup\.out|a\.out|core(\.\d+)?|(package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(coverage|junit|lcov)\.(xml|out|info|json))$/;
@@ -38,9 +41,10 @@ export function outputFolderOf(relative: string, isFolder: boolean): string | un
   return index < 0 ? undefined : names.slice(0, index + 1).join("/");
 }
 
-/** A cache or a Python environment says what it is, whatever its name. One made at the top of a repository does not count. */
+/** A cache or a Python environment says what it is, whatever its name. `python -m venv .` puts one among sources. */
 export function isMarkedByTool(folder: string): boolean {
-  return ["CACHEDIR.TAG", "pyvenv.cfg"].some((name) => statOf(`${folder}/${name}`)) && !statOf(`${folder}/.git`);
+  if (statOf(`${folder}/pyvenv.cfg`)) return folderEntries(folder).every((name) => PART_OF_ENVIRONMENT.test(name));
+  return statOf(`${folder}/CACHEDIR.TAG`) !== undefined && !statOf(`${folder}/.git`);
 }
 
 /** Whether an ignored file or folder can be made again. What is not recognised, such as `.env` or `data/`, cannot. */

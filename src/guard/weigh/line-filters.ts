@@ -1,6 +1,6 @@
 import { type Command, texts } from "../../shell/command.ts";
+import { expressionTest } from "../../shell/expression.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fitsExpression } from "../../shell/wildcard.ts";
 import { fromBasic, grepTest } from "../programs/grep.ts";
 import { linesPassing } from "../programs/where-object.ts";
 
@@ -41,11 +41,15 @@ function withoutBranchMark(line: string): string {
 
 function throughSed(lines: readonly string[], script: string): string[] | undefined {
   const dropped = /^\/([^/]+)\/d$/.exec(script)?.[1];
-  if (dropped) return lines.filter((line) => !fitsExpression(fromBasic(dropped), line, false));
+  if (dropped) {
+    const isDropped = expressionTest(fromBasic(dropped));
+    return lines.filter((line) => !isDropped(line));
+  }
   if (/^s(.)[\^\\*+ [\]s]+\1\1g?$/.test(script)) return lines.map(withoutBranchMark);
   const prefix = /^s\/\^([\w ?.]+)\/\/$/.exec(script)?.[1];
   if (prefix === undefined) return undefined;
-  return lines.map((line) => (fitsExpression(`^${fromBasic(prefix)}`, line, false) ? line.slice(prefix.length) : line));
+  const hasPrefix = expressionTest(`^${fromBasic(prefix)}`);
+  return lines.map((line) => (hasPrefix(line) ? line.slice(prefix.length) : line));
 }
 
 function throughCut(lines: readonly string[], command: Command): string[] | undefined {
@@ -67,14 +71,15 @@ function throughAwk(lines: readonly string[], script: string): string[] | undefi
   const parts = /^(?:(!?)\/(.*)\/|\$1 ?== ?"([^"]*)")? ?(?:\{ ?print \$(\d|NF) ?\})?$/.exec(script);
   if (!parts) return undefined;
   const [, negated, pattern = "", firstField, printed = "0"] = parts;
+  const fitsPattern = expressionTest(pattern);
   return lines.flatMap((line) => {
     const fields = [line, ...line.trim().split(/\s+/)];
-    const fits = firstField === undefined ? fitsExpression(pattern, line, false) : fields[1] === firstField;
+    const fits = firstField === undefined ? fitsPattern(line) : fields[1] === firstField;
     return fits === Boolean(negated) ? [] : (fields.at(printed === "NF" ? -1 : Number(printed)) ?? []);
   });
 }
 
 function throughGrep(lines: readonly string[], { program, args }: Command): string[] | undefined {
   const selects = readOptions(args).has("-l") ? undefined : grepTest(program, args);
-  return selects && lines.filter(selects);
+  return selects && lines.filter((line) => selects(line) !== false);
 }

@@ -1,5 +1,6 @@
 import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
+import { LIMITS } from "../../shell/limits.ts";
 import { readOptions } from "../../shell/options.ts";
 import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
@@ -16,29 +17,35 @@ import { filesFoundByText } from "./text-searches.ts";
 const LISTING_FLAG =
   /^(-[zomdciarvsl]+|--(others|modified|cached|deleted|ignored|directory|exclude-standard|name-only|staged|porcelain|short|list|all|(no-)?merged|no-color)|--(format|diff-filter|sort|exclude|merged|no-merged)=(?!.*signature).*)$/;
 const LONGEST_PIPELINE = 12;
+/** Trying a test and a delete with more items would go past the limit on commands. */
+const MOST_ITEMS = LIMITS.commands / 2;
 
 /** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
 export function possibleWords(word: Word, command: Command, scene: Scene, depth: number = 0): Word[] | undefined {
   return valuesInLoop(word, command, scene, depth) ?? listedValues(word, scene, depth);
 }
 
-/** What a word comes to item by item. Undefined unless that tells more: a test skips some, or the word is unknown. */
+/** What a word in a loop comes to item by item. Undefined where the word as it stands tells as much. */
 export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: number = 0): Word[] | undefined {
   const { inLoop } = word;
-  if (inLoop?.text !== word.text || command.place !== "local") return undefined;
-  let tellsMore = !listedValues(word, scene, depth);
-  if (!tellsMore && !inLoop.maySkip) return undefined;
+  if (inLoop?.text !== word.text || command.place !== "local" || scene.isOutOfTime) return undefined;
+  // The pattern `*.zip` without its ending matches far more than its files without theirs.
+  const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
+  const isVague = isCutFromPattern || !listedValues(word, scene, depth);
+  if (!isVague && !inLoop.maySkip) return undefined;
   const items = (listedValues(inLoop.items, scene, depth) ?? []).flatMap((each) =>
     each.glob ? matched(each, { ...command, cwd: inLoop.cwd }) : each.text,
   );
-  const values: Word[] = [];
+  // A pattern that matches nothing is itself the one item.
+  if (items.length === 0 && isCutFromPattern) items.push(inLoop.items.text);
+  if (items.length > MOST_ITEMS) return undefined;
+  const values: (readonly Word[])[] = [];
   for (const item of items) {
-    const found = inLoop.valuesFor(item);
+    const found = scene.isOutOfTime ? undefined : inLoop.valuesFor(item);
     if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
-    tellsMore ||= found.length === 0;
-    values.push(...found);
+    values.push(found);
   }
-  return tellsMore && items.length > 0 ? values : undefined;
+  return values.some((found) => isVague || found.length === 0) ? values.flat() : undefined;
 }
 
 function listedValues(word: Word, scene: Scene, depth: number): Word[] | undefined {

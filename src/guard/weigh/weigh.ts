@@ -8,7 +8,7 @@ import { weighDeletions } from "./deletions.ts";
 import { matchPaths } from "./disk.ts";
 import { weighEnvFile } from "./env-files.ts";
 import { weighGit } from "./git-changes.ts";
-import { possibleWords } from "./listings.ts";
+import { possibleWords, valuesInLoop } from "./listings.ts";
 import { weighOverwrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
 import { pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
@@ -74,7 +74,9 @@ async function weighEffect(effect: Effect, command: Command, scene: Scene): Prom
     case "overwrite":
       return weighOverwrite(effect, command, scene);
     case "copy":
-      noteCopy(effect, command, scene);
+      for (const target of valuesInLoop(effect.target, command, scene) ?? [effect.target]) {
+        noteCopy({ ...effect, target }, command, scene);
+      }
       return [];
     default:
       return weighGit(effect, command, scene);

@@ -18,14 +18,22 @@ export function joinBranches(outcomes: readonly Variables[], { shell }: Context)
   );
   for (const [name, entries] of valuesByName) {
     const [last = [], ...earlier] = [...new Set(entries.map(([, value]) => value))].reverse();
-    const joined = earlier.length > 0 ? [...last] : last;
+    const isCertain = earlier.length === 0 && entries.length === outcomes.length;
+    const joined = isCertain ? last : [...last];
     shell.variables.set(name, joined);
-    if (earlier.length === 0) continue;
+    if (isCertain) continue;
     const others = new Set([...earlier, ...[last, ...earlier].flatMap((value) => shell.otherValues.get(value) ?? [])]);
     // An empty value is a placeholder, which the script fills in or tests before it uses it.
     const filled = [...others].filter((value) => value.some(({ text }) => text !== ""));
     shell.otherValues.set(joined, filled.slice(0, MOST_OTHER_VALUES));
   }
+}
+
+/** Reads what may not run at all, such as the body of a loop. */
+export function readOptional(read: () => void, context: Context): void {
+  const before = copyOfVariables(context);
+  read();
+  joinBranches([before, context.shell.variables], context);
 }
 
 /** Reads a command once for each value that its variables may have. */

@@ -3,6 +3,7 @@ import { type Command, texts, unknownWord, type Word } from "../command.ts";
 import { readOptions } from "../options.ts";
 import { resolvePath } from "../paths.ts";
 import { inputSource, printedText, RANDOM_NAME } from "../printed.ts";
+import { copyOfVariables, joinBranches } from "./branches.ts";
 import { joinUnsplit } from "./pieces.ts";
 import { type Context, lookUp, type Shell } from "./shell.ts";
 
@@ -26,6 +27,14 @@ export function applyBuiltin(command: Command, context: Context): void {
     case "set":
       applySet(command.args, shell);
       break;
+    case "shopt":
+      if (texts(command.args).includes("nocasematch")) shell.options.add("nocasematch");
+      break;
+    case "source":
+    case ".":
+      // The file may give any variable another value.
+      joinBranches([new Map(), copyOfVariables(context)], context);
+      break;
     case "shift":
       shell.positional = shell.positional.slice(Number(command.args[0]?.text ?? 1));
       break;
@@ -44,10 +53,7 @@ export function applyBuiltin(command: Command, context: Context): void {
       printInto(command, shell);
       break;
     case "let":
-      for (const name of texts(command.args)
-        .join(" ")
-        .match(/[a-z_]\w*/gi) ?? [])
-        shell.variables.set(name, [unknownWord()]);
+      for (const arg of texts(command.args)) forgetNamesIn(arg, shell);
       break;
     case "trap": {
       const [handler, signal] = readOptions(command.args).operands;
@@ -109,6 +115,10 @@ function readInto(command: Command, shell: Shell): void {
   for (const name of names.length > 0 ? names : ["REPLY"]) {
     shell.variables.set(name, [unknownWord(names.length > 1 ? undefined : inputSource(command))]);
   }
+}
+
+function forgetNamesIn(arithmetic: string, shell: Shell): void {
+  for (const name of arithmetic.match(/[a-z_]\w*/gi) ?? []) shell.variables.set(name, [unknownWord()]);
 }
 
 function printInto(command: Command, shell: Shell): void {

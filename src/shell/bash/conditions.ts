@@ -1,21 +1,13 @@
 import type { TestExpression, Word as WordNode } from "unbash";
 import { linkStatOf, statOf } from "../../system/files.ts";
+import { type Answer, allOf, anyOf, opposite } from "../answer.ts";
+import { lastChangeTo } from "../changes.ts";
 import type { Command, Word } from "../command.ts";
+import { expressionTest } from "../expression.ts";
 import { resolvePath } from "../paths.ts";
-import { fitsExpression, fitsWildcard } from "../wildcard.ts";
+import { escapeWildcards, fitsWildcard } from "../wildcard.ts";
 import { expandUnsplit, expandWord } from "./expand.ts";
 import type { Context } from "./shell.ts";
-
-/** Whether a test holds. Undefined if that is only known at run time. */
-export type Answer = boolean | undefined;
-
-export function opposite(answer: Answer): Answer {
-  return answer === undefined ? undefined : !answer;
-}
-
-export function anyOf(answers: readonly Answer[]): Answer {
-  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
-}
 
 /** For `[ … ]` and `test` with one comparison, or one question about a file. */
 export function answerToTest(command: Command): Answer {
@@ -38,29 +30,34 @@ export function answerToExpression(node: TestExpression, context: Context): Answ
     }
     case "TestLogical": {
       const answers = node.operands.map((operand) => answerToExpression(operand, context));
-      return node.operator === "||" ? anyOf(answers) : opposite(anyOf(answers.map(opposite)));
+      return node.operator === "||" ? anyOf(answers) : allOf(answers);
     }
     case "TestUnary": {
       const text = knownText(expandUnsplit(node.operand, context));
-      return text === undefined ? text : askAbout(text, node.operator, { ...context, cwd: context.shell.cwd });
+      const site = { cwd: context.shell.cwd, place: context.place, previous: context.commands.at(-1) };
+      return text === undefined ? undefined : askAbout(text, node.operator, site);
     }
-    case "TestBinary": {
-      if (node.operator !== "=~") return compared(node.operator, fitsPattern(node.left, node.right, context));
-      const text = knownText(expandUnsplit(node.left, context));
-      // Quotes, variables and POSIX classes mean something else to JavaScript.
-      return text === undefined || /["']|\$[\w{(]|\[:/.test(node.right.text)
-        ? undefined
-        : fitsExpression(node.right.text, text, false);
-    }
+    case "TestBinary":
+      return node.operator === "=~"
+        ? fitsExpression(node.left, node.right, context)
+        : compared(node.operator, fitsPattern(node.left, node.right, context));
   }
+}
+
+function fitsExpression(subject: WordNode, expression: WordNode, context: Context): Answer {
+  const text = knownText(expandUnsplit(subject, context));
+  const hasQuotesOrVariables = /["']|\$[\w{(]/.test(expression.text);
+  if (text === undefined || hasQuotesOrVariables) return undefined;
+  return expressionTest(expression.text, context.shell.options.has("nocasematch"))(text);
 }
 
 export function fitsPattern(subject: WordNode, pattern: WordNode, context: Context): Answer {
   const text = knownText(expandUnsplit(subject, context));
   const [word, ...others] = expandWord(pattern, context);
   if (text === undefined || !word || word.unresolved || word.assumedEmpty || others.length > 0) return undefined;
-  if (!word.glob) return word.text === text;
-  return /\(|\[:/.test(word.text) ? undefined : fitsWildcard(word.text, text);
+  const ignoreCase = context.shell.options.has("nocasematch");
+  if (!word.glob) return fitsWildcard(escapeWildcards(word.text), text, ignoreCase);
+  return /\(|\[:/.test(word.text) ? undefined : fitsWildcard(word.text, text, ignoreCase);
 }
 
 function knownText({ text, glob, unresolved, assumedEmpty }: Word): string | undefined {
@@ -72,13 +69,25 @@ function compared(operator: string, isSame: Answer): Answer {
   return operator === "=" || operator === "==" ? isSame : undefined;
 }
 
-function askAbout(text: string, operator: string, { cwd, place }: Pick<Command, "cwd" | "place">): Answer {
+function askAbout(
+  text: string,
+  operator: string,
+  { cwd, place, previous }: Pick<Command, "cwd" | "place" | "previous">,
+): Answer {
   if (operator === "-z" || operator === "-n") return (text === "") === (operator === "-z");
   const path = place === "local" ? resolvePath(cwd, text) : undefined;
-  const stats = path === undefined ? undefined : (/^-[Lh]$/.test(operator) ? linkStatOf : statOf)(path);
-  // What is missing now may be made by an earlier command.
+  if (path === undefined || lastChangeTo(path, previous)) return undefined;
+  const stats = /^-[Lh]$/.test(operator) ? linkStatOf(path) : statOf(path);
+  // What is missing now may be made by any program that runs first.
   if (!stats) return undefined;
   const isLink = stats.isSymbolicLink();
-  const answers = { e: true, f: stats.isFile(), d: stats.isDirectory(), s: stats.size > 0, L: isLink, h: isLink };
-  return new Map(Object.entries(answers)).get(operator.slice(1));
+  const answers: Record<string, Answer> = {
+    "-e": true,
+    "-f": stats.isFile(),
+    "-d": stats.isDirectory(),
+    "-s": stats.size > 0,
+    "-L": isLink,
+    "-h": isLink,
+  };
+  return operator.startsWith("-") ? answers[operator] : undefined;
 }

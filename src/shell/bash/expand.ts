@@ -37,17 +37,22 @@ export function expandHereDoc({ body, delimiter }: HereDoc, context: Context): s
 }
 
 /**
- * Reads the commands inside arithmetic, and forgets the variables that it may change.
+ * Reads the commands inside arithmetic, and forgets the variables that it changes.
  * The walk keeps its own stack, since a long sum is a very deep tree.
  */
 export function readEmbedded(root: SyntaxNode, context: Context): void {
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (node.type === "ArithmeticWord" && /^[a-z_]\w*$/i.test(node.value))
-      context.shell.variables.set(node.value, [unknownWord()]);
+    const changed = changedBy(node);
+    if (changed?.type === "ArithmeticWord") context.shell.variables.set(changed.value, [unknownWord()]);
     if (node.type === "Script") readSubstitution(node, context);
     else forEachChild(node, (child) => void waiting.push(child));
   }
+}
+
+function changedBy(node: SyntaxNode): SyntaxNode | undefined {
+  if (node.type === "ArithmeticUnary") return /^(\+\+|--)$/.test(node.operator) ? node.operand : undefined;
+  return node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator) ? node.left : undefined;
 }
 
 function lengthOf(pieces: readonly Piece[]): number {

@@ -1,9 +1,9 @@
 import type { AndOr, Case, CompoundList, If, PipelineNode, Word as WordNode } from "unbash";
+import { type Answer, anyOf, opposite } from "../answer.ts";
 import { unknownWord, type Word } from "../command.ts";
 import { PastLimit } from "../limits.ts";
 import { copyOfVariables } from "./branches.ts";
-import { type Answer, answerToExpression, answerToTest, anyOf, fitsPattern, opposite } from "./conditions.ts";
-import { leaves } from "./exits.ts";
+import { answerToExpression, answerToTest, fitsPattern } from "./conditions.ts";
 import { type Context, inSubshell, type Shell } from "./shell.ts";
 import { readNode } from "./walk.ts";
 
@@ -18,11 +18,12 @@ export function inLoopOver(name: string, body: CompoundList, context: Context): 
   const items = context.shell.variables.get(name)?.[0];
   if (!items || context.tried) return context;
   const start = inSubshell(context, false);
+  const earlier = context.commands.slice(-1);
   const maySkip = body.commands.some(({ command }) => command.type !== "Command");
   const trials = new Map<string, Context["tried"]>();
   const tryWith = (item: string): Context["tried"] => {
     try {
-      const trial = { ...inSubshell(start, false), commands: [], tieToLoop: undefined, tried: new Map() };
+      const trial = { ...inSubshell(start, false), commands: [...earlier], tieToLoop: undefined, tried: new Map() };
       forgetUnsteady(trial.shell, context.shell.variables);
       trial.shell.variables.set(name, [{ text: item }]);
       follow(body, trial);
@@ -54,7 +55,9 @@ function forgetUnsteady({ variables, otherValues }: Shell, elsewhere: Shell["var
 /** Follows what may or may not run, so nothing certain comes of it. */
 function perhaps(read: () => unknown, context: Context): undefined {
   const before = copyOfVariables(context);
+  const { cwd } = context.shell;
   read();
+  if (context.shell.cwd !== cwd) context.shell.cwd = undefined;
   forgetUnsteady(context.shell, before);
 }
 
@@ -87,10 +90,13 @@ function follow(node: Node, context: Context): Outcome {
         : outcome;
     }
     case "Command": {
-      if (context.shell.functions.has(node.name?.value ?? "")) break;
+      const name = node.name?.value ?? "";
+      if (context.shell.functions.has(name)) break;
       readNode(node, context);
-      const test = /^(\[|test)$/.test(node.name?.value ?? "") ? context.commands.at(-1) : undefined;
-      return leaves(node) ? "leaves" : test && answerToTest(test);
+      // Outside a function, `return` only fails.
+      if (/^(continue|break|exit)$/.test(name) || (name === "return" && context.calling.length > 0)) return "leaves";
+      const test = name === "[" || name === "test" ? context.commands.at(-1) : undefined;
+      return test && answerToTest(test);
     }
   }
   return perhaps(() => readNode(node, context), context);

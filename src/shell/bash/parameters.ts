@@ -47,8 +47,7 @@ export function parameterValue(part: ParameterExpansionPart, context: Context, e
 
 function edited(value: Word, operation: ParameterOperation, expand: Expand): Word {
   if (value.text === "") return value;
-  // What is left of the pattern `*.zip` without its ending would match far more than what is left of its files.
-  if (value.glob || value.text.includes(UNKNOWN) || value.text.length > LONGEST_TRIMMED) return unknownWord();
+  if (value.text.includes(UNKNOWN) || value.text.length > LONGEST_TRIMMED) return unknownWord();
   if (operation.type === "Remove") {
     const pattern = expand(operation.operand).text;
     return pattern.length > LONGEST_TRIMMED

@@ -18,7 +18,7 @@ export interface Shell {
   exported: Set<string>;
   positional: readonly Word[];
   functions: Map<string, FunctionNode["body"]>;
-  /** Of `set -o`: errexit, nounset, pipefail. */
+  /** Of `set -o`: errexit, nounset, pipefail. Of `shopt`: nocasematch. */
   options: Set<string>;
   traps: Set<string>;
 }

@@ -1,10 +1,12 @@
 import type { Assignment, Command as CommandNode, Redirection, Word as WordNode } from "unbash";
-import { type Command, literal, programName, texts, type Word } from "../command.ts";
+import { type Command, literal, programName, texts, unknownWord, type Word } from "../command.ts";
 import { applyBuiltin, exportedVariables } from "./builtins.ts";
 import { expandHereDoc, expandUnsplit, expandWord } from "./expand.ts";
 import { joinUnsplit } from "./pieces.ts";
 import { type Context, decidesStatus, lookUp, MASKED } from "./shell.ts";
 import { readNode, readText } from "./walk.ts";
+
+const LONGEST_GAP = 64;
 
 export function readSimpleCommand(node: CommandNode, outer: Context): void {
   // Only in a bare assignment, `out=$(make)`, does a substitution's failure become the command's.
@@ -56,6 +58,7 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     missedFolder: shell.missedFolder,
     redirects: context.redirects,
     ...context.stdin,
+    previous: context.commands.at(-1),
     wrappers: [],
     place: context.place,
     decidesStatus: decidesStatus(context),
@@ -100,13 +103,23 @@ function assignedValue({ value }: Assignment, context: Context): Word[] {
 function assign(node: Assignment, context: Context): readonly Word[] {
   let value = assignedValue(node, context);
   if (node.append || node.index) {
-    const joined = [...(lookUp(node.name, context) ?? []), ...value];
-    const isText = node.value.type === "Word" && !node.index;
-    value = isText ? [joinUnsplit(joined.map((word) => ({ ...word, role: "quoted" })))] : joined;
+    const elements = lookUp(node.name, context) ?? [];
+    value = node.value.type === "Word" ? withElement(elements, node, value, context) : [...elements, ...value];
     context.budget.spend("characters", texts(value).join(" ").length);
   }
   context.shell.variables.set(node.name, value);
   return value;
+}
+
+/** For `name[1]=x` and `name+=x`. An element whose index is a key, unknown or far out joins the end. */
+function withElement(elements: readonly Word[], node: Assignment, value: readonly Word[], context: Context): Word[] {
+  const index = node.index ? expandUnsplit(node.index, context).text : "0";
+  const position = /^\d+$/.test(index) ? Number(index) : elements.length;
+  const kept = node.append ? elements.slice(position, position + 1) : [];
+  const element = joinUnsplit([...kept, ...value].map((word) => ({ ...word, role: "quoted" })));
+  const length = Math.max(elements.length, Math.min(position, LONGEST_GAP));
+  const padded = Array.from({ length }, (_, at) => elements[at] ?? unknownWord());
+  return padded.toSpliced(position, 1, element);
 }
 
 /** An argument of `export`, `local` and their kin, which assigns as well. */

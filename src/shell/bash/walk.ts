@@ -1,5 +1,6 @@
 import {
   type AndOr,
+  type Case,
   type CompoundList,
   type For,
   forEachChild,
@@ -15,7 +16,7 @@ import {
 import { type Command, literal, unknownWord, type Word } from "../command.ts";
 import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
-import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
+import { copyOfVariables, joinBranches, readForEachValue, readOptional } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";
 import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
@@ -122,21 +123,18 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
       readStatements(node.clause.commands, { ...context, status: MASKED }, true);
       const last = context.commands.at(-1);
       const name = last?.program === "read" ? last.args.at(-1)?.text : undefined;
-      readNode(node.body, inLoop(name ? inLoopOver(name, node.body, context) : context));
+      const round = inLoop(name ? inLoopOver(name, node.body, context) : context);
+      readOptional(() => readNode(node.body, round), context);
       break;
     }
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) {
         if (part) readEmbedded(part, { ...context, status: MASKED });
       }
-      readNode(node.body, inLoop(context));
+      readOptional(() => readNode(node.body, inLoop(context)), context);
       break;
     case "Case":
-      expandUnsplit(node.word, { ...context, status: MASKED });
-      joinBranches(
-        node.items.flatMap(({ body }) => readBranch(body, context)),
-        context,
-      );
+      readCase(node, context);
       break;
     case "TestCommand": {
       const operands = testedWords(node, { ...context, status: MASKED });
@@ -219,6 +217,13 @@ function readIf(node: If, context: Context): void {
   joinBranches(outcomes, context);
 }
 
+function readCase({ word, items }: Case, context: Context): void {
+  expandUnsplit(word, { ...context, status: MASKED });
+  const outcomes = items.flatMap(({ body }) => readBranch(body, context));
+  const hasDefault = items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
+  joinBranches(hasDefault ? outcomes : [context.shell.variables, ...outcomes], context);
+}
+
 function readFor(node: For | Select, context: Context): void {
   const { shell } = context;
   let values = node.wordlist?.flatMap((word) => expandWord(word, { ...context, status: MASKED })) ?? shell.positional;
@@ -230,7 +235,8 @@ function readFor(node: For | Select, context: Context): void {
     context.budget.spend("words", 1);
     shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
     const round = inLoopOver(node.name.value, node.body, context);
-    readNode(node.body, value === values.at(-1) && !value.glob && !value.unresolved ? round : inLoop(round));
+    if (value.glob || value.unresolved) readOptional(() => readNode(node.body, inLoop(round)), context);
+    else readNode(node.body, value === values.at(-1) ? round : inLoop(round));
   }
 }
 

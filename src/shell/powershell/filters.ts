@@ -14,7 +14,7 @@ export function comparisonWords(test: Node, scope: Scope): Word[] {
   if (test.kind === "leave") return comparisonWords(test.value, scope);
   if (test.kind === "variable" && /^(?:_|psitem)$/i.test(test.name)) return [literal("_")];
   if (test.kind === "member" && test.name === "trim") return comparisonWords(test.target, scope);
-  if (test.kind === "member" && !test.args) return [literal(test.name)];
+  if (test.kind === "member" && !test.args && test.target.kind === "variable") return [literal(test.name)];
   if (
     test.kind === "member" &&
     /^(?:startswith|endswith|contains)$/.test(test.name) &&
@@ -22,7 +22,7 @@ export function comparisonWords(test: Node, scope: Scope): Word[] {
   ) {
     const [before, after] = [test.name === "startswith" ? "" : "*", test.name === "endswith" ? "" : "*"];
     const pattern = literal(before + escapeWildcards(test.args[0].text) + after);
-    return [...comparisonWords(test.target, scope), literal("-like"), pattern];
+    return [...comparisonWords(test.target, scope), literal("-clike"), pattern];
   }
   if (test.kind !== "operation") return [unknownWord()];
   const negated = /^prefix (?:!|-not)$/i.test(test.rest[0]?.[0] ?? "");

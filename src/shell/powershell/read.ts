@@ -4,6 +4,7 @@ import { runText } from "./evaluate.ts";
 import { Scope } from "./scope.ts";
 
 const MOST_ROUNDS = 8;
+const MOST_SOURCES = 16;
 
 /**
  * The commands that a PowerShell text would run. Bad syntax is read as far as it goes.
@@ -18,7 +19,7 @@ export function readPowerShell(text: string, surroundings: Surroundings, budget:
     readings.push(reading.commands);
     rounds = Math.max(rounds, scope.rounds);
   }
-  return { commands: merged(readings) };
+  return { commands: readings.length > 1 ? merged(readings) : readings.flat() };
 }
 
 /** The first reading, with each command that only a later one has, at the position that it has there. */
@@ -35,6 +36,21 @@ function merged(readings: readonly (readonly Command[])[]): Command[] {
   return byPosition.flat();
 }
 
-function spelling({ program, args, redirects, cwd, input }: Command): string {
-  return JSON.stringify([program, texts(args), redirects.map(({ target }) => target.text), cwd, input]);
+/** With the commands that feed it, since `Remove-Item $items` is spelled the same for any listing. */
+function spelling(command: Command): string {
+  const spelled = new Set([command]);
+  for (const { args, pipedFrom } of spelled) {
+    for (const source of [pipedFrom, ...args.map(({ outputOf }) => outputOf)]) {
+      if (source && spelled.size < MOST_SOURCES) spelled.add(source);
+    }
+  }
+  return JSON.stringify(
+    [...spelled].map(({ program, args, redirects, cwd, input }) => [
+      program,
+      texts(args),
+      redirects.map(({ target }) => target.text),
+      cwd,
+      input,
+    ]),
+  );
 }

@@ -64,7 +64,7 @@ describe("PowerShell", () => {
     ["ri FileSystem::C:\\a, Microsoft.PowerShell.Core\\FileSystem::C:\\b -r", ["wipe C:/a", "wipe C:/b"]],
     ["git -C . show HEAD:a | sc a; git show --stat | Out-File b", ["overwrite a", "write b"]],
     ["gci -File | % { $_.Delete() }", ["delete .: a.log"]],
-    ["gci | ? { $_.Length -eq 0 } | ri", [`delete ${UNKNOWN}`]],
+    ["gci | ? { $_.IsReadOnly } | ri", [`delete ${UNKNOWN}`]],
     ["[System.IO.Directory]::Delete('a', $true)", ["wipe a"]],
     ["(Get-Item a).Delete()", ["delete C:/work/a"]],
     [

@@ -19,7 +19,6 @@ export const cloudPrograms: readonly Program[] = programsFor(
         { verb: /^s3 rm /, given: /--recursive/, what: STORAGE },
         {
           verb: /^\S+ (?:(?:batch-)?delete-(?!(?:message|message-batch|tags|item|object|change-set|alarms|\S+-tagging)(?: |$))|terminate-(?!session)|purge-queue|schedule-key-deletion|close-account)/,
-
           what: RESOURCE,
         },
       ],

@@ -1,4 +1,4 @@
-import { type Command, texts, UNKNOWN } from "../../../shell/command.ts";
+import { type Command, texts, UNKNOWN, type Word } from "../../../shell/command.ts";
 import { findCalls } from "../../../shell/inline/calls.ts";
 import { INTERPRETER, inlineCode } from "../../../shell/inline/code.ts";
 import { valuesOf } from "../../../shell/inline/values.ts";
@@ -12,7 +12,13 @@ const LOSES_DATA = { area: "database", instead: "Take a dump first, or work on a
 const SQL_CLIENTS =
   "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql usql trino bq turso wrangler prisma influx";
 const CLIENT_VALUED =
-  "-c -e -q -Q -d -D -h -H -S -u -U -P -o -f -v --command --execute --dbname --database --host --user --username";
+  "-c -d -D -h -H -S -u -U -P -o --command --execute --dbname --database --host --port --user --username";
+/** psql's -p takes the port, and its -e and -q take nothing. To mysql, -p is the password, glued to it or asked for. */
+const PSQL_VALUED = `${CLIENT_VALUED} -p -f -v`;
+const OTHERS_VALUED = `${CLIENT_VALUED} -e -q -Q`;
+/** SQLite and DuckDB spell whole words after one dash. */
+const FILE_CLIENT_VALUED = /^--?(?:c|s|f|cmd|init|separator|newline|nullvalue)$/;
+const OPENS_ANOTHER = /(?:^|;)[ \t]*(?:use|attach|\\c|\\connect|\.open)\s/im;
 const RUNS_A_QUERY =
   /^(?:exec(?:ute(?:script|_batch)?|_driver_sql)?|query|run|raw|sql|unsafe|\$executeRaw(?:Unsafe)?)$/;
 const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
@@ -32,21 +38,29 @@ function byQuery(names: string | RegExp, losses: (command: Command) => readonly 
 }
 
 function sqlClientLosses(command: Command): string[] {
-  // To psql, -p is the port. To mysql it is the password, which is glued to it or asked for.
-  const options = readOptions(command.args, { valued: `${CLIENT_VALUED}${command.program === "psql" ? " -p" : ""}` });
-  const [database] = [...options.values("-d", "-D", "--dbname", "--database"), ...options.operands];
-  if (/^(?:sqlite3?|duckdb)$/.test(command.program)) {
-    const isInTemp = (command.cwd === "/tmp" || command.cwd?.includes(RANDOM_NAME)) && !database?.text.includes("/");
-    if (
-      (!database && command.program === "duckdb") ||
-      isInTemp ||
-      command.args.some(({ text }) => SCRATCH_DATABASE.test(text))
-    )
-      return [];
-  }
+  const queries = queriesOf(command);
+  const isFile = /^(?:sqlite3?|duckdb)$/.test(command.program);
+  const database = isFile ? databaseFile(command) : databaseOnServer(command);
+  const staysThere = !queries.some((query) => OPENS_ANOTHER.test(query));
+  if (isFile && staysThere && isScratchFile(database, command)) return [];
   // A variable that is not set here may be set in the user's shell, and its name still tells.
-  const inTests = [database?.text ?? "", ...(database?.assumedEmpty ?? [])].some(namesTestDatabase);
-  return queriesOf(command).flatMap((query) => sqlLosses(query, inTests));
+  const inTests = staysThere && [database?.text ?? "", ...(database?.assumedEmpty ?? [])].some(namesTestDatabase);
+  return queries.flatMap((query) => sqlLosses(query, inTests));
+}
+
+function databaseOnServer({ program, args }: Command): Word | undefined {
+  const options = readOptions(args, { valued: program === "psql" ? PSQL_VALUED : OTHERS_VALUED });
+  return options.values("-d", "-D", "--dbname", "--database").at(-1) ?? options.operands[0];
+}
+
+function databaseFile({ args }: Command): Word | undefined {
+  return args.find(({ text }, index) => !text.startsWith("-") && !FILE_CLIENT_VALUED.test(args[index - 1]?.text ?? ""));
+}
+
+function isScratchFile(file: Word | undefined, { program, cwd = "" }: Command): boolean {
+  if (!file) return program === "duckdb";
+  const isInTemp = cwd === "/tmp" || cwd.includes(RANDOM_NAME);
+  return SCRATCH_DATABASE.test(file.text) || (isInTemp && /^[\w.-]+$/.test(file.text));
 }
 
 /** Takes a name, a file, an address or a connection string. */
@@ -78,7 +92,7 @@ function driverLosses(command: Command): string[] {
   const connections = findCalls(code, /^(?:connect|create_engine|Database)$/).flatMap(
     ({ args: [first = []], variables }) => valuesOf(first, variables),
   );
-  return sqlLosses(sql, connections.length > 0 && connections.every(namesTestDatabase));
+  return sqlLosses(sql, connections.length > 0 && connections.every(namesTestDatabase) && !OPENS_ANOTHER.test(sql));
 }
 
 function mongoLosses(command: Command): string[] {

@@ -4,8 +4,9 @@ const EMPTY =
   /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from (?:only )?([^ ]+)(?: (?:as )?\w+)?(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
 
-/** SQLite changes a table by copying all of its rows into a new one, and dropping the old. */
+/** SQLite changes a table by copying its rows into a new one, dropping the old, and giving the new one its name. */
 const COPY = /^(?:insert into|create table) .* from ([^ ]+)$/i;
+const RENAME = /^alter table [^ ]+ rename to ([^ ]+)$/i;
 
 /** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. `#rows` is a temporary table in SQL Server. */
 export function isThrowaway(name: string): boolean {
@@ -14,7 +15,6 @@ export function isThrowaway(name: string): boolean {
 
 /** What a SQL text would destroy, each as the end of "This would …". A test database's own tables are no loss. */
 export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
-  const staysInTests = inTestDatabase && !/\buse\s|\\c(?:onnect)?\s/i.test(sql);
   const statements = sql
     .replace(COMMENT_OR_STRING, (text) => (text.startsWith("'") ? "''" : " "))
     .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w.*)/im)
@@ -24,7 +24,8 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
         .replace(/\s+/g, " ")
         .trim(),
     );
-  const expendable = new Set<string>();
+  const renamedTo = new Set(statements.map((statement) => RENAME.exec(statement)?.[1]));
+  const expendable = new Set<string | undefined>();
   const losses: string[] = [];
   let lossesAtBegin: number | undefined;
 
@@ -32,16 +33,18 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
     if (/^(?:begin|start transaction)\b/i.test(statement)) lossesAtBegin = losses.length;
     if (/^commit\b/i.test(statement)) lossesAtBegin = undefined;
     if (/^rollback$/i.test(statement)) losses.length = lossesAtBegin ?? losses.length;
-    for (const pattern of [CREATE, COPY]) expendable.add(pattern.exec(statement)?.[1] ?? "");
+    expendable.add(CREATE.exec(statement)?.[1]);
+    const copied = COPY.exec(statement)?.[1];
+    if (renamedTo.has(copied)) expendable.add(copied);
 
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
     const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2])?.split(/ ?, ?/) ?? [];
     const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
     const isOwn = (name: string): boolean =>
-      /^public\b/.test(name) || ((kind ?? "table") === "table" && !name.includes("."));
+      /^public(?:\.|$)/.test(name) || ((kind ?? "table") === "table" && !name.includes("."));
     const kept = names
-      .filter((name) => !isThrowaway(name) && !expendable.has(name) && !(staysInTests && isOwn(name)))
+      .filter((name) => !isThrowaway(name) && !expendable.has(name) && !(inTestDatabase && isOwn(name)))
       .join(", ");
     if (kept) losses.push(kind ? `drop the ${kind} ${kept}` : `delete every row of ${kept}`);
   }
