@@ -4,15 +4,19 @@ import { fitsWildcard } from "./wildcard.ts";
 
 const CHANGES_ITS_FILES = /^(rm|rmdir|mv|touch|chmod|chown|truncate|tee|sed)$/;
 const FARTHEST_BACK = 50;
+/** Past this many changed paths, every path counts as changed. */
+const MOST_PATHS = 200;
 
-/** The latest command, from `latest` back, that changes this path. What the disk says of it now will no longer hold. */
-export function lastChangeTo(path: string, latest: Command | undefined): Command | undefined {
+/** Finds the latest command, from `latest` back, that changes a path. What the disk says of it now will not hold. */
+export function changesUpTo(latest: Command | undefined): (path: string) => Command | undefined {
+  const changes: { command: Command; reaches(path: string): boolean }[] = [];
   let command = latest;
   for (let distance = 0; command && distance < FARTHEST_BACK; distance++, command = command.previous) {
-    const { cwd } = command;
-    if (changedBy(command).some((word) => reaches(word, cwd, path))) return command;
+    const words = changedBy(command);
+    if (changes.length + words.length > MOST_PATHS) return () => command;
+    for (const word of words) changes.push({ command, reaches: reachOf(word, command.cwd) });
   }
-  return undefined;
+  return (path) => changes.find(({ reaches }) => reaches(`${path}/`))?.command;
 }
 
 function changedBy({ program, args, redirects }: Command): Word[] {
@@ -21,8 +25,10 @@ function changedBy({ program, args, redirects }: Command): Word[] {
   return CHANGES_ITS_FILES.test(program) ? [...written, ...args] : written;
 }
 
-function reaches({ text, glob }: Word, cwd: string | undefined, path: string): boolean {
+/** Whether a path, given with a closing slash, is at or below what the word names. */
+function reachOf({ text, glob }: Word, cwd: string | undefined): (path: string) => boolean {
   const named = resolvePath(cwd, text);
-  if (named === undefined) return false;
-  return glob ? fitsWildcard(`${named}/*`, `${path}/`) : `${path}/`.startsWith(`${named}/`);
+  if (named === undefined) return () => false;
+  const folder = `${named}/`;
+  return glob ? (path) => fitsWildcard(`${folder}*`, path) : (path) => path.startsWith(folder);
 }

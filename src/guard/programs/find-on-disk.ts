@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { type Answer, anyOf } from "../../shell/answer.ts";
-import { lastChangeTo } from "../../shell/changes.ts";
+import { changesUpTo } from "../../shell/changes.ts";
 import { type Command, literal, texts, UNKNOWN } from "../../shell/command.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { DAY, MINUTE } from "../../system/clock.ts";
@@ -18,9 +18,10 @@ const BLOCK = 4096;
 /** A test of `find` about size, age, owner or mode. It has no answer for a file that an earlier command changes. */
 export function diskTest(term: string, value: string, find: Command): (path: string) => Answer {
   const test = value.includes(UNKNOWN) ? undefined : statsTest(term, value, find);
+  const changeTo = changesUpTo(find.previous);
   return (path) => {
     // A file that has become empty holds nothing to lose.
-    const isStale = term !== "-empty" && lastChangeTo(path, find.previous) !== undefined;
+    const isStale = term !== "-empty" && changeTo(path) !== undefined;
     const stats = test && !isStale && linkStatOf(path);
     return stats ? test(stats, path) : undefined;
   };
@@ -35,10 +36,11 @@ export function textTest(
     /^e?grep$/.test(program) && words.at(-1) === "{}" && words.every((word) => PLAIN_GREP_WORD.test(word));
   const selects = isPlain && grepTest(program, words.map(literal));
   if (!selects) return undefined;
+  const changeTo = changesUpTo(find.previous);
   let bytesLeft = MOST_SEARCHED_BYTES;
   return ({ isFolder, absolute }) => {
     if (isFolder) return false;
-    if (bytesLeft <= 0 || lastChangeTo(absolute, find.previous)) return undefined;
+    if (bytesLeft <= 0 || changeTo(absolute)) return undefined;
     const text = readTail(absolute, bytesLeft) ?? "";
     bytesLeft -= Math.max(text.length, BLOCK);
     if (bytesLeft <= 0) return undefined;
@@ -79,7 +81,7 @@ function newerThan(time: number): ((stats: Stats) => boolean) | undefined {
 function timeOfStamp(name: string, { cwd, previous }: Command): number {
   const path = resolvePath(cwd, name);
   if (path === undefined) return Number.NaN;
-  const change = lastChangeTo(path, previous);
+  const change = changesUpTo(previous)(path);
   if (!change) return linkStatOf(path)?.mtimeMs ?? Date.now();
   return texts(change.args).some((arg) => arg.startsWith("-")) ? Number.NaN : Date.now();
 }

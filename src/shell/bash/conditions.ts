@@ -1,7 +1,7 @@
 import type { TestExpression, Word as WordNode } from "unbash";
 import { linkStatOf, statOf } from "../../system/files.ts";
 import { type Answer, allOf, anyOf, opposite } from "../answer.ts";
-import { lastChangeTo } from "../changes.ts";
+import { changesUpTo } from "../changes.ts";
 import type { Command, Word } from "../command.ts";
 import { expressionTest } from "../expression.ts";
 import { resolvePath } from "../paths.ts";
@@ -76,7 +76,7 @@ function askAbout(
 ): Answer {
   if (operator === "-z" || operator === "-n") return (text === "") === (operator === "-z");
   const path = place === "local" ? resolvePath(cwd, text) : undefined;
-  if (path === undefined || lastChangeTo(path, previous)) return undefined;
+  if (path === undefined || changesUpTo(previous)(path)) return undefined;
   const stats = /^-[Lh]$/.test(operator) ? linkStatOf(path) : statOf(path);
   // What is missing now may be made by any program that runs first.
   if (!stats) return undefined;

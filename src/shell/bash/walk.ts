@@ -2,30 +2,25 @@ import {
   type AndOr,
   type Case,
   type CompoundList,
-  type For,
   forEachChild,
   type If,
   type ParsedScript,
   type Pipeline,
   type PipelineNode,
   parse,
-  type Select,
   type Statement,
   type SyntaxNode,
 } from "unbash";
-import { type Command, literal, unknownWord, type Word } from "../command.ts";
+import { type Command, literal, type Word } from "../command.ts";
 import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
-import { copyOfVariables, joinBranches, readForEachValue, readOptional } from "./branches.ts";
+import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";
-import { expandUnsplit, expandWord, readEmbedded } from "./expand.ts";
-import { inLoopOver } from "./loop-items.ts";
+import { expandUnsplit, readEmbedded } from "./expand.ts";
+import { readArithmeticFor, readFor, readWhile } from "./loops.ts";
 import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
 import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
-
-/** A loop over more numbers than this is read once, for any number. */
-const LONGEST_COUNT = 8;
 
 /** A syntax error leaves a partial tree, and what parsed is read. */
 export function readText(text: string, context: Context): void {
@@ -61,7 +56,7 @@ function readScript(script: ParsedScript, context: Context): void {
   readStatements(script.commands, { ...context, depth: context.depth + 1 });
 }
 
-function readStatements(statements: readonly Statement[], context: Context, isCondition: boolean = false): void {
+export function readStatements(statements: readonly Statement[], context: Context, isCondition: boolean = false): void {
   const { shell, status } = context;
   for (const [index, { command, background }] of statements.entries()) {
     if (background) {
@@ -119,19 +114,11 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
     case "Select":
       readFor(node, context);
       break;
-    case "While": {
-      readStatements(node.clause.commands, { ...context, status: MASKED }, true);
-      const last = context.commands.at(-1);
-      const name = last?.program === "read" ? last.args.at(-1)?.text : undefined;
-      const round = inLoop(name ? inLoopOver(name, node.body, context) : context);
-      readOptional(() => readNode(node.body, round), context);
+    case "While":
+      readWhile(node, context);
       break;
-    }
     case "ArithmeticFor":
-      for (const part of [node.initialize, node.test, node.update]) {
-        if (part) readEmbedded(part, { ...context, status: MASKED });
-      }
-      readOptional(() => readNode(node.body, inLoop(context)), context);
+      readArithmeticFor(node, context);
       break;
     case "Case":
       readCase(node, context);
@@ -222,27 +209,6 @@ function readCase({ word, items }: Case, context: Context): void {
   const outcomes = items.flatMap(({ body }) => readBranch(body, context));
   const hasDefault = items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
   joinBranches(hasDefault ? outcomes : [context.shell.variables, ...outcomes], context);
-}
-
-function readFor(node: For | Select, context: Context): void {
-  const { shell } = context;
-  let values = node.wordlist?.flatMap((word) => expandWord(word, { ...context, status: MASKED })) ?? shell.positional;
-  if (values.length > LONGEST_COUNT && values.every((value) => /^\d+$/.test(value.text))) {
-    values = [{ text: "[0-9]*", glob: true }];
-  }
-  // An empty list most often stands for a variable that the reader could not know.
-  for (const value of values.length > 0 ? values : [unknownWord()]) {
-    context.budget.spend("words", 1);
-    shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
-    const round = inLoopOver(node.name.value, node.body, context);
-    if (value.glob || value.unresolved) readOptional(() => readNode(node.body, inLoop(round)), context);
-    else readNode(node.body, value === values.at(-1) ? round : inLoop(round));
-  }
-}
-
-/** A later round of a loop hides the failure of an earlier one. */
-function inLoop(context: Context): Context {
-  return { ...context, status: { ...context.status, passedOn: false } };
 }
 
 function testedWords(root: SyntaxNode, context: Context): Word[] {
