@@ -11,7 +11,15 @@ export interface CrossTarget {
   readonly executablePath: string;
 }
 
-export const BYTECODE = ["--bytecode", "--splitting", "--format=esm", "--minify-syntax", "--minify-whitespace"];
+/** A hook ends before the JIT could pay for its start, so the JIT waits eight times as long as usual. */
+export const BYTECODE = [
+  "--bytecode",
+  "--splitting",
+  "--format=esm",
+  "--minify-syntax",
+  "--minify-whitespace",
+  "--compile-jit-policy=8",
+];
 
 export function runsOnMusl(): boolean {
   return process.platform === "linux" && readFileSync("/proc/self/maps", "utf8").includes("ld-musl");
