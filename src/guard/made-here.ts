@@ -10,22 +10,37 @@ const SWITCHES_SERVER = /^(kubectx|kubens) | (use-context|context use|config set
  * has to succeed first.
  */
 export function removalsOfOwnMaking(steps: readonly Step[]): Set<Command> {
-  const made = new Set<string>();
+  const scratch = new Set<string>();
+  const proven = new Set<string>();
   const removals = new Set<Command>();
   for (const { command } of steps) {
     const words = [command.program, ...texts(command.args)].filter((word) => !/^(-f|--force|--if-exists)$/.test(word));
     const line = words.join(" ");
-    if (SWITCHES_SERVER.test(line)) made.clear();
-    const setting = JSON.stringify([command.place, command.env]);
+    if (SWITCHES_SERVER.test(line)) for (const made of [scratch, proven]) made.clear();
+    const host = command.place === "remote" ? command.wrappedBy?.args[0]?.text : undefined;
     const creation = line.replace(/^drop(?=db )|(?<= )(rm|remove|delete)(?= )/, "create");
-    if (creation !== line && made.has(setting + creation)) removals.add(command);
-    if (creation === line && (words.some((word) => SCRATCH_NAME.test(word)) || provesNew(command)))
-      made.add(setting + line);
+    const key = JSON.stringify([command.place, host, command.env, creation]);
+    if (creation !== line) {
+      // A trap also runs when the creation has failed.
+      if (scratch.has(key) || (proven.has(key) && command.decidesStatus)) removals.add(command);
+    } else if (namesScratch(words)) scratch.add(key);
+    else if (provesNew(command)) proven.add(key);
   }
   return removals;
 }
 
-/** `docker volume create` also succeeds when the volume exists. */
-function provesNew({ decidesStatus, afterFailure, place, args }: Command): boolean {
-  return decidesStatus && !afterFailure && place === "local" && !texts(args).includes("volume");
+/** The value of an option, as in `-U test`, names a user, a server or a project, and not the thing. */
+function namesScratch(words: readonly string[]): boolean {
+  return words.some((word, index) => SCRATCH_NAME.test(word) && ![word, words[index - 1] ?? ""].some(isOtherOption));
+}
+
+function isOtherOption(word: string): boolean {
+  return word.startsWith("-") && !/^--name(=|$)/.test(word);
+}
+
+/** `docker volume create`, and many creations of `az` and `aws`, also succeed when the thing exists. */
+function provesNew({ program, decidesStatus, afterFailure, mayBeSkipped, place, args }: Command): boolean {
+  const isKnown = args.every(({ unresolved, assumedEmpty }) => !unresolved && !assumedEmpty);
+  const failsIfThere = !/^(az|aws)$/.test(program) && !texts(args).includes("volume");
+  return decidesStatus && !afterFailure && !mayBeSkipped && place === "local" && isKnown && failsIfThere;
 }

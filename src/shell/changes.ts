@@ -22,6 +22,7 @@ export function changesUpTo(latest: Command | undefined): (path: string) => Comm
 function changedBy({ program, args, redirects }: Command): Word[] {
   const written = redirects.filter(({ mode }) => mode !== "read").map(({ target }) => target);
   if (program === "cp" || program === "ln") return [...written, ...args.slice(-1)];
+  if (program === "git" && /^(rm|mv)$/.test(args[0]?.text ?? "")) return [...written, ...args.slice(1)];
   return CHANGES_ITS_FILES.test(program) ? [...written, ...args] : written;
 }
 

@@ -27,6 +27,8 @@ export interface LoopWord {
   readonly maySkip: boolean;
   /** What the word comes to for one item: nothing if a test skips it, undefined if that is past the limits. */
   valuesFor(item: string): readonly Word[] | undefined;
+  /** Whether an item that was asked about met something that may or may not run. */
+  metDoubt(): boolean;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */
@@ -71,6 +73,8 @@ export interface Command {
   readonly env?: Readonly<Record<string, string>>;
   /** Runs only if the command before it failed, as after `||`. */
   readonly afterFailure?: boolean;
+  /** In bash, later commands may run without it: it is in a branch, or ends a chain. */
+  readonly mayBeSkipped?: boolean;
   /** A function that starts copies of itself without end: a fork bomb. */
   readonly forksItself?: boolean;
 }

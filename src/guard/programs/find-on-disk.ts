@@ -11,6 +11,8 @@ import { grepTest } from "./grep.ts";
 const SIZE_UNITS: Readonly<Record<string, number>> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 /** With any other option, what `-exec grep` finds is not known. */
 const PLAIN_GREP_WORD = /^(-[qsilvxeEFI]+$|--quiet$|--$|[^-])/;
+/** To grep, `\d` is a letter, `[]` opens a set, and each line is a pattern of its own. */
+const UNLIKE_JAVASCRIPT = /\\d|\[\^?\]|\n/i;
 /** `-exec grep` is followed through this many bytes, of which a file counts for at least one block. */
 const MOST_SEARCHED_BYTES = 16 * 1024 * 1024;
 const BLOCK = 4096;
@@ -34,7 +36,12 @@ export function textTest(
 ): ((entry: Entry) => Answer) | undefined {
   const isPlain =
     /^e?grep$/.test(program) && words.at(-1) === "{}" && words.every((word) => PLAIN_GREP_WORD.test(word));
-  const selects = isPlain && grepTest(program, words.map(literal));
+  const hasPattern = words.slice(0, -1).some((word) => !word.startsWith("-"));
+  const selects =
+    isPlain &&
+    hasPattern &&
+    !words.some((word) => UNLIKE_JAVASCRIPT.test(word)) &&
+    grepTest(program, words.map(literal));
   if (!selects) return undefined;
   const changeTo = changesUpTo(find.previous);
   let bytesLeft = MOST_SEARCHED_BYTES;
@@ -108,5 +115,5 @@ function hasMode(mode: number, value: string): boolean | undefined {
   const digit = [..."xwr"].reduce((sum, right, bit) => sum + (rights.includes(right) ? 2 ** bit : 0), 0);
   const spelled = [..."ugo"].map((each) => (!who || who.includes("a") || who.includes(each) ? digit : 0)).join("");
   const bits = Number.parseInt(octal ?? spelled, 8);
-  return sign === "" ? mode === bits : sign === "-" ? (mode & bits) === bits : (mode & bits) !== 0;
+  return sign === "" ? mode === bits : sign === "-" ? (mode & bits) === bits : bits === 0 || (mode & bits) !== 0;
 }

@@ -102,7 +102,10 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   const found = search
     ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
     : starts;
-  const paths = recursive && !search ? starts.flatMap((start) => scene.loseCopiesIn(start)) : [];
+  // `dist/*` also takes the copies that are yet to arrive there.
+  const emptied = deletion.target.glob && nameOf(path) === "*" ? [resolved(parentPath(path))] : starts;
+  const paths =
+    recursive && !search ? [...new Set([...starts, ...emptied])].flatMap((start) => scene.loseCopiesIn(start)) : [];
   for (const each of found) {
     const isTree = linkStatOf(each)?.isDirectory();
     if (isTree === undefined || (isTree && !recursive)) continue;

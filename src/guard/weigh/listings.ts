@@ -98,7 +98,9 @@ function listedByLs(command: Command): string[] | undefined {
     .flatMap((path) => {
       const folder = resolvePath(command.cwd, path) ?? path;
       if (options.has("-d") || !isFolder(folder)) return [path];
-      return entriesOf(folder).flatMap(({ name }) => (name.startsWith(".") && !options.has("-a", "-A") ? [] : [name]));
+      return entriesOf(folder)
+        .filter(({ name }) => !name.startsWith(".") || options.has("-a", "-A"))
+        .map((entry) => (entry.isDirectory() && options.has("-p", "-F") ? `${entry.name}/` : entry.name));
     });
 }
 

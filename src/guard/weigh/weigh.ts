@@ -1,6 +1,6 @@
 import type { RuleContext } from "../../project/rule.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
-import { resolvePath } from "../../shell/paths.ts";
+import { parentPath, resolvePath } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
 import { type Copy, type Deletion, type Effect, mayLoseWork, type Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
@@ -11,7 +11,7 @@ import { weighGit } from "./git-changes.ts";
 import { possibleWords, valuesInLoop } from "./listings.ts";
 import { weighOverwrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
-import { pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
+import { isAtOrBelow, pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
 
 export interface Weighing {
   /** For each step, in order. */
@@ -22,6 +22,7 @@ export interface Weighing {
 
 /** Each file that is deleted later is compared with each copy. */
 const MOST_COPIES_OF_A_PATTERN = 200;
+const MAKES_FOLDER = /^(mkdir|md|mktemp|new-item)$/;
 const MAKES_REPOSITORY = /^(git (clone|init)|(gh|glab) repo clone|cargo (new|init)|(npm|pnpm|yarn|bun) create|create-)/;
 
 /** Weighs each command's effects against the disk and git, in the order in which they would happen. */
@@ -74,9 +75,7 @@ async function weighEffect(effect: Effect, command: Command, scene: Scene): Prom
     case "overwrite":
       return weighOverwrite(effect, command, scene);
     case "copy":
-      for (const target of valuesInLoop(effect.target, command, scene) ?? [effect.target]) {
-        noteCopy({ ...effect, target }, command, scene);
-      }
+      noteCopy(effect, command, scene);
       return [];
     default:
       return weighGit(effect, command, scene);
@@ -84,11 +83,26 @@ async function weighEffect(effect: Effect, command: Command, scene: Scene): Prom
 }
 
 function noteCopy({ target, to, moves, recursive }: Copy, command: Command, scene: Scene): void {
-  const [source, destination] = [pathOf(target, command), pathOf(to, command)];
-  if (!source || !destination || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return;
+  const destination = to.assumedEmpty && !moves ? undefined : pathOf(to, command);
+  if (!destination || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return;
   const place = resolved(destination);
-  const sources = target.glob ? matchPaths(source, command.dialect !== "bash") : [source];
-  for (const from of sources.slice(0, MOST_COPIES_OF_A_PATTERN)) {
-    if (recursive || !isFolder(from)) scene.copies.push({ from: resolved(from), to: place, moves });
+  const sources = (valuesInLoop(target, command, scene) ?? [target]).flatMap((word) => {
+    const path = pathOf(word, command);
+    return path === undefined ? [] : word.glob ? matchPaths(path, command.dialect !== "bash") : [path];
+  });
+  if (target.glob && target.inLoop?.metDoubt()) return;
+  // Without a folder to take them, the command fails, or each file replaces the one before.
+  const needsFolder = sources.length > 1 || (to.text.endsWith("/") && !sources.some(isFolder));
+  if (needsFolder && !to.glob && !mayBeFolder(place, scene)) return;
+  for (const from of sources.slice(0, MOST_COPIES_OF_A_PATTERN).map(resolved)) {
+    if (parentPath(from) !== place && (recursive || !isFolder(from))) scene.copies.push({ from, to: place, moves });
   }
+}
+
+function mayBeFolder(path: string, { steps, copies }: Scene): boolean {
+  return (
+    isFolder(path) ||
+    steps.some(({ command }) => MAKES_FOLDER.test(command.program)) ||
+    copies.some(({ from, to }) => isAtOrBelow(path, to) && isFolder(from))
+  );
 }

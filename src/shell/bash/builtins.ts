@@ -28,7 +28,7 @@ export function applyBuiltin(command: Command, context: Context): void {
       applySet(command.args, shell);
       break;
     case "shopt":
-      if (texts(command.args).includes("nocasematch")) shell.options.add("nocasematch");
+      for (const name of texts(command.args)) if (/^(nocasematch|dotglob)$/.test(name)) shell.options.add(name);
       break;
     case "source":
     case ".":

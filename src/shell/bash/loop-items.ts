@@ -16,14 +16,26 @@ type Outcome = Answer | "leaves";
  */
 export function inLoopOver(name: string, body: CompoundList, context: Context): Context {
   const items = context.shell.variables.get(name)?.[0];
-  if (!items || context.tried) return context;
+  // With dotglob, a pattern has more items than the guard lists.
+  if (!items || context.tried || context.shell.options.has("dotglob")) return context;
   const start = inSubshell(context, false);
   const earlier = context.commands.slice(-1);
   const maySkip = body.commands.some(({ command }) => command.type !== "Command");
   const trials = new Map<string, Context["tried"]>();
+  let hasDoubt = false;
+  const onDoubt = (): void => {
+    hasDoubt = true;
+  };
+  const metDoubt = (): boolean => hasDoubt;
   const tryWith = (item: string): Context["tried"] => {
     try {
-      const trial = { ...inSubshell(start, false), commands: [...earlier], tieToLoop: undefined, tried: new Map() };
+      const trial = {
+        ...inSubshell(start, false),
+        commands: [...earlier],
+        tieToLoop: undefined,
+        tried: new Map(),
+        onDoubt,
+      };
       forgetUnsteady(trial.shell, context.shell.variables);
       trial.shell.variables.set(name, [{ text: item }]);
       follow(body, trial);
@@ -39,7 +51,7 @@ export function inLoopOver(name: string, body: CompoundList, context: Context): 
       trials.set(item, tried);
       return tried && (tried.get(node) ?? []);
     };
-    return { ...word, inLoop: { text: word.text, items, cwd: start.shell.cwd, maySkip, valuesFor } };
+    return { ...word, inLoop: { text: word.text, items, cwd: start.shell.cwd, maySkip, valuesFor, metDoubt } };
   };
   return { ...context, tieToLoop };
 }
@@ -56,6 +68,7 @@ function forgetUnsteady({ variables, otherValues }: Shell, elsewhere: Shell["var
 function perhaps(read: () => unknown, context: Context): undefined {
   const before = copyOfVariables(context);
   const { cwd } = context.shell;
+  context.onDoubt?.();
   read();
   if (context.shell.cwd !== cwd) context.shell.cwd = undefined;
   forgetUnsteady(context.shell, before);

@@ -18,7 +18,7 @@ export interface Shell {
   exported: Set<string>;
   positional: readonly Word[];
   functions: Map<string, FunctionNode["body"]>;
-  /** Of `set -o`: errexit, nounset, pipefail. Of `shopt`: nocasematch. */
+  /** Of `set -o`: errexit, nounset, pipefail. Of `shopt`: nocasematch, dotglob. */
   options: Set<string>;
   traps: Set<string>;
 }
@@ -39,10 +39,13 @@ export interface Context {
   readonly redirects: readonly Redirect[];
   readonly background: boolean;
   readonly afterFailure: boolean;
+  readonly mayBeSkipped?: boolean;
   /** Ties a word to the innermost loop over items. */
   readonly tieToLoop?: (word: Word, node: WordNode) => Word;
   /** Collects what words come to while a loop's body is tried with one item. */
   readonly tried?: Map<WordNode, Word[]>;
+  /** Called when such a trial meets something that may or may not run. */
+  readonly onDoubt?: () => void;
   /** In a function, the values that its `local` variables hide. */
   readonly hidden?: Map<string, readonly Word[] | undefined>;
 }

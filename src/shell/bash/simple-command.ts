@@ -59,6 +59,7 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     redirects: context.redirects,
     ...context.stdin,
     previous: context.commands.at(-1),
+    mayBeSkipped: context.mayBeSkipped,
     wrappers: [],
     place: context.place,
     decidesStatus: decidesStatus(context),

@@ -151,6 +151,7 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
       ...context,
       status: { ...status, passedOn, errexitApplies },
       afterFailure: context.afterFailure || afterFailure,
+      mayBeSkipped: context.mayBeSkipped || index === commands.length - 1,
     });
     outcomes.push(copyOfVariables(context));
   }
@@ -179,7 +180,7 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
 /** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
 function readBranch(body: CompoundList, context: Context): Shell["variables"][] {
   const before = copyOfVariables(context);
-  readNode(body, context);
+  readNode(body, { ...context, mayBeSkipped: true });
   const after = context.shell.variables;
   context.shell.variables = before;
   return leaves(body) && !leavesRound(body) ? [] : [after];

@@ -81,7 +81,10 @@ export class LineParser {
     }
     this.openGroups--;
     // A redirection after the bracket takes what the group prints, where one with no command would empty its file.
-    if (this.take(/[^\S\n]*(?=\d?[<>])/y)) statements.push({ ...this.simple(), line: UNKNOWN });
+    if (this.take(/[^\S\n]*(?=\d?[<>])/y)) {
+      const isSilent = statements.every(printsNothing);
+      statements.push({ ...this.simple(), line: isSilent ? "" : UNKNOWN });
+    }
     return { kind: "sequence", statements, operators: [] };
   }
 
@@ -118,4 +121,9 @@ export class LineParser {
     this.position += found?.[0].length ?? 0;
     return found;
   }
+}
+
+function printsNothing(statement: Statement): boolean {
+  if (statement.kind === "sequence") return statement.statements.every(printsNothing);
+  return statement.kind === "simple" && /^(?:call|break|type nul|echo off)$/i.test(statement.line.trim());
 }

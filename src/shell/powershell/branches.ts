@@ -67,6 +67,8 @@ function splitListing(test: Node, scope: Scope): { name: string; passing: Value;
   const listing = scope.get(name)[0]?.outputOf;
   if (!listing) return undefined;
   const words = comparisonWords(test, scope);
+  // `if (-not $files.Name)` only asks whether anything was listed.
+  if (words.every(({ text }) => /^(?:[()]|-not|name|fullname|exists)$/.test(text))) return undefined;
   const filter = { ...listing, program: "where-object", pipedFrom: listing };
   return {
     name,

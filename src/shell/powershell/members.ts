@@ -42,8 +42,10 @@ export function evaluateMember({ target, name, args }: Member, scope: Scope): Va
       scope,
     );
   if (name === "invokescript") return runText(scope.toWord(values.flat()).text, scope);
-  const unit = TIME_UNITS.get(name);
-  if (unit) return [shiftedDate(owner, Number(scope.toWord(values.flat()).text) * unit)];
+  if (/^add(?:years|months|days|hours|minutes|(?:milli)?seconds|ticks)$/.test(name)) {
+    const amount = Number(scope.toWord(values.flat()).text || Number.NaN);
+    return [shiftedDate(owner, amount * (TIME_UNITS.get(name) ?? Number.NaN))];
+  }
   if (name === "where") return [unknownWord()];
   if (!/^(?:delete|download\w+)$/.test(name)) return derivedFrom([...owner, ...values.flat()]);
   return collect(owner, scope.effort, (item) => recordCall(`.${name}`, [[item], ...values], scope));

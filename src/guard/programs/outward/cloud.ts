@@ -4,7 +4,8 @@ import { programsFor } from "./actions.ts";
 const RESOURCE = "destroy a cloud resource";
 const STORAGE = "delete the contents of cloud storage";
 const HOSTED = "delete a hosted project or its data";
-export const ON_AN_EMULATOR = /--endpoint-url[= ]https?:\/\/(?:localhost|127\.0\.0\.1)/;
+export const ON_AN_EMULATOR =
+  /--endpoint-url[= ]https?:\/\/(?:localhost|127\.0\.0\.1)(?:\.localstack\.cloud)?(?![\w.-])/;
 const RECURSIVE = /(?:^| )(?:-[a-z]*[rR][a-z]*|--recursive)(?: |$)|\*/;
 
 export const cloudPrograms: readonly Program[] = programsFor(

@@ -18,7 +18,7 @@ const PSQL_VALUED = `${CLIENT_VALUED} -p -f -v`;
 const OTHERS_VALUED = `${CLIENT_VALUED} -e -q -Q`;
 /** SQLite and DuckDB spell whole words after one dash. */
 const FILE_CLIENT_VALUED = /^--?(?:c|s|f|cmd|init|separator|newline|nullvalue)$/;
-const OPENS_ANOTHER = /(?:^|;)[ \t]*(?:use|attach|\\c|\\connect|\.open)\s/im;
+const OPENS_ANOTHER = /(?:^|;|\*\/)[ \t]*(?:use|attach|connect|\\c|\\connect|\.open)\s/im;
 const RUNS_A_QUERY =
   /^(?:exec(?:ute(?:script|_batch)?|_driver_sql)?|query|run|raw|sql|unsafe|\$executeRaw(?:Unsafe)?)$/;
 const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
@@ -44,13 +44,17 @@ function sqlClientLosses(command: Command): string[] {
   const staysThere = !queries.some((query) => OPENS_ANOTHER.test(query));
   if (isFile && staysThere && isScratchFile(database, command)) return [];
   // A variable that is not set here may be set in the user's shell, and its name still tells.
-  const inTests = staysThere && [database?.text ?? "", ...(database?.assumedEmpty ?? [])].some(namesTestDatabase);
+  const inTests =
+    staysThere && (database?.text ? [database.text] : (database?.assumedEmpty ?? [])).some(namesTestDatabase);
   return queries.flatMap((query) => sqlLosses(query, inTests));
 }
 
 function databaseOnServer({ program, args }: Command): Word | undefined {
   const options = readOptions(args, { valued: program === "psql" ? PSQL_VALUED : OTHERS_VALUED });
-  return options.values("-d", "-D", "--dbname", "--database").at(-1) ?? options.operands[0];
+  // To other clients an operand is a login or a host. Of two, one may be the value of an option that is not listed here.
+  const operands = /^(?:psql|pgcli|mysql|mariadb|mycli)$/.test(program) ? options.operands : [];
+  const [database, ...others] = [...options.values("-d", "-D", "--dbname", "--database"), ...operands];
+  return others.length === 0 ? database : undefined;
 }
 
 function databaseFile({ args }: Command): Word | undefined {
@@ -65,7 +69,8 @@ function isScratchFile(file: Word | undefined, { program, cwd = "" }: Command): 
 
 /** Takes a name, a file, an address or a connection string. */
 function namesTestDatabase(text: string): boolean {
-  const name = /(?:^|\/|dbname=)([\w-]+)(?:\.(?:db|sqlite3?|duckdb))?(?:\?.*)?$/.exec(text)?.[1] ?? "";
+  const path = /dbname=(\S*)/.exec(text)?.[1] ?? text.replace(/:\/\/[^/]*/, ":");
+  const name = /(?:^|\/)([\w-]+)(?:\.(?:db|sqlite3?|duckdb))?(?:\?.*)?$/.exec(path)?.[1] ?? "";
   return name === "test" || isThrowaway(name);
 }
 

@@ -11,7 +11,7 @@ const REMOVES_VOLUMES = /(?:^| )(?:-vt?|--volumes(?:=true)?)(?: |$)/;
 const PASSING_KIND = String.raw`(?:po|pods?|jobs?|rs|replicasets?|events?)(?:\.\w+)?`;
 /** kubectl takes a list of kinds, as in `pods,jobs a`, or a kind before each name, as in `pod/a pvc/b`. */
 const DELETES_LASTING_KIND = new RegExp(
-  `^delete(?! ${PASSING_KIND}(?:,${PASSING_KIND})*(?:[ /]|$))(?: |$)|^delete \\w+/.* (?!${PASSING_KIND}/)[a-z.]+/`,
+  `^delete(?! ${PASSING_KIND}(?:,${PASSING_KIND})*(?:[ /]|$))(?: |$)|^delete [\\w.]+/.* (?!${PASSING_KIND}/)[a-z.]+/`,
 );
 
 export const infrastructurePrograms: readonly Program[] = [
