@@ -22,14 +22,17 @@ export function runBranches(branches: readonly Branch[], scope: Scope): Value {
     if (split && !beforeNarrowing.has(split.name)) beforeNarrowing.set(split.name, scope.get(split.name));
     const variables = scope.apart(() => {
       if (split) scope.set(split.name, split.passing);
-      outputs.push(index === branches.length - 1 ? run(body, scope) : evaluate(body, scope));
+      outputs.push(scope.enclosing(() => (index === branches.length - 1 ? run(body, scope) : evaluate(body, scope))));
     });
     outcomes.push({ variables, leaves });
     if (split) scope.set(split.name, split.failing);
   }
   if (branches.every(({ test }) => test)) outcomes.unshift({ variables: scope.apart(() => {}) });
   join(outcomes, scope);
-  if (!branches.some(({ leaves }) => leaves)) for (const [name, value] of beforeNarrowing) scope.set(name, value);
+  for (const [name, whole] of beforeNarrowing) {
+    if (branches.some(({ leaves }) => leaves)) scope.narrowings.push({ name, whole, rest: scope.get(name) });
+    else scope.set(name, whole);
+  }
   return scope.choose(outputs.filter((output) => output.length > 0)) ?? [];
 }
 

@@ -97,7 +97,7 @@ function outputOf(node: Node, scope: Scope): Value {
     case "foreach":
       return collect(evaluate(node.items, scope), effort, (item) => {
         scope.set(node.variable, [item]);
-        return evaluate(node.body, scope);
+        return scope.enclosing(() => evaluate(node.body, scope));
       });
     case "chain":
       return runChain(node.pipelines, node.operators, scope);

@@ -23,6 +23,8 @@ export class Scope extends Session {
   readonly running = new Set<Block>();
   /** How many readings it takes to see each value that branches give a variable. */
   rounds = 1;
+  /** Listings that stand for fewer files, since a branch has left with the others. */
+  readonly narrowings: { name: string; whole: Value; rest: Value }[] = [];
   private variables = new Map<string, Value>();
 
   constructor(
@@ -65,6 +67,16 @@ export class Scope extends Session {
     work();
     this.variables = before;
     return after;
+  }
+
+  /** Runs the body of a loop, a branch or a `try`. Files that leave it early may still reach what follows it. */
+  enclosing(work: () => Value): Value {
+    const start = this.narrowings.length;
+    const output = work();
+    for (const { name, whole, rest } of this.narrowings.splice(start).reverse()) {
+      if (this.get(name) === rest) this.set(name, whole);
+    }
+    return output;
   }
 
   /** The value for this reading. The first reading takes the last one. */
