@@ -2,6 +2,7 @@ import { type Command, texts } from "../shell/command.ts";
 import type { Step } from "./effect.ts";
 
 const SCRATCH_NAME = /(^|[_-])(probe|scratch|te?mp|test|throwaway)([_\d-]|$)/i;
+const READS_MANIFESTS = /^(kubectl|oc) .*(-[fk]|--filename|--kustomize)[ =]/;
 const SWITCHES_SERVER = /^(kubectx|kubens) | (use-context|context use|config set|account set) /;
 
 /**
@@ -19,7 +20,9 @@ export function removalsOfOwnMaking(steps: readonly Step[]): Set<Command> {
     if (SWITCHES_SERVER.test(line)) for (const made of [scratch, proven]) made.clear();
     const host = command.place === "remote" ? command.wrappedBy?.args[0]?.text : undefined;
     const creation = line.replace(/^drop(?=db )|(?<= )(rm|remove|delete)(?= )/, "create");
-    const key = JSON.stringify([command.place, host, command.env, creation]);
+    // Manifests of the same name in another folder describe other things.
+    const folder = READS_MANIFESTS.test([command.program, ...texts(command.args)].join(" ")) ? command.cwd : undefined;
+    const key = JSON.stringify([command.place, host, folder, command.env, creation]);
     if (creation !== line) {
       // A trap also runs when the creation has failed.
       if (scratch.has(key) || (proven.has(key) && command.decidesStatus)) removals.add(command);
