@@ -72,7 +72,7 @@ export function readCardHead(line: string): CardHead | undefined {
 
 /** For a line that `readCardHead` could not read. */
 export function looksLikeCard(line: string): boolean {
-  // Pasted colour codes, zero-width marks and appended UTF-16 all hide in a line that looks right.
+  // Terminal escapes, zero-width marks and appended UTF-16 all hide in a line that looks right.
   const visible = printable(line).replace(/[\p{Cf}\uFFFD]/gu, "");
   if (LEGEND.test(visible)) return false;
   return readCardHead(visible) !== undefined || LOOKALIKES.some((pattern) => pattern.test(visible));

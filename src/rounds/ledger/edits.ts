@@ -3,16 +3,13 @@ import { Failure } from "../../system/errors.ts";
 import { printable } from "../../system/wording.ts";
 import { codeSpan, type Line, maskCodeSpans, readMarkdown } from "../markdown.ts";
 import { readCardHead } from "./card-line.ts";
+import { splice, withoutColours } from "./colours.ts";
 import { escapeMarkup, hasSubstance, readFields } from "./fields.ts";
 import { type Card, isHollow, type Ledger } from "./ledger.ts";
 import { parseLedger } from "./parse.ts";
 
 /** What `card done` wrote on an earlier run, which a later run replaces. */
 const OWN_EVIDENCE = /^`.*` passed\b.* \d{4}-\d\d-\d\d \d\d:\d\d$/;
-
-function splice(source: string, start: number, end: number, text: string): string {
-  return source.slice(0, start) + text + source.slice(end);
-}
 
 /** A line break in an argument would otherwise start a card or a directive of its own. */
 export function asOneLine(text: string): string {
@@ -32,7 +29,8 @@ export function nextCardId({ cards }: Ledger): string {
 }
 
 export function withCardAdded(source: string, id: string, text: string, acceptance: string | undefined): string {
-  const { unclosed, lines } = readMarkdown(source);
+  const plain = withoutColours(source);
+  const { unclosed, lines } = readMarkdown(plain);
   if (unclosed) {
     throw new Failure(
       `The ${unclosed.what} on line ${unclosed.line.number} of the ledger is never closed, and would hide the card.`,
@@ -41,9 +39,8 @@ export function withCardAdded(source: string, id: string, text: string, acceptan
   const lineEnd = lineEndOf(source);
   const line = `- [ ] ${id}. ${asPlainText(text)}${acceptance ? ` -- acceptance: ${codeSpan(acceptance)}` : ""}`;
   const last = lines.at(-1);
-  const finished = source === "" || /[\r\n]$/.test(source) ? source : source + lineEnd;
-  const followsProse =
-    last && source.slice(last.offset).trim() && !/^\s+\S/.test(last.text) && !readCardHead(last.text);
+  const finished = plain === "" || /[\r\n]$/.test(plain) ? source : source + lineEnd;
+  const followsProse = last && plain.slice(last.offset).trim() && !/^\s+\S/.test(last.text) && !readCardHead(last.text);
   return finished + (followsProse ? lineEnd : "") + line + lineEnd;
 }
 
@@ -62,7 +59,7 @@ export function withCardClosed(source: string, card: Card, name: "evidence" | "d
   else if (last?.name === name && /^\s+(--|—)/.test(title.slice(last.start)) && spent(last.value)) start = last.start;
   const titleOffset = offset + head.titleStart;
   const dash = /^\s*(?:[(（[【]\s*)?[*_]*\p{L}/u.test(title.slice(end)) ? " --" : "";
-  const gap = /\S/.test(source.charAt(titleOffset + end)) ? " " : "";
+  const gap = /\S/.test(withoutColours(source).charAt(titleOffset + end)) ? " " : "";
   const stated = splice(source, titleOffset + start, titleOffset + end, ` -- ${name}: ${value}${dash}${gap}`);
   const closed = splice(stated, offset + head.markStart, offset + head.markEnd, name === "evidence" ? "x" : "~");
   const result = parseLedger(closed).cards.find(({ line }) => line.number === card.line.number);
@@ -73,11 +70,12 @@ export function withCardClosed(source: string, card: Card, name: "evidence" | "d
 }
 
 function withoutLine(source: string, { offset, text }: Line): string {
+  const plain = withoutColours(source);
   const end = offset + text.length;
   // Part of a comment on the line stays, as the rest of it may lie on other lines.
-  if (source.slice(offset, end) !== text)
+  if (plain.slice(offset, end) !== text)
     return splice(source, offset + text.search(/\S/), offset + text.trimEnd().length, "");
-  return splice(source, offset, end + (/^(\r\n|\r|\n)/.exec(source.slice(end, end + 2))?.[0].length ?? 0), "");
+  return splice(source, offset, end + (/^(\r\n|\r|\n)/.exec(plain.slice(end, end + 2))?.[0].length ?? 0), "");
 }
 
 export function withoutPause(source: string, { pauseLines }: Ledger): string {
@@ -87,6 +85,6 @@ export function withoutPause(source: string, { pauseLines }: Ledger): string {
 /** The pause goes first, where nothing can hide it. */
 export function withPause(source: string, ledger: Ledger, reason: string): string {
   const rest = withoutPause(source, ledger);
-  const top = /^---\r?\n(?:[\w-]+:.*\r?\n)+---\r?\n/.exec(rest)?.[0].length ?? 0;
+  const top = /^---\r?\n(?:[\w-]+:.*\r?\n)+---\r?\n/.exec(withoutColours(rest))?.[0].length ?? 0;
   return splice(rest, top, top, `PAUSED: ${asPlainText(reason)}${lineEndOf(source)}`);
 }

@@ -3,6 +3,7 @@ import { oneLine } from "../../system/wording.ts";
 import { type Line, type Markdown, readMarkdown } from "../markdown.ts";
 import { acceptanceCommand } from "./acceptance-command.ts";
 import { type CardHead, looksLikeCard, readCardHead } from "./card-line.ts";
+import { withoutColours } from "./colours.ts";
 import { readDirectives } from "./directives.ts";
 import { readFields, statedValue, unescapeMarkup } from "./fields.ts";
 import type { Card, Ledger, LineFinding } from "./ledger.ts";
@@ -56,7 +57,9 @@ function wayToMend(text: string): string {
     : 'start it with "- [ ] "';
 }
 
-export function parseLedger(source: string): Ledger {
+/** The lines' offsets count without colour codes. */
+export function parseLedger(text: string): Ledger {
+  const source = withoutColours(text);
   const markdown = readMarkdown(source);
   const drafts: Draft[] = [];
   const loose: Line[] = [];

@@ -120,3 +120,23 @@ test("check --cards runs each ticked card's command again, once, and edits nothi
   expect([run.exitCode, ...run.json().cards.map(({ outcome }) => outcome)]).toEqual([1, "failed", "failed", "skipped"]);
   expect(sandbox.read(LEDGER)).toBe(ledger);
 });
+
+test("a ledger with terminal colour codes reads like a clean one, and edits keep the codes", () => {
+  const coloured = [
+    "\x1b[33mPAUSED: lunch break\x1b[0m",
+    "\x1b[32m- [ ] 1. One -- acceptance: `\x1b[1mtr\x1b[0mue`\x1b[0m",
+    "- [\x1b[31m \x1b[m] \x1b[01;31m\x1b[K2\x1b[m\x1b[K. Two",
+    "\x1b[32m- [x] 3. Three\x1b[0m",
+    "\x1b[2m  evidence: seen to work\x1b[0m",
+    "\x1b[0m",
+  ].join("\n");
+  const codes = (text) => text.split("\x1b").map((part) => /^\[[\d;]*[mK]/.exec(part)?.[0]);
+  const [plain, painted] = [Bun.stripANSI(coloured), coloured].map((ledger) => round(ledger).sandbox);
+  expect(cards(painted).map(({ text }) => text)).toEqual(["One", "Two", "Three"]);
+  for (const line of ["resume", "card defer 2 later", "card add Four", "pause again", "card defer 1 never"]) {
+    expect([plain, painted].map((sandbox) => sandbox.fable(line.split(" ")).exitCode)).toEqual([0, 0]);
+    expect(Bun.stripANSI(painted.read(LEDGER))).toBe(plain.read(LEDGER));
+    expect(codes(painted.read(LEDGER))).toEqual(codes(coloured));
+    expect(cards(painted)).toEqual(cards(plain));
+  }
+});

@@ -94,7 +94,7 @@ test.each([
   "- ✅ 3. an emoji",
   "- \\[ \\] escaped by an editor",
   "| 1 | Parser | [ ] |",
-  "\x1b[32m- [ ] pasted from a terminal",
+  "\x1b[2J- [ ] pasted from a terminal",
   "\u200b- [ ] after a zero-width space",
   "-\0 \0[\0 \0]\0 \0a\0",
   "```\n- [ ] behind a fence that never ends",
