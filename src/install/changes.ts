@@ -1,13 +1,15 @@
 // A plan is a list of whole-file changes. Nothing is written until all of it is known.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { SettingsFile } from "../claude/settings-file.ts";
 import { stateDirectory } from "../project/state.ts";
-import { bytesToWrite, writeAtomically } from "../system/atomic-write.ts";
+import { bytesToWrite, temporaryBeside, writeAtomically } from "../system/atomic-write.ts";
 import { utf8File } from "../system/encoding.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
-import { makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
+import { folderEntries, isLink, makePrivateDirectory, removeIfEmpty, statOf } from "../system/files.ts";
+import { missingFolders, writeWithFolders } from "../system/new-folder.ts";
 import { realPath } from "../system/paths.ts";
+import { removeTemporary } from "../system/temporaries.ts";
 
 export interface Change {
   readonly path: string;
@@ -18,7 +20,10 @@ export interface Change {
 }
 
 export interface Plan {
-  /** In an order in which a kill between any two leaves a working state. */
+  /**
+   * In an order in which a kill between any two leaves a working state. The manifest, which lists the folders that are
+   * ours, is the first to come and the last to go.
+   */
   readonly changes: readonly Change[];
   /** Folders to remove afterwards, where they are empty. */
   readonly folders: readonly string[];
@@ -37,12 +42,6 @@ export function textChanges({ path, content }: SettingsFile, text: string | unde
   if (text === undefined) return [change(path, undefined)];
   const bytes = bytesToWrite(path, { ...(content ?? utf8File("")), text });
   return [change(path, bytes, true)];
-}
-
-/** The folders above a path that do not exist yet. */
-export function missingFolders(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path || statOf(parent) ? [] : [parent, ...missingFolders(parent)];
 }
 
 function newBackupFolder(): string {
@@ -76,6 +75,22 @@ function removeEmptyFolders(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder);
 }
 
+/** The outermost of these folders that holds nothing but the path. */
+function soleHolder(path: string, folders: readonly string[]): string | undefined {
+  const parent = dirname(path);
+  const holdsNoMore = folders.includes(parent) && !isLink(parent) && folderEntries(parent).length === 1;
+  return holdsNoMore ? (soleHolder(parent, folders) ?? parent) : undefined;
+}
+
+/** Once the manifest is gone, nothing says that the folders around it were ours, so they go in the same step. */
+function removeLast(path: string, folders: readonly string[]): void {
+  removeEmptyFolders(folders);
+  const holder = isLink(path) ? undefined : soleHolder(path, folders);
+  // Windows does not rename a folder that a program has open.
+  if (holder && attempt(() => renameSync(holder, temporaryBeside(holder)))) removeTemporary(temporaryBeside(holder));
+  else put(path, undefined);
+}
+
 /** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */
 export function applyPlan({ changes, folders }: Plan): string | undefined {
   const newFolders = changes.flatMap(({ path }) => missingFolders(path));
@@ -89,10 +104,12 @@ export function applyPlan({ changes, folders }: Plan): string | undefined {
       undoSteps.push(() => void attempt(() => rmSync(backup, { recursive: true, force: true })));
       backUp(precious, backup);
     }
-    for (const { path, content } of changes) {
+    for (const [index, { path, content }] of changes.entries()) {
       const stats = statOf(path);
       const earlier = stats && readFileSync(path);
-      put(path, content);
+      if (index === 0 && content !== undefined) writeWithFolders(path, content);
+      else if (index === changes.length - 1 && content === undefined) removeLast(path, folders);
+      else put(path, content);
       undoSteps.unshift(() => put(path, earlier, stats?.mode));
     }
     removeEmptyFolders(folders);

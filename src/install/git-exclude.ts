@@ -8,13 +8,19 @@ import type { Manifest } from "./manifest.ts";
 const LAST_LINE = "# end of fable's local install\n";
 const NEW_FILE_NOTE = "# fable made this file\n";
 
-/** Brings our block in `.git/info/exclude` in line with the two installs that a project's folder will hold. */
-export function excludeChanges(folder: string, local: Manifest | undefined, project: Manifest | undefined): Change[] {
+/** For a project's `.claude` folder: the list, and the project's path within its repository. */
+export function findIgnoreList(folder: string): { path: string; prefix: string } | undefined {
   const cwd = dirname(folder);
   const [file, prefix = ""] =
     gitOutput(["rev-parse", "--git-path", "info/exclude", "--show-prefix"], { cwd })?.split("\n") ?? [];
-  if (!file) return [];
-  const path = resolve(cwd, file);
+  return file ? { path: resolve(cwd, file), prefix } : undefined;
+}
+
+/** Brings our block in `.git/info/exclude` in line with the two installs that a project's folder will hold. */
+export function excludeChanges(folder: string, local: Manifest | undefined, project: Manifest | undefined): Change[] {
+  const list = findIgnoreList(folder);
+  if (!list) return [];
+  const { path, prefix } = list;
   const content = readTextFile(path);
   const text = content?.text ?? "";
   const base = `/${prefix.replace(/[\\*?[]/g, "\\$&")}.claude/`;

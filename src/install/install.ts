@@ -4,10 +4,12 @@ import { effectiveSetting } from "../claude/settings-layers.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
+import { missingFolders } from "../system/new-folder.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
 import { removeTemporaries } from "../system/temporaries.ts";
 import { applyPlan, type Change, type Plan } from "./changes.ts";
 import { doctrineSources, doubledDoctrine } from "./doctrine.ts";
+import { findIgnoreList } from "./git-exclude.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
 import { planMigration } from "./migration.ts";
 import { planInstall } from "./plan-install.ts";
@@ -37,13 +39,26 @@ export interface Outcome {
 
 type Planned = Plan & Pick<Outcome, "migrated">;
 
+/** What a killed install or uninstall was writing or removing. */
+function removeLeftovers(site: Site): void {
+  const ignoreList = site.scope === "local" ? findIgnoreList(site.folder) : undefined;
+  const paths = [
+    site.folder,
+    ...missingFolders(site.folder),
+    site.settingsPath,
+    site.manifestPath,
+    ...inSite(site, [...shippedFiles().keys()]),
+    ...(ignoreList ? [ignoreList.path] : []),
+  ];
+  for (const path of paths.map((named) => realPath(named))) removeTemporaries(dirname(path), basename(path));
+}
+
 function carryOut({ site, dryRun }: Request, makePlan: (installed: Installed) => Planned): Outcome {
   if (dryRun) return { site, ...makePlan(readInstalled(site)), backup: undefined };
   // Not in the state folder, so that an install which needs no backup leaves nothing there.
   return withLock(join(temporaryDirectory(), `fable-install-${digest(realPath(site.folder))}.lock`), () => {
     const plan = makePlan(readInstalled(site));
-    const written = [site.settingsPath, site.manifestPath, ...inSite(site, [...shippedFiles().keys()])];
-    for (const path of written.map((named) => realPath(named))) removeTemporaries(dirname(path), basename(path));
+    removeLeftovers(site);
     return { site, ...plan, backup: applyPlan(plan) };
   });
 }

@@ -8,6 +8,8 @@ export const PDCA_SWITCH = ".pdca_enabled";
 
 /** What git and file managers put into a folder that its owner thinks of as empty. */
 const CLUTTER = [".gitkeep", ".keep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"];
+/** The locks and half-written files of a writer that is at work, or was killed. */
+const IN_PASSING = /^\..+\.(?:lock(?:\.|$)|fable-tmp$)/;
 
 function hasFableFile(project: Project, name: string): boolean {
   return project.fableDirectory !== undefined && statOf(fablePath(project, name)) !== undefined;
@@ -20,7 +22,8 @@ export function hasLedger(project: Project): boolean {
 /** A `.fable/` that only holds memory files does not opt in. An empty one does, as `mkdir .fable` always has. */
 export function usesRounds(project: Project): boolean {
   if (!project.fableDirectory) return false;
-  return hasLedger(project) || readdirSync(project.fableDirectory).every((name) => CLUTTER.includes(name));
+  if (hasLedger(project)) return true;
+  return readdirSync(project.fableDirectory).every((name) => CLUTTER.includes(name) || IN_PASSING.test(name));
 }
 
 export function usesPdca(project: Project): boolean {

@@ -1,11 +1,20 @@
 import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { containedFablePath, fablePath } from "../project/fable-files.ts";
 import type { Project } from "../project/project.ts";
 import { writeAtomically } from "../system/atomic-write.ts";
 import { errorCode } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
+import { createFilledFolder } from "../system/new-folder.ts";
 
 const RECORD_VERSION = 1;
+
+/** Also the way for a run to create `.fable/`, which must never be empty: that would turn on rounds. */
+export function makeRunsFolder(project: Project): void {
+  const runs = containedFablePath(project, "runs");
+  createFilledFolder(dirname(runs), (draft) => mkdirSync(join(draft, "runs")));
+  mkdirSync(runs, { recursive: true });
+}
 
 /** A folder under `.fable/runs/` for what one run leaves behind. */
 export class RunRecord {
@@ -18,7 +27,7 @@ export class RunRecord {
   /** Named by the time in UTC, so that the folders sort by age. */
   static create(project: Project): RunRecord {
     const stamp = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
-    mkdirSync(containedFablePath(project, "runs"), { recursive: true });
+    makeRunsFolder(project);
     for (let twin = 1; ; twin++) {
       const name = `runs/${stamp}${twin > 1 ? `-${twin}` : ""}`;
       try {

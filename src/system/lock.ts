@@ -1,14 +1,16 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { MINUTE, SECOND } from "./clock.ts";
 import { errorCode, Failure } from "./errors.ts";
-import { removeIfEmpty, statOf } from "./files.ts";
+import { folderEntries, removeIfEmpty, statOf } from "./files.ts";
 import { isRunning } from "./liveness.ts";
+import { removeTemporary } from "./temporaries.ts";
 
 /** A holder this old is gone, even if another process now has its id. */
 const LONGEST_HOLD = MINUTE;
 const LONGEST_WAIT = 30 * SECOND;
-const TAKEN = ["ENOTEMPTY", "EEXIST", "EPERM"];
+/** ENOENT: a holder that cannot see our process, as from a sandbox, took our prepared folder for a dead one's. */
+const TAKEN = ["ENOTEMPTY", "EEXIST", "EPERM", "ENOENT"];
 
 /** Removes a dead holder by its own unique name, so that two waiters can never remove a live one by mistake. */
 function clearDeadHolder(lock: string): void {
@@ -38,6 +40,15 @@ function tryToTake(lock: string, holder: string): boolean {
   }
 }
 
+/** Removes the folders of those who were killed in `tryToTake`. */
+function clearDeadWaiters(lock: string): void {
+  const start = `${basename(lock)}.`;
+  for (const name of folderEntries(dirname(lock))) {
+    const pid = name.startsWith(start) && /^(\d+)-\w+$/.exec(name.slice(start.length))?.[1];
+    if (pid && !isRunning(Number(pid))) removeTemporary(join(dirname(lock), name));
+  }
+}
+
 /** Runs short, synchronous work while no other process holds the same lock. A killed holder is recovered from. */
 export function withLock<T>(lock: string, work: () => T): T {
   const holder = `${process.pid}-${Math.random().toString(36).slice(2)}`;
@@ -48,6 +59,7 @@ export function withLock<T>(lock: string, work: () => T): T {
     Bun.sleepSync(2 + Math.random() * 15);
   }
   try {
+    clearDeadWaiters(lock);
     return work();
   } finally {
     rmSync(join(lock, holder), { force: true });

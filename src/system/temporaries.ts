@@ -1,19 +1,34 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { TEMPORARY_SUFFIX } from "./atomic-write.ts";
 import { folderEntries } from "./files.ts";
+import { isRunning } from "./liveness.ts";
+import { removeFolder } from "./remove-folder.ts";
+
+/** A file or a folder. */
+export function removeTemporary(path: string): void {
+  try {
+    removeFolder(path);
+  } catch {
+    // It does no harm where it is.
+  }
+}
+
+function temporariesIn(folder: string, start: string): string[] {
+  return folderEntries(folder).filter((name) => name.startsWith(start) && name.endsWith(TEMPORARY_SUFFIX));
+}
 
 /**
  * Removes what killed writers left half written in a folder, of one file or of all. The caller must hold the lock that
  * every such writer takes.
  */
 export function removeTemporaries(folder: string, file?: string): void {
-  const start = file === undefined ? "." : `.${file}.`;
-  for (const name of folderEntries(folder)) {
-    try {
-      if (name.startsWith(start) && name.endsWith(TEMPORARY_SUFFIX)) rmSync(join(folder, name));
-    } catch {
-      // It does no harm where it is.
-    }
+  for (const name of temporariesIn(folder, file === undefined ? "." : `.${file}.`)) removeTemporary(join(folder, name));
+}
+
+/** The same for a file whose writers take no lock: what a running process is writing stays. */
+export function removeAbandonedTemporaries(path: string): void {
+  const start = `.${basename(path)}.`;
+  for (const name of temporariesIn(dirname(path), start)) {
+    if (!isRunning(Number.parseInt(name.slice(start.length), 10))) removeTemporary(join(dirname(path), name));
   }
 }

@@ -6,9 +6,9 @@ import { renderDebrief } from "../../memory/debrief/page.ts";
 import { currentBranch } from "../../memory/working-tree.ts";
 import { containedFablePath } from "../../project/fable-files.ts";
 import { readLedger } from "../../rounds/ledger/file.ts";
-import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { readTextFile } from "../../system/files.ts";
+import { writeWithFolders } from "../../system/new-folder.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";
 import { openPrivacy } from "../kit/open-memory.ts";
@@ -68,7 +68,7 @@ export default defineCommand({
     const path = flags.out
       ? resolve(flags.out)
       : containedFablePath(project, fileNameFor(flags.topic ?? explanation.title));
-    writeAtomically(path, page);
+    writeWithFolders(path, page);
     if (explanation.quiz.length === 0) talk.warn("The explanation has no `## Quiz`, so the report has none.");
     print(path);
     return 0;

@@ -6,11 +6,14 @@ import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
+import { createFilledFolder } from "../../system/new-folder.ts";
 import { foldersAbove, homeDirectory, isWithin, realPath } from "../../system/paths.ts";
 import { fitted, listOf, object, text } from "../../system/shape.ts";
+import { removeAbandonedTemporaries } from "../../system/temporaries.ts";
 import type { Scaffold } from "./scaffold.ts";
 
 export const SETTINGS_FILE = ".claude/settings.json";
+const FABLE_FOLDER = ".fable/";
 const WITH_RULES = object({ permissions: object({ allow: listOf(text) }) });
 
 export interface InitPlan {
@@ -70,8 +73,16 @@ export function planInit(project: Project, scaffold: Scaffold, checks: readonly 
 }
 
 export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {
+  for (const path of [SETTINGS_FILE, ...Object.keys(create)]) removeAbandonedTemporaries(join(root, path));
   allowPermissions(join(root, SETTINGS_FILE), allow);
   const started = startsRepository ? git(["init", "--quiet"], { cwd: root }) : undefined;
   if (started && started.status !== "ok") throw new Failure(`git init failed: ${started.stderr}`);
-  for (const [path, content] of Object.entries(create)) writeAtomically(join(root, path), content);
+  const files = Object.entries(create);
+  const inFable = files.filter(([path]) => path.startsWith(FABLE_FOLDER));
+  const isNew = createFilledFolder(join(root, ".fable"), (draft) => {
+    for (const [path, content] of inFable) writeAtomically(join(draft, path.slice(FABLE_FOLDER.length)), content);
+  });
+  for (const [path, content] of files) {
+    if (!(isNew && path.startsWith(FABLE_FOLDER))) writeAtomically(join(root, path), content);
+  }
 }

@@ -4,10 +4,11 @@ import type { Config } from "../../project/config.ts";
 import { containedFablePath, fablePath } from "../../project/fable-files.ts";
 import { projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
-import { writeAtomically, writeTextFile } from "../../system/atomic-write.ts";
+import { writeTextFile } from "../../system/atomic-write.ts";
 import type { TextFile } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
 import { readTextFile } from "../../system/files.ts";
+import { writeWithFolders } from "../../system/new-folder.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 import { listed } from "../../system/wording.ts";
 import { type Metric, parseBaseline, withValues } from "./baseline.ts";
@@ -67,7 +68,7 @@ export class Regression {
       readings.set(metric.name, await measure(metric, this.project.root));
     }
     const code = codeFingerprint(this.#code(this.#currentPath));
-    writeAtomically(this.#currentPath, renderCurrent(this.#metrics, readings, code));
+    writeWithFolders(this.#currentPath, renderCurrent(this.#metrics, readings, code));
     const metrics = this.#metrics.map((metric) => compare(metric, readings.get(metric.name)));
     const passed = namesWith(metrics, "failed").length === 0;
     if (!passed || namesWith(metrics, "regressed").length > 0) this.#mark(false);

@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { containedFablePath } from "../../project/fable-files.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { containedFablePath, fablePath } from "../../project/fable-files.ts";
 import { defineStream, projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
@@ -9,6 +9,7 @@ import { readTail, statOf } from "../../system/files.ts";
 import { isRunning } from "../../system/liveness.ts";
 import { withLock } from "../../system/lock.ts";
 import { endIdentified, identify, isStillRunning, processIdentity } from "../../watchdog/process-identity.ts";
+import { makeRunsFolder } from "../record.ts";
 
 /** In private state, not in the lock: a file of the project must never choose a process to be ended. */
 const startedClients = defineStream("relay-clients", processIdentity);
@@ -23,7 +24,7 @@ function livingHolder(lock: string): number | undefined {
 /** Holds `.fable/relay.lock` during the work. `recovered` tells that the relay before this one was killed. */
 export async function withRelayLock<T>(project: Project, work: (recovered: boolean) => Promise<T>): Promise<T> {
   const lock = containedFablePath(project, "relay.lock");
-  mkdirSync(dirname(lock), { recursive: true });
+  if (!statOf(fablePath(project, "."))) makeRunsFolder(project);
   const started = identify(process.pid)?.started ?? "";
   const recovered = withLock(containedFablePath(project, ".relay.lock.turn"), () => {
     const holder = livingHolder(lock);

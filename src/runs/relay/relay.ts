@@ -158,7 +158,7 @@ export function runRelay(client: Client, around: Project, options: RelayOptions)
   const plan = findPlan(around);
   const project = { ...around, cwd: around.root, fableDirectory: fablePath(around, ".") };
   return withScratchFolder("relay", (scratch) => {
-    // Before the lock: if git fails, an empty `.fable/` must not stay behind, since that turns on rounds.
+    // Before the lock, which creates `.fable/`: if git fails, nothing stays behind.
     const progress = new Progress(treeReader(project, options.maxFileMiB, scratch), plan);
     return withRelayLock(project, async (recovered) => {
       // After a kill, the claim may simply not have been checked yet.
