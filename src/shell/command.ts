@@ -75,6 +75,8 @@ export interface Command {
   readonly afterFailure?: boolean;
   /** In bash, later commands may run without it: it is in a branch, or ends a chain. */
   readonly mayBeSkipped?: boolean;
+  /** A test can skip it while the text succeeds: in an `if` or a `case`, or in `[ -f x ] && this; …`. */
+  readonly inBranch?: boolean;
   /** A function that starts copies of itself without end: a fork bomb. */
   readonly forksItself?: boolean;
 }

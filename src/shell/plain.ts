@@ -7,6 +7,7 @@ export interface PlainCall {
   readonly pipedFrom?: PlainCall;
   readonly decidesStatus: boolean;
   readonly afterFailure?: boolean;
+  readonly inBranch?: boolean;
 }
 
 const LONGEST_PLAIN_TEXT = 2000;

@@ -28,6 +28,15 @@ test.each([
   expect(session.stop("All tests pass.").decision).toBe(decision);
 });
 
+test.each([
+  ["", "block"],
+  [GREEN, undefined],
+])("a declared check inside an `if` prints %j", (output, decision) => {
+  const session = afterEdit({ ".fable/config.jsonc": JSON.stringify({ checks: { test: "npm test" } }) });
+  session.command("if [ -f package.json ]; then npm test; fi", { output });
+  expect(session.stop("All tests pass.").decision).toBe(decision);
+});
+
 test("a declared check may pass without its optional script", () => {
   const line = "npm run lint --if-present && npx tsc";
   const session = afterEdit({ ".fable/config.jsonc": JSON.stringify({ checks: { types: line } }) });

@@ -13,6 +13,8 @@ export interface Exposure {
   readonly background: boolean;
   /** It stands after `||`, so the line can succeed without it. */
   readonly fallback?: boolean;
+  /** Set if a test can skip it while the line succeeds. `alone`: nothing else in the line prints. */
+  readonly conditional?: "alone" | "amid-others";
   /** Set for a script that is skipped in silence if it is missing: text that the output has only if it ran. */
   readonly signOfRun?: string;
   /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
@@ -26,6 +28,8 @@ export interface Exposure {
 }
 
 const PRINTS = /^(?:echo|write-output|write-host)$/;
+const PRINTS_NOTHING = /^(?:\[\[?|test|test-path|true|false|:|hash)$/;
+const LOOKS_UP = /^(?:command|which|type|grep)$/;
 const KEEPS_THE_END = /^(?:tail|tee|cat|less|sort|uniq|tr|cut|out-string|tee-object|xcpretty|xcbeautify)$/;
 
 function downstream(command: Command, commands: readonly Command[]): Command[] {
@@ -73,6 +77,17 @@ function signOfRun(command: Command, filters: readonly Command[], commands: read
   return script !== undefined && isAlone ? "" : script;
 }
 
+function isSilent(command: Command): boolean {
+  const isMuted = command.redirects.some(({ mode }) => mode !== "read") || command.args[0]?.text === "-q";
+  return !doesWork(command) || PRINTS_NOTHING.test(command.program) || (isMuted && LOOKS_UP.test(command.program));
+}
+
+function conditional(command: Command, filters: readonly Command[], all: readonly Command[]): Exposure["conditional"] {
+  if (!command.inBranch) return undefined;
+  const isAlone = all.every((other) => other === command || filters.includes(other) || isSilent(other));
+  return isAlone ? "alone" : "amid-others";
+}
+
 export function exposureOf(command: Command, commands: readonly Command[]): Exposure {
   const filters = downstream(command, commands);
   const later = commands.slice(commands.indexOf(command) + 1).filter((other) => !filters.includes(other));
@@ -95,6 +110,7 @@ export function exposureOf(command: Command, commands: readonly Command[]): Expo
     output: outputShown(command, filters, later),
     background: command.background,
     fallback: command.afterFailure || undefined,
+    conditional: conditional(command, filters, commands),
     signOfRun: signOfRun(command, filters, commands),
     statusEcho: status?.length === 2 ? status : undefined,
     failureEcho: printed(echoes.find(({ afterFailure }) => afterFailure)) || undefined,

@@ -126,22 +126,30 @@ function judgeStep(step: Step, ending: Ending, signs: Signs, alone: boolean): Ju
 }
 
 /** What may have let the line exit 0 without running this check, as in `true || npm test`. */
-function skippedBy({ check, exposure }: Step, previous: Step | undefined, signs: Signs): string | undefined {
-  const { fallback, signOfRun } = exposure;
+function skippedBy(
+  { check, exposure }: Step,
+  previous: Step | undefined,
+  signs: Signs,
+  alone: boolean,
+): string | undefined {
+  const { fallback, conditional, signOfRun } = exposure;
+  const isSummedUp = signs.testsPassed !== undefined && (check.kind === "test" || alone);
+  if (conditional && !isSummedUp && (conditional !== "alone" || signs.lines.length === 0)) return "a condition";
   if (signs.testsPassed) return undefined;
   // In `pytest || python -m pytest`, one of the two has passed.
-  if (fallback && previous?.check.kind !== check.kind) return "||";
-  return signOfRun === undefined || signs.lines.some((line) => line.includes(signOfRun)) ? undefined : "--if-present";
+  if (fallback && previous?.check.kind !== check.kind) return "`||`";
+  return signOfRun === undefined || signs.lines.some((line) => line.includes(signOfRun)) ? undefined : "`--if-present`";
 }
 
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
   const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
+  const alone = steps.length === 1;
   const judged = steps.map((step, at): Judgement => {
-    const judgement = judgeStep(step, ending, signs, steps.length === 1);
-    const skip = judgement.outcome === "passed" ? skippedBy(step, steps[at - 1], signs) : undefined;
+    const judgement = judgeStep(step, ending, signs, alone);
+    const skip = judgement.outcome === "passed" ? skippedBy(step, steps[at - 1], signs, alone) : undefined;
     return skip
-      ? { outcome: "unknown", line: `\`${skip}\` may have skipped it, and nothing shows that it ran` }
+      ? { outcome: "unknown", line: `${skip} may have skipped it, and nothing shows that it ran` }
       : judgement;
   });
   if (ending.exitCode === 0 || ending.ending !== "exited") return judged;

@@ -33,8 +33,9 @@ export const commandEndings = defineStream("endings", object({ keys: listOf(text
 export function recordEnding(line: string, calls: readonly PlainCall[], result: ShellResult, project: Project): void {
   if (!project.fableDirectory || result.ending !== "exited") return;
   const passed = result.exitCode === 0;
-  // When `a || b` passes, b may not have run.
-  const keys = calls.filter((call) => call.decidesStatus && !(passed && call.afterFailure)).map(commandKey);
+  // When `a || b` or `if a; then b; fi` passes, b may not have run.
+  const ran = calls.filter((call) => call.decidesStatus && !(passed && (call.afterFailure || call.inBranch)));
+  const keys = ran.map(commandKey);
   // When `a && b` fails, that says nothing certain of either.
   const known = passed || keys.length === 1 ? keys.slice(0, MOST_KEYS) : [];
   projectJournal(project.gitRoot ?? project.root).append(commandEndings, { keys: [lineKey(line), ...known], passed });

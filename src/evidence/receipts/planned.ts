@@ -13,6 +13,7 @@ const stepShape = object({
     output: oneOf("end", "start", "part", "none"),
     background: flag,
     fallback: optional(flag),
+    conditional: optional(oneOf("alone", "amid-others")),
     signOfRun: optional(text),
     statusEcho: optional(listOf(text)),
     failureEcho: optional(text),

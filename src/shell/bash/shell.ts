@@ -40,6 +40,7 @@ export interface Context {
   readonly background: boolean;
   readonly afterFailure: boolean;
   readonly mayBeSkipped?: boolean;
+  readonly inBranch?: boolean;
   /** Ties a word to the innermost loop over items. */
   readonly tieToLoop?: (word: Word, node: WordNode) => Word;
   /** Collects what words come to while a loop's body is tried with one item. */

@@ -60,6 +60,7 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     ...context.stdin,
     previous: context.commands.at(-1),
     mayBeSkipped: context.mayBeSkipped,
+    inBranch: context.inBranch,
     wrappers: [],
     place: context.place,
     decidesStatus: decidesStatus(context),

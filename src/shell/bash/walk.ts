@@ -22,6 +22,8 @@ import { readArithmeticFor, readFor, readWhile } from "./loops.ts";
 import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
 import { addCommand, readSimpleCommand, withRedirections } from "./simple-command.ts";
 
+const IS_A_TEST = /^(?:\[\[?|test|command|which|type|hash|grep)$/;
+
 /** A syntax error leaves a partial tree, and what parsed is read. */
 export function readText(text: string, context: Context): void {
   context.budget.spend("characters", text.length);
@@ -137,6 +139,7 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
 function readAndOr({ commands, operators }: AndOr, context: Context): void {
   const { shell, status } = context;
   const outcomes: Shell["variables"][] = [];
+  let { inBranch } = context;
   for (const [index, node] of commands.entries()) {
     const afterFailure = operators[index - 1] === "||";
     if (afterFailure) {
@@ -152,7 +155,9 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
       status: { ...status, passedOn, errexitApplies },
       afterFailure: context.afterFailure || afterFailure,
       mayBeSkipped: context.mayBeSkipped || index === commands.length - 1,
+      inBranch,
     });
+    inBranch ||= !passedOn && operators[index] === "&&" && IS_A_TEST.test(context.commands.at(-1)?.program ?? "");
     outcomes.push(copyOfVariables(context));
   }
   if (!commands.some(leaves)) joinBranches(outcomes, context);
@@ -180,7 +185,7 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
 /** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
 function readBranch(body: CompoundList, context: Context): Shell["variables"][] {
   const before = copyOfVariables(context);
-  readNode(body, { ...context, mayBeSkipped: true });
+  readNode(body, { ...context, mayBeSkipped: true, inBranch: true });
   const after = context.shell.variables;
   context.shell.variables = before;
   return leaves(body) && !leavesRound(body) ? [] : [after];

@@ -16,13 +16,15 @@ export function runBranches(branches: readonly Branch[], scope: Scope): Value {
   const outcomes: Outcome[] = [];
   const outputs: Value[] = [];
   const beforeNarrowing = new Map<string, Value>();
+  const inBranch = scope.position.inBranch || branches.some(({ test }) => test);
   for (const [index, { test, body, leaves }] of branches.entries()) {
     if (test) runTest(test, scope);
     const split = test && splitListing(test, scope);
     if (split && !beforeNarrowing.has(split.name)) beforeNarrowing.set(split.name, scope.get(split.name));
     const variables = scope.apart(() => {
       if (split) scope.set(split.name, split.passing);
-      outputs.push(scope.enclosing(() => (index === branches.length - 1 ? run(body, scope) : evaluate(body, scope))));
+      const read = index === branches.length - 1 ? run : evaluate;
+      outputs.push(scope.at({ inBranch }, () => scope.enclosing(() => read(body, scope))));
     });
     outcomes.push({ variables, leaves });
     if (split) scope.set(split.name, split.failing);

@@ -18,6 +18,7 @@ export interface Position {
   readonly background: boolean;
   readonly place: Command["place"];
   readonly afterFailure: boolean;
+  readonly inBranch?: boolean;
   /** Nothing after it runs if it fails, as before `&&`. */
   readonly guardsRest: boolean;
 }

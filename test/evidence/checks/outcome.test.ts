@@ -7,8 +7,8 @@ import { exposureOf } from "../../../src/evidence/checks/exposure.ts";
 import { judgeSteps, OUTCOMES } from "../../../src/evidence/checks/outcome.ts";
 import { recogniseCheck } from "../../../src/evidence/checks/recognise.ts";
 
-async function outcomes(line: string, exitCode: number, output: string) {
-  const commands = await commandsOf(line, "/project");
+async function outcomes(line: string, exitCode: number, output: string, dialect = "bash") {
+  const commands = await commandsOf(line, "/project", dialect);
   const steps = commands.flatMap((command) => {
     const check = recogniseCheck(command);
     return check ? [{ check, exposure: exposureOf(command, commands) }] : [];
@@ -162,6 +162,25 @@ test.each([
   ["test -f .tested || npm test", 0, GREEN, ["passed"]],
   ["test -f .tested || npm test", 1, RED, ["failed"]],
   ["pnpm tsc || npx tsc", 0, "bash: pnpm: command not found", ["failed", "passed"]],
+  ["if [ -f x ]; then npm test; fi", 0, "", ["unknown"]],
+  ["if [ -f x ]; then npm test; fi", 0, GREEN, ["passed"]],
+  ["if [ -f x ]; then npm test; fi", 1, RED, ["failed"]],
+  ["if [ -f x ]; then cd web && timeout 60 npm test; fi", 0, "", ["unknown"]],
+  ["if [ -f x ]; then sh -c 'npm test'; fi", 0, "", ["unknown"]],
+  ["if [ -f x ]; then npm test; else echo 'no tests here'; fi", 0, "no tests here", ["unknown"]],
+  ["if [ -f x ]; then npm run lint; else echo skipped; fi", 0, "skipped", ["unknown"]],
+  ["if [[ -f x ]]; then npm run lint; fi", 0, "> eslint .", ["passed"]],
+  ["if command -v ruff >/dev/null; then ruff check .; fi", 0, "All checks passed!", ["passed"]],
+  ["if command -v ruff >/dev/null; then ruff check .; fi", 0, "", ["unknown"]],
+  ["npm test && if [ -f tsconfig.json ]; then tsc; fi", 0, GREEN, ["passed", "unknown"]],
+  ["if ! tsc; then exit 1; fi", 0, "", ["passed"]],
+  ["case $CI in true) npm test;; esac", 0, "", ["unknown"]],
+  ["[ -f tsconfig.json ] && tsc", 0, "", ["passed"]],
+  ["[ -f tsconfig.json ] && tsc; echo done", 0, "done", ["unknown"]],
+  ["[ -d web ] && cd web && tsc || true", 0, "", ["unknown"]],
+  ["command -v ruff && ruff check . || true", 0, "", ["unknown"]],
+  ["cd web && tsc; echo done", 0, "done", ["passed"]],
+  ["grep old src; cd web && tsc | head", 0, "", ["passed"]],
   ["npm test --if-present", 0, "", ["unknown"]],
   ["npm test --if-present", 0, GREEN, ["passed"]],
   ["npm test --if-present", 1, RED, ["failed"]],
@@ -210,4 +229,13 @@ test("any output has an outcome, and a failing status is never a pass", async ()
   };
   await fc.assert(fc.asyncProperty(output, holds), { seed: 1, numRuns: 200 });
   await holds(`${"1 ".repeat(2_000_000)}\n${"=".repeat(100_000)}`);
+});
+
+test.each([
+  ["if (Test-Path x) { npm test }", "", "unknown"],
+  ["if (Test-Path x) { npm test }", GREEN, "passed"],
+  ["if (Test-Path x) { Write-Host fine } else { tsc }", "fine", "unknown"],
+  ["try { tsc } finally { Pop-Location }", "", "passed"],
+])("in PowerShell, %s printing %j", async (line, output, expected) => {
+  expect(await outcomes(line, 0, output, "powershell")).toEqual([expected]);
 });
