@@ -30,7 +30,7 @@ jobs:
           bun-version-file: package.json
       - name: Install the shells that completions are tested in
         if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq fish zsh
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq fish strace zsh
       - run: sh scripts/test.sh
 
   platforms:

@@ -55,7 +55,7 @@ export function readStatus(store: SnapshotStore, root: string): Status {
     const before = FIELDS_BEFORE_PATH[line.charAt(0)];
     const path = before && line.split(" ").slice(before).join(" ");
     // A path that ends in a slash is another repository, such as an agent's worktree.
-    if (!path || path.endsWith("/") || path.startsWith(ownState) || path.endsWith(TEMPORARY_SUFFIX)) continue;
+    if (!path || path.endsWith("/") || path.startsWith(ownState) || path.includes(TEMPORARY_SUFFIX)) continue;
     const gone = /^1 (.D|D\.)/.test(line);
     dirty.set(path, { path, stats: gone ? undefined : statEntry(join(root, path)), staged: /^1 .\./.test(line) });
   }
