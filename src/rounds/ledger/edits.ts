@@ -36,7 +36,7 @@ export function withCardAdded(source: string, id: string, text: string, acceptan
       `The ${unclosed.what} on line ${unclosed.line.number} of the ledger is never closed, and would hide the card.`,
     );
   }
-  const lineEnd = lineEndOf(source);
+  const lineEnd = lineEndOf(plain);
   const line = `- [ ] ${id}. ${asPlainText(text)}${acceptance ? ` -- acceptance: ${codeSpan(acceptance)}` : ""}`;
   const last = lines.at(-1);
   const finished = plain === "" || /[\r\n]$/.test(plain) ? source : source + lineEnd;
@@ -86,5 +86,5 @@ export function withoutPause(source: string, { pauseLines }: Ledger): string {
 export function withPause(source: string, ledger: Ledger, reason: string): string {
   const rest = withoutPause(source, ledger);
   const top = /^---\r?\n(?:[\w-]+:.*\r?\n)+---\r?\n/.exec(withoutColours(rest))?.[0].length ?? 0;
-  return splice(rest, top, top, `PAUSED: ${asPlainText(reason)}${lineEndOf(source)}`);
+  return splice(rest, top, top, `PAUSED: ${asPlainText(reason)}${lineEndOf(withoutColours(source))}`);
 }

@@ -57,9 +57,7 @@ function wayToMend(text: string): string {
     : 'start it with "- [ ] "';
 }
 
-/** The lines' offsets count without colour codes. */
-export function parseLedger(text: string): Ledger {
-  const source = withoutColours(text);
+function parsePlain(source: string): Ledger {
   const markdown = readMarkdown(source);
   const drafts: Draft[] = [];
   const loose: Line[] = [];
@@ -87,4 +85,13 @@ export function parseLedger(text: string): Ledger {
     unreadable: [...unreadable, ...swallowedCards(source, markdown)],
     ...readDirectives(loose),
   };
+}
+
+/** One edit reads the same text several times, which adds up in a ledger of thousands of cards. */
+let latest: { readonly source: string; readonly ledger: Ledger } | undefined;
+
+/** The lines' offsets count without colour codes. */
+export function parseLedger(source: string): Ledger {
+  if (latest?.source !== source) latest = { source, ledger: parsePlain(withoutColours(source)) };
+  return latest.ledger;
 }

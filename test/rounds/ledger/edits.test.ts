@@ -103,6 +103,25 @@ test("closing a card changes its line alone, and keeps its command", () => {
   );
 });
 
+test("colour codes at any place change no edit, and none is lost", () => {
+  const CODE = "\x1b[1;32m";
+  const edits = [
+    (source) => withCardAdded(source, "9", "new", "make"),
+    (source) => withCardClosed(source, parseLedger(source).cards[0], "deferred", "later"),
+    (source) => withPause(source, parseLedger(source), "another reason"),
+  ];
+  fc.assert(
+    fc.property(ledgers, fc.array(fc.nat(), { minLength: 1 }), fc.constantFrom(...edits), (rest, places, edit) => {
+      const plain = `- [ ] first\r\nPAUSED: lunch\n${rest}`;
+      fc.pre(!readMarkdown(plain).unclosed && !plain.includes("\x1b"));
+      const at = new Set(places.map((place) => place % plain.length));
+      const edited = edit(plain.replace(/./gs, (sign, index) => (at.has(index) ? CODE + sign : sign))).split(CODE);
+      expect([edited.join(""), edited.length - 1]).toEqual([edit(plain), at.size]);
+    }),
+    RUNS,
+  );
+});
+
 test("a pause and a resume give the file back", () => {
   fc.assert(
     fc.property(ledgers, words, (source, reason) => {
