@@ -142,6 +142,9 @@ test("fable log lists what fired and why, with totals, for this project", () => 
   expect(sandbox.fable(["log"]).stdout).toMatch(
     /done-gate {2}blocked {2}at Stop\n {2}No check.*src\/app.ts[\s\S]*done-gate +2 +1 +0 +0 +1/,
   );
+  expect(sandbox.fable(["log", "--rule", "gaurd"]).stderr).toMatch(
+    /No rule "gaurd" has fired\. These have: .*done-gate/,
+  );
   const latest = sandbox.fable(["log", "--json", "--limit", "1"]).json();
   expect(latest).toMatchObject({
     entries: [{ kind: "notify", session: session.id }],

@@ -35,6 +35,7 @@ test.each([
   ["job --max 0", "--max must be a whole number, 1 or more"],
   ["job --max 1 --max 2", "--max is given twice."],
   ["job --scope projekt", 'Did you mean "project"?'],
+  ["job --scope global", /not "global"\.$/],
   ["job --yes=no", "--yes takes no value."],
   ["--yes", "JOB is missing."],
   ["two words", 'Unexpected argument "words"'],

@@ -1,7 +1,7 @@
 import { type Fired, firedSince, totalsByRule } from "../../gate/history.ts";
 import { findProject } from "../../project/project.ts";
 import { DAY, localTime, now } from "../../system/clock.ts";
-import { oneLine } from "../../system/wording.ts";
+import { counted, listed, oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
@@ -57,15 +57,24 @@ export default defineCommand({
   run({ flags }) {
     const since = flags.days === undefined ? 0 : now() - flags.days * DAY;
     const everywhere = flags.all || flags.session !== undefined;
-    const fired = firedSince(since, everywhere ? undefined : findProject(process.cwd()))
-      .filter(({ session }) => session.startsWith(flags.session ?? ""))
-      .filter(({ rule }) => flags.rule === undefined || `${rule}-`.startsWith(`${flags.rule}-`));
+    const ofAnyRule = firedSince(since, everywhere ? undefined : findProject(process.cwd())).filter(({ session }) =>
+      session.startsWith(flags.session ?? ""),
+    );
+    const fired = ofAnyRule.filter(({ rule }) => flags.rule === undefined || `${rule}-`.startsWith(`${flags.rule}-`));
     const limit = flags.limit ?? (flags.json ? fired.length : DEFAULT_LIMIT);
     const shown = fired.slice(Math.max(0, fired.length - limit));
     if (flags.json) printJson({ entries: shown.map(firedJson), totals: totalsByRule(fired) });
     else if (fired.length > 0) print([...shown.map(firedText), "", totalsTable(fired)].join("\n").trimStart());
-    else
-      talk.info(everywhere ? "Nothing has fired." : "Nothing has fired in this project. Add --all for every project.");
+    else if (ofAnyRule.length > 0) {
+      const rules = listed(Object.keys(totalsByRule(ofAnyRule)), 20);
+      talk.info(`No rule "${oneLine(flags.rule ?? "")}" has fired. These have: ${rules}.`);
+    } else {
+      const when = flags.days === undefined ? "" : ` in the last ${counted(flags.days, "day")}`;
+      const where = flags.session === undefined ? "" : " in such a session";
+      talk.info(
+        `Nothing has fired${everywhere ? `${where}${when}.` : ` in this project${when}. Add --all for every project.`}`,
+      );
+    }
     return 0;
   },
 });

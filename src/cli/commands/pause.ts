@@ -1,10 +1,11 @@
+import { usesRounds } from "../../rounds/activation.ts";
 import { isPauseReason } from "../../rounds/ledger/directives.ts";
 import { asOneLine, withPause } from "../../rounds/ledger/edits.ts";
 import { editLedger } from "../../rounds/ledger/file.ts";
 import { UsageError } from "../../system/errors.ts";
 import { defineCommand } from "../kit/command.ts";
 import { openProject } from "../kit/open-project.ts";
-import { print } from "../kit/output.ts";
+import { print, talk } from "../kit/output.ts";
 
 export default defineCommand({
   summary: "Suspend the round, to do other work",
@@ -14,8 +15,14 @@ export default defineCommand({
   async run({ operands }) {
     const reason = asOneLine(operands.join(" "));
     if (!isPauseReason(reason)) throw new UsageError("A pause needs a reason of three characters or more.");
-    editLedger((await openProject()).project, (source, ledger) => withPause(source, ledger, reason));
+    const { project } = await openProject();
+    const hadRound = usesRounds(project);
+    editLedger(project, (source, ledger) => withPause(source, ledger, reason));
     print(`Paused: ${reason}. \`fable resume\` takes the round up again.`);
+    if (!hadRound)
+      talk.warn(
+        "There was no round, so this started one. To undo that, delete .fable/LEDGER.md, and .fable/ if it is then empty.",
+      );
     return 0;
   },
 });

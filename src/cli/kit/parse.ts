@@ -16,9 +16,12 @@ function findFlag(written: string, flags: Flags): [string, Flag] {
 
 function requireChoice(label: string, value: string, choices: readonly string[]): void {
   if (choices.includes(value)) return;
-  throw new UsageError(
-    `${label} must be one of ${choices.join(", ")}, not "${oneLine(value)}".${didYouMean(value, choices)}`,
+  // "global" is two letters away from "local", and means the opposite.
+  const hint = didYouMean(
+    value,
+    choices.filter((choice) => choice[0] === value[0]?.toLowerCase()),
   );
+  throw new UsageError(`${label} must be one of ${choices.join(", ")}, not "${oneLine(value)}".${hint}`);
 }
 
 function readValue(name: string, flag: Flag, value: string): string | number {

@@ -140,3 +140,9 @@ test("a ledger with terminal colour codes reads like a clean one, and edits keep
     expect(cards(painted)).toEqual(cards(plain));
   }
 });
+
+test("a pause says so when it has turned rounds on", () => {
+  const sandbox = new Sandbox();
+  const warnings = ["first", "second"].map((reason) => sandbox.fable(["pause", reason]).stderr);
+  expect(warnings).toEqual([expect.stringContaining("There was no round, so this started one"), ""]);
+});
