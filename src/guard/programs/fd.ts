@@ -6,7 +6,7 @@ import { fitsWildcard } from "../../shell/wildcard.ts";
 import type { Entry, Program, Search } from "../effect.ts";
 
 const VALUED =
-  "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size --changed-within --changed-before -j";
+  "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size --changed-within --changed-before -j --threads -c --color -o --owner --and --search-path --ignore-file --max-results";
 
 /** `fd pattern folder -x rm`. */
 export const fd: Program = {
@@ -21,7 +21,8 @@ export const fd: Program = {
 
 export function fdSearches(args: readonly Word[]): { target: Word; search: Search }[] {
   const options = readOptions(args, { valued: VALUED });
-  const [{ text: pattern } = literal(""), ...folders] = options.operands;
+  const [{ text: pattern } = literal(""), ...operands] = options.operands;
+  const folders = [...operands, ...options.values("--search-path")];
   const endings = texts(options.values("-e", "--extension")).map((ending) => ending.replace(/^\.?/, ".").toLowerCase());
   const excluded = texts(options.values("-E", "--exclude"));
   const types = texts(options.values("-t", "--type"));
@@ -50,7 +51,8 @@ function patternTest(pattern: string, options: Options): (text: string) => Answe
   if (!options.has("-g", "--glob")) return expressionTest(pattern, ignoreCase);
   const choices = /^(.*)\{([^{}]*)\}(.*)$/.exec(pattern);
   const globs = choices?.[2]?.split(",").map((choice) => choices[1] + choice + choices[3]) ?? [pattern];
-  return (text) => globs.some((glob) => glob.includes("{") || fitsWildcard(glob, text, ignoreCase));
+  return (text) =>
+    globs.some((glob) => glob.includes("{") || fitsWildcard(glob.replaceAll("**/", "*"), text, ignoreCase));
 }
 
 /** Empty files and links hold no work. */

@@ -132,6 +132,8 @@ function condition(term: string, value: string, command: Command): Test {
   if (/^-i?(path|wholename)$/.test(term)) return ({ path }) => fitsWildcard(value, path, ignoreCase);
   if (/^-x?type$/.test(term)) return ({ entry }) => value.includes(entry.isFolder ? "d" : "f");
   if (/^-i?regex$/.test(term)) {
+    // What `\+` and `\?` mean depends on -regextype.
+    if (/\\[+?]/.test(value)) return () => undefined;
     const fits = expressionTest(`^(?:${value.replace(/\\([(|){}])/g, "$1")})$`, ignoreCase);
     return ({ path }) => fits(path);
   }

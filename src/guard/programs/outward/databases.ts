@@ -18,7 +18,7 @@ const PSQL_VALUED = `${CLIENT_VALUED} -p -f -v`;
 const OTHERS_VALUED = `${CLIENT_VALUED} -e -q -Q`;
 /** SQLite and DuckDB spell whole words after one dash. */
 const FILE_CLIENT_VALUED = /^--?(?:c|s|f|cmd|init|separator|newline|nullvalue)$/;
-const OPENS_ANOTHER = /(?:^|;|\*\/)[ \t]*(?:use|attach|connect|\\c|\\connect|\.open)\s/im;
+const OPENS_ANOTHER = /(?:^|;|\*\/)[ \t]*(?:use|attach|connect|\\[cu]|\\connect|\.open)\s/im;
 const RUNS_A_QUERY =
   /^(?:exec(?:ute(?:script|_batch)?|_driver_sql)?|query|run|raw|sql|unsafe|\$executeRaw(?:Unsafe)?)$/;
 const SCRATCH_DATABASE = /^(?::memory:$|\/tmp\/)/;
@@ -61,8 +61,10 @@ function databaseFile({ args }: Command): Word | undefined {
   return args.find(({ text }, index) => !text.startsWith("-") && !FILE_CLIENT_VALUED.test(args[index - 1]?.text ?? ""));
 }
 
-function isScratchFile(file: Word | undefined, { program, cwd = "" }: Command): boolean {
+function isScratchFile(file: Word | undefined, { program, cwd = "", previous }: Command): boolean {
   if (!file) return program === "duckdb";
+  // A link in a temp folder may lead to a database that matters.
+  for (let earlier = previous; earlier; earlier = earlier.previous) if (earlier.program === "ln") return false;
   const isInTemp = cwd === "/tmp" || cwd.includes(RANDOM_NAME);
   return SCRATCH_DATABASE.test(file.text) || (isInTemp && /^[\w.-]+$/.test(file.text));
 }

@@ -5,8 +5,8 @@ const EMPTY =
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
 
 /** SQLite changes a table by copying its rows into a new one, dropping the old, and giving the new one its name. */
-const COPY = /^(?:insert into|create table) .* from ([^ ]+)$/i;
-const RENAME = /^alter table [^ ]+ rename to ([^ ]+)$/i;
+const COPY = /^(?:insert into|create table) ([^ (]+).* from ([^ ]+)$/i;
+const RENAME = /^alter table ([^ ]+) rename to ([^ ]+)$/i;
 
 /** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. `#rows` is a temporary table in SQL Server. */
 export function isThrowaway(name: string): boolean {
@@ -17,14 +17,14 @@ export function isThrowaway(name: string): boolean {
 export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
   const statements = sql
     .replace(COMMENT_OR_STRING, (text) => (text.startsWith("'") ? "''" : " "))
-    .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w.*)/im)
+    .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w[^;\n]*)/im)
     .map((statement) =>
       statement
         .replace(/["`[\]]/g, "")
         .replace(/\s+/g, " ")
         .trim(),
     );
-  const renamedTo = new Set(statements.map((statement) => RENAME.exec(statement)?.[1]));
+  const renames = new Set(statements.map((statement) => RENAME.exec(statement)?.slice(1).join(" ")));
   const expendable = new Set<string | undefined>();
   const losses: string[] = [];
   let lossesAtBegin: number | undefined;
@@ -34,8 +34,8 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
     if (/^commit\b/i.test(statement)) lossesAtBegin = undefined;
     if (/^rollback$/i.test(statement)) losses.length = lossesAtBegin ?? losses.length;
     expendable.add(CREATE.exec(statement)?.[1]);
-    const copied = COPY.exec(statement)?.[1];
-    if (renamedTo.has(copied)) expendable.add(copied);
+    const [, copy, original] = COPY.exec(statement) ?? [];
+    if (renames.has(`${copy} ${original}`)) expendable.add(original);
 
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
