@@ -1,4 +1,4 @@
-import { type Command, texts } from "../shell/command.ts";
+import { type Command, meets, texts } from "../shell/command.ts";
 import type { Step } from "./effect.ts";
 
 const SCRATCH_NAME = /(^|[_-])(probe|scratch|te?mp|test|throwaway)([_\d-]|$)/i;
@@ -12,7 +12,7 @@ const SWITCHES_SERVER = /^(kubectx|kubens) | (use-context|context use|config set
  */
 export function removalsOfOwnMaking(steps: readonly Step[]): Set<Command> {
   const scratch = new Set<string>();
-  const proven = new Set<string>();
+  const proven = new Map<string, Command>();
   const removals = new Set<Command>();
   for (const { command } of steps) {
     const words = [command.program, ...texts(command.args)].filter((word) => !/^(-f|--force|--if-exists)$/.test(word));
@@ -25,9 +25,10 @@ export function removalsOfOwnMaking(steps: readonly Step[]): Set<Command> {
     const key = JSON.stringify([command.place, host, folder, command.env, creation]);
     if (creation !== line) {
       // A trap also runs when the creation has failed.
-      if (scratch.has(key) || (proven.has(key) && command.decidesStatus)) removals.add(command);
+      const isProven = proven.has(key) && command.decidesStatus && meets(command, proven.get(key)?.condition);
+      if (scratch.has(key) || isProven) removals.add(command);
     } else if (namesScratch(words)) scratch.add(key);
-    else if (provesNew(command)) proven.add(key);
+    else if (provesNew(command)) proven.set(key, command);
   }
   return removals;
 }
@@ -42,8 +43,8 @@ function isOtherOption(word: string): boolean {
 }
 
 /** `docker volume create`, and many creations of `az` and `aws`, also succeed when the thing exists. */
-function provesNew({ program, decidesStatus, afterFailure, mayBeSkipped, place, args }: Command): boolean {
+function provesNew({ program, decidesStatus, afterFailure, place, args }: Command): boolean {
   const isKnown = args.every(({ unresolved, assumedEmpty }) => !unresolved && !assumedEmpty);
   const failsIfThere = !/^(az|aws)$/.test(program) && !texts(args).includes("volume");
-  return decidesStatus && !afterFailure && !mayBeSkipped && place === "local" && isKnown && failsIfThere;
+  return decidesStatus && !afterFailure && place === "local" && isKnown && failsIfThere;
 }

@@ -1,35 +1,52 @@
-import type { Command, Word } from "./command.ts";
+import { type Command, texts, type Word } from "./command.ts";
 import { resolvePath } from "./paths.ts";
+import { onlyLooks } from "./plain.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
-const CHANGES_ITS_FILES = /^(rm|rmdir|mv|touch|chmod|chown|truncate|tee|sed)$/;
+const CHANGES_ITS_OPERANDS = /^(rm|rmdir|mv|touch|chmod|chown|truncate|tee|sed)$/;
+const CHANGES_NO_FILE =
+  /^(|:|\[\[?|false|set|shopt|export|local|declare|read|shift|trap|continue|break|exit|return|pushd|popd|mkdir|mktemp|basename|dirname|realpath|readlink|awk)$/;
+const BUILDS =
+  /^(make( all| build| test)?$|(npx )?(tsc|pytest|jest|vitest)\b|(npm|pnpm|yarn|bun|cargo|go) (run )?(build|test|install|ci)\b)/;
 const FARTHEST_BACK = 50;
 /** Past this many changed paths, every path counts as changed. */
 const MOST_PATHS = 200;
 
-/** Finds the latest command, from `latest` back, that changes a path. What the disk says of it now will not hold. */
-export function changesUpTo(latest: Command | undefined): (path: string) => Command | undefined {
+/**
+ * Finds the latest command, from `latest` back, that may change a path, so that what the disk says now may not hold.
+ * A program that is not known here may change any path, unless it is `trusted`.
+ */
+export function changesUpTo(
+  latest: Command | undefined,
+  trusted: (command: Command) => boolean,
+): (path: string) => Command | undefined {
   const changes: { command: Command; reaches(path: string): boolean }[] = [];
   let command = latest;
   for (let distance = 0; command && distance < FARTHEST_BACK; distance++, command = command.previous) {
-    const words = changedBy(command);
-    if (changes.length + words.length > MOST_PATHS) return () => command;
-    for (const word of words) changes.push({ command, reaches: reachOf(word, command.cwd) });
+    const operands = changedOperands(command) ?? (trusted(command) ? [] : undefined);
+    if (!operands || changes.length + operands.length > MOST_PATHS) break;
+    const written = command.redirects.filter(({ mode }) => mode !== "read").map(({ target }) => target);
+    for (const word of [...written, ...operands]) changes.push({ command, reaches: reachOf(word, command.cwd) });
   }
-  return (path) => changes.find(({ reaches }) => reaches(`${path}/`))?.command;
+  return (path) => changes.find(({ reaches }) => reaches(`${path}/`))?.command ?? command;
 }
 
-function changedBy({ program, args, redirects }: Command): Word[] {
-  const written = redirects.filter(({ mode }) => mode !== "read").map(({ target }) => target);
-  if (program === "cp" || program === "ln") return [...written, ...args.slice(-1)];
-  if (program === "git" && /^(rm|mv)$/.test(args[0]?.text ?? "")) return [...written, ...args.slice(1)];
-  return CHANGES_ITS_FILES.test(program) ? [...written, ...args] : written;
+/** Builds and test runs write their own output, and leave people's work as it is. */
+export function onlyBuilds({ program, args }: Command): boolean {
+  return BUILDS.test([program, ...texts(args)].join(" "));
 }
 
-/** Whether a path, given with a closing slash, is at or below what the word names. */
-function reachOf({ text, glob }: Word, cwd: string | undefined): (path: string) => boolean {
+function changedOperands(command: Command): readonly Word[] | undefined {
+  const { program, args } = command;
+  if (onlyLooks(command) || CHANGES_NO_FILE.test(program)) return [];
+  if (program === "cp" || program === "ln") return args.slice(-1);
+  return CHANGES_ITS_OPERANDS.test(program) ? args : undefined;
+}
+
+/** Whether a path, given with a closing slash, may be at or below what the word names. */
+function reachOf({ text, glob, unresolved }: Word, cwd: string | undefined): (path: string) => boolean {
   const named = resolvePath(cwd, text);
-  if (named === undefined) return () => false;
+  if (named === undefined || unresolved) return () => true;
   const folder = `${named}/`;
   return glob ? (path) => fitsWildcard(`${folder}*`, path) : (path) => path.startsWith(folder);
 }

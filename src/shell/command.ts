@@ -26,9 +26,14 @@ export interface LoopWord {
   /** Whether the body is more than a row of simple commands, so that a test may skip an item. */
   readonly maySkip: boolean;
   /** What the word comes to for one item: nothing if a test skips it, undefined if that is past the limits. */
-  valuesFor(item: string): readonly Word[] | undefined;
+  valuesFor(item: string): readonly PlacedWord[] | undefined;
   /** Whether an item that was asked about met something that may or may not run. */
   metDoubt(): boolean;
+}
+
+/** With the folder that its command runs in, which may depend on a loop's item. */
+export interface PlacedWord extends Word {
+  readonly cwd: string | undefined;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */
@@ -73,12 +78,19 @@ export interface Command {
   readonly env?: Readonly<Record<string, string>>;
   /** Runs only if the command before it failed, as after `||`. */
   readonly afterFailure?: boolean;
-  /** In bash, later commands may run without it: it is in a branch, or ends a chain. */
-  readonly mayBeSkipped?: boolean;
   /** A test can skip it while the text succeeds: in an `if` or a `case`, or in `[ -f x ] && this; …`. */
   readonly inBranch?: boolean;
+  /** The innermost test that must hold for it to run. */
+  readonly condition?: Condition;
   /** A function that starts copies of itself without end: a fork bomb. */
   readonly forksItself?: boolean;
+}
+
+/** The test before a branch, or before the rest of a chain. The commands that depend on it share one object. */
+export interface Condition {
+  /** The path, where the test only asks whether it is there. */
+  readonly presenceOf?: string;
+  readonly outer: Condition | undefined;
 }
 
 export interface Surroundings {
@@ -100,6 +112,13 @@ export function literal(text: string): Word {
 
 export function unknownWord(outputOf?: Command): Word {
   return { text: UNKNOWN, unresolved: true, outputOf };
+}
+
+/** Whether a condition is sure to hold whenever the command runs. */
+export function meets(command: Command, condition: Condition | undefined): boolean {
+  let known = command.condition;
+  while (known && known !== condition) known = known.outer;
+  return known === condition;
 }
 
 /** The position of the last slash of either kind, or -1. */

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { type Answer, anyOf } from "../../shell/answer.ts";
-import { changesUpTo } from "../../shell/changes.ts";
+import { changesUpTo, onlyBuilds } from "../../shell/changes.ts";
 import { type Command, literal, texts, UNKNOWN } from "../../shell/command.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { DAY, MINUTE } from "../../system/clock.ts";
@@ -20,10 +20,13 @@ const BLOCK = 4096;
 /** A test of `find` about size, age, owner or mode. It has no answer for a file that an earlier command changes. */
 export function diskTest(term: string, value: string, find: Command): (path: string) => Answer {
   const test = value.includes(UNKNOWN) ? undefined : statsTest(term, value, find);
-  const changeTo = changesUpTo(find.previous);
+  // A file that has become empty holds nothing to lose.
+  const asksForEmpty = term === "-empty" || (term === "-size" && /^0\w?$/.test(value));
+  // No program is taken to make a file older, so one that is too young for `-mtime +30` stays so.
+  const asksForOld = /^-.(time|min)$/.test(term) && value.startsWith("+");
+  const changeTo = changesUpTo(find.previous, (command) => asksForOld || onlyBuilds(command));
   return (path) => {
-    // A file that has become empty holds nothing to lose.
-    const isStale = term !== "-empty" && changeTo(path) !== undefined;
+    const isStale = !asksForEmpty && changeTo(path) !== undefined;
     const stats = test && !isStale && linkStatOf(path);
     return stats ? test(stats, path) : undefined;
   };
@@ -43,7 +46,7 @@ export function textTest(
     !words.some((word) => UNLIKE_JAVASCRIPT.test(word)) &&
     grepTest(program, words.map(literal));
   if (!selects) return undefined;
-  const changeTo = changesUpTo(find.previous);
+  const changeTo = changesUpTo(find.previous, onlyBuilds);
   let bytesLeft = MOST_SEARCHED_BYTES;
   return ({ isFolder, absolute }) => {
     if (isFolder) return false;
@@ -88,9 +91,9 @@ function newerThan(time: number): ((stats: Stats) => boolean) | undefined {
 function timeOfStamp(name: string, { cwd, previous }: Command): number {
   const path = resolvePath(cwd, name);
   if (path === undefined) return Number.NaN;
-  const change = changesUpTo(previous)(path);
+  const change = changesUpTo(previous, onlyBuilds)(path);
   if (!change) return linkStatOf(path)?.mtimeMs ?? Date.now();
-  return texts(change.args).some((arg) => arg.startsWith("-")) ? Number.NaN : Date.now();
+  return change.program === "touch" && change.args.length === 1 ? Date.now() : Number.NaN;
 }
 
 function ageTest(term: string, value: string): ((stats: Stats) => boolean) | undefined {

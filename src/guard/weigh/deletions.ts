@@ -41,6 +41,8 @@ export async function weighDeletions(
   let isSweep = false;
   let empties = false;
   for (const deletion of deletions) {
+    // A loop's items are listed from the disk, which lacks the files that are yet to arrive.
+    if (deletion.target.inLoop) for (const path of scene.copies.lose(deletion, command)) paths.add(path);
     for (const [each, origin] of spelledOut(deletion, command, scene)) {
       const reach = await reachOf(each, origin, scene);
       const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
@@ -102,10 +104,7 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   const found = search
     ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
     : starts;
-  // `dist/*` also takes the copies that are yet to arrive there.
-  const emptied = deletion.target.glob && nameOf(path) === "*" ? [resolved(parentPath(path))] : starts;
-  const paths =
-    recursive && !search ? [...new Set([...starts, ...emptied])].flatMap((start) => scene.loseCopiesIn(start)) : [];
+  const paths = scene.copies.lose(deletion, command);
   for (const each of found) {
     const isTree = linkStatOf(each)?.isDirectory();
     if (isTree === undefined || (isTree && !recursive)) continue;

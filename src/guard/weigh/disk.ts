@@ -49,7 +49,7 @@ function foldersFrom(folder: string): string[] {
   return [...searched(folder || "/", { ...EVERY_FILE, finds, skips }, false)].map(({ absolute }) => absolute);
 }
 
-function fitsSegment(segment: string, name: string, asWindows: boolean): boolean {
+export function fitsSegment(segment: string, name: string, asWindows: boolean): boolean {
   if (!asWindows && name.startsWith(".") && !segment.startsWith(".")) return false;
   const [, operator, choices = ""] = /^([!@+])\((.*)\)$/.exec(segment) ?? [];
   if (!operator) return fitsWildcard(segment, name, asWindows);

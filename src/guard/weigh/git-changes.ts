@@ -113,7 +113,7 @@ async function cleaned(
 ): Promise<string[]> {
   // The dry run cannot list the copies that are yet to be made, and those go too unless they are added first.
   if (repository.preparations.length === 0) {
-    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) scene.loseCopiesIn(resolvePath(cwd, place) ?? cwd);
+    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) scene.copies.forgetIn(resolvePath(cwd, place) ?? cwd);
   }
   const paths = repository
     .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)

@@ -1,4 +1,4 @@
-import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { type Command, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
 import { LIMITS } from "../../shell/limits.ts";
 import { readOptions } from "../../shell/options.ts";
@@ -31,7 +31,7 @@ export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: 
   if (inLoop?.text !== word.text || command.place !== "local" || scene.isOutOfTime) return undefined;
   // The pattern `*.zip` without its ending matches far more than its files without theirs.
   const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
-  const isVague = isCutFromPattern || !listedValues(word, scene, depth);
+  const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, scene, depth);
   if (!isVague && !inLoop.maySkip) return undefined;
   const items = (listedValues(inLoop.items, scene, depth) ?? []).flatMap((each) =>
     each.glob ? matched(each, { ...command, cwd: inLoop.cwd }) : each.text,
@@ -43,9 +43,14 @@ export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: 
   for (const item of items) {
     const found = scene.isOutOfTime ? undefined : inLoop.valuesFor(item);
     if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
-    values.push(found);
+    values.push(command.cwd === undefined ? found.map(withFolder) : found);
   }
   return values.some((found) => isVague || found.length === 0) ? values.flat() : undefined;
+}
+
+/** After `cd "$item"`, only the trial knows where a path leads. */
+function withFolder(word: PlacedWord): Word {
+  return { ...word, text: (word.text && resolvePath(word.cwd, word.text)) ?? word.text };
 }
 
 function listedValues(word: Word, scene: Scene, depth: number): Word[] | undefined {

@@ -53,7 +53,7 @@ export async function worthKeeping(files: readonly Unsaved[], repository: Reposi
   const lost: string[] = [];
   for (const file of files) {
     const relative = file.path.slice(repository.root.length + 1);
-    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || scene.isCopied(file.path)) continue;
+    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || scene.copies.hold(file.path)) continue;
     if (isOutput(file, relative) || (file.state === "ignored" && isRebuilt(file.path, file.isFolder))) continue;
     const reason = REASONS[file.state];
     if (file.isNew) lost.push(...(await othersFiles(file.path, reason, scene)));
@@ -105,7 +105,7 @@ function isInAny(path: string, folders: ReadonlySet<string>, root: string): bool
 
 /** A clone that is clean and pushed can be fetched again. A worktree's or submodule's commits live elsewhere. */
 export async function repositoryLosses(root: string, scene: Scene): Promise<string[]> {
-  if (scene.isCopied(root)) return [];
+  if (scene.copies.hold(root)) return [];
   const repository = scene.repository(root);
   const files = repository.unsaved({ cwd: root, pathspecs: [] }, true);
   if (!files) return [`${scene.shown(root)} (a repository that git cannot read)`];
@@ -134,7 +134,7 @@ async function othersFiles(path: string, reason: string, scene: Scene): Promise<
   for (const { absolute, name, isFolder: isRepository } of filesIn(path)) {
     if (lost.length >= MOST_SHOWN) break;
     if (isRepository) lost.push(...(await repositoryLosses(absolute, scene)));
-    else if (isThrowawayFile(name) || scene.isCopied(absolute) || !hasContent(absolute)) continue;
+    else if (isThrowawayFile(name) || scene.copies.hold(absolute) || !hasContent(absolute)) continue;
     else if (!(await scene.session.created(absolute))) lost.push(`${scene.shown(absolute)} (${reason})`);
   }
   return lost;

@@ -1,4 +1,4 @@
-import type { Command } from "../../shell/command.ts";
+import { type Command, meets } from "../../shell/command.ts";
 import { repositoryRoot } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
 import type { Overwrite } from "../effect.ts";
@@ -14,7 +14,7 @@ export async function weighOverwrite(
   command: Command,
   scene: Scene,
 ): Promise<Objection[]> {
-  if (printsNothing && scene.writtenTo.has(target)) return [];
+  if (printsNothing && scene.writers.get(target)?.some((writer) => meets(command, writer.command.condition))) return [];
   const files: string[] = [];
   for (const word of possibleWords(target, command, scene) ?? []) {
     const path = pathOf(word, command);

@@ -4,6 +4,7 @@ import { resolvePath, tidyPath } from "../../shell/paths.ts";
 import { homeDirectory, realPath, temporaryDirectory } from "../../system/paths.ts";
 import type { Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
+import { Copies } from "./copies.ts";
 import { Repository } from "./repository.ts";
 import { SessionWork } from "./session-work.ts";
 
@@ -22,14 +23,13 @@ export class Scene {
   readonly home: string | undefined;
   readonly session: SessionWork;
   readonly deadline: number = performance.now() + TIME_BUDGET_MS;
-  /** What earlier commands copy or move. */
-  copies: { readonly from: string; readonly to: string; readonly moves: boolean }[] = [];
+  readonly copies: Copies = new Copies(this);
   /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
   readonly touched: Set<string> = new Set();
   /** An earlier command clones or starts a repository. */
   makesRepository: boolean = false;
-  /** The targets that get content. The commands of a group share the one word after its `>`. */
-  readonly writtenTo: ReadonlySet<Word>;
+  /** The commands that give each target content. Those of a group share the one word after its `>`. */
+  readonly writers: ReadonlyMap<Word, readonly { command: Command }[]>;
   /** The innermost first. */
   readonly #temporaryFolders: readonly string[];
   readonly #repositories = new Map<string, Repository>();
@@ -45,9 +45,10 @@ export class Scene {
       .map(resolved)
       .filter((folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot)
       .sort((a, b) => b.length - a.length);
-    this.writtenTo = new Set(
-      steps.flatMap(({ effects }) => effects.flatMap((effect) => (effect.kind === "write" ? [effect.target] : []))),
+    const writes = steps.flatMap(({ command, effects }) =>
+      effects.flatMap((effect) => (effect.kind === "write" ? [{ command, target: effect.target }] : [])),
     );
+    this.writers = Map.groupBy(writes, ({ target }) => target);
     this.session = new SessionWork(context.journal);
   }
 
@@ -66,19 +67,8 @@ export class Scene {
     return performance.now() > this.deadline;
   }
 
-  isCopied(path: string): boolean {
-    return this.copies.some(({ from }) => isAtOrBelow(path, from));
-  }
-
-  /** Forgets the copies at or in a path that is deleted, and returns where the things moved there are now. */
-  loseCopiesIn(path: string): string[] {
-    const lost = this.copies.filter(({ to }) => isAtOrBelow(to, path));
-    this.copies = this.copies.filter((copy) => !lost.includes(copy));
-    return lost.filter(({ moves }) => moves).map(({ from }) => from);
-  }
-
   forgetSavedWork(): void {
-    this.copies = [];
+    this.copies.forget();
     for (const repository of this.#repositories.values()) repository.preparations = [];
   }
 

@@ -1,17 +1,15 @@
 import type { RuleContext } from "../../project/rule.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
-import { parentPath, resolvePath } from "../../shell/paths.ts";
-import { isFolder } from "../../system/files.ts";
-import { type Copy, type Deletion, type Effect, mayLoseWork, type Step } from "../effect.ts";
+import { resolvePath } from "../../shell/paths.ts";
+import { type Deletion, type Effect, mayLoseWork, type Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { weighDeletions } from "./deletions.ts";
-import { matchPaths } from "./disk.ts";
 import { weighEnvFile } from "./env-files.ts";
 import { weighGit } from "./git-changes.ts";
-import { possibleWords, valuesInLoop } from "./listings.ts";
+import { possibleWords } from "./listings.ts";
 import { weighOverwrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
-import { isAtOrBelow, pathOf, resolved, Scene, TOO_SLOW } from "./scene.ts";
+import { resolved, Scene, TOO_SLOW } from "./scene.ts";
 
 export interface Weighing {
   /** For each step, in order. */
@@ -20,9 +18,6 @@ export interface Weighing {
   readonly touched: readonly string[];
 }
 
-/** Each file that is deleted later is compared with each copy. */
-const MOST_COPIES_OF_A_PATTERN = 200;
-const MAKES_FOLDER = /^(mkdir|md|mktemp|new-item)$/;
 const MAKES_REPOSITORY = /^(git (clone|init)|(gh|glab) repo clone|cargo (new|init)|(npm|pnpm|yarn|bun) create|create-)/;
 
 /** Weighs each command's effects against the disk and git, in the order in which they would happen. */
@@ -57,6 +52,7 @@ function hasUnknownTarget(effect: Effect, command: Command, scene: Scene): boole
 async function weighStep({ command, effects }: Step, scene: Scene): Promise<Objection[]> {
   // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
   if (command.afterFailure && effects.length > 0) scene.forgetSavedWork();
+  scene.copies.arriveAt(command);
   if (effects.some((effect) => hasUnknownTarget(effect, command, scene))) scene.touchProject(command);
   const deletions = effects.filter((effect): effect is Deletion => effect.kind === "delete");
   const objections = await weighDeletions(deletions, command, scene);
@@ -75,34 +71,9 @@ async function weighEffect(effect: Effect, command: Command, scene: Scene): Prom
     case "overwrite":
       return weighOverwrite(effect, command, scene);
     case "copy":
-      noteCopy(effect, command, scene);
+      scene.copies.note(effect, command);
       return [];
     default:
       return weighGit(effect, command, scene);
   }
-}
-
-function noteCopy({ target, to, moves, recursive }: Copy, command: Command, scene: Scene): void {
-  const destination = to.assumedEmpty && !moves ? undefined : pathOf(to, command);
-  if (!destination || command.place !== "local" || command.afterFailure || scene.isOutOfTime) return;
-  const place = resolved(destination);
-  const sources = (valuesInLoop(target, command, scene) ?? [target]).flatMap((word) => {
-    const path = pathOf(word, command);
-    return path === undefined ? [] : word.glob ? matchPaths(path, command.dialect !== "bash") : [path];
-  });
-  if (target.glob && target.inLoop?.metDoubt()) return;
-  // Without a folder to take them, the command fails, or each file replaces the one before.
-  const needsFolder = sources.length > 1 || (to.text.endsWith("/") && !sources.some(isFolder));
-  if (needsFolder && !to.glob && !mayBeFolder(place, scene)) return;
-  for (const from of sources.slice(0, MOST_COPIES_OF_A_PATTERN).map(resolved)) {
-    if (parentPath(from) !== place && (recursive || !isFolder(from))) scene.copies.push({ from, to: place, moves });
-  }
-}
-
-function mayBeFolder(path: string, { steps, copies }: Scene): boolean {
-  return (
-    isFolder(path) ||
-    steps.some(({ command }) => MAKES_FOLDER.test(command.program)) ||
-    copies.some(({ from, to }) => isAtOrBelow(path, to) && isFolder(from))
-  );
 }

@@ -109,10 +109,16 @@ function willExist(folder: string, context: Context): boolean {
     );
 }
 
-function readInto(command: Command, shell: Shell): void {
+/** The variables that `read` or `mapfile` fills. */
+export function namesRead(command: Command): string[] {
   const options = readOptions(command.args, { valued: command.program === "read" ? "-a -d -n -N -p -t -u" : "-d -n" });
   const names = texts([...options.operands, ...options.values("-a")]);
-  for (const name of names.length > 0 ? names : ["REPLY"]) {
+  return names.length > 0 ? names : ["REPLY"];
+}
+
+function readInto(command: Command, shell: Shell): void {
+  const names = namesRead(command);
+  for (const name of names) {
     shell.variables.set(name, [unknownWord(names.length > 1 ? undefined : inputSource(command))]);
   }
 }

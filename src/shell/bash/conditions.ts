@@ -1,21 +1,31 @@
-import type { TestExpression, Word as WordNode } from "unbash";
+import type { SyntaxNode, TestExpression, Word as WordNode } from "unbash";
 import { linkStatOf, statOf } from "../../system/files.ts";
 import { type Answer, allOf, anyOf, opposite } from "../answer.ts";
 import { changesUpTo } from "../changes.ts";
-import type { Command, Word } from "../command.ts";
+import { type Command, type Condition, texts, type Word } from "../command.ts";
 import { expressionTest } from "../expression.ts";
 import { resolvePath } from "../paths.ts";
 import { escapeWildcards, fitsWildcard } from "../wildcard.ts";
 import { expandUnsplit, expandWord } from "./expand.ts";
 import type { Context } from "./shell.ts";
 
+/** For the test that has just been read. */
+export function conditionOf(test: SyntaxNode | undefined, { commands, condition: outer }: Context): Condition {
+  const operator =
+    test?.type === "TestCommand" && test.expression.type === "TestUnary"
+      ? test.expression.operator
+      : test?.type === "Command" && /^(\[|test)$/.test(test.name?.value ?? "") && test.args[0]?.text;
+  const [path, ...others] = texts(commands.at(-1)?.args ?? []).filter((word) => word !== operator && word !== "]");
+  return /^-[defs]$/.test(operator || "") && others.length === 0 ? { presenceOf: path, outer } : { outer };
+}
+
 /** For `[ … ]` and `test` with one comparison, or one question about a file. */
-export function answerToTest(command: Command): Answer {
+export function answerToTest(command: Command, context: Context): Answer {
   const words = (command.program === "[" ? command.args.slice(0, -1) : command.args).map(knownText);
   const isNegated = words[0] === "!";
   const [first, second, third, ...rest] = isNegated ? words.slice(1) : words;
   if (words.includes(undefined) || first === undefined || second === undefined || rest.length > 0) return undefined;
-  const answer = third === undefined ? askAbout(second, first, command) : compared(second, first === third);
+  const answer = third === undefined ? askAbout(second, first, context) : compared(second, first === third);
   return isNegated ? opposite(answer) : answer;
 }
 
@@ -34,8 +44,7 @@ export function answerToExpression(node: TestExpression, context: Context): Answ
     }
     case "TestUnary": {
       const text = knownText(expandUnsplit(node.operand, context));
-      const site = { cwd: context.shell.cwd, place: context.place, previous: context.commands.at(-1) };
-      return text === undefined ? undefined : askAbout(text, node.operator, site);
+      return text === undefined ? undefined : askAbout(text, node.operator, context);
     }
     case "TestBinary":
       return node.operator === "=~"
@@ -69,14 +78,12 @@ function compared(operator: string, isSame: Answer): Answer {
   return operator === "=" || operator === "==" ? isSame : undefined;
 }
 
-function askAbout(
-  text: string,
-  operator: string,
-  { cwd, place, previous }: Pick<Command, "cwd" | "place" | "previous">,
-): Answer {
+function askAbout(text: string, operator: string, { shell, place, commands, trial }: Context): Answer {
   if (operator === "-z" || operator === "-n") return (text === "") === (operator === "-z");
-  const path = place === "local" ? resolvePath(cwd, text) : undefined;
-  if (path === undefined || changesUpTo(previous)(path)) return undefined;
+  const path = place === "local" ? resolvePath(shell.cwd, text) : undefined;
+  // Whatever ran before, a loop's own item is still a file or a folder, or else is gone and cannot be lost.
+  const isSettled = text === trial?.item && operator !== "-s";
+  if (path === undefined || changesUpTo(commands.at(-1), () => isSettled)(path)) return undefined;
   const stats = /^-[Lh]$/.test(operator) ? linkStatOf(path) : statOf(path);
   // What is missing now may be made by any program that runs first.
   if (!stats) return undefined;

@@ -1,10 +1,10 @@
 import type { AndOr, Case, CompoundList, If, PipelineNode, Word as WordNode } from "unbash";
 import { type Answer, anyOf, opposite } from "../answer.ts";
-import { unknownWord, type Word } from "../command.ts";
+import { type PlacedWord, unknownWord, type Word } from "../command.ts";
 import { PastLimit } from "../limits.ts";
 import { copyOfVariables } from "./branches.ts";
 import { answerToExpression, answerToTest, fitsPattern } from "./conditions.ts";
-import { type Context, inSubshell, type Shell } from "./shell.ts";
+import { type Context, inSubshell, type Shell, type Trial } from "./shell.ts";
 import { readNode } from "./walk.ts";
 
 type Node = PipelineNode | AndOr | CompoundList;
@@ -14,46 +14,44 @@ type Outcome = Answer | "leaves";
  * A loop's body is read once for a pattern or a listing, with every branch taken. Whoever later learns the items can
  * ask about one: the body is then tried with it, and follows the tests that can be answered.
  */
-export function inLoopOver(name: string, body: CompoundList, context: Context): Context {
-  const items = context.shell.variables.get(name)?.[0];
+export function inLoopOver(names: readonly string[], items: Word, body: CompoundList, context: Context): Context {
   // With dotglob, a pattern has more items than the guard lists.
-  if (!items || context.tried || context.shell.options.has("dotglob")) return context;
+  if (context.trial || context.shell.options.has("dotglob")) return context;
   const start = inSubshell(context, false);
   const earlier = context.commands.slice(-1);
   const maySkip = body.commands.some(({ command }) => command.type !== "Command");
-  const trials = new Map<string, Context["tried"]>();
-  let hasDoubt = false;
-  const onDoubt = (): void => {
-    hasDoubt = true;
-  };
-  const metDoubt = (): boolean => hasDoubt;
-  const tryWith = (item: string): Context["tried"] => {
+  const trials = new Map<string, Trial | undefined>();
+  const metDoubt = (): boolean => [...trials.values()].some((trial) => trial?.metDoubt);
+  const tryWith = (item: string): Trial | undefined => {
     try {
-      const trial = {
-        ...inSubshell(start, false),
-        commands: [...earlier],
-        tieToLoop: undefined,
-        tried: new Map(),
-        onDoubt,
-      };
-      forgetUnsteady(trial.shell, context.shell.variables);
-      trial.shell.variables.set(name, [{ text: item }]);
-      follow(body, trial);
-      return trial.tried;
+      const trial: Trial = { item, words: new Map(), metDoubt: false };
+      const round = { ...inSubshell(start, false), commands: [...earlier], tieToLoop: undefined, trial };
+      forgetUnsteady(round.shell, context.shell.variables);
+      assignFields(names, item, round.shell);
+      follow(body, round);
+      return trial;
     } catch (error) {
       if (error instanceof PastLimit) return undefined;
       throw error;
     }
   };
   const tieToLoop = (word: Word, node: WordNode): Word => {
-    const valuesFor = (item: string): Word[] | undefined => {
-      const tried = trials.get(item) ?? tryWith(item);
-      trials.set(item, tried);
-      return tried && (tried.get(node) ?? []);
+    const valuesFor = (item: string): PlacedWord[] | undefined => {
+      const trial = trials.get(item) ?? tryWith(item);
+      trials.set(item, trial);
+      return trial && (trial.words.get(node) ?? []);
     };
     return { ...word, inLoop: { text: word.text, items, cwd: start.shell.cwd, maySkip, valuesFor, metDoubt } };
   };
   return { ...context, tieToLoop };
+}
+
+/** As `read` does: a word for each name, and the rest of the line for the last. */
+function assignFields(names: readonly string[], line: string, { variables }: Shell): void {
+  const fields = names.length > 1 ? line.split(/\s+/) : [line];
+  for (const [index, name] of names.entries()) {
+    variables.set(name, [{ text: fields.slice(index, name === names.at(-1) ? undefined : index + 1).join(" ") }]);
+  }
 }
 
 /** A variable that has another value elsewhere decides nothing. */
@@ -68,7 +66,7 @@ function forgetUnsteady({ variables, otherValues }: Shell, elsewhere: Shell["var
 function perhaps(read: () => unknown, context: Context): undefined {
   const before = copyOfVariables(context);
   const { cwd } = context.shell;
-  context.onDoubt?.();
+  if (context.trial) context.trial.metDoubt = true;
   read();
   if (context.shell.cwd !== cwd) context.shell.cwd = undefined;
   forgetUnsteady(context.shell, before);
@@ -109,7 +107,7 @@ function follow(node: Node, context: Context): Outcome {
       // Outside a function, `return` only fails.
       if (/^(continue|break|exit)$/.test(name) || (name === "return" && context.calling.length > 0)) return "leaves";
       const test = name === "[" || name === "test" ? context.commands.at(-1) : undefined;
-      return test && answerToTest(test);
+      return test && answerToTest(test, context);
     }
   }
   return perhaps(() => readNode(node, context), context);

@@ -1,6 +1,8 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
 import { unknownWord } from "../command.ts";
+import { inputSource } from "../printed.ts";
 import { readOptional } from "./branches.ts";
+import { namesRead } from "./builtins.ts";
 import { expandWord, readEmbedded } from "./expand.ts";
 import { inLoopOver } from "./loop-items.ts";
 import { type Context, MASKED } from "./shell.ts";
@@ -12,8 +14,9 @@ const LONGEST_COUNT = 8;
 export function readWhile({ clause, body }: While, context: Context): void {
   readStatements(clause.commands, { ...context, status: MASKED }, true);
   const last = context.commands.at(-1);
-  const name = last?.program === "read" ? last.args.at(-1)?.text : undefined;
-  const round = inLoop(name ? inLoopOver(name, body, context) : context);
+  const names = last?.program === "read" ? namesRead(last) : [];
+  const isFollowed = last && (names.length === 1 || (names.length > 1 && last.env?.IFS === undefined));
+  const round = inLoop(isFollowed ? inLoopOver(names, unknownWord(inputSource(last)), body, context) : context);
   readOptional(() => readNode(body, round), context);
 }
 
@@ -34,7 +37,7 @@ export function readFor(node: For | Select, context: Context): void {
   for (const value of values.length > 0 ? values : [unknownWord()]) {
     context.budget.spend("words", 1);
     shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
-    const round = inLoopOver(node.name.value, node.body, context);
+    const round = inLoopOver([node.name.value], value, node.body, context);
     if (value.glob || value.unresolved) readOptional(() => readNode(node.body, inLoop(round)), context);
     else readNode(node.body, value === values.at(-1) ? round : inLoop(round));
   }

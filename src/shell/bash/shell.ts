@@ -1,5 +1,14 @@
 import type { Function as FunctionNode, Word as WordNode } from "unbash";
-import { type Command, literal, type Redirect, type Surroundings, unknownWord, type Word } from "../command.ts";
+import {
+  type Command,
+  type Condition,
+  literal,
+  type PlacedWord,
+  type Redirect,
+  type Surroundings,
+  unknownWord,
+  type Word,
+} from "../command.ts";
 import type { Budget } from "../limits.ts";
 
 /** What a shell remembers from one command to the next. A subshell works on a copy. */
@@ -39,16 +48,22 @@ export interface Context {
   readonly redirects: readonly Redirect[];
   readonly background: boolean;
   readonly afterFailure: boolean;
-  readonly mayBeSkipped?: boolean;
   readonly inBranch?: boolean;
+  readonly condition?: Condition;
   /** Ties a word to the innermost loop over items. */
   readonly tieToLoop?: (word: Word, node: WordNode) => Word;
-  /** Collects what words come to while a loop's body is tried with one item. */
-  readonly tried?: Map<WordNode, Word[]>;
-  /** Called when such a trial meets something that may or may not run. */
-  readonly onDoubt?: () => void;
+  readonly trial?: Trial;
   /** In a function, the values that its `local` variables hide. */
   readonly hidden?: Map<string, readonly Word[] | undefined>;
+}
+
+/** A loop's body being tried with one item. */
+export interface Trial {
+  readonly item: string;
+  /** What each word of the source has come to. */
+  readonly words: Map<WordNode, PlacedWord[]>;
+  /** It has met something that may or may not run. */
+  metDoubt: boolean;
 }
 
 /** The routes by which a failure here can become the failure of the whole text. */

@@ -25,15 +25,15 @@ export function readSimpleCommand(node: CommandNode, outer: Context): void {
   }
   const env = Object.fromEntries(assignments.map((part) => [part.name, assignedValue(part, expanding)[0]?.text ?? ""]));
   const name = words[0]?.text ?? "";
-  if (context.shell.functions.has(name)) callFunction(name, words, context);
+  if (context.shell.functions.has(name)) callFunction(name, words, env, context);
   else if (name === "eval") evaluate(words, context);
   else applyBuiltin(addCommand(name === "builtin" ? words.slice(1) : words, context, env), context);
 }
 
 function argumentWords(node: WordNode, context: Context): Word[] {
-  const { tried, tieToLoop } = context;
+  const { trial, tieToLoop, shell } = context;
   const words = expandWord(node, context);
-  tried?.set(node, [...(tried.get(node) ?? []), ...words]);
+  trial?.words.set(node, [...(trial.words.get(node) ?? []), ...words.map((word) => ({ ...word, cwd: shell.cwd }))]);
   return tieToLoop && words.length === 1 ? words.map((word) => tieToLoop(word, node)) : words;
 }
 
@@ -59,8 +59,8 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     redirects: context.redirects,
     ...context.stdin,
     previous: context.commands.at(-1),
-    mayBeSkipped: context.mayBeSkipped,
     inBranch: context.inBranch,
+    condition: context.condition,
     wrappers: [],
     place: context.place,
     decidesStatus: decidesStatus(context),
@@ -129,7 +129,7 @@ function declared(node: Assignment, context: Context): Word {
   return literal(`${node.name}=${texts(assign(node, context)).join(" ")}`);
 }
 
-function callFunction(name: string, words: readonly Word[], context: Context): void {
+function callFunction(name: string, words: readonly Word[], env: Record<string, string>, context: Context): void {
   const { shell, commands } = context;
   const body = shell.functions.get(name);
   if (!body || context.calling.includes(name)) {
@@ -140,7 +140,8 @@ function callFunction(name: string, words: readonly Word[], context: Context): v
   }
   const { positional } = shell;
   shell.positional = words.slice(1);
-  const hidden: Context["hidden"] = new Map();
+  const hidden = new Map(Object.keys(env).map((each) => [each, shell.variables.get(each)]));
+  for (const [each, text] of Object.entries(env)) shell.variables.set(each, [joinUnsplit([{ role: "quoted", text }])]);
   readNode(body, { ...context, calling: [...context.calling, name], hidden });
   shell.positional = positional;
   for (const [local, value] of hidden) {

@@ -16,7 +16,8 @@ import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
 import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
-import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";
+import { conditionOf } from "./conditions.ts";
+import { endsInFailure, leaves, leavesRound, mayFail, statusIsKept } from "./exits.ts";
 import { expandUnsplit, readEmbedded } from "./expand.ts";
 import { readArithmeticFor, readFor, readWhile } from "./loops.ts";
 import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
@@ -139,7 +140,7 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
 function readAndOr({ commands, operators }: AndOr, context: Context): void {
   const { shell, status } = context;
   const outcomes: Shell["variables"][] = [];
-  let { inBranch } = context;
+  let { inBranch, condition } = context;
   for (const [index, node] of commands.entries()) {
     const afterFailure = operators[index - 1] === "||";
     if (afterFailure) {
@@ -154,10 +155,11 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
       ...context,
       status: { ...status, passedOn, errexitApplies },
       afterFailure: context.afterFailure || afterFailure,
-      mayBeSkipped: context.mayBeSkipped || index === commands.length - 1,
       inBranch,
+      condition,
     });
     inBranch ||= !passedOn && operators[index] === "&&" && IS_A_TEST.test(context.commands.at(-1)?.program ?? "");
+    if (operators[index] === "||" || mayFail(node, rescue)) condition = conditionOf(node, { ...context, condition });
     outcomes.push(copyOfVariables(context));
   }
   if (!commands.some(leaves)) joinBranches(outcomes, context);
@@ -183,9 +185,9 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
 }
 
 /** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
-function readBranch(body: CompoundList, context: Context): Shell["variables"][] {
+function readBranch(body: CompoundList, context: Context, test?: SyntaxNode): Shell["variables"][] {
   const before = copyOfVariables(context);
-  readNode(body, { ...context, mayBeSkipped: true, inBranch: true });
+  readNode(body, { ...context, inBranch: true, condition: conditionOf(test, context) });
   const after = context.shell.variables;
   context.shell.variables = before;
   return leaves(body) && !leavesRound(body) ? [] : [after];
@@ -203,7 +205,7 @@ function readIf(node: If, context: Context): void {
       isNegated && statement.command === last ? { ...statement, command: { ...last, prefixes: [] } } : statement,
     );
     readStatements(statements, { ...context, status: { ...MASKED, passedOn } }, true);
-    outcomes.push(...readBranch(then, context));
+    outcomes.push(...readBranch(then, context, last));
   }
   if (node.else) outcomes.push(...readBranch(node.else, context));
   else outcomes.unshift(context.shell.variables);
