@@ -1,57 +1,83 @@
 import { type Command, texts, UNKNOWN } from "../../shell/command.ts";
-import { linkStatOf } from "../../system/files.ts";
+import { expressionTest } from "../../shell/expression.ts";
+import { parentPath } from "../../shell/paths.ts";
+import { folderEntries, isFolder, linkStatOf } from "../../system/files.ts";
 import type { Entry } from "../effect.ts";
 import { ANY, all, either, folders, named, not, type Test } from "./entry-tests.ts";
 
 const MOST_WORDS = 500;
+/** A comparison that cannot be followed may let any entry through, whether or not it is negated. */
 const UNANSWERED: Test = { ...ANY, selective: true };
 
-/** The lines of a program's output that a filtering cmdlet lets through. Undefined if that cannot be followed. */
+/** The lines of a program's output that a filtering cmdlet may let through. Undefined for any other command. */
 export function linesPassing(lines: readonly string[], { program, args }: Command): string[] | undefined {
+  if (program !== "where-object" && program !== "select-string") return undefined;
   const words = texts(args);
   const operator = words.some((word) => /^-n/i.test(word)) ? "-notmatch" : "-match";
   const pattern = words.find((word) => !word.startsWith("-")) ?? UNKNOWN;
-  const comparison = program === "select-string" ? ["_", operator, pattern] : words;
-  // A line is tested as a file of that name, but its length is not the file's.
-  const isFollowed = /^(?:where-object|select-string)$/.test(program) && !words.some((word) => /^length$/i.test(word));
-  const test = isFollowed ? whereTest(comparison) : undefined;
-  return (
-    test && lines.filter((line) => test.passes({ name: line.trim(), relative: line, absolute: line, isFolder: false }))
+  const test = whereTest(program === "select-string" ? ["_", operator, pattern] : words, "name");
+  return lines.filter((line) => test.passes({ name: line.trim(), relative: line, absolute: line, isFolder: false }));
+}
+
+/** The test that Where-Object's words spell. If the items are only texts, `asText` names the property that they hold. */
+export function whereTest(words: readonly string[], asText?: "name" | "fullname"): Test {
+  if (words.length > MOST_WORDS) return UNANSWERED;
+  const followed = words
+    .filter((word) => !/^-(?:property|value)$/i.test(word))
+    .map((word) => (asText && /^length$/i.test(word) ? UNKNOWN : word));
+  // As a text, a file is its name in Windows PowerShell, and its whole path in pwsh.
+  const spellings = asText ? [asText] : ["name", "fullname"];
+  return either(
+    spellings.map((spelling) =>
+      takeLogic(
+        followed.map((word) => (word === "_" ? spelling : word)),
+        false,
+      ),
+    ),
   );
 }
 
-/** The test that Where-Object's words spell. Undefined if any part of it cannot be followed. */
-export function whereTest(words: readonly string[]): Test | undefined {
-  return words.length > MOST_WORDS ? undefined : takeLogic([...words], false);
-}
-
 /** `-and` and `-or` bind equally, from the left. A negation is handed down to the comparisons. */
-function takeLogic(words: string[], negated: boolean): Test | undefined {
+function takeLogic(words: string[], negated: boolean): Test {
   let test = takeOperand(words, negated);
-  for (let operator = words.shift(); test && operator && operator !== ")"; operator = words.shift()) {
+  for (let operator = words.shift(); operator && operator !== ")"; operator = words.shift()) {
     const next = takeOperand(words, negated);
-    test = next && ((operator === "-and") !== negated ? all([test, next]) : either([test, next]));
+    test = (operator === "-and") !== negated ? all([test, next]) : either([test, next]);
   }
   return test;
 }
 
-function takeOperand(words: string[], negated: boolean): Test | undefined {
+function takeOperand(words: string[], negated: boolean): Test {
   if (words[0] === "(" || words[0] === "-not") {
     return words.shift() === "(" ? takeLogic(words, negated) : takeOperand(words, !negated);
   }
   const end = words.findIndex((word) => /^(?:-and|-or|\))$/.test(word));
   const comparison = words.splice(0, end < 0 ? words.length : end);
-  // A test that spares some entries leaves the rest to be deleted, even if it cannot be told which they are.
-  // A bare call is left out: `-not (Get-ChildItem $_)` is how scripts pick empty folders.
-  const spares = comparison.join() !== UNKNOWN && negated !== /^-[ci]?n/i.test(comparison[1] ?? "");
-  return comparisonTest(comparison, negated) ?? (spares ? UNANSWERED : undefined);
+  return (!comparison.join().includes(UNKNOWN) && comparisonTest(comparison, negated)) || UNANSWERED;
 }
 
-const PROPERTIES: ReadonlyMap<string, (entry: Entry) => string> = new Map([
-  ["_", ({ name }: Entry): string => name],
+const TEXTS: ReadonlyMap<string, (entry: Entry) => string> = new Map([
   ["name", ({ name }: Entry): string => name],
-  ["fullname", ({ absolute }: Entry): string => absolute],
+  ["basename", ({ name, isFolder }: Entry): string => (isFolder ? name : name.replace(/\.[^.]*$/, ""))],
   ["extension", ({ name }: Entry): string => /\.[^.]*$/.exec(name)?.[0] ?? ""],
+  ["fullname", ({ absolute }: Entry): string => absolute],
+  ["linktype", ({ absolute }: Entry): string => (linkStatOf(absolute)?.isSymbolicLink() ? "SymbolicLink" : "")],
+  ["parent.name", ({ absolute }: Entry): string => absolute.split("/").at(-2) ?? ""],
+  ["directoryname", ({ absolute }: Entry): string => parentPath(absolute)],
+]);
+
+const AMOUNTS: ReadonlyMap<string, (path: string) => number | undefined> = new Map([
+  // A folder has no size, and PowerShell gives any single object the length 1.
+  ["length", (path: string): number | undefined => (isFolder(path) ? 1 : linkStatOf(path)?.size)],
+  ["lastwritetime", (path: string): number | undefined => linkStatOf(path)?.mtimeMs],
+  ["lastaccesstime", (path: string): number | undefined => linkStatOf(path)?.atimeMs],
+  ["creationtime", (path: string): number | undefined => linkStatOf(path)?.birthtimeMs],
+  ["getfilesysteminfos", (path: string): number | undefined => (isFolder(path) ? folderEntries(path).length : 1)],
+  ["getfiles", (path: string): number => folderEntries(path).filter((name) => !isFolder(`${path}/${name}`)).length],
+  [
+    "getdirectories",
+    (path: string): number => folderEntries(path).filter((name) => isFolder(`${path}/${name}`)).length,
+  ],
 ]);
 
 /** The signs of the difference with which a comparison holds. */
@@ -65,40 +91,37 @@ const SIGNS: ReadonlyMap<string, readonly number[]> = new Map([
 ]);
 
 function comparisonTest(words: readonly string[], negated: boolean): Test | undefined {
-  const [property = "", operator = ""] = words.map((word) => word.toLowerCase());
-  const values = words.slice(2);
+  const [property = "", operator, value = ""] = words.map((word) => word.toLowerCase());
   if (property === "psiscontainer") {
-    const holdsForFolders = /^false$/i.test(values[0] ?? "") === (operator === "-ne");
+    const holdsForFolders = /^(?:false|0)$/.test(value) === (operator === "-ne");
     return folders(holdsForFolders !== negated);
   }
-  if (/time(?:utc)?$/.test(property)) return ageTest(property, operator, values[0] ?? "", negated);
-  if (property === "length") return sizeTest(operator, values[0] ?? "", negated);
-  const part = PROPERTIES.get(property);
-  const [, opposite, comparison] = /^-[ci]?(not|n(?=e))?(eq?|like|in|match)$/.exec(operator) ?? [];
-  if (!part || !comparison || values.some((value) => value.includes(UNKNOWN))) return undefined;
-  const patterns = comparison === "match" ? wildcardsFor(values[0] ?? "") : values.flatMap((value) => value.split(","));
-  if (!patterns) return undefined;
-  const test = named(patterns, part, !operator.startsWith("-c"));
-  return negated === Boolean(opposite) ? test : not(test);
+  const measure = AMOUNTS.get(property.replace(/utc$/, ""));
+  // A bare number is true unless it is zero, and a bare text unless it is empty.
+  if (measure) return amountTest(measure, operator ?? "-ne", operator ? amountIn(words[2] ?? "") : 0, negated);
+  const part = TEXTS.get(property);
+  if (part && !operator) return comparisonTest([property, "-ne", ""], negated);
+  const [, letter, opposite, comparison] = /^-([ci]?)(not|n(?=e))?(eq?|like|in|match)$/.exec(operator ?? "") ?? [];
+  if (!part || !comparison) return undefined;
+  const wanted = negated === Boolean(opposite);
+  if (comparison === "match") return matchTest(part, words[2] ?? "", letter !== "c", wanted);
+  const test = named(
+    words.slice(2).flatMap((each) => each.split(",")),
+    part,
+    letter !== "c",
+  );
+  return wanted ? test : not(test);
 }
 
-/** With a date that is not known, every entry passes. */
-function ageTest(property: string, operator: string, value: string, negated: boolean): Test {
-  const field = property.startsWith("creation")
-    ? "birthtimeMs"
-    : property.startsWith("lastaccess")
-      ? "atimeMs"
-      : "mtimeMs";
-  return measureTest(field, operator, /^\d{4}-/.test(value) ? Date.parse(value) : Number.NaN, negated) ?? UNANSWERED;
+/** A date, or a number such as `10MB`. */
+function amountIn(text: string): number {
+  if (/^\d{4}-/.test(text)) return Date.parse(text);
+  const [, digits, unit = ""] = /^(\d+)([kmg]b)?$/.exec(text.toLowerCase()) ?? [];
+  return Number(digits) * 1024 ** ["", "kb", "mb", "gb"].indexOf(unit);
 }
 
-function sizeTest(operator: string, value: string, negated: boolean): Test | undefined {
-  const [, digits, unit = ""] = /^(\d+)([kmg]b)?$/.exec(value.toLowerCase()) ?? [];
-  return measureTest("size", operator, Number(digits) * 1024 ** ["", "kb", "mb", "gb"].indexOf(unit), negated);
-}
-
-function measureTest(
-  field: "size" | `${"birth" | "a" | "m"}timeMs`,
+function amountTest(
+  measure: (path: string) => number | undefined,
   operator: string,
   bound: number,
   negated: boolean,
@@ -108,18 +131,14 @@ function measureTest(
   return {
     selective: true,
     passes: ({ absolute }) => {
-      const stats = linkStatOf(absolute);
-      // A folder has no size, and PowerShell gives any single object the length 1.
-      const measure = field === "size" && stats?.isDirectory() ? 1 : stats?.[field];
-      return measure === undefined || signs.includes(Math.sign(measure - bound)) !== negated;
+      const amount = measure(absolute);
+      return amount === undefined || signs.includes(Math.sign(amount - bound)) !== negated;
     },
   };
 }
 
-/** Follows plain patterns such as `\.(log|tmp)$`. Running the text's own regular expression could take for ever. */
-function wildcardsFor(pattern: string): string[] | undefined {
-  const [, before = "", choices = pattern, after = ""] = /^([^()|]*)\(([^()]*)\)([^()|]*)$/.exec(pattern) ?? [];
-  const plain = choices.split("|").map((choice) => before + choice + after);
-  if (!plain.every((choice) => /^\^?(?:[\w -]|\\[.*\\])+\$?$/.test(choice))) return undefined;
-  return plain.map((choice) => `*${choice}*`.replace(/^\*\^|\$\*$/g, "").replace(/\\(.)/g, "[$1]"));
+/** Entries have forward slashes, where a pattern for Windows has backslashes. */
+function matchTest(part: (entry: Entry) => string, pattern: string, ignoreCase: boolean, wanted: boolean): Test {
+  const fits = expressionTest(pattern.replaceAll("\\\\", "\\/"), ignoreCase);
+  return { selective: wanted, passes: (entry) => fits(part(entry)) !== !wanted };
 }

@@ -2,7 +2,7 @@ import type { Command, Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
 import { departures, type Effect, type Program, writes } from "../effect.ts";
-import { transfer } from "./files.ts";
+import { copies, transfer } from "./files.ts";
 import { printsOldVersion } from "./redirects.ts";
 import { cmdletSearches, deletionsOf } from "./windows-listing.ts";
 
@@ -63,6 +63,11 @@ function copyOrMoveItem(command: Command): Effect[] {
   return effects.filter(({ kind }) => kind !== "copy" || !isFiltered(command));
 }
 
+function compressArchive(command: Command): Effect[] {
+  const [archive] = parameterValues(command, "destinationpath");
+  return archive ? copies(filePaths(command).map(withSlashes), withSlashes(archive), false) : [];
+}
+
 function isFiltered(command: Command): boolean {
   return ["filter", "include", "exclude"].some((name) => hasParameter(command, name));
 }
@@ -85,6 +90,7 @@ export const cmdletPrograms: readonly Program[] = [
   cmdlet(["set-content", "add-content", "out-file", "tee-object"], setContent),
   cmdlet(["new-item"], newItem),
   cmdlet(["copy-item", "move-item"], copyOrMoveItem),
+  cmdlet(["compress-archive"], compressArchive),
   cmdlet(["rename-item"], (command) => departures(filePaths(command))),
   {
     names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,

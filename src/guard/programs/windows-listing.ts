@@ -1,10 +1,10 @@
 import { type Command, lastSeparator, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { tidyPath } from "../../shell/paths.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
+import { withSlashes } from "../../shell/windows/session.ts";
 import { type Deletion, deletions, type Entry, type Search } from "../effect.ts";
 import { ANY, all, folders, named, not, type Test } from "./entry-tests.ts";
 import { whereTest } from "./where-object.ts";
-
-const KEEPS_EVERY_ITEM = /^sort-object|^select-object -exp\w* fullname$/i;
 
 function searchFor(tests: readonly Test[], maxDepth: number, seesHidden: boolean): Search {
   const { selective, passes } = all(tests);
@@ -53,21 +53,33 @@ export function cmdSearch(path: Word, kind: "files" | "folders" | "both", recurs
 
 /** What goes with a word: the path that it names, or what the listing behind it finds. */
 export function deletionsOf(target: Word, recursive: boolean): Deletion[] {
-  return deletionsOfListing(target, recursive) ?? deletions([target], recursive);
+  const listed = deletionsOfListing(target.outputOf, recursive) ?? [];
+  // "notes\$($_.Name)" puts a listed name back in its folder.
+  const meant = listed.filter((each) =>
+    [UNKNOWN, tidyPath(`${withSlashes(each.target).text}/${UNKNOWN}`)].includes(tidyPath(withSlashes(target).text)),
+  );
+  return meant.length > 0 ? meant : deletions([target], recursive);
 }
 
-/** Undefined if the word does not stand for a listing's output, or its filter cannot be followed. */
-function deletionsOfListing(word: Word, recursive: boolean): Deletion[] | undefined {
+/** Undefined if the pipeline does not begin with a listing, or has a stage that is not followed. */
+function deletionsOfListing(last: Command | undefined, recursive: boolean): Deletion[] | undefined {
   const tests: Test[] = [];
-  for (let stage = word.text === UNKNOWN ? word.outputOf : undefined; stage; stage = stage.pipedFrom) {
+  for (let stage = last; stage; stage = stage.pipedFrom) {
     if (stage.program === "get-childitem" || stage.program === "get-item")
       return cmdletSearches(stage, recursive, tests);
     if (stage.program === "dir") return deletionsOfDir(stage, recursive);
-    const test = stage.program === "where-object" ? whereTest(texts(stage.args)) : undefined;
-    if (test) tests.push(test);
-    else if (!KEEPS_EVERY_ITEM.test([stage.program, ...texts(stage.args)].join(" "))) return undefined;
+    if (stage.program === "where-object") tests.push(whereTest(texts(stage.args), textHandedOnBy(stage.pipedFrom)));
+    else if (stage.program !== "sort-object" && !textHandedOnBy(stage)) return undefined;
   }
   return undefined;
+}
+
+/** The property that a stage prints in place of the files themselves. */
+function textHandedOnBy(stage: Command | undefined): "name" | "fullname" | undefined {
+  if (stage?.program === "get-childitem") return hasParameter(stage, "name") ? "name" : undefined;
+  return stage?.program === "select-object" && /^-exp\w* fullname$/i.test(texts(stage.args).join(" "))
+    ? "fullname"
+    : undefined;
 }
 
 function deletionsOfDir({ args }: Command, recursive: boolean): Deletion[] {

@@ -1,6 +1,7 @@
-import { literal, unknownWord } from "../command.ts";
+import { UNKNOWN, unknownWord, type Word } from "../command.ts";
+import { withSlashes } from "../windows/session.ts";
 import { evaluate, run } from "./evaluate.ts";
-import { comparisonWords } from "./filters.ts";
+import { comparisonWords, negated } from "./filters.ts";
 import type { Scope } from "./scope.ts";
 import type { Branch, Node } from "./syntax.ts";
 import type { Value } from "./values.ts";
@@ -18,13 +19,16 @@ export function runBranches(branches: readonly Branch[], scope: Scope): Value {
   const beforeNarrowing = new Map<string, Value>();
   const inBranch = scope.position.inBranch || branches.some(({ test }) => test);
   for (const [index, { test, body, leaves }] of branches.entries()) {
-    if (test) runTest(test, scope);
+    const outer = scope.position.condition;
+    const presenceOf = test && runTest(test, scope);
+    // A lone block without a test is that of `try` or `finally`.
+    const condition = test || index > 0 ? { presenceOf, outer } : outer;
     const split = test && splitListing(test, scope);
     if (split && !beforeNarrowing.has(split.name)) beforeNarrowing.set(split.name, scope.get(split.name));
     const variables = scope.apart(() => {
       if (split) scope.set(split.name, split.passing);
       const read = index === branches.length - 1 ? run : evaluate;
-      outputs.push(scope.at({ inBranch }, () => scope.enclosing(() => read(body, scope))));
+      outputs.push(scope.at({ inBranch, condition }, () => scope.enclosing(() => read(body, scope))));
     });
     outcomes.push({ variables, leaves });
     if (split) scope.set(split.name, split.failing);
@@ -57,29 +61,29 @@ function isFilled(value: Value): boolean {
   return value.some(({ text }) => text !== "");
 }
 
-/** A script that tests a variable does not go on to use it empty. */
-function runTest(test: Node, scope: Scope): void {
-  evaluate(test, scope);
+/** Returns the path of a bare `Test-Path`. */
+function runTest(test: Node, scope: Scope): string | undefined {
+  const asked = evaluate(test, scope)[0]?.outputOf;
   const subject = subjectOf(test);
+  // A script that tests a variable does not go on to use it empty.
   if (subject.kind === "variable" && scope.get(subject.name)[0]?.text === "") scope.set(subject.name, [unknownWord()]);
+  const isBare = test.kind === "group" && test.body[0] === subject;
+  const path = isBare && asked?.program === "test-path" && asked.args.find(({ text }) => !text.startsWith("-"));
+  return path ? withSlashes(path).text : undefined;
 }
 
 /** `if ($file.Name -like …)` parts the listed files that `$file` stands for, as Where-Object would. */
 function splitListing(test: Node, scope: Scope): { name: string; passing: Value; failing: Value } | undefined {
-  const subject = subjectOf(test);
-  if (subject.kind !== "member" || subject.target.kind !== "variable" || subject.name === "count") return undefined;
-  const { name } = subject.target;
-  const listing = scope.get(name)[0]?.outputOf;
-  if (!listing) return undefined;
-  const words = comparisonWords(test, scope);
-  // `if (-not $files.Name)` only asks whether anything was listed.
-  if (words.every(({ text }) => /^(?:[()]|-not|name|fullname|exists)$/.test(text))) return undefined;
-  const filter = { ...listing, program: "where-object", pipedFrom: listing };
-  return {
-    name,
-    passing: [unknownWord({ ...filter, args: words })],
-    failing: [unknownWord({ ...filter, args: [literal("-not"), literal("("), ...words, literal(")")] })],
-  };
+  let subject = subjectOf(test);
+  if (subject.kind !== "member") return undefined;
+  while (subject.kind === "member") subject = subject.target;
+  const name = subject.kind === "variable" ? subject.name : "";
+  const [item] = scope.get(name);
+  if (!item?.isEach || !item.outputOf || item.text !== UNKNOWN) return undefined;
+  const words = comparisonWords(test, name.toLowerCase(), scope);
+  const filter = { ...item.outputOf, program: "where-object", pipedFrom: item.outputOf };
+  const through = (args: readonly Word[]): Value => [{ ...item, outputOf: { ...filter, args } }];
+  return { name, passing: through(words), failing: through(negated(words)) };
 }
 
 /** What a test is about: `$a` in `-not ($a -eq 1)` and in `[string]::IsNullOrEmpty($a)`. */

@@ -112,7 +112,7 @@ function bindCmdlet(
 
 function unboundWords(program: string, given: readonly Given[], scope: Scope): readonly Word[] {
   const test = given.find(({ value }) => value?.[0]?.block)?.value?.[0]?.block;
-  if (program === "where-object" && test) return comparisonWords(test, scope);
+  if (program === "where-object" && test) return comparisonWords(test, "_", scope);
   const words = plainWords(given, scope);
   return program === "cmd" ? cmdWords(words, scope) : words;
 }
@@ -125,7 +125,7 @@ function runBlockArguments(program: string, given: readonly Given[], feed: Feed 
   const listAt = given.findIndex(({ name }) => /^arg/i.test(name ?? ""));
   const args = listAt < 0 ? [] : (given[listAt + 1]?.value ?? []).map((item) => ({ value: [item] }));
   const runAll = (): Value => collect(blocks, scope.effort, (block) => runBlock(block, args, scope));
-  const runFor = (item: Item): Value => scope.with(new Map([["_", [item]]]), runAll);
+  const runFor = (item: Item): Value => scope.with(new Map([["_", [{ ...item, isEach: true }]]]), runAll);
   const position = { decidesStatus: false, place: remote ? "remote" : scope.position.place } as const;
   return scope.at(position, () => (feed ? collect(feed.items, scope.effort, runFor) : runAll()));
 }

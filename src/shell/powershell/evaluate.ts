@@ -96,7 +96,7 @@ function outputOf(node: Node, scope: Scope): Value {
       return [];
     case "foreach":
       return collect(evaluate(node.items, scope), effort, (item) => {
-        scope.set(node.variable, [item]);
+        scope.set(node.variable, [{ ...item, isEach: true }]);
         return scope.enclosing(() => evaluate(node.body, scope));
       });
     case "chain":

@@ -46,9 +46,17 @@ export function evaluateMember({ target, name, args }: Member, scope: Scope): Va
     const amount = Number(scope.toWord(values.flat()).text || Number.NaN);
     return [shiftedDate(owner, amount * (TIME_UNITS.get(name) ?? Number.NaN))];
   }
+  if (name === "substring" && values.length === 1)
+    return owner.map((item) => restOfLines(item, scope.toWord(values.flat())));
   if (name === "where") return [unknownWord()];
   if (!/^(?:delete|download\w+)$/.test(name)) return derivedFrom([...owner, ...values.flat()]);
   return collect(owner, scope.effort, (item) => recordCall(`.${name}`, [[item], ...values], scope));
+}
+
+/** On a program's output, `$_.Substring(3)` does what `cut -c4-` does. */
+function restOfLines({ outputOf }: Item, start: Item): Item {
+  const args = [literal(`-c${Number(start.text) + 1}-`)];
+  return unknownWord(outputOf && { ...outputOf, program: "cut", args, pipedFrom: outputOf });
 }
 
 /** Only a shift from now is known: `(Get-Date).AddDays(-7)`. */

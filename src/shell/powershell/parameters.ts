@@ -36,6 +36,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   "new-item": "path | name itemtype value | force",
   "copy-item": TRANSFER,
   "move-item": TRANSFER,
+  "compress-archive": "path destinationpath | literalpath compressionlevel | force update passthru",
   "rename-item": "path newname | literalpath | force passthru",
   "set-location": LOCATION,
   "push-location": LOCATION,

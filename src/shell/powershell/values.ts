@@ -5,6 +5,8 @@ import type { Block } from "./syntax.ts";
 /** One object in a pipeline or an array. */
 export interface Item extends Word {
   readonly block?: Block;
+  /** It stands for one of a listing's files at a time, as in a loop, and not for all of them at once. */
+  readonly isEach?: boolean;
   /** A hash table's entries, by lower-case key. */
   readonly table?: ReadonlyMap<string, Value>;
 }
@@ -20,6 +22,8 @@ export function asArray(items: Value): Value {
 
 /** An unknown value that still remembers which command its ingredients came from. */
 export function derivedFrom(ingredients: Value): Value {
+  // After `-replace '\.ts$', '.js'` a path names another file than the one that was listed.
+  if (ingredients.at(-1)?.text.startsWith(".")) return [unknownWord()];
   return [unknownWord(ingredients.find((item) => item.outputOf)?.outputOf)];
 }
 

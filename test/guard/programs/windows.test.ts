@@ -64,7 +64,9 @@ describe("PowerShell", () => {
     ["ri FileSystem::C:\\a, Microsoft.PowerShell.Core\\FileSystem::C:\\b -r", ["wipe C:/a", "wipe C:/b"]],
     ["git -C . show HEAD:a | sc a; git show --stat | Out-File b", ["overwrite a", "write b"]],
     ["gci -File | % { $_.Delete() }", ["delete .: a.log"]],
-    ["gci | ? { $_.IsReadOnly } | ri", [`delete ${UNKNOWN}`]],
+    ["gci | ? { $_.IsReadOnly } | ri", ["delete .: a.log src/"]],
+    ["gci -r | ? { $_.IsReadOnly -and $_.Extension -eq '.ts' } | ri", ["delete .: src/app.ts"]],
+    ["gci | select -Skip 5 | ri", [`delete ${UNKNOWN}`]],
     ["[System.IO.Directory]::Delete('a', $true)", ["wipe a"]],
     ["(Get-Item a).Delete()", ["delete C:/work/a"]],
     [
@@ -109,7 +111,8 @@ test.each([
   ["? { $_ -notmatch '^\\*|main' }", ["  old"]],
   ["? { $_.Trim() -ne 'main' }", ["* fix", "  old"]],
   ["Select-String -NotMatch main", ["* fix", "  old"]],
-  ["? { $_.Length -gt 3 }", undefined],
+  ["? { $_.Length -gt 3 }", ["* fix", "  main", "  old"]],
+  ["Select-Object -First 1", undefined],
 ])("the lines that pass %s", (text, expected) => {
   const [filter] = readPowerShell(text, { cwd: "C:/work", home: undefined, env: {} }).commands;
   expect(linesPassing(["* fix", "  main", "  old"], filter)).toEqual(expected);
