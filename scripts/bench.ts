@@ -1,17 +1,21 @@
-// `bun run bench [calls|git|restore]… [--binary PATH]` prints the tables of docs/performance.md.
+// `bun run bench [calls|git|restore]… [--binary PATH] [--reloaded]` prints the tables of docs/performance.md.
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { growJournal, writeTranscript } from "./bench/history.ts";
-import { type Contender, type Figures, measure, printTable } from "./bench/measure.ts";
+import { type Contender, dropFromPageCache, type Figures, measure, printTable } from "./bench/measure.ts";
 import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
 import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
 import { compile, LOCAL_BINARY } from "./compile.ts";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { binary: { type: "string" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { binary: { type: "string" }, reloaded: { type: "boolean" } },
+});
 const hook = [resolve(values.binary ?? LOCAL_BINARY), "hook"];
 if (!values.binary) await compile(LOCAL_BINARY);
 const empty: Contender = { argv: await emptyProgram(), input: () => "{}" };
+if (values.reloaded) for (const program of [hook[0], empty.argv[0]]) dropFromPageCache(program ?? "");
 
 const time = ({ milliseconds }: Figures): string => `${milliseconds.toFixed(1)} ms`;
 const memory = ({ megabytes }: Figures): string => `${megabytes.toFixed(0)} MB`;
@@ -19,7 +23,11 @@ const ratio = (value: number, base: number): string => `${(value / base).toFixed
 
 function calls(): void {
   using scratch = new Scratch(BUSY_PROJECT);
-  const kinds = Object.entries(scratch.ordinaryCalls());
+  const kinds = Object.entries({
+    ...scratch.ordinaryCalls(),
+    ...scratch.commandCalls("script", 'cd src && node tool.js --out "$TMPDIR/x" | sed -n 1,20p'),
+    ...scratch.commandCalls("loop", 'for file in $(ls src); do wc -l "src/$file"; done'),
+  });
   for (const session of ["fresh", "long"])
     scratch.run(hook, scratch.payload(session, "UserPromptSubmit", { prompt: "Go on." }));
   growJournal(scratch, hook, "long", 10_000);
@@ -85,6 +93,12 @@ function git(): void {
       prepare: newSession,
       input: () =>
         scratch.payload(session, "PreToolUse", { tool_name: "Bash", tool_input: { command: "rm -r lib/7" } }),
+    },
+    "The receipt of `npm test`": {
+      argv: hook,
+      prepare: newSession,
+      input: () =>
+        scratch.commandCalls("check", "npm test", "# pass 3\n# fail 0\n")["PostToolUse, check"]?.(session) ?? "",
     },
     "A prompt": { argv: hook, prepare: newSession, input: prompt },
     "Stop, over unchecked code": {

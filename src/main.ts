@@ -1,5 +1,5 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
-import { runHook } from "./hooks/runner.ts";
+import { runHook } from "./hooks/entry.ts";
 
 // Hooks are paid for on every tool call, so they load nothing of the command line's.
 const args = process.argv.slice(2);

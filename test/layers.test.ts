@@ -36,3 +36,19 @@ test("only the command line uses citty", () => {
   const users = imports.filter(({ target }) => target === "citty");
   expect([...new Set(users.map(({ file }) => folderOf(file)))]).toEqual(["cli"]);
 });
+
+test("an ordinary hook loads no library and imports nothing of node's", () => {
+  const loaded = new Set([join(SOURCE, "main.ts")]);
+  const outside = [];
+  for (const file of loaded) {
+    for (const { kind, path } of new Bun.Transpiler({ loader: "ts" }).scanImports(
+      readFileSync(file, "utf8").replace(/^#!.*/, ""),
+    )) {
+      if (kind !== "import-statement") continue;
+      if (path.startsWith(".")) loaded.add(join(dirname(file), path));
+      else outside.push([file, path]);
+    }
+  }
+  expect(loaded).toContain(join(SOURCE, "hooks", "quick", "settle.ts"));
+  expect(outside).toEqual([]);
+});

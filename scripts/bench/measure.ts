@@ -68,6 +68,13 @@ export function measure(
   return (name) => figures.get(name) ?? { milliseconds: Number.NaN, megabytes: Number.NaN };
 }
 
+/** Linux caches a file that was just written in larger pieces than one that it reads back, as it must after a reboot. */
+export function dropFromPageCache(path: string): void {
+  Bun.spawnSync(["sync"]);
+  const { success } = Bun.spawnSync(["dd", `if=${path}`, "iflag=nocache", "count=0"]);
+  if (!success) throw new Error("--reloaded needs GNU dd.");
+}
+
 export function printTable(title: string, header: readonly string[], rows: readonly (readonly string[])[]): void {
   const lines = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
   console.log(`\n${title}\n\n${lines.join("\n")}`);

@@ -2,6 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
+/** By name, what makes a payload for a session. */
+type Calls = Record<string, (session: string) => string>;
+
 /** A throwaway home with a git project in it, and an environment built from scratch. */
 export class Scratch {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "fable-scratch-")));
@@ -47,26 +50,29 @@ export class Scratch {
     return JSON.stringify({ ...ids, ...places, permission_mode: "default", hook_event_name: event, ...fields });
   }
 
-  /** The payloads that a session sends most: before and after a command and an edit. */
-  ordinaryCalls(): Record<string, (session: string) => string> {
-    const command = { tool_name: "Bash", tool_input: { command: "git log --oneline -5 && ls -la src | head -20" } };
-    // Not on the guard's short list of plain commands, so it is parsed and its programs are looked up.
-    const script = {
-      tool_name: "Bash",
-      tool_input: { command: 'cd src && node tool.js --out "$TMPDIR/x" | sed -n 1,20p' },
-    };
-    const edit = {
-      tool_name: "Edit",
-      tool_input: { file_path: join(this.project, "src/app.ts"), old_string: "1", new_string: "2" },
-    };
-    const output = { tool_response: { stdout: "3f2a1c9 start\napp.ts\n", stderr: "", interrupted: false } };
+  /** Payloads for before and after a command. */
+  commandCalls(label: string, command: string, stdout = "3f2a1c9 start\napp.ts\n"): Calls {
+    return this.#calls(
+      label,
+      { tool_name: "Bash", tool_input: { command } },
+      { stdout, stderr: "", interrupted: false },
+    );
+  }
+
+  /** The payloads that a session sends most. */
+  ordinaryCalls(): Calls {
+    const edit = { file_path: join(this.project, "src/app.ts"), old_string: "1", new_string: "2" };
     return {
-      "PreToolUse, command": (session) => this.payload(session, "PreToolUse", command),
-      "PostToolUse, command": (session) => this.payload(session, "PostToolUse", { ...command, ...output }),
-      "PreToolUse, parsed command": (session) => this.payload(session, "PreToolUse", script),
-      "PostToolUse, parsed command": (session) => this.payload(session, "PostToolUse", { ...script, ...output }),
-      "PreToolUse, edit": (session) => this.payload(session, "PreToolUse", edit),
-      "PostToolUse, edit": (session) => this.payload(session, "PostToolUse", { ...edit, tool_response: {} }),
+      ...this.commandCalls("command", "git log --oneline -5 && ls -la src | head -20"),
+      ...this.commandCalls("unknown program", 'cd src && protoc --go_out="$TMPDIR/x" api.proto 2>&1 | sed -n 1,20p'),
+      ...this.#calls("edit", { tool_name: "Edit", tool_input: edit }, {}),
+    };
+  }
+
+  #calls(label: string, call: object, tool_response: object): Calls {
+    return {
+      [`PreToolUse, ${label}`]: (session) => this.payload(session, "PreToolUse", call),
+      [`PostToolUse, ${label}`]: (session) => this.payload(session, "PostToolUse", { ...call, tool_response }),
     };
   }
 
@@ -82,5 +88,8 @@ export const BUSY_PROJECT: readonly (readonly [string, string])[] = [
     ".fable/LEDGER.md",
     "- [ ] 1. Parse the header -- acceptance: `npm test`\n- [ ] 2. Write the docs -- acceptance: `make docs`\n",
   ],
-  [".fable/config.jsonc", '{ "checks": { "test": "npm test" }, "rules": { "self-review": "block" } }\n'],
+  [
+    ".fable/config.jsonc",
+    '{ "checks": { "test": "npm test" }, "rules": { "self-review": "block" }, "guard": { "deny": ["npm publish"] } }\n',
+  ],
 ];

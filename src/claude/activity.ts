@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { safeFileName } from "../system/file-names.ts";
 import { readTail, statOf } from "../system/files.ts";
-import { safeFileName } from "../system/paths.ts";
 import { object, parseJson, text } from "../system/shape.ts";
 
 const TAIL_BYTES = 512 * 1024;

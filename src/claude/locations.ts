@@ -1,11 +1,10 @@
-import { join, resolve } from "node:path";
-import { homeDirectory } from "../system/paths.ts";
+import { absolutePath, homeDirectory, inside } from "../system/paths.ts";
 
 /** Claude Code's per-user folder. Undefined when neither `CLAUDE_CONFIG_DIR` nor a home is set. */
 export function claudeConfigDirectory(): string | undefined {
-  if (process.env.CLAUDE_CONFIG_DIR) return resolve(process.env.CLAUDE_CONFIG_DIR);
+  if (process.env.CLAUDE_CONFIG_DIR) return absolutePath(process.env.CLAUDE_CONFIG_DIR);
   const home = homeDirectory();
-  return home && join(home, ".claude");
+  return home && inside(absolutePath(home), ".claude");
 }
 
 /** The session whose shell started this command, if any. */

@@ -1,4 +1,4 @@
-import { isAbsolute } from "node:path";
+import { isAbsolutePath } from "../system/paths.ts";
 import { fitted, isRecord, parseJson, text } from "../system/shape.ts";
 import type { BackgroundTask, EventDetails, EventName, HookEvent, ToolCall } from "./events.ts";
 
@@ -65,7 +65,7 @@ export function readPayload(source: string): HookEvent | undefined {
   return {
     name,
     sessionId: need("session_id") || "unknown",
-    cwd: cwd && isAbsolute(cwd) ? cwd : process.cwd(),
+    cwd: cwd && isAbsolutePath(cwd) ? cwd : process.cwd(),
     transcriptPath: fitted(text, payload.transcript_path),
     promptId: fitted(text, payload.prompt_id),
     permissionMode: fitted(text, payload.permission_mode),

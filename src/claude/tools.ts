@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { absolutePath } from "../system/paths.ts";
 import { fitted, text } from "../system/shape.ts";
 import type { ToolCall } from "./events.ts";
 
@@ -23,5 +23,5 @@ export function shellCall({ toolName, input }: ToolCall): ShellCall | undefined 
 export function editedPath({ toolName, input, cwd }: ToolCall & { readonly cwd: string }): string | undefined {
   if (!EDIT_TOOLS.some((tool) => tool === toolName)) return undefined;
   const path = fitted(text, input.file_path ?? input.notebook_path);
-  return path ? resolve(cwd, path) : undefined;
+  return path ? absolutePath(path, cwd) : undefined;
 }

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Handlers, RuleContext } from "../project/rule.ts";
-import { stateDirectory } from "../project/state.ts";
+import { configSummariesDirectory, stateDirectory } from "../project/state.ts";
 import { hookCalls, incidents } from "../project/streams.ts";
 import { DAY, HOUR } from "../system/clock.ts";
 import { folderEntries, makePrivateDirectory, statOf } from "../system/files.ts";
@@ -29,7 +29,7 @@ function prune({ config }: RuleContext): undefined {
   const sessions = pathsIn(join(state, "sessions")).filter((path) => statOf(join(path, `${hookCalls.name}.jsonl`)));
   const before = Date.now() - config.state.keepDays * DAY;
   pruneSnapshots(projects, config.snapshots);
-  removeIdle([...sessions, join(state, `${incidents.name}.jsonl`)], before);
+  removeIdle([...sessions, ...pathsIn(configSummariesDirectory()), join(state, `${incidents.name}.jsonl`)], before);
   removeIdle(projects, Math.min(before, Date.now() - config.snapshots.keepDays * DAY));
 }
 

@@ -1,6 +1,5 @@
 import { EDIT_TOOLS } from "../claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
-import { recordEdit } from "./edits.ts";
 
 export const evidenceRules: readonly Rule[] = [
   {
@@ -13,7 +12,7 @@ export const evidenceRules: readonly Rule[] = [
     id: "edit-record",
     summary: "Records which files each agent's edit tools write.",
     on: { PostToolUse: EDIT_TOOLS },
-    note: recordEdit,
+    load: () => import("./edits.ts"),
   },
   {
     id: "lost-work",

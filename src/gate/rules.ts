@@ -1,7 +1,6 @@
 import { isTaskNotification } from "../claude/notification.ts";
 import { SHELL_TOOLS } from "../claude/tools.ts";
 import { commandLines } from "../evidence/receipts/commands.ts";
-import { recordPlainLine } from "../evidence/receipts/plain-line.ts";
 import type { Rule } from "../project/rule.ts";
 
 export const gateRules: readonly Rule[] = [
@@ -10,7 +9,6 @@ export const gateRules: readonly Rule[] = [
     summary: "Records the outcome of each check that an agent runs, and what its other commands may have written.",
     on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS, UserPromptSubmit: true },
     when: (event) => event.name !== "UserPromptSubmit" || isTaskNotification(event.prompt),
-    note: recordPlainLine,
     load: () => import("../evidence/receipts/record.ts"),
   },
   {

@@ -1,10 +1,10 @@
 import type { RuleContext } from "../project/rule.ts";
-import type { Command, Dialect } from "../shell/command.ts";
+import type { Dialect } from "../shell/command.ts";
 import { readCommands } from "../shell/read.ts";
 import { homeDirectory } from "../system/paths.ts";
 import type { Step } from "./effect.ts";
-import { isInertCall } from "./inert.ts";
 import type { Objection } from "./objection.ts";
+import { effectsOf } from "./programs/index.ts";
 
 /** A command line after the guard's three steps: read into commands, their effects, and what speaks against them. */
 export interface Examination {
@@ -23,20 +23,9 @@ export async function examine(text: string, dialect: Dialect, context: RuleConte
     return { steps: [], objections: [{ rule: "guard-unreadable", what, instead }], touched: [] };
   }
   const steps: Step[] = [];
-  for (const command of commands) {
-    steps.push({
-      command,
-      effects: isInert(command) ? [] : await (await import("./programs/index.ts")).effectsOf(command),
-    });
-  }
+  for (const command of commands) steps.push({ command, effects: await effectsOf(command) });
   const isPlain = context.config.guard.deny.length === 0 && steps.every(({ effects }) => effects.length === 0);
   return isPlain
     ? { steps, objections: [], touched: [] }
     : (await import("./objections.ts")).withObjections(steps, context);
-}
-
-function isInert(command: Command): boolean {
-  const { redirects, forksItself } = command;
-  if (forksItself || redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null")) return false;
-  return isInertCall(command);
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { claudeConfigDirectory } from "../claude/locations.ts";
-import { PROJECT_CONFIG, userConfigPath } from "../project/config-files.ts";
+import { PROJECT_CONFIG, userConfigPath } from "../project/config-paths.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";

@@ -1,6 +1,5 @@
-import { COMMAND_TOOLS, EDIT_TOOLS, editedPath, shellCall } from "../claude/tools.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS, editedPath } from "../claude/tools.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
-import { isPlainlyInert } from "./inert.ts";
 import { mayBeSettings } from "./settings-names.ts";
 
 /** Tools whose text comes back to a session as a prompt. */
@@ -35,8 +34,6 @@ export const guardRules: readonly Rule[] = [
         summary: "Denies a command that is past the guard's limits of size, nesting or expansion.",
       },
     ],
-    when: (event, { config }) =>
-      config.guard.deny.length > 0 || !isPlainlyInert(("input" in event && shellCall(event)?.text) || ""),
     load: () => import("./commands.ts"),
   },
   {

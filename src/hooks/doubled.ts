@@ -2,7 +2,6 @@ import type { HookEvent } from "../claude/events.ts";
 import { defineStream, type Entry } from "../project/journal.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { hookCalls } from "../project/streams.ts";
-import { quickDigest } from "../system/digest.ts";
 import { isRunning } from "../system/liveness.ts";
 import { type Infer, number, object } from "../system/shape.ts";
 
@@ -25,18 +24,6 @@ function overlapsThisCall(call: Call, { journal }: RuleContext): boolean {
   const running = isRunning(call.pid);
   const finished = journal.since(finishedCalls, call.at - TWIN_WINDOW_MS).findLast(({ pid }) => pid === call.pid);
   return finished ? finished.at > performance.timeOrigin : running;
-}
-
-export function recordCall(event: HookEvent, payload: string, { journal, project }: RuleContext): void {
-  journal.append(hookCalls, {
-    event: event.name,
-    digest: quickDigest(payload),
-    via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
-    pid: process.pid,
-    began: performance.timeOrigin,
-    root: project.root,
-    missing: event.missing.length > 0 ? [...event.missing] : undefined,
-  });
 }
 
 /**

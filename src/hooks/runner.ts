@@ -1,21 +1,13 @@
 import type { HookEvent } from "../claude/events.ts";
-import { readPayload } from "../claude/payload.ts";
 import { loadConfig, openConfig } from "../project/config.ts";
-import { sessionJournal } from "../project/journal.ts";
-import { findProject } from "../project/project.ts";
-import type { Finding, Rule, RuleContext } from "../project/rule.ts";
+import type { Finding, Place, Rule, RuleContext } from "../project/rule.ts";
 import { notify, type Spoken } from "../project/verdict.ts";
-import { readStandardInputText } from "../system/stdin.ts";
-import { isDoubled, recordCall, recordFinish } from "./doubled.ts";
+import { isDoubled, recordFinish } from "./doubled.ts";
+import { recordFault } from "./faults.ts";
 import { atLevel, isOn } from "./levels.ts";
 import { RULES } from "./registry.ts";
 
 type AnyHandler = (event: HookEvent, context: RuleContext) => Finding | Promise<Finding>;
-
-/** A fault of ours lets the action through, and `fable doctor` shows it. */
-async function recordFault(source: string, error: unknown): Promise<void> {
-  (await import("../project/incidents.ts")).recordError(source, error);
-}
 
 function wants(rule: Rule, event: HookEvent): boolean {
   const trigger = rule.on[event.name];
@@ -24,12 +16,11 @@ function wants(rule: Rule, event: HookEvent): boolean {
 
 /** Whether a rule's handlers have work to do. */
 function isDue(rule: Rule, event: HookEvent, context: RuleContext): boolean {
-  if (!wants(rule, event) || !isOn(rule, context.config)) return false;
-  return rule.when?.(event, context) !== false && rule.note?.(event, context) !== true;
+  return wants(rule, event) && isOn(rule, context.config) && rule.when?.(event, context) !== false;
 }
 
 async function consult(rule: Rule, event: HookEvent, context: RuleContext): Promise<Spoken[]> {
-  const handler = (await rule.load?.())?.default[event.name] as AnyHandler | undefined;
+  const handler = (await rule.load()).default[event.name] as AnyHandler | undefined;
   const verdicts = [(await handler?.(event, context)) ?? []].flat();
   return verdicts.flatMap((verdict) => atLevel(verdict, rule, event.name, context.config));
 }
@@ -61,7 +52,7 @@ export async function judgeEvent(event: HookEvent, context: RuleContext, rules =
   for (const rule of rules) {
     try {
       if (!isDue(rule, event, context)) continue;
-      // Asked no sooner, because most calls never get this far.
+      // Asked no sooner, because a call that no rule wants has no need of it.
       if (!consulted && isDoubled(event, context)) return [];
       consulted = true;
       said.push(...(await consult(rule, event, context)));
@@ -77,23 +68,9 @@ export async function judgeEvent(event: HookEvent, context: RuleContext, rules =
   return final;
 }
 
-async function answer(payload: string): Promise<string> {
-  const event = readPayload(payload);
-  if (!event) return "";
-  const project = findProject(event.cwd);
+/** The merged reply of all rules to an event, or nothing. */
+export async function replyTo(event: HookEvent, { project, journal }: Place): Promise<string> {
   const config = await ("toolName" in event ? openConfig(project) : loadConfig(project));
-  const context = { project, config, journal: sessionJournal(event.sessionId) };
-  recordCall(event, payload, context);
-  const verdicts = await judgeEvent(event, context);
-  return verdicts.length > 0 ? (await import("./speak.ts")).speak(event, verdicts, context.journal) : "";
-}
-
-/** `fable hook`: one payload in, at most one reply out, and always exit 0. */
-export async function runHook(): Promise<void> {
-  try {
-    const reply = await answer(readStandardInputText());
-    if (reply) await Bun.write(Bun.stdout, `${reply}\n`);
-  } catch (error) {
-    await recordFault("runner", error);
-  }
+  const verdicts = await judgeEvent(event, { project, config, journal });
+  return verdicts.length > 0 ? (await import("./speak.ts")).speak(event, verdicts, journal) : "";
 }

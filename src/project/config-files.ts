@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { createDefu } from "defu";
-import { claudeConfigDirectory } from "../claude/locations.ts";
 import type { TextFile } from "../system/encoding.ts";
 import { errorMessage } from "../system/errors.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
 import { didYouMean, oneLine } from "../system/wording.ts";
+import { PROJECT_CONFIG, userConfigPath } from "./config-paths.ts";
 import { fablePath, readFableFile } from "./fable-files.ts";
 import type { Project } from "./project.ts";
 import { isSetting, type Section } from "./setting.ts";
@@ -13,17 +12,10 @@ import { SETTINGS } from "./settings/index.ts";
 
 export type Layer = Record<string, unknown>;
 
-export const PROJECT_CONFIG = "config.jsonc";
-
 interface Source {
   readonly path: string;
   readonly isProject: boolean;
   readonly problems: string[];
-}
-
-export function userConfigPath(): string | undefined {
-  const folder = claudeConfigDirectory();
-  return folder && join(folder, "fable.jsonc");
 }
 
 async function parse(read: () => TextFile | undefined, { path, problems }: Source): Promise<Layer> {

@@ -1,10 +1,10 @@
-import { appendFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { now } from "../system/clock.ts";
 import { errorCode } from "../system/errors.ts";
+import { safeFileName } from "../system/file-names.ts";
 import { makePrivateDirectory, readTail, statOf } from "../system/files.ts";
+import { fs } from "../system/fs.ts";
 import { linesBackwards } from "../system/lines-backwards.ts";
-import { safeFileName } from "../system/paths.ts";
+import { inside, parentOf } from "../system/paths.ts";
 import { isRecord, parseJson, type Shape } from "../system/shape.ts";
 import { projectStateDirectory, sessionDirectory, stateDirectory } from "./state.ts";
 
@@ -52,7 +52,7 @@ export class Journal {
     const entry = { v: FORMAT_VERSION, at: now(), ...record };
     const line = `${JSON.stringify(entry)}\n`;
     this.#ownLatest.set(stream.name, entry);
-    return this.#write(`${stream.name}.jsonl`, (path) => appendFileSync(path, line, { mode: 0o600 })) === undefined;
+    return this.#write(`${stream.name}.jsonl`, (path) => fs.appendFileSync(path, line, { mode: 0o600 })) === undefined;
   }
 
   /** What this very hook call appended last, whatever parallel ones have added since. It reads nothing. */
@@ -63,7 +63,7 @@ export class Journal {
   /** Stop iterating as soon as you can: that is what keeps the cost flat as a stream grows. */
   *newestFirst<T>(stream: Stream<T>): Generator<Entry<T>> {
     try {
-      const path = join(this.directory, `${stream.name}.jsonl`);
+      const path = inside(this.directory, `${stream.name}.jsonl`);
       if (!statOf(path)?.isFile()) return;
       for (const line of linesBackwards(path)) {
         const entry = readEntry(line, stream.shape);
@@ -93,7 +93,7 @@ export class Journal {
   recentWith<T>(stream: Stream<T>, needle: string): Entry<T>[] {
     let tail = "";
     try {
-      tail = readTail(join(this.directory, `${stream.name}.jsonl`), RECENT_BYTES) ?? "";
+      tail = readTail(inside(this.directory, `${stream.name}.jsonl`), RECENT_BYTES) ?? "";
     } catch {
       // Unreadable state reads as empty.
     }
@@ -109,18 +109,20 @@ export class Journal {
 
   /** True for exactly one caller per key, however many ask at once. With broken state it is always true. */
   firstTime(key: string): boolean {
-    return this.#write(join("once", safeFileName(key)), (path) => writeFileSync(path, "", { flag: "wx" })) !== "EEXIST";
+    return (
+      this.#write(inside("once", safeFileName(key)), (path) => fs.writeFileSync(path, "", { flag: "wx" })) !== "EEXIST"
+    );
   }
 
   /** Returns the error's code, if there was one. The folder is made only after a miss, to spare the usual case. */
   #write(name: string, write: (path: string) => void): string | undefined {
     try {
-      const path = join(this.directory, name);
+      const path = inside(this.directory, name);
       try {
         write(path);
       } catch (error) {
         if (errorCode(error) !== "ENOENT") throw error;
-        makePrivateDirectory(dirname(path));
+        makePrivateDirectory(parentOf(path));
         write(path);
       }
       return undefined;

@@ -1,6 +1,5 @@
-import { dirname, join, resolve } from "node:path";
 import { isFolder, statOf } from "../system/files.ts";
-import { isWithin, realPath } from "../system/paths.ts";
+import { inside, isWithin, parentOf, realPath } from "../system/paths.ts";
 
 export interface Project {
   /** The working directory, with symlinks resolved like every path here. */
@@ -20,19 +19,19 @@ function openedFolder(cwd: string): string {
 
 /** Looks at the disk only: starting git would cost more than the rest of an ordinary hook. */
 export function findProject(start: string): Project {
-  const cwd = realPath(resolve(start));
+  const cwd = realPath(start);
   let gitRoot: string | undefined;
   let owner: string | undefined;
   let insideRepository = false;
-  for (let folder = cwd; !insideRepository; folder = dirname(folder)) {
-    if (!owner && isFolder(join(folder, ".fable"))) owner = folder;
-    const dotGit = statOf(join(folder, ".git"));
+  for (let folder = cwd; !insideRepository; folder = parentOf(folder)) {
+    if (!owner && isFolder(inside(folder, ".fable"))) owner = folder;
+    const dotGit = statOf(inside(folder, ".git"));
     if (dotGit) gitRoot ??= folder;
     insideRepository = dotGit?.isDirectory() === true;
-    if (dirname(folder) === folder) break;
+    if (parentOf(folder) === folder) break;
   }
   // A worktree or submodule shares the `.fable/` of a repository around it, but not of a mere folder around it.
   const shared = owner !== undefined && gitRoot !== undefined && !isWithin(owner, gitRoot);
-  const fableDirectory = owner && (!shared || insideRepository) ? join(owner, ".fable") : undefined;
+  const fableDirectory = owner && (!shared || insideRepository) ? inside(owner, ".fable") : undefined;
   return { cwd, root: (shared ? gitRoot : (owner ?? gitRoot)) ?? openedFolder(cwd), gitRoot, fableDirectory };
 }

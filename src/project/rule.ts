@@ -7,11 +7,15 @@ import type { Verdict } from "./verdict.ts";
 /** `warn` turns a rule's blocks into messages; `off` does not run it. */
 export type Level = "block" | "warn" | "off";
 
-export interface RuleContext {
+/** Where a hook call takes place. */
+export interface Place {
   readonly project: Project;
-  readonly config: Config;
   /** This session's journal. */
   readonly journal: Journal;
+}
+
+export interface RuleContext extends Place {
+  readonly config: Config;
 }
 
 export type Finding = Verdict | readonly Verdict[] | undefined;
@@ -38,12 +42,7 @@ export interface Rule extends RuleName {
   readonly parts?: readonly RuleName[];
   /** A cheap test that spares the hook from loading a rule with nothing to do. */
   readonly when?: (event: HookEvent, context: RuleContext) => boolean;
-  /**
-   * Records one of the commonest calls on the spot, and returns true if that leaves the handlers nothing to do.
-   * Under two registrations it runs twice, so no reader may count its records.
-   */
-  readonly note?: (event: HookEvent, context: RuleContext) => boolean;
-  readonly load?: () => Promise<{ readonly default: Handlers }>;
+  readonly load: () => Promise<{ readonly default: Handlers }>;
 }
 
 /** The level that config gives a rule, or one of its parts. */

@@ -1,9 +1,11 @@
 import { type Command, texts, type Word } from "./command.ts";
 import { resolvePath } from "./paths.ts";
-import { onlyLooks } from "./plain.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
 const CHANGES_ITS_OPERANDS = /^(rm|rmdir|mv|touch|chmod|chown|truncate|tee|sed)$/;
+const LOOKING_PROGRAM =
+  /^(cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
+const LOOKING_GIT = /^(status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
 const CHANGES_NO_FILE =
   /^(|:|\[\[?|false|set|shopt|export|local|declare|read|shift|trap|continue|break|exit|return|pushd|popd|mkdir|mktemp|basename|dirname|realpath|readlink|awk)$/;
 const BUILDS =
@@ -34,6 +36,15 @@ export function changesUpTo(
 /** Builds and test runs write their own output, and leave people's work as it is. */
 export function onlyBuilds({ program, args }: Command): boolean {
   return BUILDS.test([program, ...texts(args)].join(" "));
+}
+
+function onlyLooks({ program, args }: Command): boolean {
+  const words = texts(args);
+  if (program === "git") return LOOKING_GIT.test(words[0] ?? "");
+  if (program === "find") return !words.some((word) => /^-(exec|ok|delete|fprint|fls)/.test(word));
+  if (program === "sed") return !words.some((word) => /^-[a-zA-Z]*i|^--in-place/.test(word));
+  if (program === "sort") return !words.some((word) => /^-[a-zA-Z]*o|^--output/.test(word));
+  return LOOKING_PROGRAM.test(program);
 }
 
 function changedOperands(command: Command): readonly Word[] | undefined {

@@ -34,8 +34,13 @@ export async function launchedScript(command: Command, written: WrittenFiles): P
     case "runuser":
     case "flock":
     case "script":
-    case "npx":
-      return flagValue(command, "-c --command --call") ?? (program === "su" ? fromText(command.input) : undefined);
+      return flagValue(command, "-c --command") ?? (program === "su" ? fromText(command.input) : undefined);
+    case "npx": {
+      // After the package's name, `-c` is the package's own, as in `npx jest -c jest.config.js`.
+      const options = readOptions(args, { valued: "-c --call -p --package -w --workspace", stopAtOperand: true });
+      const [script] = options.values("-c", "--call");
+      return script && joined([script], command);
+    }
     case "sudo":
       return readOptions(args).has("-s", "-i") ? fromText(command.input) : undefined;
     case "env":

@@ -1,25 +1,14 @@
-import {
-  closeSync,
-  fstatSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  rmdirSync,
-  type Stats,
-  statSync,
-} from "node:fs";
+import type { Stats } from "node:fs";
 import { decodeText, isUtf32, type TextFile, utf8File } from "./encoding.ts";
 import { errorCode, Failure } from "./errors.ts";
+import { fs } from "./fs.ts";
 
 const LARGEST_TEXT_FILE = 64 * 1024 * 1024;
 
 /** Follows symlinks. Undefined for a path that is missing or cannot be looked at. */
 export function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return fs.statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -28,7 +17,7 @@ export function statOf(path: string): Stats | undefined {
 /** As `statOf`, but of a symlink itself, not of what it points to. */
 export function linkStatOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return fs.lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -45,15 +34,15 @@ export function isLink(path: string): boolean {
 /** Undefined when the file does not exist; any other trouble is thrown. */
 export function readTextFile(path: string): TextFile | undefined {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new Failure(`${path} is not a regular file.`);
     if (stats.size > LARGEST_TEXT_FILE) throw new Failure(`${path} is larger than 64 MiB, too large to read as text.`);
     // Most files are plain UTF-8, and reading those as text spares a hook its first `Buffer`.
-    const text = readFileSync(path, "utf8");
+    const text = fs.readFileSync(path, "utf8");
     if (!/[\0\uFEFF\uFFFD]/.test(text)) return utf8File(text);
-    const bytes = readFileSync(path);
+    const bytes = fs.readFileSync(path);
     if (isUtf32(bytes)) throw new Failure(`${path} is saved as UTF-32. Save it as UTF-8.`);
     return decodeText(bytes);
   } catch (error) {
@@ -67,26 +56,26 @@ export function readTail(path: string, limit: number): string | undefined {
   if (!statOf(path)?.isFile()) return undefined;
   let file: number | undefined;
   try {
-    file = openSync(path, "r");
-    const { size } = fstatSync(file);
+    file = fs.openSync(path, "r");
+    const { size } = fs.fstatSync(file);
     const bytes = Buffer.allocUnsafe(Math.min(size, limit));
-    return bytes.toString("utf8", 0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
+    return bytes.toString("utf8", 0, fs.readSync(file, bytes, 0, bytes.length, size - bytes.length));
   } catch {
     return undefined;
   } finally {
-    if (file !== undefined) closeSync(file);
+    if (file !== undefined) fs.closeSync(file);
   }
 }
 
 export function makePrivateDirectory(path: string): string {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  fs.mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;
 }
 
 /** The names in a folder; none if it is missing or cannot be read. */
 export function folderEntries(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    return fs.readdirSync(folder);
   } catch {
     return [];
   }
@@ -94,7 +83,7 @@ export function folderEntries(folder: string): string[] {
 
 export function removeIfEmpty(folder: string): void {
   try {
-    rmdirSync(folder);
+    fs.rmdirSync(folder);
   } catch {
     // It holds something, or has already gone.
   }

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { fs } from "./fs.ts";
 
 const FIRST_BLOCK = 8 * 1024;
 const LARGEST_BLOCK = 1024 * 1024;
@@ -6,14 +6,14 @@ const NEWLINE = 0x0a;
 
 /** A file's non-empty lines, last first. It reads only as far back as the caller goes. */
 export function* linesBackwards(path: string): Generator<string> {
-  const file = openSync(path, "r");
+  const file = fs.openSync(path, "r");
   try {
-    let unread = fstatSync(file).size;
+    let unread = fs.fstatSync(file).size;
     let partial: Buffer[] = [];
     for (let size = FIRST_BLOCK; unread > 0; size = Math.min(size * 4, LARGEST_BLOCK)) {
       const block = Buffer.allocUnsafe(Math.min(size, unread));
       unread -= block.length;
-      let end = readSync(file, block, 0, block.length, unread);
+      let end = fs.readSync(file, block, 0, block.length, unread);
       while (end > 0) {
         const newline = block.lastIndexOf(NEWLINE, end - 1);
         if (newline < 0) break;
@@ -29,6 +29,6 @@ export function* linesBackwards(path: string): Generator<string> {
     }
     if (partial.length > 0) yield Buffer.concat(partial).toString();
   } finally {
-    closeSync(file);
+    fs.closeSync(file);
   }
 }

@@ -1,29 +1,69 @@
-import { readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { digest } from "./digest.ts";
+import { fs } from "./fs.ts";
 
 const MOST_LINKS = 40;
+const ON_WINDOWS = process.platform === "win32";
+const SEPARATOR = ON_WINDOWS ? "\\" : "/";
+/** `/` or `C:\`. */
+const ROOT_LENGTH = ON_WINDOWS ? 3 : 1;
+
+/** Loading it takes a tenth of an ordinary hook's time, so tidy paths are handled without it. */
+function nodePath(): typeof import("node:path") {
+  return process.getBuiltinModule("node:path");
+}
+
+/** Whether a path is absolute, on a drive if on Windows, and spelled as `resolve` would spell it. */
+function isTidy(path: string): boolean {
+  const hasRoot = ON_WINDOWS ? path.startsWith(":\\", 1) && !path.includes("/") : path.startsWith("/");
+  if (!hasRoot || path.length === ROOT_LENGTH) return hasRoot;
+  const hasSegment = (name: string): boolean => (path + SEPARATOR).includes(SEPARATOR + name + SEPARATOR);
+  return !hasSegment("") && !hasSegment(".") && !hasSegment("..");
+}
+
+export function isAbsolutePath(path: string): boolean {
+  return isTidy(path) || nodePath().isAbsolute(path);
+}
+
+/** As `resolve`: a relative path starts from a folder, by default the current one. */
+export function absolutePath(path: string, from = ""): string {
+  return isTidy(path) ? path : nodePath().resolve(from, path);
+}
+
+/** As `join`, for names that need no tidying. */
+export function inside(folder: string, ...names: string[]): string {
+  let path = folder;
+  for (const name of names) path += path.endsWith(SEPARATOR) ? name : SEPARATOR + name;
+  return path;
+}
+
+export function parentOf(path: string): string {
+  return isTidy(path) ? path.slice(0, Math.max(path.lastIndexOf(SEPARATOR), ROOT_LENGTH)) : nodePath().dirname(path);
+}
+
+export function lastName(path: string): string {
+  return isTidy(path) ? path.slice(path.lastIndexOf(SEPARATOR) + 1) : nodePath().basename(path);
+}
 
 export function homeDirectory(): string | undefined {
   const { HOME, USERPROFILE } = process.env;
-  return (process.platform === "win32" ? USERPROFILE || HOME : HOME) || undefined;
+  return (ON_WINDOWS ? USERPROFILE || HOME : HOME) || undefined;
 }
 
 export function temporaryDirectory(): string {
   const { TMPDIR, TEMP, TMP } = process.env;
-  if (process.platform === "win32") return TEMP || TMP || TMPDIR || "C:\\Windows\\Temp";
+  if (ON_WINDOWS) return TEMP || TMP || TMPDIR || "C:\\Windows\\Temp";
   return TMPDIR || TMP || TEMP || "/tmp";
 }
 
 /** Whether `path` is `folder` or lies below it, by spelling. Resolve symlinks first where they matter. */
 export function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  if (isTidy(path) && isTidy(folder) && inside(path, "").startsWith(inside(folder, ""))) return true;
+  const way = nodePath().relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${SEPARATOR}`) && !nodePath().isAbsolute(way);
 }
 
 /** Relative and with forward slashes, as git and our stored formats spell paths. */
 export function portableRelative(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, "/");
+  return nodePath().relative(folder, path).replaceAll(SEPARATOR, "/");
 }
 
 /** For a path spelled that way: `a/b/c` gives `a` and `a/b`. */
@@ -33,7 +73,7 @@ export function foldersAbove(path: string): string[] {
 
 function linkTarget(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    return fs.lstatSync(path, { throwIfNoEntry: false }) && fs.readlinkSync(path);
   } catch {
     return undefined;
   }
@@ -41,19 +81,15 @@ function linkTarget(path: string): string | undefined {
 
 /** Resolves every symlink, also in a path whose end does not exist yet or is a dangling link. */
 export function realPath(path: string, linksFollowed = 0): string {
-  const absolute = resolve(path);
+  const absolute = absolutePath(path);
   try {
-    return realpathSync.native(absolute);
+    // Looking first is cheaper than a process's first exception.
+    if (fs.existsSync(absolute)) return fs.realpathSync.native(absolute);
   } catch {
-    if (dirname(absolute) === absolute) return absolute;
-    const parent = realPath(dirname(absolute), linksFollowed);
-    const target = linksFollowed < MOST_LINKS ? linkTarget(absolute) : undefined;
-    return target ? realPath(resolve(parent, target), linksFollowed + 1) : join(parent, basename(absolute));
+    // Its parent may still resolve.
   }
-}
-
-/** One harmless path segment for a name from outside. Plain names stay as they are; distinct names stay distinct. */
-export function safeFileName(name: string): string {
-  if (/^\w[\w-]{0,79}$/.test(name) && !/^(con|prn|aux|nul|com\d|lpt\d)$/i.test(name)) return name;
-  return `${name.replace(/[^\w-]+/g, "_").slice(0, 40)}~${digest(name)}`;
+  if (parentOf(absolute) === absolute) return absolute;
+  const parent = realPath(parentOf(absolute), linksFollowed);
+  const target = linksFollowed < MOST_LINKS ? linkTarget(absolute) : undefined;
+  return target ? realPath(absolutePath(target, parent), linksFollowed + 1) : inside(parent, lastName(absolute));
 }

@@ -1,5 +1,8 @@
-import { readFileSync, readSync } from "node:fs";
 import { errorCode } from "./errors.ts";
+import { fs } from "./fs.ts";
+
+const FLAGS = "flags:";
+const O_NONBLOCK = 0o4000;
 
 /** All of standard input. Reading it directly spares the threads that `Bun.stdin` starts, a tenth of a hook's time. */
 export function readStandardInput(): Buffer {
@@ -7,7 +10,7 @@ export function readStandardInput(): Buffer {
   for (let filled = 0; ; ) {
     if (filled === bytes.length) bytes = Buffer.concat([bytes], filled * 2);
     try {
-      const length = readSync(0, bytes, filled, bytes.length - filled, null);
+      const length = fs.readSync(0, bytes, filled, bytes.length - filled, null);
       if (length === 0) return bytes.subarray(0, filled);
       filled += length;
     } catch (error) {
@@ -19,13 +22,13 @@ export function readStandardInput(): Buffer {
   }
 }
 
-/** Only Linux says this without a read. The fourth octal digit of the flags holds O_NONBLOCK. */
+/** Only Linux says this without a read. */
 function inputIsKnownToWait(): boolean {
+  if (process.platform !== "linux") return false;
   try {
-    return (
-      process.platform === "linux" &&
-      /flags:\s(?:\d{1,3}|\d*[0-3]\d{3})\n/.test(readFileSync("/proc/self/fdinfo/0", "utf8"))
-    );
+    const info = fs.readFileSync("/proc/self/fdinfo/0", "utf8");
+    const flags = Number.parseInt(info.slice(info.indexOf(FLAGS) + FLAGS.length), 8);
+    return info.includes(FLAGS) && flags >= 0 && (flags & O_NONBLOCK) === 0;
   } catch {
     return false;
   }
@@ -33,5 +36,5 @@ function inputIsKnownToWait(): boolean {
 
 /** As UTF-8. One whole read spares a hook its first `Buffer`, but would lose its text if the input ran dry midway. */
 export function readStandardInputText(): string {
-  return inputIsKnownToWait() ? readFileSync(0, "utf8") : readStandardInput().toString();
+  return inputIsKnownToWait() ? fs.readFileSync(0, "utf8") : readStandardInput().toString();
 }

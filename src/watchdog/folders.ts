@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
-import { join } from "node:path";
+import { safeFileName } from "../system/file-names.ts";
 import { linkStatOf } from "../system/files.ts";
-import { safeFileName, temporaryDirectory } from "../system/paths.ts";
+import { inside, temporaryDirectory } from "../system/paths.ts";
 
 /** A temp folder is shared, so a name in it may have been taken by someone else. Windows gives each user their own. */
 function isOwn(stats: Stats | undefined): boolean {
@@ -14,7 +14,7 @@ export function isOwnFolder(path: string): boolean {
 
 /** The folder of all sessions. Where another user has taken its name, ours carries our user id. */
 export function sessionsFolder(): { path: string; exists: boolean } {
-  const usual = join(temporaryDirectory(), "fable-mode-sessions");
+  const usual = inside(temporaryDirectory(), "fable-mode-sessions");
   const stats = linkStatOf(usual);
   if (!stats || isOwn(stats)) return { path: usual, exists: stats !== undefined };
   const personal = `${usual}-${process.getuid?.() ?? 0}`;
@@ -24,5 +24,5 @@ export function sessionsFolder(): { path: string; exists: boolean } {
 /** Asked after every shell call. Where nothing has ever beaten, it costs one failed stat. */
 export function hasHeartbeats(session: string): boolean {
   const { path, exists } = sessionsFolder();
-  return exists && isOwnFolder(join(path, safeFileName(session), "watchdog"));
+  return exists && isOwnFolder(inside(path, safeFileName(session), "watchdog"));
 }

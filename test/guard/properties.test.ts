@@ -1,9 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../scripts/guard-cases.ts";
-import { isPlainlyInert } from "../../src/guard/inert.ts";
-import { effectsOf } from "../../src/guard/programs/index.ts";
-import { readCommands } from "../../src/shell/read.ts";
 import { objectionsTo, repository } from "./fixture.ts";
 
 const sandbox = repository("dirty", true);
@@ -74,59 +71,6 @@ test("a denied command is harmless as quoted text", async () => {
   for (const { command } of await readCases(CASE_FILES[0])) {
     expect(await objectionsTo(`git commit -m ${quoted(command)}`, sandbox)).toEqual([]);
   }
-});
-
-test("text that is passed without a parser has no effect but to save work", async () => {
-  const part = fc.constantFrom(
-    ..."'\"\\;&|# \n",
-    "ls ",
-    "echo ",
-    "git commit ",
-    "rm -rf ~",
-    "rm -rf /",
-    " 2>&1",
-    "$(",
-    "`",
-    ")",
-    ">",
-  );
-  const samples = await fc.sample(fc.array(part, { maxLength: 7 }), { seed, numRuns: 20_000 });
-  const texts = samples.map((parts) => `echo ${parts.join("")}`);
-  const plain = [...new Set(texts)].filter(isPlainlyInert);
-  expect(plain.filter((text) => text.includes("rm -rf")).length).toBeGreaterThan(50);
-  for (const text of plain) {
-    for (const tool of ["Bash", "PowerShell"])
-      expect([text, await objectionsTo(text, sandbox, tool)]).toEqual([text, []]);
-  }
-});
-
-test("no words after a program that is passed without a parser give it an effect but to save work", async () => {
-  const programs = [
-    ..."cd ls tree cat echo printf grep cut sort uniq stat file du date find sed mkdir touch diff set".split(" "),
-    ..."go tsc ruff jest git npm pnpm yarn bun cargo make node python".split(" "),
-    ...["npx jest", "python -m pytest", "uv run pytest"],
-  ];
-  const verbs = ["", ..."status diff show fetch pull add commit test install run check exec".split(" ")];
-  const endings = ["rimraf src", "'rimraf' src", "-s rimraf src", "prisma migrate reset", "-- rm -rf ~", "db drop"];
-  endings.push("unpublish", "--rebase", "'--amend'", "reset --hard", ".fable/config.jsonc", "/dev/sda");
-  endings.push(
-    "manage.py",
-    "-delete",
-    "-exec rm -r src ';'",
-    "-n 1p -i .fable/config.jsonc",
-    "-n 1p .fable/config.jsonc",
-  );
-  const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
-  const plain = texts.filter(isPlainlyInert);
-  expect(plain.length).toBeGreaterThan(1000);
-  const effects = [];
-  for (const text of plain) {
-    for (const dialect of ["bash", "powershell"]) {
-      const { commands } = await readCommands(text, dialect, { cwd: sandbox.project, home: sandbox.home, env: {} });
-      for (const command of commands) effects.push(...(await effectsOf(command)).map(({ kind }) => [text, kind]));
-    }
-  }
-  expect(effects.filter(([, kind]) => kind !== "stage" && kind !== "save")).toEqual([]);
 });
 
 test("no mixture of real commands and stray syntax makes the guard throw", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { decodeText, encodeText } from "../../src/system/encoding.ts";
-import { safeFileName } from "../../src/system/paths.ts";
+import { safeFileName } from "../../src/system/file-names.ts";
 import { clip, listedPaths, oneLine, printable } from "../../src/system/wording.ts";
 
 test("any bytes survive being read as text and written back", () => {

@@ -6,7 +6,7 @@ export default defineCommand({
     "Claude Code calls this. The JSON payload on stdin names the event. It prints one reply or nothing, and always exits 0.",
   examples: ["fable hook < payload.json"],
   async run() {
-    await (await import("../../hooks/runner.ts")).runHook();
+    await (await import("../../hooks/entry.ts")).runHook();
     return 0;
   },
 });

@@ -1,4 +1,5 @@
-import type { PlainCall } from "../../shell/plain.ts";
+import type { PlainCall } from "../../shell/plain/calls.ts";
+import { replaceRuns } from "../../system/characters.ts";
 import { quickDigest } from "../../system/digest.ts";
 
 /** Names a command without its wrappers and redirections, so that nothing of its text needs storing. */
@@ -9,5 +10,5 @@ export function commandKey({ program, args, pipedFrom }: PlainCall): string {
 }
 
 export function lineKey(line: string): string {
-  return quickDigest(line.replace(/\s+/g, " ").trim());
+  return quickDigest(replaceRuns(line, (character) => character <= " ", " ").trim());
 }

@@ -118,3 +118,12 @@ export function runnersNamed(program: string): Runner[] {
   }
   return runners;
 }
+
+/** Whether some runner's name begins like this. */
+export function mayNameRunner(start: string): boolean {
+  for (const ecosystem in RUNNERS) {
+    const kinds = RUNNERS[ecosystem];
+    for (const kind in kinds) if (`,${kinds[kind as CheckKind]}`.includes(`,${start}`)) return true;
+  }
+  return false;
+}

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
+import { isListed } from "../../system/characters.ts";
 import type { Check } from "./check.ts";
+import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "./read-only.ts";
 
 /** What a command may do to files. */
 export interface Writes {
@@ -13,13 +15,8 @@ export interface Writes {
   readonly checksOut: boolean;
 }
 
-const READ_ONLY =
-  " : [ [[ ag alias base64 basename bat cal cat cd chdir cloc cmp column comm command cut date declare df diff dig dir dirname du echo egrep env exit export false fable fd fgrep file fold free grep head hexdump hostname id jq kill less local ls lsof man md5sum mkdir mktemp more netstat nl nproc od paste pgrep ping pkill popd printenv printf ps pushd pwd read readlink realpath return rev rg seq set sha1sum sha256sum shasum sleep ss stat strings tac tail test tokei top tr tree true type ulimit uname uniq unset uptime wait wc where whereis which whoami xxd findstr ";
 const READ_ONLY_CMDLET =
   /^(?:get|select|test|measure|format|where|sort|write|resolve|compare|convertfrom|convertto)-|^(?:set|push|pop)-location$|^out-(?:string|null|host)$|^start-sleep$/;
-const READ_ONLY_SUBCOMMAND =
-  /^(?:ls|list|show|view|info|status|ps|logs|images|inspect|get|describe|outdated|why|tree|freeze|env|version|search|doc|metadata)$/;
-const HAS_SUBCOMMANDS = /^(?:npm|pnpm|yarn|pip3?|cargo|go|docker|podman|kubectl|brew|gem|systemctl)$/;
 const GIT_WRITES = /^(?:apply|am|mv|rm|filter-branch|filter-repo)$/;
 const GIT_CHECKS_OUT = /^(?:checkout|switch|restore|reset|stash|pull|merge|rebase|revert|cherry-pick|bisect|clean)$/;
 const FIXES = /^(?:--fix\b|--write$|--apply|--autocorrect|--update-?snapshot|--snapshot-update)|:fix$/i;
@@ -44,9 +41,9 @@ function targetWords({ program, args }: Command): readonly Word[] | undefined {
   if (program === "curl")
     return words.includes("-O") ? undefined : readOptions(args, { valued: "-o --output" }).values("-o", "--output");
   if (program === "gh") return words.includes("download") ? undefined : [];
-  if (HAS_SUBCOMMANDS.test(program) && READ_ONLY_SUBCOMMAND.test(words[0] ?? "")) return [];
+  if (isReadOnlySubcommand(program, words[0] ?? "")) return [];
   if (words.length === 1 && /^--(?:version|help)$/.test(words[0] ?? "")) return [];
-  return program === "" || READ_ONLY.includes(` ${program} `) || READ_ONLY_CMDLET.test(program) ? [] : undefined;
+  return program === "" || isListed(program, READ_ONLY_PROGRAMS) || READ_ONLY_CMDLET.test(program) ? [] : undefined;
 }
 
 function gitWrites({ args }: Command): Writes {

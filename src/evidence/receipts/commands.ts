@@ -2,7 +2,7 @@ import type { ShellResult } from "../../claude/shell-result.ts";
 import type { Config } from "../../project/config.ts";
 import { defineStream, projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
-import type { PlainCall } from "../../shell/plain.ts";
+import type { PlainCall } from "../../shell/plain/calls.ts";
 import { flag, listOf, object, optional, text } from "../../system/shape.ts";
 import { commandKey, lineKey } from "../checks/keys.ts";
 

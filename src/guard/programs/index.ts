@@ -42,7 +42,7 @@ export async function effectsOf(command: Command): Promise<Effect[]> {
   ];
 }
 
-async function entriesFor({ program, dialect }: Command): Promise<Program[]> {
+export async function entriesFor({ program, dialect }: Pick<Command, "program" | "dialect">): Promise<Program[]> {
   const isNamed = ({ names }: Program): boolean =>
     names instanceof RegExp ? names.test(program) : names.includes(program);
   // In PowerShell and cmd, a built-in wins over a Unix program of the same name.

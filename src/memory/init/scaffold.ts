@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { PROJECT_CONFIG } from "../../project/config-files.ts";
+import { PROJECT_CONFIG } from "../../project/config-paths.ts";
 import { configSchema } from "../../project/config-schema.ts";
 import { readAsset } from "../../system/assets.ts";
 import { UsageError } from "../../system/errors.ts";

@@ -1,6 +1,8 @@
 import { atLeast, flag, listOf, text } from "../../system/shape.ts";
 import { setting } from "../setting.ts";
 
+export const READ_ONLY_AGENT_VARIABLES = ["FABLE_READONLY_AGENTS", "HARDMODE_READONLY_AGENTS"];
+
 export const memorySettings = () => ({
   commit: setting(flag, false, {
     description: "Commit changed memory files, and nothing else, when a session ends.",
@@ -12,7 +14,7 @@ export const memorySettings = () => ({
   }),
   readOnlyAgents: setting(listOf(text), [], {
     description: "Agents of your own that may not edit, besides fable's reviewers.",
-    env: ["FABLE_READONLY_AGENTS", "HARDMODE_READONLY_AGENTS"],
+    env: READ_ONLY_AGENT_VARIABLES,
     inProject: "adds",
   }),
 });

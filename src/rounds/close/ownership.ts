@@ -3,7 +3,7 @@ import { defineStream, type Journal } from "../../project/journal.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { sessionsSince } from "../../project/sessions.ts";
 import { MINUTE } from "../../system/clock.ts";
-import { safeFileName } from "../../system/paths.ts";
+import { safeFileName } from "../../system/file-names.ts";
 import { object, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";
 

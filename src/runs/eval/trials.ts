@@ -1,4 +1,4 @@
-import { safeFileName } from "../../system/paths.ts";
+import { safeFileName } from "../../system/file-names.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import type { RunRecord } from "../record.ts";

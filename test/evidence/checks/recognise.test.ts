@@ -12,7 +12,7 @@ const list = (text: string) => text.trim().split(/\s*\n\s*| {2,}/);
 const KINDS = {
   test: list(`
     npm test   npm t   npm run test:unit   npm --prefix web test   npm -w api test   yarn workspace web test   pnpm -r test
-    pnpm vitest run   pnpm exec jest   yarn jest   npx --yes vitest@3 run   bunx mocha   ./node_modules/.bin/jest --ci
+    pnpm vitest run   npx jest -c ci.js   pnpm exec jest   yarn jest   npx --yes vitest@3 run   bunx mocha   ./node_modules/.bin/jest --ci
     bun test src/a.test.ts   bun run test   deno test -A   deno task test   node --test   node --import tsx --test   npx playwright test
     turbo run lint test   pnpm turbo run test   yarn nx test web   nix develop -c cabal test   nix shell nixpkgs#go --command go test   devbox run pytest
     turbo run test   npx nx test web   node node_modules/jest/bin/jest.js   pnpm --filter web exec vitest run

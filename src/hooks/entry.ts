@@ -1,0 +1,48 @@
+import type { HookEvent } from "../claude/events.ts";
+import { readPayload } from "../claude/payload.ts";
+import { sessionJournal } from "../project/journal.ts";
+import { findProject } from "../project/project.ts";
+import type { Place } from "../project/rule.ts";
+import { hookCalls } from "../project/streams.ts";
+import { quickDigest } from "../system/digest.ts";
+import { readStandardInputText } from "../system/stdin.ts";
+import { recordFault } from "./faults.ts";
+import { configSummary } from "./quick/config-summary.ts";
+import { settleQuickly } from "./quick/settle.ts";
+
+function recordCall(event: HookEvent, payload: string, { journal, project }: Place): void {
+  journal.append(hookCalls, {
+    event: event.name,
+    digest: quickDigest(payload),
+    via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
+    pid: process.pid,
+    began: performance.timeOrigin,
+    root: project.root,
+    missing: event.missing.length > 0 ? event.missing.slice() : undefined,
+  });
+}
+
+async function answer(payload: string): Promise<void> {
+  const event = readPayload(payload);
+  if (!event) return;
+  const place = { project: findProject(event.cwd), journal: sessionJournal(event.sessionId) };
+  recordCall(event, payload, place);
+  const summary = configSummary(place.project);
+  try {
+    if (summary && settleQuickly(event, place, summary)) return;
+  } catch (error) {
+    await recordFault("quick-path", error);
+  }
+  const reply = await (await import("./runner.ts")).replyTo(event, place);
+  if (reply) await Bun.write(Bun.stdout, `${reply}\n`);
+  if (!summary) await (await import("./quick/sum-up-config.ts")).sumUpConfig(place.project);
+}
+
+/** `fable hook`: one payload in, at most one reply out, and always exit 0. */
+export async function runHook(): Promise<void> {
+  try {
+    await answer(readStandardInputText());
+  } catch (error) {
+    await recordFault("runner", error);
+  }
+}

@@ -1,0 +1,48 @@
+import { PROJECT_CONFIG, userConfigPath } from "../../project/config-paths.ts";
+import type { Project } from "../../project/project.ts";
+import { configSummariesDirectory } from "../../project/state.ts";
+import { quickDigest } from "../../system/digest.ts";
+import { statOf } from "../../system/files.ts";
+import { fs } from "../../system/fs.ts";
+import { inside } from "../../system/paths.ts";
+import { fitted, flag, type Infer, listOf, object, oneOf, parseJson, text } from "../../system/shape.ts";
+
+const LARGEST_SUMMED_UP = 64 * 1024;
+
+const summaryShape = object({
+  v: oneOf(1),
+  /** Stems of the words in `guard.deny`. */
+  denied: listOf(text),
+  /** Stems of the words in `checks`. */
+  declared: listOf(text),
+  hasReadOnlyAgents: flag,
+});
+
+/** All that the quick path needs to know of a pair of config files in which the full path found no problem. */
+export type ConfigSummary = Infer<typeof summaryShape>;
+
+/** Empty for a missing file. Opening a pipe or a device could wait for ever. */
+function contentOf(path: string | undefined): string {
+  const stats = path === undefined ? undefined : statOf(path);
+  if (!path || !stats) return "";
+  if (!stats.isFile() || stats.size > LARGEST_SUMMED_UP) throw new Error(`${path} is not a small file.`);
+  return fs.readFileSync(path, "utf8");
+}
+
+/** Named by the content of both files, so it cannot go stale. Undefined if there is no config, and throws at any trouble. */
+export function summaryPath({ fableDirectory }: Project): string | undefined {
+  const user = contentOf(userConfigPath());
+  const own = contentOf(fableDirectory && inside(fableDirectory, PROJECT_CONFIG));
+  return user || own ? inside(configSummariesDirectory(), quickDigest(`${user}\0${own}`)) : undefined;
+}
+
+/** Undefined until the full path has met this very config. */
+export function configSummary(project: Project): ConfigSummary | undefined {
+  try {
+    const path = summaryPath(project);
+    if (!path) return { v: 1, denied: [], declared: [], hasReadOnlyAgents: false };
+    return fitted(summaryShape, parseJson(contentOf(path)));
+  } catch {
+    return undefined;
+  }
+}

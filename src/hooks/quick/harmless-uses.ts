@@ -1,0 +1,84 @@
+import { isReadOnlySubcommand } from "../../evidence/checks/read-only.ts";
+import { isListed } from "../../system/characters.ts";
+import { isHarmlessGit } from "./harmless-git.ts";
+import { isWatched } from "./programs.ts";
+
+/**
+ * Of a call that the guard lets through. `looks`: it changes no code. `works`: it may write any file, and is no check.
+ * `matters`: it may be a check or name what it writes, so its receipt needs the parser.
+ */
+export type Bearing = "looks" | "works" | "matters";
+
+type Args = readonly string[];
+
+const HOSTING_TOPICS = " pr issue run search auth workflow ";
+const CONTAINER_CHORES = " ps logs up start stop restart pull build ";
+const PACKAGE_MANAGERS = " npm pnpm yarn bun cargo dotnet uv poetry ";
+const BUILD_TOOLS = " mvn mvnw gradle gradlew ";
+const TASKS = " test build check lint clippy fmt format typecheck compile package start dev ";
+const INSTALLS = " install ci add sync ";
+const SCRIPT_RUNNERS = " python python3 py node bun tsx ts-node ruby bash sh ";
+
+function anyHas(args: Args, ...parts: string[]): boolean {
+  return args.some((arg) => parts.some((part) => arg.toLowerCase().includes(part)));
+}
+
+/** Whether a flag holds a letter, alone or among others, in either case. */
+export function anyFlagHas(args: Args, letter: string): boolean {
+  return args.some((arg) => arg.startsWith("-") && arg.toLowerCase().includes(letter));
+}
+
+function isScript(word: string): boolean {
+  return word.includes(".") && !word.startsWith("-") && !word.endsWith("manage.py");
+}
+
+function packageManagerUse(first: string, second = ""): Bearing | undefined {
+  if (isListed(first, INSTALLS)) return "works";
+  // `yarn run rimraf` starts a package's binary.
+  const runsScript = first === "run" && (isListed(second, TASKS) || !isWatched(second));
+  return runsScript || isListed(first, TASKS) ? "matters" : undefined;
+}
+
+/** Interpreters, package managers and other programs whose first word says what they do. */
+function useByFirstWord(program: string, args: Args): Bearing | undefined {
+  const first = args[0] ?? "";
+  // What follows `--` is a command of its own for some, but only arguments for an npm script.
+  if (args.includes("--")) return program === "npm" && isListed(first, " test run ") ? "matters" : undefined;
+  if (isReadOnlySubcommand(program, first)) return "looks";
+  if (program === "docker" || program === "docker-compose") {
+    return isListed(first === "compose" ? (args[1] ?? "") : first, CONTAINER_CHORES) ? "matters" : undefined;
+  }
+  if (isListed(program, BUILD_TOOLS)) {
+    return args.every((arg) => arg.startsWith("-") || isListed(arg, TASKS)) ? "matters" : undefined;
+  }
+  const runsScripts = isListed(program, SCRIPT_RUNNERS);
+  const isManager = isListed(program, PACKAGE_MANAGERS);
+  if ((runsScripts || isManager) && first === "--version" && args.length === 1) return "looks";
+  if (runsScripts && isScript(first)) return "matters";
+  return isManager ? packageManagerUse(first, args[1]) : undefined;
+}
+
+/** The commonest harmless uses of watched programs. Undefined for any other use. */
+export function harmlessUse(program: string, args: Args): Bearing | undefined {
+  switch (program) {
+    case "git":
+      return isHarmlessGit(args) ? "looks" : undefined;
+    case "gh":
+      return isListed(args[0] ?? "", HOSTING_TOPICS) && !args.includes("download") ? "looks" : undefined;
+    case "sed":
+      return anyFlagHas(args, "i") ? undefined : "looks";
+    case "awk":
+      if (anyHas(args, "system")) return undefined;
+      return anyHas(args, '>"', '> "') || anyFlagHas(args, "i") ? "matters" : "looks";
+    case "find":
+      return anyHas(args, "-exec", "-ok", "-delete", "-fprint") ? undefined : "looks";
+    case "curl":
+      if (anyHas(args, "delete")) return undefined;
+      return anyFlagHas(args, "o") ? "matters" : "looks";
+    case "source":
+    case ".":
+      return args[0]?.endsWith("activate") ? "works" : undefined;
+    default:
+      return useByFirstWord(program, args);
+  }
+}

@@ -1,0 +1,103 @@
+import type { HookEvent } from "../../claude/events.ts";
+import { readShellResult } from "../../claude/shell-result.ts";
+import { editedPath, type ShellCall, shellCall } from "../../claude/tools.ts";
+import { lineKey } from "../../evidence/checks/keys.ts";
+import { recordEdit } from "../../evidence/edits.ts";
+import { commandLines, recordEnding } from "../../evidence/receipts/commands.ts";
+import type { Place } from "../../project/rule.ts";
+import { READ_ONLY_AGENT_VARIABLES } from "../../project/settings/memory.ts";
+import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
+import { lastName, realPath } from "../../system/paths.ts";
+import { hasHeartbeats } from "../../watchdog/folders.ts";
+import { bearingOf } from "./bearing.ts";
+import type { ConfigSummary } from "./config-summary.ts";
+import { stemOf } from "./programs.ts";
+
+type Recorder = (place: Place) => void;
+
+function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): boolean {
+  if (!agentType) return false;
+  return (
+    agentType.includes("fable-") ||
+    summary.hasReadOnlyAgents ||
+    READ_ONLY_AGENT_VARIABLES.some((name) => process.env[name])
+  );
+}
+
+/** Settings, memory files and the ledger. */
+function mayBeGuardedFile(spelling: string): boolean {
+  const path = spelling.toLowerCase();
+  const name = lastName(path);
+  const hasAny = (parts: readonly string[]): boolean => parts.some((part) => name.includes(part));
+  if (path.includes(".fable") || path.includes("memory") || hasAny(["claude", "ledger.md", "*"])) return true;
+  return name.includes(".json") && hasAny(["settings", "config.jsonc", "fable", "guard-"]);
+}
+
+function mayConcernFable(text: string): boolean {
+  const lower = text.toLowerCase();
+  const hasAny = (words: readonly string[]): boolean => words.some((word) => lower.includes(word));
+  return lower.includes("ledger.md") || (lower.includes("fable") && hasAny(["allow", "card", "pause", "resume"]));
+}
+
+function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boolean {
+  const isNamed = (program: string): boolean => stems.includes(stemOf(program));
+  return calls.some(({ program, wrappers }) => isNamed(program) || wrappers.some(isNamed));
+}
+
+function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): boolean {
+  const calls = plainCalls(text, dialect);
+  // A deny rule may name a cmdlet that the line calls by an alias.
+  if (!calls || runsAnyOf(denied, calls) || (dialect === "powershell" && denied.length > 0)) return false;
+  return calls.every((call) => bearingOf(call, dialect) !== undefined);
+}
+
+function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
+  if (mayBeReadOnlyAgent(event, summary)) return false;
+  const line = shellCall(event);
+  if (line) return !mayConcernFable(JSON.stringify(event.input)) && isHarmless(line, summary);
+  const path = editedPath(event);
+  return path !== undefined && !mayBeGuardedFile(path) && !mayBeGuardedFile(realPath(path));
+}
+
+/** How to record a line with no check in it and no named write, as `receipts/record.ts` would. */
+function lineRecorder(line: ShellCall, event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
+  const calls = plainCalls(line.text, line.dialect);
+  if (!calls || runsAnyOf(summary.declared, calls) || mayConcernFable(line.text)) return undefined;
+  let opaque = false;
+  for (const call of calls) {
+    const bearing = bearingOf(call, line.dialect);
+    if (bearing !== "looks" && bearing !== "works") return undefined;
+    opaque ||= bearing === "works";
+  }
+  const result = readShellResult(event);
+  if (result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
+  return ({ project, journal }) => {
+    recordEnding(line.text, calls, result, project);
+    journal.append(commandLines, {
+      key: lineKey(line.text),
+      agent: event.agentId,
+      cwd: project.cwd,
+      wrote: [],
+      opaque,
+    });
+  };
+}
+
+function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
+  const line = event.toolName === "Monitor" ? undefined : shellCall(event);
+  if (line) return lineRecorder(line, event, summary);
+  const path = editedPath(event);
+  return path && !mayConcernFable(path) ? (place) => recordEdit(event, place) : undefined;
+}
+
+/**
+ * The quick path: settles an ordinary command or edit without loading a rule, the config or a parser. It never has
+ * anything to say, so when in doubt it returns false and leaves the call to the rules. Under two registrations it
+ * records a call twice, so no reader may count its records.
+ */
+export function settleQuickly(event: HookEvent, place: Place, summary: ConfigSummary): boolean {
+  if (event.name === "PreToolUse") return needsNoRuleBefore(event, summary);
+  const record = event.name === "PostToolUse" ? recorderAfter(event, summary) : undefined;
+  record?.(place);
+  return record !== undefined;
+}

@@ -1,0 +1,40 @@
+import { type Config, loadConfig } from "../../project/config.ts";
+import type { Project } from "../../project/project.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import { makePrivateDirectory } from "../../system/files.ts";
+import { parentOf } from "../../system/paths.ts";
+import { type ConfigSummary, summaryPath } from "./config-summary.ts";
+import { stemOf } from "./programs.ts";
+
+const WILDCARD_IN_PROGRAM = /^\s*(\S*|["'].*)[*?[]/;
+
+function stemsIn(lines: readonly string[]): string[] {
+  return [...new Set(lines.flatMap((line) => line.split(/[\s/\\;&|()"']+/).filter(Boolean)).map(stemOf))];
+}
+
+/** Undefined for a config under which every call needs the full path. */
+function summaryOf({ problems, rules, guard, checks, memory }: Config): ConfigSummary | undefined {
+  const denied = guard.deny.map((rule) => (typeof rule === "string" ? rule : rule.command));
+  const recordsLess = rules.receipts === "off" || rules["edit-record"] === "off";
+  if (problems.length > 0 || recordsLess || denied.some((line) => WILDCARD_IN_PROGRAM.test(line))) return undefined;
+  return {
+    v: 1,
+    denied: stemsIn(denied),
+    declared: stemsIn(Object.values(checks)).filter((stem) => stem !== "cd"),
+    hasReadOnlyAgents: memory.readOnlyAgents.length > 0,
+  };
+}
+
+/** Opens the quick path for later calls under the present config. */
+export async function sumUpConfig(project: Project): Promise<void> {
+  try {
+    const path = summaryPath(project);
+    const summary = summaryOf(await loadConfig(project));
+    // Asked again, in case a file changed while it was being read.
+    if (!path || !summary || summaryPath(project) !== path) return;
+    makePrivateDirectory(parentOf(path));
+    writeAtomically(path, JSON.stringify(summary), 0o600);
+  } catch {
+    // Without a summary, calls take the full path and get the same answers.
+  }
+}
