@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { hotModules } from "../scripts/hot-modules.ts";
 
 const SOURCE = join(import.meta.dir, "..", "src");
 const ROWS = [
@@ -38,17 +39,7 @@ test("only the command line uses citty", () => {
 });
 
 test("an ordinary hook loads no library and imports nothing of node's", () => {
-  const loaded = new Set([join(SOURCE, "main.ts")]);
-  const outside = [];
-  for (const file of loaded) {
-    for (const { kind, path } of new Bun.Transpiler({ loader: "ts" }).scanImports(
-      readFileSync(file, "utf8").replace(/^#!.*/, ""),
-    )) {
-      if (kind !== "import-statement") continue;
-      if (path.startsWith(".")) loaded.add(join(dirname(file), path));
-      else outside.push([file, path]);
-    }
-  }
+  const loaded = [...hotModules()];
   expect(loaded).toContain(join(SOURCE, "hooks", "quick", "settle.ts"));
-  expect(outside).toEqual([]);
+  expect(loaded.filter((module) => !module.startsWith(SOURCE))).toEqual([]);
 });
