@@ -60,6 +60,9 @@ test.each([
   "ls {a,b}",
   'ls "$(a)"',
   'ls "$[1]"',
+  'ls "$\\\n(a)"',
+  'ls "$RANDOM"',
+  'ls "$BASH_VERSION"',
   "ls `a`",
   "ls 'a",
   "ls &&",
@@ -72,6 +75,11 @@ test.each([
 
 test.each(["ls $x", 'ls "$(a)"', "ls `; a", "ls @(a)", "ls a,b", "ls ‘a’", "ls <# a #>", "ls | % { a }"])(
   "so is %j in PowerShell",
+  (text) => expect(plainCalls(text, "powershell")).toBeUndefined(),
+);
+
+test.each(['git push origin "main"--force', "git log --% ' | ri a | echo '", "A=1 ls", "ls &>/dev/null"])(
+  "and %j, which PowerShell splits in a way of its own",
   (text) => expect(plainCalls(text, "powershell")).toBeUndefined(),
 );
 

@@ -7,9 +7,9 @@ const STARTS_A_BRANCH = " checkout:-b switch:-c ";
 const LISTS_OR_ADDS = " branch tag push ";
 const TAME_FLAGS = " -a -r -v -vv -l -u -q --all --list --show-current --set-upstream --quiet --contains --merged ";
 
-/** `+main` forces a push, and `:main` deletes. */
+/** `+main` forces a push, and one with no source, as in `:main`, deletes. */
 function isTame(arg: string): boolean {
-  return arg.startsWith("-") ? isListed(arg, TAME_FLAGS) : !arg.includes("+") && !arg.includes(":");
+  return arg.startsWith("-") ? isListed(arg, TAME_FLAGS) : arg !== "" && !arg.includes("+") && !arg.includes(":");
 }
 
 /** Whether git, with these arguments, only shows something or saves work. */

@@ -17,6 +17,7 @@ const PACKAGE_MANAGERS = " npm pnpm yarn bun cargo dotnet uv poetry ";
 const BUILD_TOOLS = " mvn mvnw gradle gradlew ";
 const TASKS = " test build check lint clippy fmt format typecheck compile package start dev ";
 const INSTALLS = " install ci add sync ";
+const STARTS_A_BINARY = " dlx x ";
 const SCRIPT_RUNNERS = " python python3 py node bun tsx ts-node ruby bash sh ";
 
 function anyHas(args: Args, ...parts: string[]): boolean {
@@ -28,15 +29,25 @@ export function anyFlagHas(args: Args, letter: string): boolean {
   return args.some((arg) => arg.startsWith("-") && arg.toLowerCase().includes(letter));
 }
 
+/** awk's `print > "file"`. */
+function mayPrintToFile(code: string): boolean {
+  return code.split(">").some((part, at) => at > 0 && part.trimStart().startsWith('"'));
+}
+
 function isScript(word: string): boolean {
   return word.includes(".") && !word.startsWith("-") && !word.endsWith("manage.py");
 }
 
-function packageManagerUse(first: string, second = ""): Bearing | undefined {
+/** Of the word after `run`. `yarn run rimraf` starts a package's binary, and behind an option any word may follow. */
+function isTaskName(word: string): boolean {
+  return isListed(word, TASKS) || !(word.startsWith("-") || isListed(word, STARTS_A_BINARY) || isWatched(word));
+}
+
+function packageManagerUse(program: string, first: string, second = ""): Bearing | undefined {
   if (isListed(first, INSTALLS)) return "works";
-  // `yarn run rimraf` starts a package's binary.
-  const runsScript = first === "run" && (isListed(second, TASKS) || !isWatched(second));
-  return runsScript || isListed(first, TASKS) ? "matters" : undefined;
+  if (first !== "run") return isListed(first, TASKS) ? "matters" : undefined;
+  // These two run any command, and are still on the call only if that command is not a plain one.
+  return program !== "uv" && program !== "poetry" && isTaskName(second) ? "matters" : undefined;
 }
 
 /** Interpreters, package managers and other programs whose first word says what they do. */
@@ -55,7 +66,7 @@ function useByFirstWord(program: string, args: Args): Bearing | undefined {
   const isManager = isListed(program, PACKAGE_MANAGERS);
   if ((runsScripts || isManager) && first === "--version" && args.length === 1) return "looks";
   if (runsScripts && isScript(first)) return "matters";
-  return isManager ? packageManagerUse(first, args[1]) : undefined;
+  return isManager ? packageManagerUse(program, first, args[1]) : undefined;
 }
 
 /** The commonest harmless uses of watched programs. Undefined for any other use. */
@@ -69,7 +80,7 @@ export function harmlessUse(program: string, args: Args): Bearing | undefined {
       return anyFlagHas(args, "i") ? undefined : "looks";
     case "awk":
       if (anyHas(args, "system")) return undefined;
-      return anyHas(args, '>"', '> "') || anyFlagHas(args, "i") ? "matters" : "looks";
+      return args.some(mayPrintToFile) || anyFlagHas(args, "i") ? "matters" : "looks";
     case "find":
       return anyHas(args, "-exec", "-ok", "-delete", "-fprint") ? undefined : "looks";
     case "curl":
@@ -77,7 +88,7 @@ export function harmlessUse(program: string, args: Args): Bearing | undefined {
       return anyFlagHas(args, "o") ? "matters" : "looks";
     case "source":
     case ".":
-      return args[0]?.endsWith("activate") ? "works" : undefined;
+      return args.length === 1 && args[0]?.endsWith("activate") ? "works" : undefined;
     default:
       return useByFirstWord(program, args);
   }

@@ -46,8 +46,9 @@ function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boole
 
 function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): boolean {
   const calls = plainCalls(text, dialect);
-  // A deny rule may name a cmdlet that the line calls by an alias.
-  if (!calls || runsAnyOf(denied, calls) || (dialect === "powershell" && denied.length > 0)) return false;
+  if (!calls || runsAnyOf(denied, calls)) return false;
+  // A deny rule may name a cmdlet that the line calls by an alias, or the `cat` that quotes a commit message.
+  if (dialect === "powershell" ? denied.length > 0 : denied.includes("cat") && text.includes("$(cat")) return false;
   return calls.every((call) => bearingOf(call, dialect) !== undefined);
 }
 

@@ -29,6 +29,8 @@ const WRAPS_AFTER_A_WORD = " uv:run poetry:run bundle:exec pnpm:exec python:-m p
  */
 export function plainCalls(text: string, dialect: Exclude<Dialect, "cmd">): PlainCall[] | undefined {
   if (text.length > LONGEST_PLAIN_TEXT) return undefined;
+  // In PowerShell, `--%` switches single quotes off, and the `&` of `&>` starts a job.
+  if (dialect === "powershell" && (text.includes("--%") || text.includes("&>"))) return undefined;
   const scanner = new Scanner(text, dialect);
   const calls: Call[] = [];
   for (let before = ";"; ; ) {
@@ -46,6 +48,7 @@ export function plainCalls(text: string, dialect: Exclude<Dialect, "cmd">): Plai
   }
 }
 
+/** Notes what the operator before a call means for it and for the earlier ones. */
 function link(call: Call, operator: string, earlier: readonly Call[]): void {
   const feeder = operator === "|" ? earlier[earlier.length - 1] : undefined;
   if (feeder) feeder.decidesStatus = false;
@@ -56,7 +59,7 @@ function link(call: Call, operator: string, earlier: readonly Call[]): void {
 
 function takeCall(scanner: Scanner): Call | undefined {
   let program = scanner.takeName();
-  while (isVariableName(program) && scanner.take("=")) {
+  while (scanner.dialect === "bash" && isVariableName(program) && scanner.take("=")) {
     if (!scanner.isBetweenWords && scanner.takeWord() === undefined) return undefined;
     scanner.skipSpace();
     program = scanner.takeName();

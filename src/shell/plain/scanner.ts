@@ -1,13 +1,22 @@
 import { endOfRun, isLetter, isListed, isWordCharacter } from "../../system/characters.ts";
+import { homeDirectory } from "../../system/paths.ts";
 import { type Dialect, UNKNOWN } from "../command.ts";
 
 const ENDS_A_WORD = " \t\n|&;<>()";
 const NEVER_PLAIN = { bash: "`{}", powershell: "`{}@$,#" };
 const SPLITS_OR_MATCHES = " \t\n*?[";
-const FOLLOWS_THE_SHELL = " PWD OLDPWD _ ";
+const FOLLOWS_THE_SHELL = " PWD OLDPWD ";
+const SET_BY_BASH = " RANDOM SRANDOM UID EUID USER LOGNAME HOSTNAME OSTYPE SECONDS LINENO PPID ";
 /** How an agent quotes a commit message. */
 const HEREDOC_START = "$(cat <<'EOF'\n";
 const HEREDOC_END = "\nEOF\n";
+
+/** An unset variable is empty, unless bash gives it a value of its own. */
+function inheritedValue(name: string): string | undefined {
+  const value = name === "HOME" ? homeDirectory() : process.env[name];
+  if (value !== undefined) return value;
+  return isListed(name, SET_BY_BASH) || name.startsWith("BASH") || name.startsWith("EPOCH") ? undefined : "";
+}
 
 /** Takes plain words and fixed phrases off the front of a text. A method that meets anything else gives undefined. */
 export class Scanner {
@@ -17,7 +26,7 @@ export class Scanner {
 
   constructor(
     private readonly text: string,
-    private readonly dialect: Exclude<Dialect, "cmd">,
+    readonly dialect: Exclude<Dialect, "cmd">,
   ) {}
 
   /** The next character, or nothing at the end. */
@@ -53,10 +62,12 @@ export class Scanner {
 
   takeWord(): string | undefined {
     const { at: start, dialect } = this;
+    // PowerShell ends such a word at its closing quote: `"main"--force` is two.
+    const endsAtQuote = dialect === "powershell" && (this.next === "'" || this.next === '"');
     let word = "";
     while (!this.isBetweenWords) {
       const piece = dialect === "bash" && this.at === start && this.take("~") ? this.home() : this.takePiece();
-      if (piece === undefined) return undefined;
+      if (piece === undefined || (endsAtQuote && !this.isBetweenWords)) return undefined;
       word += piece;
     }
     return this.at > start ? word : undefined;
@@ -102,7 +113,8 @@ export class Scanner {
     if (this.dialect === "powershell") return this.take("\\") ? "\\" : undefined;
     if (this.take("\\")) return this.take("\n") ? "" : '$`"\\'.includes(this.next) ? this.takeCharacter() : "\\";
     if (this.take(HEREDOC_START)) return this.heredoc();
-    if (!this.take("$")) return undefined;
+    // bash joins lines first, so what follows the break may still make a substitution of this `$`.
+    if (!this.take("$") || this.take("\\\n")) return undefined;
     return '" |)/\\'.includes(this.next) ? "$" : this.variable();
   }
 
@@ -123,10 +135,10 @@ export class Scanner {
     const isBraced = this.take("{");
     const name = isLetter(this.next) ? this.takeRun(isWordCharacter) : undefined;
     if (!name || (isBraced && !this.take("}")) || isListed(name, FOLLOWS_THE_SHELL)) return undefined;
-    return this.knowsVariables ? (process.env[name] ?? "") : undefined;
+    return this.knowsVariables ? inheritedValue(name) : undefined;
   }
 
   private home(): string | undefined {
-    return this.knowsVariables && (this.next === "/" || this.isBetweenWords) ? process.env.HOME : undefined;
+    return this.knowsVariables && (this.next === "/" || this.isBetweenWords) ? homeDirectory() : undefined;
   }
 }

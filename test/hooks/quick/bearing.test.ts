@@ -118,6 +118,8 @@ test.each(["bash", "powershell"])("no words after a harmless use make it harmful
       "--package x rimraf src",
       "--help",
     ],
+    ...["--cwd=a/b rimraf src", "A=1 rm -rf /", "'a\\rm' -rf /", "dlx rimraf src", "x rimraf src", "origin ''"],
+    ...["'a'--force", "'{print >  \"a\"}'"],
   ];
   const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
   const { wrong, taken } = await disagreements(texts, dialect);
@@ -133,6 +135,7 @@ test.each(["bash", "powershell"])("no stray syntax hides a command from the quic
     "rm -rf /",
     " 2>&1",
     "$(",
+    "--% ",
     "\"$(cat <<'EOF'\n",
     '\nEOF\n)"',
   );

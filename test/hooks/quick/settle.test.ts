@@ -75,6 +75,7 @@ test.each([
   ["PreToolUse.Bash", command("rm -rf src")],
   ["PreToolUse.Bash", command("ls && ./deploy.sh")],
   ["PreToolUse.Bash", command("npx publish-it")],
+  ["PreToolUse.Bash", command("uv run ./deploy.sh")],
   ["PreToolUse.Bash", command("echo fable allow ABC123")],
   ["PreToolUse.Bash", { ...command("mkdir a"), agent_id: "a", agent_type: "kit:fable-critic" }],
   ["PreToolUse.Bash", { ...command("ls"), tool_name: "Agent" }],
@@ -105,6 +106,12 @@ test.each([
 ])("and every call under the config %s", async (text) => {
   const sandbox = new Sandbox({ files: { [CONFIG]: text } });
   expect(await outcome(quickly, "PreToolUse.Bash", command("ls"), sandbox)).toBeUndefined();
+});
+
+test("a deny rule for cat also meets the one that quotes a commit message", async () => {
+  const sandbox = new Sandbox({ files: { [CONFIG]: '{"guard": {"deny": ["cat"]}}' } });
+  const commit = command("git commit -m \"$(cat <<'EOF'\nTidy\nEOF\n)\"");
+  expect(await outcome(quickly, "PreToolUse.Bash", commit, sandbox)).toBeUndefined();
 });
 
 test("a change of config counts from the very next call", () => {
