@@ -1,4 +1,4 @@
-import { isFolder, statOf } from "../system/files.ts";
+import { isFolder, linkStatOf, statOf } from "../system/files.ts";
 import { inside, isWithin, parentOf, realPath } from "../system/paths.ts";
 
 export interface Project {
@@ -10,6 +10,8 @@ export interface Project {
   readonly gitRoot: string | undefined;
   /** Undefined until the project has a `.fable/`. */
   readonly fableDirectory: string | undefined;
+  /** That folder is a symlink, so its files may lie outside the project. */
+  readonly fableIsLink?: boolean;
 }
 
 function openedFolder(cwd: string): string {
@@ -22,9 +24,14 @@ export function findProject(start: string): Project {
   const cwd = realPath(start);
   let gitRoot: string | undefined;
   let owner: string | undefined;
+  let fableIsLink = false;
   let insideRepository = false;
   for (let folder = cwd; !insideRepository; folder = parentOf(folder)) {
-    if (!owner && isFolder(inside(folder, ".fable"))) owner = folder;
+    const dotFable = owner ? undefined : linkStatOf(inside(folder, ".fable"));
+    if (dotFable?.isDirectory() || (dotFable && isFolder(inside(folder, ".fable")))) {
+      owner = folder;
+      fableIsLink = dotFable.isSymbolicLink();
+    }
     const dotGit = statOf(inside(folder, ".git"));
     if (dotGit) gitRoot ??= folder;
     insideRepository = dotGit?.isDirectory() === true;
@@ -33,5 +40,6 @@ export function findProject(start: string): Project {
   // A worktree or submodule shares the `.fable/` of a repository around it, but not of a mere folder around it.
   const shared = owner !== undefined && gitRoot !== undefined && !isWithin(owner, gitRoot);
   const fableDirectory = owner && (!shared || insideRepository) ? inside(owner, ".fable") : undefined;
-  return { cwd, root: (shared ? gitRoot : (owner ?? gitRoot)) ?? openedFolder(cwd), gitRoot, fableDirectory };
+  const root = (shared ? gitRoot : (owner ?? gitRoot)) ?? openedFolder(cwd);
+  return { cwd, root, gitRoot, fableDirectory, fableIsLink };
 }

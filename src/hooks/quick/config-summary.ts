@@ -1,8 +1,9 @@
 import { PROJECT_CONFIG, userConfigPath } from "../../project/config-paths.ts";
 import type { Project } from "../../project/project.ts";
+import { READ_ONLY_AGENT_VARIABLES } from "../../project/settings/memory.ts";
 import { configSummariesDirectory } from "../../project/state.ts";
 import { quickDigest } from "../../system/digest.ts";
-import { statOf } from "../../system/files.ts";
+import { linkStatOf, statOf } from "../../system/files.ts";
 import { fs } from "../../system/fs.ts";
 import { inside } from "../../system/paths.ts";
 import { fitted, flag, type Infer, listOf, object, oneOf, parseJson, text } from "../../system/shape.ts";
@@ -22,18 +23,29 @@ const summaryShape = object({
 export type ConfigSummary = Infer<typeof summaryShape>;
 
 /** Empty for a missing file. Opening a pipe or a device could wait for ever. */
-function contentOf(path: string | undefined): string {
-  const stats = path === undefined ? undefined : statOf(path);
+function contentOf(path: string | undefined, look: typeof statOf = statOf): string {
+  const stats = path === undefined ? undefined : look(path);
   if (!path || !stats) return "";
   if (!stats.isFile() || stats.size > LARGEST_SUMMED_UP) throw new Error(`${path} is not a small file.`);
   return fs.readFileSync(path, "utf8");
 }
 
+/** No link is followed: one in a cloned repository could lead to a file whose reading never ends, as in /proc. */
+function projectConfigText({ fableDirectory, fableIsLink }: Project): string {
+  if (!fableDirectory) return "";
+  if (fableIsLink) throw new Error(`${fableDirectory} is a link.`);
+  return contentOf(inside(fableDirectory, PROJECT_CONFIG), linkStatOf);
+}
+
 /** Named by the content of both files, so it cannot go stale. Undefined if there is no config, and throws at any trouble. */
-export function summaryPath({ fableDirectory }: Project): string | undefined {
+export function summaryPath(project: Project): string | undefined {
   const user = contentOf(userConfigPath());
-  const own = contentOf(fableDirectory && inside(fableDirectory, PROJECT_CONFIG));
+  const own = projectConfigText(project);
   return user || own ? inside(configSummariesDirectory(), quickDigest(`${user}\0${own}`)) : undefined;
+}
+
+export function variablesSetReadOnlyAgents(): boolean {
+  return READ_ONLY_AGENT_VARIABLES.some((name) => process.env[name]);
 }
 
 /** Undefined until the full path has met this very config. */

@@ -5,23 +5,18 @@ import { lineKey } from "../../evidence/checks/keys.ts";
 import { recordEdit } from "../../evidence/edits.ts";
 import { commandLines, recordEnding } from "../../evidence/receipts/commands.ts";
 import type { Place } from "../../project/rule.ts";
-import { READ_ONLY_AGENT_VARIABLES } from "../../project/settings/memory.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
 import { lastName, realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
 import { bearingOf } from "./bearing.ts";
-import type { ConfigSummary } from "./config-summary.ts";
+import { type ConfigSummary, variablesSetReadOnlyAgents } from "./config-summary.ts";
 import { stemOf } from "./programs.ts";
 
 type Recorder = (place: Place) => void;
 
 function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): boolean {
   if (!agentType) return false;
-  return (
-    agentType.includes("fable-") ||
-    summary.hasReadOnlyAgents ||
-    READ_ONLY_AGENT_VARIABLES.some((name) => process.env[name])
-  );
+  return agentType.includes("fable-") || summary.hasReadOnlyAgents || variablesSetReadOnlyAgents();
 }
 
 /** Settings, memory files and the ledger. */

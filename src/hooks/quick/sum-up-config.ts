@@ -1,11 +1,12 @@
-import { type Config, loadConfig } from "../../project/config.ts";
+import { type Config, openConfig } from "../../project/config.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { parentOf } from "../../system/paths.ts";
-import { type ConfigSummary, summaryPath } from "./config-summary.ts";
+import { type ConfigSummary, summaryPath, variablesSetReadOnlyAgents } from "./config-summary.ts";
 import { stemOf } from "./programs.ts";
 
+/** In the first word, or anywhere if that is quoted. */
 const WILDCARD_IN_PROGRAM = /^\s*(\S*|["'].*)[*?[]/;
 
 function stemsIn(lines: readonly string[]): string[] {
@@ -20,8 +21,10 @@ function summaryOf({ problems, rules, guard, checks, memory }: Config): ConfigSu
   return {
     v: 1,
     denied: stemsIn(denied),
+    // A check's `cd` is not what it runs, and would send every `cd` to the rules.
     declared: stemsIn(Object.values(checks)).filter((stem) => stem !== "cd"),
-    hasReadOnlyAgents: memory.readOnlyAgents.length > 0,
+    // The summary outlasts this environment, whose variables replace the list in the files.
+    hasReadOnlyAgents: memory.readOnlyAgents.length > 0 || variablesSetReadOnlyAgents(),
   };
 }
 
@@ -29,7 +32,7 @@ function summaryOf({ problems, rules, guard, checks, memory }: Config): ConfigSu
 export async function sumUpConfig(project: Project): Promise<void> {
   try {
     const path = summaryPath(project);
-    const summary = summaryOf(await loadConfig(project));
+    const summary = summaryOf(await openConfig(project));
     // Asked again, in case a file changed while it was being read.
     if (!path || !summary || summaryPath(project) !== path) return;
     makePrivateDirectory(parentOf(path));

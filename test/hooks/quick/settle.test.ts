@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { readPayload } from "../../../src/claude/payload.ts";
 import { edits } from "../../../src/evidence/edits.ts";
@@ -112,6 +112,30 @@ test("a deny rule for cat also meets the one that quotes a commit message", asyn
   const sandbox = new Sandbox({ files: { [CONFIG]: '{"guard": {"deny": ["cat"]}}' } });
   const commit = command("git commit -m \"$(cat <<'EOF'\nTidy\nEOF\n)\"");
   expect(await outcome(quickly, "PreToolUse.Bash", commit, sandbox)).toBeUndefined();
+});
+
+test.each([
+  [CONFIG, "../outside/config.jsonc"],
+  [".fable", "../outside"],
+])("a config behind the link %s is left to the full path, whatever is summed up already", async (link, target) => {
+  const sandbox = new Sandbox({ files: { [CONFIG]: "{}" } });
+  sandbox.write("../outside/config.jsonc", "{}");
+  expect(await outcome(quickly, "PreToolUse.Bash", command("ls"), sandbox)).toBeDefined();
+  rmSync(sandbox.path(link), { recursive: true });
+  symlinkSync(sandbox.path(target), sandbox.path(link));
+  expect(await outcome(quickly, "PreToolUse.Bash", command("ls"), sandbox)).toBeUndefined();
+});
+
+test("a variable of one session does not free a read-only agent in the next", () => {
+  const sandbox = new Sandbox({ files: { [CONFIG]: '{"memory": {"readOnlyAgents": ["auditor"]}}' } });
+  new Session(sandbox).send("SessionStart.startup", {}, { FABLE_READONLY_AGENTS: "," });
+  expect(new Session(sandbox).subagent("a", "auditor").write("src/app.ts").decision).toBe("deny");
+});
+
+test("a bad variable that no rule on commands reads leaves the quick path open", async () => {
+  const sandbox = new Sandbox({ files: { [CONFIG]: "{}" } });
+  sandbox.env.FABLE_ROUTING = "sideways";
+  expect(await outcome(quickly, "PreToolUse.Bash", command("ls"), sandbox)).toBeDefined();
 });
 
 test("a change of config counts from the very next call", () => {
