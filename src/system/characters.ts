@@ -30,6 +30,10 @@ export function replaceRuns(text: string, fits: (character: string) => boolean, 
   return result;
 }
 
+export function holdsAny(text: string, ...parts: string[]): boolean {
+  return parts.some((part) => text.includes(part));
+}
+
 /** Whether a word is in a list that has a space before and after each of its words. */
 export function isListed(word: string, list: string): boolean {
   return word !== "" && !word.includes(" ") && list.includes(` ${word} `);

@@ -13,8 +13,10 @@ const SAME_IN_POWERSHELL =
 function unwatchedBearing(program: string, args: readonly string[]): Bearing {
   if (isListed(program, READ_ONLY_PROGRAMS) || isReadOnlySubcommand(program, args[0] ?? "")) return "looks";
   if (program === "sort" && !anyFlagHas(args, "o")) return "looks";
-  const isKnown = program.includes(".") || isKnownToReceipts(program);
-  return isKnown || args[0] === "--version" || args[0] === "--help" ? "matters" : "works";
+  const mayBeScript = program.includes(".");
+  return mayBeScript || isKnownToReceipts(program) || args[0] === "--version" || args[0] === "--help"
+    ? "matters"
+    : "works";
 }
 
 /** What a call means to the rules. Undefined if the guard has to read it. */
@@ -29,6 +31,7 @@ export function bearingOf(call: PlainCall, dialect: "bash" | "powershell"): Bear
   if (call.wrappers.includes("xargs") && isWatched(program)) return undefined;
   const own = isWatched(program) ? harmlessUse(program, args) : unwatchedBearing(program, args);
   if (!own) return undefined;
+  // A program that is called by its path, or a module after `python -m`, may be the project's.
   const runsOwnCode = program !== call.program || call.wrappers.some((wrapper) => wrapper.startsWith("py"));
   const mayAskForTests = own === "works" && args.some((arg) => arg.includes("test") || arg.startsWith("spec"));
   return runsOwnCode || mayAskForTests ? "matters" : own;

@@ -18,6 +18,7 @@ export function isHarmlessGit(args: readonly string[]): boolean {
   const pair = `${first}:${args[1]}`;
   if (first === "-C") return isHarmlessGit(args.slice(2));
   if (first === "--no-pager") return isHarmlessGit(args.slice(1));
+  // git accepts any unambiguous start of `--amend`.
   if (first === "commit") return !args.some((arg) => arg.startsWith("--am"));
   if (isListed(pair, STARTS_A_BRANCH)) return args.length === 3 && !args[2]?.startsWith("-");
   if (isListed(first, LISTS_OR_ADDS)) return args.every(isTame);

@@ -1,11 +1,13 @@
 import { isReadOnlySubcommand } from "../../evidence/checks/read-only.ts";
-import { isListed } from "../../system/characters.ts";
+import { holdsAny, isListed } from "../../system/characters.ts";
 import { isHarmlessGit } from "./harmless-git.ts";
 import { isWatched } from "./programs.ts";
 
 /**
- * Of a call that the guard lets through. `looks`: it changes no code. `works`: it may write any file, and is no check.
- * `matters`: it may be a check or name what it writes, so its receipt needs the parser.
+ * What a call that the guard lets through means for receipts.
+ * - `looks`: it changes no code.
+ * - `works`: it may write any file, and is no check.
+ * - `matters`: it may be a check or name what it writes, so the rules must record it.
  */
 export type Bearing = "looks" | "works" | "matters";
 
@@ -21,7 +23,7 @@ const STARTS_A_BINARY = " dlx x ";
 const SCRIPT_RUNNERS = " python python3 py node bun tsx ts-node ruby bash sh ";
 
 function anyHas(args: Args, ...parts: string[]): boolean {
-  return args.some((arg) => parts.some((part) => arg.toLowerCase().includes(part)));
+  return args.some((arg) => holdsAny(arg.toLowerCase(), ...parts));
 }
 
 /** Whether a flag holds a letter, alone or among others, in either case. */
@@ -34,6 +36,7 @@ function mayPrintToFile(code: string): boolean {
   return code.split(">").some((part, at) => at > 0 && part.trimStart().startsWith('"'));
 }
 
+/** Django's `manage.py` can wipe a database. */
 function isScript(word: string): boolean {
   return word.includes(".") && !word.startsWith("-") && !word.endsWith("manage.py");
 }

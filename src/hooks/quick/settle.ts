@@ -6,6 +6,7 @@ import { recordEdit } from "../../evidence/edits.ts";
 import { commandLines, recordEnding } from "../../evidence/receipts/commands.ts";
 import type { Place } from "../../project/rule.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
+import { holdsAny } from "../../system/characters.ts";
 import { lastName, realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
 import { bearingOf } from "./bearing.ts";
@@ -23,15 +24,16 @@ function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): b
 function mayBeGuardedFile(spelling: string): boolean {
   const path = spelling.toLowerCase();
   const name = lastName(path);
-  const hasAny = (parts: readonly string[]): boolean => parts.some((part) => name.includes(part));
-  if (path.includes(".fable") || path.includes("memory") || hasAny(["claude", "ledger.md", "*"])) return true;
-  return name.includes(".json") && hasAny(["settings", "config.jsonc", "fable", "guard-"]);
+  if (holdsAny(path, ".fable", "memory") || holdsAny(name, "claude", "ledger.md", "*")) return true;
+  return name.includes(".json") && holdsAny(name, "settings", "config.jsonc", "fable", "guard-");
 }
 
+/** It may pass on an allow code or change the ledger. */
 function mayConcernFable(text: string): boolean {
   const lower = text.toLowerCase();
-  const hasAny = (words: readonly string[]): boolean => words.some((word) => lower.includes(word));
-  return lower.includes("ledger.md") || (lower.includes("fable") && hasAny(["allow", "card", "pause", "resume"]));
+  return (
+    lower.includes("ledger.md") || (lower.includes("fable") && holdsAny(lower, "allow", "card", "pause", "resume"))
+  );
 }
 
 function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boolean {

@@ -1,4 +1,4 @@
-import { endOfRun, isDigit, isLetter, isListed, isWordCharacter } from "../../system/characters.ts";
+import { endOfRun, holdsAny, isDigit, isLetter, isListed, isWordCharacter } from "../../system/characters.ts";
 import { type Dialect, UNKNOWN, type Word } from "../command.ts";
 import { Scanner } from "./scanner.ts";
 
@@ -33,9 +33,10 @@ export function plainCalls(text: string, dialect: Exclude<Dialect, "cmd">): Plai
   if (dialect === "powershell" && (text.includes("--%") || text.includes("&>"))) return undefined;
   const scanner = new Scanner(text, dialect);
   const calls: Call[] = [];
-  for (let before = ";"; ; ) {
-    do scanner.skipSpace();
-    while (scanner.take("\n"));
+  let before = ";";
+  while (true) {
+    scanner.skipSpace();
+    if (scanner.take("\n")) continue;
     if (scanner.next === "") return before === ";" && calls.length > 0 ? calls : undefined;
     const call = takeCall(scanner);
     if (!call) return undefined;
@@ -66,7 +67,8 @@ function takeCall(scanner: Scanner): Call | undefined {
   }
   if (program === "" || !scanner.isBetweenWords) return undefined;
   const args: Word[] = [];
-  for (scanner.skipSpace(); ; scanner.skipSpace()) {
+  while (true) {
+    scanner.skipSpace();
     if (DISCARDS.some((each) => scanner.takeWhole(each))) continue;
     if (scanner.isBetweenWords) return unwrapped(program, args, []);
     const text = scanner.takeWord();
@@ -87,7 +89,8 @@ function unwrapped(program: string, args: Word[], wrappers: string[]): Call {
     isListed(`${program}:${first}`, WRAPS_AFTER_A_WORD) || (program === "timeout" && isDigit(first.charAt(0)));
   const at = hasOwnWord ? 1 : 0;
   const inner = args[at]?.text ?? "";
-  const isName = isLetter(inner.charAt(0)) && endOfRun(inner, 0, (each) => !"@=\\".includes(each)) === inner.length;
+  // The full reader makes more of `jest@29`, `CI=1` and `bin\jest`.
+  const isName = isLetter(inner.charAt(0)) && !holdsAny(inner, "@", "=", "\\");
   if (!isName || !(hasOwnWord || isListed(program, WRAPS_AT_ONCE))) {
     return { program, args, wrappers, pipedFrom: undefined, decidesStatus: true, afterFailure: false };
   }

@@ -1,10 +1,9 @@
-import { endOfRun, isLetter, isListed, isWordCharacter } from "../../system/characters.ts";
+import { endOfRun, holdsAny, isLetter, isListed, isWordCharacter } from "../../system/characters.ts";
 import { homeDirectory } from "../../system/paths.ts";
 import { type Dialect, UNKNOWN } from "../command.ts";
 
 const ENDS_A_WORD = " \t\n|&;<>()";
 const NEVER_PLAIN = { bash: "`{}", powershell: "`{}@$,#" };
-const SPLITS_OR_MATCHES = " \t\n*?[";
 const FOLLOWS_THE_SHELL = " PWD OLDPWD ";
 const SET_BY_BASH = " RANDOM SRANDOM UID EUID USER LOGNAME HOSTNAME OSTYPE SECONDS LINENO PPID ";
 /** How an agent quotes a commit message. */
@@ -94,9 +93,7 @@ export class Scanner {
     if (!this.take("$")) return this.takeCharacter();
     const value = this.variable();
     // Outside quotes, a value must stay the one word that it is.
-    return value && endOfRun(value, 0, (each) => !SPLITS_OR_MATCHES.includes(each)) === value.length
-      ? value
-      : undefined;
+    return value && !holdsAny(value, " ", "\t", "\n", "*", "?", "[") ? value : undefined;
   }
 
   private quoted(quote: string): string | undefined {

@@ -139,7 +139,7 @@ test.each(["bash", "powershell"])("no stray syntax hides a command from the quic
     "\"$(cat <<'EOF'\n",
     '\nEOF\n)"',
   );
-  const samples = await fc.sample(fc.array(part, { maxLength: 8 }), { seed: 20, numRuns: 40_000 });
+  const samples = await fc.sample(fc.array(part, { maxLength: 8 }), { seed: 20, numRuns: 80_000 });
   const texts = samples.map((parts) => `echo ${parts.join("")}`).filter((text) => text.includes("rm -rf"));
   const { wrong, taken } = await disagreements(texts, dialect);
   expect(wrong).toEqual([]);
