@@ -1,3 +1,4 @@
+import { isLetter } from "./characters.ts";
 import { fs } from "./fs.ts";
 
 const MOST_LINKS = 40;
@@ -13,7 +14,9 @@ function nodePath(): typeof import("node:path") {
 
 /** Whether a path is absolute, on a drive if on Windows, and spelled as `resolve` would spell it. */
 function isTidy(path: string): boolean {
-  const hasRoot = ON_WINDOWS ? path.startsWith(":\\", 1) && !path.includes("/") : path.startsWith("/");
+  const hasRoot = ON_WINDOWS
+    ? isLetter(path.charAt(0)) && path.startsWith(":\\", 1) && !path.includes("/")
+    : path.startsWith("/");
   if (!hasRoot || path.length === ROOT_LENGTH) return hasRoot;
   const hasSegment = (name: string): boolean => (path + SEPARATOR).includes(SEPARATOR + name + SEPARATOR);
   return !hasSegment("") && !hasSegment(".") && !hasSegment("..");

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { safeFileName } from "../../src/system/file-names.ts";
 import { absolutePath, isAbsolutePath, isWithin, lastName, parentOf } from "../../src/system/paths.ts";
 
-const piece = fc.constantFrom("/", sep, sep, "\\", "C:", "a", "ab", ".", "..", ".a");
+const piece = fc.constantFrom("/", sep, sep, "\\", "C:", "1:", "a", "ab", ".", "..", ".a");
 const path = fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join(""));
 
 test("paths that are handled by hand come out as node:path has them", () => {
