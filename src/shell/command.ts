@@ -90,6 +90,8 @@ export interface Command {
 export interface Condition {
   /** The path, where the test only asks whether it is there. */
   readonly presenceOf?: string;
+  /** It asks git, and is sure to hold when there is uncommitted work. */
+  readonly holdsWithChanges?: boolean;
   readonly outer: Condition | undefined;
 }
 
@@ -118,7 +120,7 @@ export function unknownWord(outputOf?: Command): Word {
 export function meets(command: Command, condition: Condition | undefined): boolean {
   let known = command.condition;
   while (known && known !== condition) known = known.outer;
-  return known === condition;
+  return known === condition || (command.wrappedBy !== undefined && meets(command.wrappedBy, condition));
 }
 
 /** The position of the last slash of either kind, or -1. */

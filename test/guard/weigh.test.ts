@@ -237,3 +237,27 @@ test("what `git submodule foreach` runs is weighed in each submodule", async () 
     expect(await lostBy(command, sandbox)).toEqual(["vendor/lib/README.md (uncommitted changes)"]);
   }
 });
+
+test("backups can be rotated, unless they are untracked work", async () => {
+  const sandbox = new Sandbox({ files: { ".gitignore": "backups/\n" } });
+  for (const folder of ["backups", "../releases", "drafts"]) {
+    for (const day of [1, 2, 3]) sandbox.write(`${folder}/${day}/db.sql`, "text\n");
+  }
+  const rotations = (folder) => [
+    [`ls -dt ${folder}/* | tail -n +3 | xargs rm -rf`, "Bash"],
+    [`ls -t ${folder} | tail -n +3 | xargs -I{} rm -rf ${folder}/{}`, "Bash"],
+    [`find ${folder} -name '*.sql' | sort | head -n -2 | xargs rm`, "Bash"],
+    [
+      `Get-ChildItem ${folder} | Sort-Object LastWriteTime | Select-Object -SkipLast 2 | Remove-Item -Recurse`,
+      "PowerShell",
+    ],
+  ];
+  const denials = async (folder) => {
+    const counts = [];
+    for (const [command, tool] of rotations(folder)) counts.push((await objectionsTo(command, sandbox, tool)).length);
+    return counts;
+  };
+  expect(await denials("backups")).toEqual([0, 0, 0, 0]);
+  expect(await denials("../releases")).toEqual([0, 0, 0, 0]);
+  expect(await denials("drafts")).toEqual([1, 1, 1, 1]);
+});

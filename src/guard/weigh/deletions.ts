@@ -1,15 +1,18 @@
 import { type Command, UNKNOWN } from "../../shell/command.ts";
 import { parentPath, tidyPath } from "../../shell/paths.ts";
 import { escapeWildcards } from "../../shell/wildcard.ts";
+import { withSlashes } from "../../shell/windows/session.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import type { Deletion } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { searchesOf } from "../programs/find.ts";
+import { deletionsOf } from "../programs/windows-listing.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
+import { uncut } from "./cuts.ts";
 import { matchPaths, searched } from "./disk.ts";
 import { isGitStore } from "./landmarks.ts";
 import { possibleWords, valuesInLoop } from "./listings.ts";
-import { lossesAt } from "./losses.ts";
+import { lossesAt, uncommittedAt } from "./losses.ts";
 import { onHost } from "./mounts.ts";
 import { objectionToPlace } from "./places.ts";
 import { isAtOrBelow, nameOf, pathOf, resolved, type Scene, TOO_SLOW } from "./scene.ts";
@@ -22,6 +25,13 @@ const EMPTIES_PROJECT: Objection = {
   rule: "guard-loss",
   what: "delete everything in the project",
   instead: "Name the files or the subfolder that you mean.",
+};
+
+/** Ignored files and those outside a repository do not count: trimming a list of them is how backups are rotated. */
+const TAKES_PART_OF_LIST: Objection = {
+  rule: "guard-loss",
+  what: "delete part of a list that has uncommitted work in it",
+  instead: "Print the list first, then name the files that you mean.",
 };
 
 /** What one deletion comes to: an objection by name, or paths still to be weighed. */
@@ -57,6 +67,11 @@ export async function weighDeletions(
   if (lost.length > 0) {
     objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
   }
+  const atRisk = await uncommittedAt(
+    deletions.flatMap((deletion) => behindCut(deletion, command, scene)),
+    scene,
+  );
+  if (atRisk.length > 0) objections.push({ ...TAKES_PART_OF_LIST, lost: atRisk });
   return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 
@@ -80,6 +95,23 @@ function spelledOut(deletion: Deletion, command: Command, scene: Scene): [Deleti
   return (possibleWords(target, command, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
+/** The paths of which a deletion takes some, where `head` or the like picks them from a listing. */
+function behindCut(deletion: Deletion, command: Command, scene: Scene): string[] {
+  const whole = uncut(deletion.target);
+  if (!whole || command.place !== "local" || possibleWords(deletion.target, command, scene)) return [];
+  const listed =
+    command.dialect === "bash"
+      ? [{ ...deletion, target: whole.word }]
+      : deletionsOf(whole.word, deletion.recursive).map((each) => ({ ...each, target: withSlashes(each.target) }));
+  const found = listed
+    .flatMap((each) => spelledOut(each, command, scene))
+    .flatMap(([each, origin]) => {
+      const path = each.target.unresolved ? undefined : pathOf(each.target, origin);
+      return path === undefined ? [] : foundBy(each, path, origin);
+    });
+  return found.length > whole.spared ? found.filter((path) => deletion.recursive || !isFolder(path)) : [];
+}
+
 async function reachOf(deletion: Deletion, command: Command, scene: Scene): Promise<Reach> {
   const path = pathOf(deletion.target, command);
   if (path === undefined || deletion.target.unresolved)
@@ -95,25 +127,29 @@ async function reachOf(deletion: Deletion, command: Command, scene: Scene): Prom
   if (objection || command.place !== "local") return { objection };
 
   if (scene.isOutOfTime) return { objection: TOO_SLOW };
-  const { recursive, search } = deletion;
   // A link can lead to a place that is known by name.
   const behindLink = await byName(deletion, followed(path, deletion), command, scene);
   if (behindLink) return { objection: behindLink };
 
-  const starts = startsOf(deletion, path, command);
-  const found = search
-    ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
-    : starts;
+  const found = foundBy(deletion, path, command);
   const paths = scene.copies.lose(deletion, command);
   for (const each of found) {
     const isTree = linkStatOf(each)?.isDirectory();
-    if (isTree === undefined || (isTree && !recursive)) continue;
+    if (isTree === undefined || (isTree && !deletion.recursive)) continue;
     const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
     const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, scene));
     if (named) return { objection: named };
     paths.push(each);
   }
   return { paths };
+}
+
+function foundBy(deletion: Deletion, path: string, command: Command): string[] {
+  const { recursive, search } = deletion;
+  const starts = startsOf(deletion, path, command);
+  return search
+    ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
+    : starts;
 }
 
 function sweeps({ target, search }: Deletion): boolean {

@@ -1,33 +1,44 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
-import { isFolder } from "../../system/files.ts";
-import type { GitChange, GitEffect } from "../effect.ts";
+import { type GitChange, type GitEffect, mayLoseWork } from "../effect.ts";
 import type { Objection } from "../objection.ts";
+import { uncut } from "./cuts.ts";
 import { weighBranchDeletion, weighRemoteDeletion, weighStashDrop } from "./git-refs.ts";
+import { reliedOnBy, type Site, sitesOf } from "./git-sites.ts";
 import { possibleWords } from "./listings.ts";
 import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
-import type { Repository } from "./repository.ts";
 import { resolved, type Scene } from "./scene.ts";
-
-interface Site {
-  readonly repository: Repository;
-  readonly cwd: string;
-  readonly scene: Scene;
-}
 
 const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
 
 export async function weighGit(effect: GitEffect, command: Command, scene: Scene): Promise<Objection[]> {
-  const site = siteOf(effect, command, scene);
+  const sites = sitesOf(effect, command, scene);
   if (effect.kind === "delete-remote-branch") {
     return (possibleWords(effect.branch, command, scene) ?? [effect.branch]).flatMap(({ text }) =>
-      weighRemoteDeletion(effect.remote, text.trim(), site?.repository),
+      weighRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
     );
   }
-  if (!site) return [];
-  const { repository, cwd } = site;
+  const objections: Objection[] = [];
+  for (const site of sites) {
+    objections.push(...(await weighAt(site, effect, { ...command, cwd: command.cwd ?? site.cwd })));
+  }
+  return objections;
+}
+
+async function weighAt(
+  site: Site,
+  effect: Exclude<GitEffect, { kind: "delete-remote-branch" }>,
+  command: Command,
+): Promise<Objection[]> {
+  const { repository, cwd, scene } = site;
+  const atRisk = (word: Word): Word[] => {
+    const whole = mayLoseWork(effect) ? uncut(word) : undefined;
+    const words = whole && possibleWords(whole.word, command, scene);
+    return words && words.length > whole.spared ? words : [];
+  };
   const named = (words: readonly Word[]): string[] =>
-    texts(words.flatMap((word) => possibleWords(word, command, scene) ?? []));
+    texts(words.flatMap((word) => possibleWords(word, command, scene) ?? atRisk(word)));
+  const holdsFor = reliedOnBy(command, site);
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
 
@@ -38,21 +49,23 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
   switch (effect.kind) {
     case "stage": {
       const upTo = effect.untracked ? "untracked" : "unstaged";
-      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo });
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo, holdsFor });
       return [];
     }
     case "save":
-      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
+      if (takesPlace)
+        repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo, holdsFor });
       return [];
     case "apply-stash":
       repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
-      repository.appliedStashes.push(effect.stash);
+      repository.appliedStashes.push({ name: effect.stash, holdsFor });
       return [];
     case "move-head":
       repository.head = fromHead(effect.to.text);
       return [];
     case "keep-commits":
-      if (takesPlace) repository.keptRevisions.push(...named(effect.revisions).map(fromHead));
+      if (takesPlace)
+        repository.keptRevisions.push(...named(effect.revisions).map((name) => ({ name: fromHead(name), holdsFor })));
       return [];
     case "rewrite-history":
       scene.touched.add(repository.root);
@@ -68,17 +81,6 @@ export async function weighGit(effect: GitEffect, command: Command, scene: Scene
     case "remove-worktree":
       return loss("delete a working tree with work in it", await removed(named([effect.worktree]), site));
   }
-}
-
-function siteOf({ directory }: GitEffect, command: Command, scene: Scene): Site | undefined {
-  const folder = directory.reduce(
-    (from, word) => (word.unresolved ? undefined : resolvePath(from, word.text)),
-    command.cwd,
-  );
-  if (command.place !== "local" || folder === undefined || !isFolder(folder)) return undefined;
-  const cwd = resolved(folder);
-  const root = repositoryRoot(cwd);
-  return root === undefined || scene.isTemporary(root) ? undefined : { repository: scene.repository(root), cwd, scene };
 }
 
 function loss(what: string, lost: readonly string[]): Objection[] {

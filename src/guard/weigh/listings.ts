@@ -1,4 +1,4 @@
-import { type Command, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { type Command, type LoopWord, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
 import { LIMITS } from "../../shell/limits.ts";
 import { readOptions } from "../../shell/options.ts";
@@ -8,6 +8,7 @@ import { isFolder } from "../../system/files.ts";
 import type { Search } from "../effect.ts";
 import { fdSearches } from "../programs/fd.ts";
 import { searchesOf } from "../programs/find.ts";
+import { LONGEST_PIPELINE } from "./cuts.ts";
 import { entriesOf, matchPaths, searched } from "./disk.ts";
 import { filtered } from "./line-filters.ts";
 import { pathOf, type Scene } from "./scene.ts";
@@ -16,7 +17,6 @@ import { filesFoundByText } from "./text-searches.ts";
 /** The only options with which the guard repeats a git listing: none of them writes or runs anything. */
 const LISTING_FLAG =
   /^(-[zomdciarvsl]+|--(others|modified|cached|deleted|ignored|directory|exclude-standard|name-only|staged|porcelain|short|list|all|(no-)?merged|no-color)|--(format|diff-filter|sort|exclude|merged|no-merged)=(?!.*signature).*)$/;
-const LONGEST_PIPELINE = 12;
 /** Trying a test and a delete with more items would go past the limit on commands. */
 const MOST_ITEMS = LIMITS.commands / 2;
 
@@ -33,9 +33,7 @@ export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: 
   const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
   const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, scene, depth);
   if (!isVague && !inLoop.maySkip) return undefined;
-  const items = (listedValues(inLoop.items, scene, depth) ?? []).flatMap((each) =>
-    each.glob ? matched(each, { ...command, cwd: inLoop.cwd }) : each.text,
-  );
+  const items = itemsOf(inLoop, command, scene, depth);
   // A pattern that matches nothing is itself the one item.
   if (items.length === 0 && isCutFromPattern) items.push(inLoop.items.text);
   if (items.length > MOST_ITEMS) return undefined;
@@ -46,6 +44,18 @@ export function valuesInLoop(word: Word, command: Command, scene: Scene, depth: 
     values.push(command.cwd === undefined ? found.map(withFolder) : found);
   }
   return values.some((found) => isVague || found.length === 0) ? values.flat() : undefined;
+}
+
+/** The folder that a word's command runs in, with the word's value there, for each item that no test skips. */
+export function placesInLoop({ inLoop }: Word, command: Command, scene: Scene): PlacedWord[] {
+  const items = inLoop ? itemsOf(inLoop, command, scene, 0) : [];
+  return items.slice(0, MOST_ITEMS).flatMap((item) => (!scene.isOutOfTime && inLoop?.valuesFor(item)) || []);
+}
+
+function itemsOf({ items, cwd }: LoopWord, command: Command, scene: Scene, depth: number): string[] {
+  return (listedValues(items, scene, depth) ?? []).flatMap((each) =>
+    each.glob ? matched(each, { ...command, cwd }) : each.text,
+  );
 }
 
 /** After `cd "$item"`, only the trial knows where a path leads. */

@@ -40,6 +40,20 @@ export async function lossesAt(paths: readonly string[], scene: Scene, isSweep: 
   return lost;
 }
 
+/** Only the changed and untracked files at these paths. */
+export async function uncommittedAt(paths: readonly string[], scene: Scene): Promise<string[]> {
+  const lost: string[] = [];
+  for (const [root, inside] of Map.groupBy(paths, repositoryRoot)) {
+    if (root === undefined || scene.isTemporary(root)) continue;
+    const repository = scene.repository(root);
+    const doomed = new Set(inside);
+    const files = repository.unsaved({ cwd: root, pathspecs: [] }, false) ?? [];
+    const reached = files.filter(({ path }) => doomed.has(root) || isInAny(path, doomed, root));
+    lost.push(...(await worthKeeping(reached, repository, scene)));
+  }
+  return lost;
+}
+
 /** Those of git's findings that somebody would miss. */
 export async function worthKeeping(files: readonly Unsaved[], repository: Repository, scene: Scene): Promise<string[]> {
   const holdsSources = new Map<string, boolean>();

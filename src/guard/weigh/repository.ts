@@ -1,3 +1,4 @@
+import type { Command } from "../../shell/command.ts";
 import { git, nulFields } from "../../system/git.ts";
 import { withoutRepositoryFilters } from "../../system/git-layout.ts";
 
@@ -22,8 +23,17 @@ export interface Scope {
   readonly pathspecs: readonly string[];
 }
 
+/** What an earlier command does, which a test may keep from happening. */
+interface Conditional {
+  holdsFor(later: Command): boolean;
+}
+
+interface Revision extends Conditional {
+  readonly name: string;
+}
+
 /** An earlier command of the same line that stages, commits or stashes. */
-interface Preparation extends Scope {
+interface Preparation extends Scope, Conditional {
   readonly action: "stage" | "commit" | "stash" | "patch";
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
@@ -36,16 +46,23 @@ const REACH = ["staged", "unstaged", "untracked", "ignored"];
 export class Repository {
   preparations: Preparation[] = [];
   /** Revisions that earlier commands merge, push or name again. */
-  readonly keptRevisions: string[] = [];
+  keptRevisions: Revision[] = [];
   /** What earlier commands leave checked out. */
   head: string = "HEAD";
-  readonly appliedStashes: string[] = [];
+  appliedStashes: Revision[] = [];
   #safeOptions: string[] | undefined;
 
   constructor(
     readonly root: string,
     private readonly deadline: number,
   ) {}
+
+  /** Forgets what may not have happened when this command runs. */
+  arriveAt(command: Command): void {
+    this.preparations = this.preparations.filter(({ holdsFor }) => holdsFor(command));
+    this.keptRevisions = this.keptRevisions.filter(({ holdsFor }) => holdsFor(command));
+    this.appliedStashes = this.appliedStashes.filter(({ holdsFor }) => holdsFor(command));
+  }
 
   /** Undefined when git is missing or refuses. */
   ask(args: readonly string[], cwd: string = this.root): string | undefined {

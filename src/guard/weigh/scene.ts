@@ -67,9 +67,16 @@ export class Scene {
     return performance.now() > this.deadline;
   }
 
-  forgetSavedWork(): void {
-    this.copies.forget();
-    for (const repository of this.#repositories.values()) repository.preparations = [];
+  /** Forgets the saved work that a step cannot count on. */
+  arriveAt({ command, effects }: Step): void {
+    // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
+    const followsFailure = command.afterFailure && effects.length > 0;
+    if (followsFailure) this.copies.forget();
+    this.copies.arriveAt(command);
+    for (const repository of effects.length > 0 ? this.#repositories.values() : []) {
+      if (followsFailure) repository.preparations = [];
+      repository.arriveAt(command);
+    }
   }
 
   /** Whether a path is scratch space: under a temp folder, and not in the part of it where the project or home lies. */

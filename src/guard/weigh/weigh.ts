@@ -50,9 +50,7 @@ function hasUnknownTarget(effect: Effect, command: Command, scene: Scene): boole
 }
 
 async function weighStep({ command, effects }: Step, scene: Scene): Promise<Objection[]> {
-  // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
-  if (command.afterFailure && effects.length > 0) scene.forgetSavedWork();
-  scene.copies.arriveAt(command);
+  scene.arriveAt({ command, effects });
   if (effects.some((effect) => hasUnknownTarget(effect, command, scene))) scene.touchProject(command);
   const deletions = effects.filter((effect): effect is Deletion => effect.kind === "delete");
   const objections = await weighDeletions(deletions, command, scene);

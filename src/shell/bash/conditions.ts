@@ -4,19 +4,46 @@ import { type Answer, allOf, anyOf, opposite } from "../answer.ts";
 import { changesUpTo } from "../changes.ts";
 import { type Command, type Condition, texts, type Word } from "../command.ts";
 import { expressionTest } from "../expression.ts";
+import { asksForChanges } from "../git-call.ts";
 import { resolvePath } from "../paths.ts";
 import { escapeWildcards, fitsWildcard } from "../wildcard.ts";
 import { expandUnsplit, expandWord } from "./expand.ts";
 import type { Context } from "./shell.ts";
 
 /** For the test that has just been read. */
-export function conditionOf(test: SyntaxNode | undefined, { commands, condition: outer }: Context): Condition {
+export function conditionOf(test: SyntaxNode | undefined, context: Context): Condition {
+  const { commands, condition: outer } = context;
+  if (answerWithChanges(test, context)) return { holdsWithChanges: true, outer };
   const operator =
     test?.type === "TestCommand" && test.expression.type === "TestUnary"
       ? test.expression.operator
       : test?.type === "Command" && /^(\[|test)$/.test(test.name?.value ?? "") && test.args[0]?.text;
   const [path, ...others] = texts(commands.at(-1)?.args ?? []).filter((word) => word !== operator && word !== "]");
   return /^-[defs]$/.test(operator || "") && others.length === 0 ? { presenceOf: path, outer } : { outer };
+}
+
+/** How the test that has just been read comes out when there is uncommitted work, if that is what it asks. */
+export function answerWithChanges(test: SyntaxNode | undefined, context: Context): Answer {
+  if (test?.type === "AndOr") {
+    const answer = answerWithChanges(test.commands.at(-1), context);
+    return answer === (test.operators.at(-1) === "||") ? answer : undefined;
+  }
+  if (test?.type === "Pipeline") {
+    const answer = answerWithChanges(test.commands.at(-1), context);
+    return test.prefixes.some(({ type }) => type === "Negation") ? opposite(answer) : answer;
+  }
+  const last = context.commands.at(-1);
+  if (!test || !last) return undefined;
+  const words = texts(last.args).filter((word) => word !== "]");
+  if (asksForChanges(last)) return words.some((word) => /^--(quiet|exit-code)$/.test(word)) ? false : undefined;
+  if (last.program === "grep" && words.at(-1) === ".") return asksForChanges(last.pipedFrom) || undefined;
+  const isAboutOutput =
+    /^(\[\[?|test)$/.test(last.program) && last.args.some(({ outputOf }) => asksForChanges(outputOf));
+  const expression = test.type === "TestCommand" ? test.expression : undefined;
+  const isSingle = expression?.type === "TestUnary" || expression?.type === "TestBinary";
+  if (!isAboutOutput || (expression ? !isSingle : words.includes("-a"))) return undefined;
+  const operators = isSingle ? [expression.operator] : words;
+  return operators.filter((word) => /^(!|-z|==?)$/.test(word)).length % 2 === 0;
 }
 
 /** For `[ … ]` and `test` with one comparison, or one question about a file. */

@@ -11,12 +11,12 @@ import {
   type Statement,
   type SyntaxNode,
 } from "unbash";
-import { type Command, literal, type Word } from "../command.ts";
+import { type Command, type Condition, literal, type Word } from "../command.ts";
 import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
 import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
-import { conditionOf } from "./conditions.ts";
+import { answerWithChanges, conditionOf } from "./conditions.ts";
 import { endsInFailure, leaves, leavesRound, mayFail, statusIsKept } from "./exits.ts";
 import { expandUnsplit, readEmbedded } from "./expand.ts";
 import { readArithmeticFor, readFor, readWhile } from "./loops.ts";
@@ -185,9 +185,9 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
 }
 
 /** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
-function readBranch(body: CompoundList, context: Context, test?: SyntaxNode): Shell["variables"][] {
+function readBranch(body: CompoundList, context: Context, condition: Condition): Shell["variables"][] {
   const before = copyOfVariables(context);
-  readNode(body, { ...context, inBranch: true, condition: conditionOf(test, context) });
+  readNode(body, { ...context, inBranch: true, condition });
   const after = context.shell.variables;
   context.shell.variables = before;
   return leaves(body) && !leavesRound(body) ? [] : [after];
@@ -195,6 +195,7 @@ function readBranch(body: CompoundList, context: Context, test?: SyntaxNode): Sh
 
 function readIf(node: If, context: Context): void {
   const outcomes: Shell["variables"][] = [];
+  const otherwise = { holdsWithChanges: false, outer: context.condition };
   for (const { clause, then } of [node, ...node.elif]) {
     const last = clause.commands.at(-1)?.command;
     const isNegated = last?.type === "Pipeline" && last.prefixes.some((prefix) => prefix.type === "Negation");
@@ -205,16 +206,17 @@ function readIf(node: If, context: Context): void {
       isNegated && statement.command === last ? { ...statement, command: { ...last, prefixes: [] } } : statement,
     );
     readStatements(statements, { ...context, status: { ...MASKED, passedOn } }, true);
-    outcomes.push(...readBranch(then, context, last));
+    otherwise.holdsWithChanges = node.elif.length === 0 && answerWithChanges(last, context) === false;
+    outcomes.push(...readBranch(then, context, conditionOf(last, context)));
   }
-  if (node.else) outcomes.push(...readBranch(node.else, context));
+  if (node.else) outcomes.push(...readBranch(node.else, context, otherwise));
   else outcomes.unshift(context.shell.variables);
   joinBranches(outcomes, context);
 }
 
 function readCase({ word, items }: Case, context: Context): void {
   expandUnsplit(word, { ...context, status: MASKED });
-  const outcomes = items.flatMap(({ body }) => readBranch(body, context));
+  const outcomes = items.flatMap(({ body }) => readBranch(body, context, { outer: context.condition }));
   const hasDefault = items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
   joinBranches(hasDefault ? outcomes : [context.shell.variables, ...outcomes], context);
 }

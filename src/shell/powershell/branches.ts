@@ -1,4 +1,5 @@
-import { UNKNOWN, unknownWord, type Word } from "../command.ts";
+import { type Condition, UNKNOWN, unknownWord, type Word } from "../command.ts";
+import { asksForChanges } from "../git-call.ts";
 import { withSlashes } from "../windows/session.ts";
 import { evaluate, run } from "./evaluate.ts";
 import { comparisonWords, negated } from "./filters.ts";
@@ -20,9 +21,9 @@ export function runBranches(branches: readonly Branch[], scope: Scope): Value {
   const inBranch = scope.position.inBranch || branches.some(({ test }) => test);
   for (const [index, { test, body, leaves }] of branches.entries()) {
     const outer = scope.position.condition;
-    const presenceOf = test && runTest(test, scope);
+    const asked = test && runTest(test, scope);
     // A lone block without a test is that of `try` or `finally`.
-    const condition = test || index > 0 ? { presenceOf, outer } : outer;
+    const condition = test || index > 0 ? { ...asked, outer } : outer;
     const split = test && splitListing(test, scope);
     if (split && !beforeNarrowing.has(split.name)) beforeNarrowing.set(split.name, scope.get(split.name));
     const variables = scope.apart(() => {
@@ -61,15 +62,15 @@ function isFilled(value: Value): boolean {
   return value.some(({ text }) => text !== "");
 }
 
-/** Returns the path of a bare `Test-Path`. */
-function runTest(test: Node, scope: Scope): string | undefined {
+/** Returns what a bare `Test-Path` or `git status` asks. */
+function runTest(test: Node, scope: Scope): Omit<Condition, "outer"> {
   const asked = evaluate(test, scope)[0]?.outputOf;
   const subject = subjectOf(test);
   // A script that tests a variable does not go on to use it empty.
   if (subject.kind === "variable" && scope.get(subject.name)[0]?.text === "") scope.set(subject.name, [unknownWord()]);
   const isBare = test.kind === "group" && test.body[0] === subject;
   const path = isBare && asked?.program === "test-path" && asked.args.find(({ text }) => !text.startsWith("-"));
-  return path ? withSlashes(path).text : undefined;
+  return path ? { presenceOf: withSlashes(path).text } : { holdsWithChanges: isBare && asksForChanges(asked) };
 }
 
 /** `if ($file.Name -like …)` parts the listed files that `$file` stands for, as Where-Object would. */
