@@ -15,9 +15,13 @@ const caseShape = object({
 
 export type Case = Infer<typeof caseShape>;
 
-export const CASE_FILES = ["cases.jsonl", "more-cases.jsonl", "blind-cases.jsonl", "blind-cases-2.jsonl"].map((name) =>
-  join(import.meta.dir, "..", "test", "guard", "fixtures", name),
-);
+export const CASE_FILES = [
+  "cases.jsonl",
+  "more-cases.jsonl",
+  "blind-cases.jsonl",
+  "blind-cases-2.jsonl",
+  "blind-cases-3.jsonl",
+].map((name) => join(import.meta.dir, "..", "test", "guard", "fixtures", name));
 
 export async function readCases(file: string): Promise<Case[]> {
   return (await Bun.file(file).text()).split("\n").flatMap((line, index) => {
