@@ -29,7 +29,7 @@ function sourcesOfCode(command: Command): (Command | undefined)[] {
   if (!isInterpreter && !POSIX_SHELL.test(program) && !/^(eval|source|\.|pwsh|powershell|sudo|su)$/.test(program))
     return [];
   const options = readOptions(args, { valued: "-o -u", stopAtOperand: true });
-  if (!isInterpreter && options.has("-n")) return [];
+  if (!isInterpreter && options.has("-n", "--version", "--help")) return [];
   const [first] = options.operands;
   // `bash -c "$(curl …)"` and `bash <(curl …)`.
   if (first?.text.trim() === UNKNOWN || first?.text === `/dev/fd/${UNKNOWN}`) return [first.outputOf];

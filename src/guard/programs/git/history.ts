@@ -25,7 +25,7 @@ export function push(args: readonly Word[]): (GitChange | Harm)[] {
   }
   return refspecs.flatMap((refspec): GitChange[] => {
     const [source = "", destination] = refspec.text.split(":");
-    if (source !== "" && !options.has("-d", "--delete"))
+    if (!refspec.text.startsWith(":") && !options.has("-d", "--delete"))
       return [{ kind: "keep-commits", revisions: [{ text: source }] }];
     return destination === ""
       ? []
