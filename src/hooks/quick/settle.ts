@@ -24,7 +24,7 @@ function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): b
 function mayBeGuardedFile(spelling: string): boolean {
   const path = spelling.toLowerCase();
   const name = lastName(path);
-  if (holdsAny(path, ".fable", "memory") || holdsAny(name, "claude", "ledger.md", "*")) return true;
+  if (holdsAny(path, ".fable", "memory", "config-summaries") || holdsAny(name, "claude", "ledger.md", "*")) return true;
   return name.includes(".json") && holdsAny(name, "settings", "config.jsonc", "fable", "guard-");
 }
 

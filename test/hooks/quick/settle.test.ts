@@ -165,3 +165,13 @@ test("a damaged summary is made again, and one that cannot be stored is not need
   sandbox.write("../other-state/config-summaries", "");
   expect([session.beforeCommand("ls a").decision, session.beforeCommand("wc").stdout]).toEqual(["deny", ""]);
 });
+
+test("an agent cannot rewrite a summary without the user's leave", () => {
+  const sandbox = new Sandbox({ files: { [CONFIG]: '{"guard": {"deny": ["ls"]}}' } });
+  const session = new Session(sandbox);
+  session.start();
+  const folder = join(sandbox.state, "config-summaries");
+  const summary = join(folder, readdirSync(folder)[0]);
+  expect(session.write(summary, "{}").decision).toBe("ask");
+  expect(session.beforeCommand(`echo {} > '${summary}'`).decision).toBe("ask");
+});
