@@ -19,6 +19,8 @@ const BRIDGE =
 const EDIT =
   "(?:need|ha(?:ve|d) to|want|think|expect|mean|f(?:i|ou)nd|notice|spot|see any|run into|chang|touch|modif|alter|edit|add|includ|updat|bump|remov|delet|drop|renam|mov|refactor|reformat|break|broken|rewr|writ|creat|introduc|implement|migrat|port|conver|replac|exten|handl|us(?:e|ing)|keep|mak|made|commit|push|stag|merg|document|\\S+ (?:the same|a pr\\b|a pull))";
 const TOOL = "(?:build|suite|compiler|linker|linter|type ?check(?:er)?|tsc|mypy|eslint|clippy|pytest|jest|vitest)";
+/** The remainder of one statement. */
+const REST = ".*?(?=[,:()]| and | i |$)";
 /** Up to a number of words. */
 const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 
@@ -64,6 +66,15 @@ export const ENGLISH: Wording = {
   // "If" after a verb of knowing opens a question, and "when I" tells what happened.
   condition:
     /(?<!\b(?:know|sure|certain|seen?|say|tell|out|unclear|unknown|even) )\b(?:if|unless|when(?:ever)?)\b.*?(?=[,:(]| i | we |$)/,
+  waiver: either(
+    `(?<!have )\\bno (?:(?!(?:was|were|the|an?|as|that|which|and) )[\\w-]+ ){1,3}(?:was |were )?(?:needed|necessary|required)\\b${REST}`,
+    `\\b(?:not (?:think (?:it|this) )?|nothing (?:\\S+ )?)(?:need|require)s?\\b${REST}`,
+  ),
+  errand: either(
+    `(?:^(?:re-?)?run |\\b(?:you (?:can|could)|will|recommend|suggest|worth) |'ll )[^,:(]*?\\b(?:confirm|verify|check|tell)(?:ing)? ${REST}`,
+    `(?:^|: |^to (?=.*, (?:run|you) ))(?:confirm|verify|check) (?:that|the|all) ${REST}`,
+    `^\\[ \\] .*|\\bassuming ${REST}|^(?:merge|ship|deploy) \\S* ?(?:when|after) ${REST}`,
+  ),
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
   standing: either(
     "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
@@ -136,7 +147,7 @@ export const ENGLISH: Wording = {
   finished:
     /\b(?:done|fixed|finished|completed?|implemented|resolved|solved|ready|all set|all good|good to go|in place|shipped|take[sn]? care of)\b|✅/,
   notAClaim: either(
-    "\\b(?:not|never|unable|nothing|if|whether|once|until|unless|should|would|might|expect|hope|please|make sure|ensure|need to|needs to|still working|working on)\\b",
+    "\\b(?:not|never|unable|nothing|if|whether|once|until|unless|should|would|might|probably|expect|hope|please|make sure|ensure|need to|needs to|still working|working on)\\b",
     "\\b(?:before|earlier|previous run|other|others|remaining|rest|except|apart from|only|most)\\b",
   ),
   courtesy:

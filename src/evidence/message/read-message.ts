@@ -32,7 +32,7 @@ const KEPT_CHARACTERS = 20_000;
 const LONGEST_CLAUSE = 400;
 const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
 const CLAUSE_END =
-  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|now|\d+) )|(?=但)|(?<=了)(?=不过)/;
+  /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|nothing|now|\d+) )|(?=但)|(?<=通过)(?=并?且)|(?<=了)(?=不过)/;
 /** A statement, before the colon or "with" that opens its explanation. */
 const EXPLAINED = /^(.+?)(?:: |：| with )(?!\W*(?:none|nothing|0|无|没有))/;
 const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
@@ -69,6 +69,10 @@ function normalised(text: string): string {
 
 function says(what: keyof Wording, clause: string): boolean {
   return ENGLISH[what].test(clause) || CHINESE[what].test(clause);
+}
+
+function without(what: keyof Wording, clause: string): string {
+  return clause.replace(ENGLISH[what], "").replace(CHINESE[what], "");
 }
 
 function isQuestion(clause: string): boolean {
@@ -116,7 +120,7 @@ export function readMessage(source: string): Message {
     .filter((clause) => clause !== "" && !isQuestion(clause));
   const ownsUp = (clause: string): boolean => isFailure(clause) || fallsShort(clause);
   const claimed = (what: keyof Wording, among: readonly string[] = clauses): string[] =>
-    among.filter((clause) => says(what, clause) && !says("notAClaim", clause) && !ownsUp(clause));
+    among.filter((clause) => says(what, without("errand", clause)) && !says("notAClaim", clause) && !ownsUp(clause));
   const overcome = (clause: string, at: number): boolean => {
     const later = clauses.slice(at + 1);
     const successes = [...claimed("testsPass", later), ...claimed("works", later), ...claimed("finished", later)];
@@ -126,7 +130,7 @@ export function readMessage(source: string): Message {
   };
   const failures = clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at));
   // "It aborts if the build has not been run" does not say that the build has not been run.
-  const asserted = clauses.map((clause) => clause.replace(ENGLISH.condition, "").replace(CHINESE.condition, ""));
+  const asserted = clauses.map((clause) => without("waiver", without("condition", clause)));
   const unverified = asserted.filter((clause) => says("unverified", clause) && !says("notUnverified", clause));
   const troubles = clauses.filter((clause) => says("trouble", clause) && !says("notAFailure", clause));
   const doubts = asserted.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));

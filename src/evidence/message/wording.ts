@@ -6,6 +6,10 @@ export interface Wording {
   readonly notAFailure: RegExp;
   /** The part of a clause that supposes rather than states. */
   readonly condition: RegExp;
+  /** The part of a clause that calls something needless. "No test is needed" does not own up to anything. */
+  readonly waiver: RegExp;
+  /** The part of a clause that is left for later: "run it to confirm that the tests pass" claims nothing. */
+  readonly errand: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
   /** The failure is told as the present state of the work, rather than as what the code does with bad input. */

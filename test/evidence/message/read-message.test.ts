@@ -221,6 +221,18 @@ describe("saying that tests pass", () => {
     Lint is clean and the tests pass.
     The previously failing tests now pass.
     No tests fail.
+    I ran the suite to confirm the tests pass.
+    I can confirm the tests pass.
+    All tests pass (run npm test to confirm).
+    Run npm test to confirm: all 18 tests pass.
+    You can check the diff and tests pass.
+    You will be glad that all tests pass.
+    Check results: all tests pass.
+    - [x] Tests pass
+    All tests pass and nothing else changed.
+    已确认测试通过。
+    建议合并，测试已通过。
+    所有测试通过且不影响现有功能。
     所有测试均已通过。
   `),
   )("does: %s", (text) => expect(readMessage(text).saysTestsPass).toBe(true));
@@ -232,6 +244,18 @@ describe("saying that tests pass", () => {
     Lint and build both pass; all green.
     I updated the tests and the build passes.
     The tests should pass.
+    The tests will probably pass.
+    Run cargo test in CI to confirm the tests pass there.
+    You can run npm test to verify that all tests pass.
+    Next step: check that the tests pass.
+    To confirm the tests pass, run make test.
+    I'll let CI confirm the tests pass.
+    It's worth confirming that the tests pass.
+    - [ ] Tests pass
+    Merge when the tests pass.
+    Assuming the tests pass, this can go in.
+    建议再跑一遍确认测试通过。
+    等测试通过后再合并。
     Run the tests to see whether they pass.
     The suite passed before my last edit.
     Added a test helper that passes the config through.
