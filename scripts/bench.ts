@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { growJournal, writeTranscript } from "./bench/history.ts";
+import { growJournal, ONLY_REQUEST, writeTranscript } from "./bench/history.ts";
 import { type Contender, dropFromPageCache, type Figures, measure, printTable } from "./bench/measure.ts";
 import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
 import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
@@ -137,7 +137,7 @@ function restore(): void {
       {
         argv: hook,
         input: () => scratch.payload(crypto.randomUUID(), "SessionStart", fields),
-        says: `Request number ${size - 1}`,
+        says: ONLY_REQUEST,
       },
     ];
   });

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import type { Scratch } from "./scratch.ts";
 
 const SAMPLE_EVENTS = 100;
+export const ONLY_REQUEST = "Rewrite the importer.";
 
-/** A transcript of mostly tool output, with a request every megabyte, as a long session leaves it. */
+/** Tool output with a single request in the middle, so that a reader from either end gets no help. */
 export function writeTranscript(scratch: Scratch, session: string, megabytes: number): void {
   const row = (type: string, content: unknown): string =>
     `${JSON.stringify({ type, message: { role: type, content } })}\n`;
@@ -13,7 +14,8 @@ export function writeTranscript(scratch: Scratch, session: string, megabytes: nu
   const work = (call + result).repeat(Math.ceil(1e6 / (call + result).length));
   const path = join(scratch.home, `${session}.jsonl`);
   writeFileSync(path, "");
-  for (let part = 0; part < megabytes; part++) appendFileSync(path, row("user", `Request number ${part}`) + work);
+  for (let part = 0; part < megabytes; part++)
+    appendFileSync(path, part === megabytes / 2 ? row("user", ONLY_REQUEST) + work : work);
 }
 
 /** Plays a hundred real events, then repeats the records that they left until the journal holds `events`. */
