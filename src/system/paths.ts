@@ -7,7 +7,7 @@ const SEPARATOR = ON_WINDOWS ? "\\" : "/";
 /** `/` or `C:\`. */
 const ROOT_LENGTH = ON_WINDOWS ? 3 : 1;
 
-/** Loading it takes a tenth of an ordinary hook's time, so tidy paths are handled without it. */
+/** Loading it takes up to a twentieth of an ordinary hook's time, so tidy paths are handled without it. */
 function nodePath(): typeof import("node:path") {
   return process.getBuiltinModule("node:path");
 }
