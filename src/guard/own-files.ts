@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { claudeConfigDirectory } from "../claude/locations.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config-paths.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { configSummariesDirectory } from "../project/state.ts";
+import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import { readTextFile, statOf } from "../system/files.ts";
@@ -68,7 +68,7 @@ function isSame(path: string, other: string | undefined): boolean {
 
 function isOwnFile(path: string, { project, journal }: RuleContext): boolean {
   if (/^guard-\w+\.jsonl$/.test(basename(path))) return isWithin(realPath(path), realPath(dirname(journal.directory)));
-  if (basename(dirname(path)) === "config-summaries") return isSame(dirname(path), configSummariesDirectory());
+  if (basename(dirname(path)) === CONFIG_SUMMARIES) return isSame(dirname(path), configSummariesDirectory());
   const folders = [project.fableDirectory, join(project.root, ".fable"), join(project.cwd, ".fable")];
   return (
     isSame(path, userConfigPath()) || folders.some((folder) => folder && isSame(path, join(folder, PROJECT_CONFIG)))

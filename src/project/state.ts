@@ -3,6 +3,8 @@ import { Failure } from "../system/errors.ts";
 import { fileLabel, safeFileName } from "../system/file-names.ts";
 import { absolutePath, homeDirectory, inside, isAbsolutePath, lastName } from "../system/paths.ts";
 
+export const CONFIG_SUMMARIES = "config-summaries";
+
 /** fable's private folder. It may not exist yet: make it with `makePrivateDirectory`. */
 export function stateDirectory(): string {
   const { FABLE_STATE_DIR, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
@@ -28,5 +30,5 @@ export function projectStateDirectory(root: string): string {
 
 /** A cache: each file in it is named by the config that it sums up, and is made again when it is missing. */
 export function configSummariesDirectory(): string {
-  return inside(stateDirectory(), "config-summaries");
+  return inside(stateDirectory(), CONFIG_SUMMARIES);
 }

@@ -3,11 +3,9 @@ import { resolvePath } from "./paths.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
 const CHANGES_ITS_OPERANDS = /^(rm|rmdir|mv|touch|chmod|chown|truncate|tee|sed)$/;
-const LOOKING_PROGRAM =
-  /^(cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
 const LOOKING_GIT = /^(status|diff|log|show|rev-parse|ls-files|grep|blame)$/;
 const CHANGES_NO_FILE =
-  /^(|:|\[\[?|false|set|shopt|export|local|declare|read|shift|trap|continue|break|exit|return|pushd|popd|mkdir|mktemp|basename|dirname|realpath|readlink|awk)$/;
+  /^(|:|\[\[?|false|set|shopt|export|local|declare|read|shift|trap|continue|break|exit|return|pushd|popd|mkdir|mktemp|basename|dirname|realpath|readlink|awk|cd|ls|tree|cat|echo|printf|grep|rg|head|tail|wc|cut|uniq|tr|nl|pwd|which|diff|jq|stat|file|du|df|ps|date|test|true|sleep)$/;
 const BUILDS =
   /^(make( all| build| test)?$|(npx )?(tsc|pytest|jest|vitest)\b|(npm|pnpm|yarn|bun|cargo|go) (run )?(build|test|install|ci)\b)/;
 const FARTHEST_BACK = 50;
@@ -38,18 +36,18 @@ export function onlyBuilds({ program, args }: Command): boolean {
   return BUILDS.test([program, ...texts(args)].join(" "));
 }
 
-function onlyLooks({ program, args }: Command): boolean {
+function changesNoFile({ program, args }: Command): boolean {
   const words = texts(args);
   if (program === "git") return LOOKING_GIT.test(words[0] ?? "");
   if (program === "find") return !words.some((word) => /^-(exec|ok|delete|fprint|fls)/.test(word));
   if (program === "sed") return !words.some((word) => /^-[a-zA-Z]*i|^--in-place/.test(word));
   if (program === "sort") return !words.some((word) => /^-[a-zA-Z]*o|^--output/.test(word));
-  return LOOKING_PROGRAM.test(program);
+  return CHANGES_NO_FILE.test(program);
 }
 
 function changedOperands(command: Command): readonly Word[] | undefined {
   const { program, args } = command;
-  if (onlyLooks(command) || CHANGES_NO_FILE.test(program)) return [];
+  if (changesNoFile(command)) return [];
   if (program === "cp" || program === "ln") return args.slice(-1);
   return CHANGES_ITS_OPERANDS.test(program) ? args : undefined;
 }

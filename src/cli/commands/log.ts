@@ -70,10 +70,9 @@ export default defineCommand({
       talk.info(`No rule "${oneLine(flags.rule ?? "")}" has fired. These have: ${rules}.`);
     } else {
       const when = flags.days === undefined ? "" : ` in the last ${counted(flags.days, "day")}`;
-      const where = flags.session === undefined ? "" : " in such a session";
-      talk.info(
-        `Nothing has fired${everywhere ? `${where}${when}.` : ` in this project${when}. Add --all for every project.`}`,
-      );
+      const session = flags.session === undefined ? "" : " in such a session";
+      const [project, hint] = everywhere ? ["", ""] : [" in this project", " Add --all for every project."];
+      talk.info(`Nothing has fired${session}${project}${when}.${hint}`);
     }
     return 0;
   },

@@ -9,7 +9,7 @@ const TAME_FLAGS = " -a -r -v -vv -l -u -q --all --list --show-current --set-ups
 
 /** `+main` forces a push, and one with no source, as in `:main`, deletes. */
 function isTame(arg: string): boolean {
-  return arg.startsWith("-") ? isListed(arg, TAME_FLAGS) : arg !== "" && !arg.includes("+") && !arg.includes(":");
+  return arg.startsWith("-") ? isListed(arg, TAME_FLAGS) : !arg.includes("+") && !arg.includes(":");
 }
 
 /** Whether git, with these arguments, only shows something or saves work. */

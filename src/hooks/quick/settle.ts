@@ -5,6 +5,7 @@ import { lineKey } from "../../evidence/checks/keys.ts";
 import { recordEdit } from "../../evidence/edits.ts";
 import { commandLines, recordEnding } from "../../evidence/receipts/commands.ts";
 import type { Place } from "../../project/rule.ts";
+import { CONFIG_SUMMARIES } from "../../project/state.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
 import { holdsAny } from "../../system/characters.ts";
 import { lastName, realPath } from "../../system/paths.ts";
@@ -24,7 +25,7 @@ function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): b
 function mayBeGuardedFile(spelling: string): boolean {
   const path = spelling.toLowerCase();
   const name = lastName(path);
-  if (holdsAny(path, ".fable", "memory", "config-summaries") || holdsAny(name, "claude", "ledger.md", "*")) return true;
+  if (holdsAny(path, ".fable", "memory", CONFIG_SUMMARIES) || holdsAny(name, "claude", "ledger.md", "*")) return true;
   return name.includes(".json") && holdsAny(name, "settings", "config.jsonc", "fable", "guard-");
 }
 
