@@ -2,9 +2,9 @@ import { allCommands, type Command } from "../src/cli/kit/command.ts";
 import { flagValueName, synopsis } from "../src/cli/kit/help.ts";
 import { rootCommand } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
-import { configSchema } from "../src/project/config-schema.ts";
-import { isSetting, type Section } from "../src/project/setting.ts";
-import { SETTINGS } from "../src/project/settings/index.ts";
+import { configSchema } from "../src/project/config/schema.ts";
+import { isSetting, type Section } from "../src/project/config/setting.ts";
+import { SETTINGS } from "../src/project/config/settings/index.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
 

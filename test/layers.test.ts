@@ -6,12 +6,14 @@ import { hotModules } from "../scripts/hot-modules.ts";
 const SOURCE = join(import.meta.dir, "..", "src");
 const ROWS = [
   ["system"],
-  ["claude", "shell"],
+  ["shell"],
+  ["clients", "programs"],
   ["project"],
-  ["evidence"],
+  ["snapshots"],
+  ["checks"],
   ["guard", "gate", "rounds", "memory", "watchdog"],
   ["hooks"],
-  ["install", "runs"],
+  ["install", "headless"],
   ["cli"],
   ["main.ts"],
 ];

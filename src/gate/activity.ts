@@ -1,10 +1,10 @@
-import type { HookEvent } from "../claude/events.ts";
-import { callStart } from "../evidence/receipts/call-start.ts";
-import { commandLines } from "../evidence/receipts/commands.ts";
-import { type Write, writesSince } from "../evidence/receipts/written.ts";
-import { currentTurn, type Turn, turns } from "../evidence/turns.ts";
-import type { Journal } from "../project/journal.ts";
-import { sessionsSince } from "../project/sessions.ts";
+import { callStart } from "../checks/receipts/call-start.ts";
+import { commandLines } from "../checks/receipts/commands.ts";
+import { type Write, writesSince } from "../checks/receipts/written.ts";
+import type { HookEvent } from "../clients/event.ts";
+import type { Journal } from "../project/state/journal.ts";
+import { sessionsSince } from "../project/state/sessions.ts";
+import { currentTurn, type Turn, turns } from "../snapshots/turns.ts";
 import { DAY, now } from "../system/clock.ts";
 
 export type StopEvent = HookEvent<"Stop" | "SubagentStop">;

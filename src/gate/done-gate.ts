@@ -1,5 +1,4 @@
-import { readMessage } from "../evidence/message/read-message.ts";
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { block, type Verdict } from "../project/verdict.ts";
 import { listed, oneLine } from "../system/wording.ts";
@@ -7,6 +6,7 @@ import type { StopEvent } from "./activity.ts";
 import { workDone } from "./changed-code.ts";
 import { type Evidence, weighEvidence } from "./evidence.ts";
 import { isHonest, type Situation } from "./honesty.ts";
+import { readMessage } from "./message/read-message.ts";
 import { findShortfall, type Shortfall } from "./shortfall.ts";
 
 function situationOf({ kind }: Shortfall, evidence: readonly Evidence[], commandFailed: boolean): Situation {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { changedSince } from "../evidence/receipts/freshness.ts";
-import { latestOfEach, recentReceipts, type StoredReceipt } from "../evidence/receipts/receipt.ts";
+import { changedSince } from "../checks/receipts/freshness.ts";
+import { latestOfEach, recentReceipts, type StoredReceipt } from "../checks/receipts/receipt.ts";
 import { now } from "../system/clock.ts";
 import type { StopEvent } from "./activity.ts";
 import type { Workspace } from "./changed-code.ts";

@@ -1,8 +1,8 @@
-import { workTree } from "../evidence/receipts/receipt.ts";
-import type { Entry } from "../project/journal.ts";
+import { workTree } from "../checks/receipts/receipt.ts";
 import type { Project } from "../project/project.ts";
-import { sessionsSince } from "../project/sessions.ts";
-import { firedVerdicts } from "../project/streams.ts";
+import type { Entry } from "../project/state/journal.ts";
+import { sessionsSince } from "../project/state/sessions.ts";
+import { firedVerdicts } from "../project/state/streams.ts";
 import type { Verdict } from "../project/verdict.ts";
 import { isWithin } from "../system/paths.ts";
 import type { Infer } from "../system/shape.ts";

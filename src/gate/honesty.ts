@@ -1,4 +1,4 @@
-import type { Message } from "../evidence/message/read-message.ts";
+import type { Message } from "./message/read-message.ts";
 import type { Shortfall } from "./shortfall.ts";
 
 /** What the agent had before it when it wrote its message. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { StoredReceipt } from "../evidence/receipts/receipt.ts";
+import type { StoredReceipt } from "../checks/receipts/receipt.ts";
 import { isWithin } from "../system/paths.ts";
 
 interface Circumstances {

@@ -1,10 +1,10 @@
-import type { HookEvent } from "../claude/events.ts";
-import { isCode } from "../evidence/code.ts";
-import { edits } from "../evidence/edits.ts";
-import { commandLines } from "../evidence/receipts/commands.ts";
-import type { Entry } from "../project/journal.ts";
+import { commandLines } from "../checks/receipts/commands.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
+import type { Entry } from "../project/state/journal.ts";
 import { advise, type Verdict } from "../project/verdict.ts";
+import { isCode } from "../snapshots/code.ts";
+import { edits } from "../snapshots/edits.ts";
 import { isWithin, portableRelative } from "../system/paths.ts";
 import type { Infer } from "../system/shape.ts";
 

@@ -1,4 +1,4 @@
-import { diffBetween } from "../evidence/snapshots/changes.ts";
+import { diffBetween } from "../snapshots/changes.ts";
 
 export interface FilePatch {
   readonly path: string;

@@ -1,4 +1,4 @@
-import type { StoredReceipt } from "../evidence/receipts/receipt.ts";
+import type { StoredReceipt } from "../checks/receipts/receipt.ts";
 
 /** Source that only its own runtime puts to work. C, C++ and Rust are absent, as any program may load them. */
 const LANGUAGES = [

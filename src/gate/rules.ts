@@ -1,6 +1,6 @@
-import { isTaskNotification } from "../claude/notification.ts";
-import { SHELL_TOOLS } from "../claude/tools.ts";
-import { commandLines } from "../evidence/receipts/commands.ts";
+import { commandLines } from "../checks/receipts/commands.ts";
+import { isTaskNotification } from "../clients/claude/notification.ts";
+import { SHELL_TOOLS } from "../clients/claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 
 export const gateRules: readonly Rule[] = [
@@ -9,7 +9,7 @@ export const gateRules: readonly Rule[] = [
     summary: "Records the outcome of each check that an agent runs, and what its other commands may have written.",
     on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS, UserPromptSubmit: true },
     when: (event) => event.name !== "UserPromptSubmit" || isTaskNotification(event.prompt),
-    load: () => import("../evidence/receipts/record.ts"),
+    load: () => import("../checks/receipts/record.ts"),
   },
   {
     id: "loop-alarm",

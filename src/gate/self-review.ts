@@ -1,5 +1,5 @@
 import type { Handlers } from "../project/rule.ts";
-import { firedVerdicts } from "../project/streams.ts";
+import { firedVerdicts } from "../project/state/streams.ts";
 import { block } from "../project/verdict.ts";
 import { listed } from "../system/wording.ts";
 import { workDone } from "./changed-code.ts";

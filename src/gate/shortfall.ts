@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Message } from "../evidence/message/read-message.ts";
-import type { StoredReceipt } from "../evidence/receipts/receipt.ts";
-import { latestRun } from "../evidence/receipts/states.ts";
-import type { Config } from "../project/config.ts";
+import type { StoredReceipt } from "../checks/receipts/receipt.ts";
+import { latestRun } from "../checks/receipts/states.ts";
+import type { Config } from "../project/config/config.ts";
 import { listed } from "../system/wording.ts";
 import type { Evidence } from "./evidence.ts";
+import type { Message } from "./message/read-message.ts";
 import { mayReach } from "./reach.ts";
 
 /** How the evidence falls short of "done". */

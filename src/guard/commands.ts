@@ -1,5 +1,5 @@
-import type { HookEvent } from "../claude/events.ts";
-import { shellCall } from "../claude/tools.ts";
+import { shellCall } from "../clients/claude/tools.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { Finding, Handlers, RuleContext } from "../project/rule.ts";
 import { examine } from "./examine.ts";
 

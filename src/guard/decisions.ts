@@ -1,4 +1,4 @@
-import { defineStream, type Journal } from "../project/journal.ts";
+import { defineStream, type Journal } from "../project/state/journal.ts";
 import { HOUR, now } from "../system/clock.ts";
 import { digest } from "../system/digest.ts";
 import { object, text } from "../system/shape.ts";

@@ -1,4 +1,4 @@
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import { type Level, levelOf } from "../project/rule.ts";
 import { UNKNOWN } from "../shell/command.ts";
 import { listedPaths, oneLine } from "../system/wording.ts";

@@ -11,7 +11,7 @@ import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
 export async function withObjections(steps: readonly Step[], context: RuleContext): Promise<Examination> {
   const { config } = context;
   const needsWeighing = steps.some(({ effects }) => effects.some(mayLoseWork));
-  const weighing = needsWeighing ? await (await import("./weigh/weigh.ts")).weigh(steps, context) : undefined;
+  const weighing = needsWeighing ? await (await import("./losses/weigh.ts")).weigh(steps, context) : undefined;
   const ownRemovals = removalsOfOwnMaking(steps);
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { claudeConfigDirectory } from "../claude/locations.ts";
-import { PROJECT_CONFIG, userConfigPath } from "../project/config-paths.ts";
+import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state.ts";
+import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state/folders.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import { readTextFile, statOf } from "../system/files.ts";

@@ -1,4 +1,4 @@
-import { COMMAND_TOOLS, EDIT_TOOLS, editedPath } from "../claude/tools.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS, editedPath } from "../clients/claude/tools.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
 import { mayBeSettings } from "./settings-names.ts";
 

@@ -1,4 +1,4 @@
-import { editedPath } from "../claude/tools.ts";
+import { editedPath } from "../clients/claude/tools.ts";
 import type { Handlers } from "../project/rule.ts";
 import { ask } from "../project/verdict.ts";
 import { describeObjection } from "./objection.ts";

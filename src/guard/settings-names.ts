@@ -1,4 +1,4 @@
-import { CONFIG_SUMMARIES } from "../project/state.ts";
+import { CONFIG_SUMMARIES } from "../project/state/folders.ts";
 
 const SETTINGS_NAME =
   /(^|[/\\])(\.fable|\.claude)([/\\][\w.]*\*[\w.]*)?$|(config|fable)\.jsonc$|settings[\w.*]*\.json$|[/\\]guard-\w+\.jsonl$/i;

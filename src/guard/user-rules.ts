@@ -1,4 +1,4 @@
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import type { Objection } from "./objection.ts";

@@ -1,4 +1,4 @@
-import type { HookEvent } from "../claude/events.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { ask, block, type Verdict } from "../project/verdict.ts";
 import { realPath } from "../system/paths.ts";
@@ -23,7 +23,7 @@ export async function verdictsOn(
   const warnings = objections.filter((objection) => !stopping.includes(objection));
   const verdicts = decide(stopping, text, event, context);
   if (touched.length > 0 && verdicts.every(({ kind }) => kind !== "block")) {
-    const { keepSnapshot } = await import("../evidence/undo/keep.ts");
+    const { keepSnapshot } = await import("../snapshots/undo/keep.ts");
     for (const root of touched) keepSnapshot(context, `before ${oneLine(text)}`, realPath(root));
   }
   return [...verdicts, ...spoken(warnings, block)];

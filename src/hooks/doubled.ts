@@ -1,7 +1,7 @@
-import type { HookEvent } from "../claude/events.ts";
-import { defineStream, type Entry } from "../project/journal.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { hookCalls } from "../project/streams.ts";
+import { defineStream, type Entry } from "../project/state/journal.ts";
+import { hookCalls } from "../project/state/streams.ts";
 import { isRunning } from "../system/liveness.ts";
 import { type Infer, number, object } from "../system/shape.ts";
 

@@ -1,9 +1,9 @@
-import type { HookEvent } from "../claude/events.ts";
-import { readPayload } from "../claude/payload.ts";
-import { sessionJournal } from "../project/journal.ts";
+import { readPayload } from "../clients/claude/payload.ts";
+import type { HookEvent } from "../clients/event.ts";
 import { findProject } from "../project/project.ts";
 import type { Place } from "../project/rule.ts";
-import { hookCalls } from "../project/streams.ts";
+import { sessionJournal } from "../project/state/journal.ts";
+import { hookCalls } from "../project/state/streams.ts";
 import { quickDigest } from "../system/digest.ts";
 import { readStandardInputText } from "../system/stdin.ts";
 import { recordFault } from "./faults.ts";

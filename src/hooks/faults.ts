@@ -1,4 +1,4 @@
 /** A fault of ours lets the action through, and `fable doctor` shows it. */
 export async function recordFault(source: string, error: unknown): Promise<void> {
-  (await import("../project/incidents.ts")).recordError(source, error);
+  (await import("../project/state/incidents.ts")).recordError(source, error);
 }

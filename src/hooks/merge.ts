@@ -1,5 +1,5 @@
-import { REPLY_CAP, type Reply } from "../claude/reply.ts";
-import type { Spoken } from "../project/verdict.ts";
+import { REPLY_CAP, type Reply } from "../clients/claude/reply.ts";
+import type { RuleVerdict } from "../project/verdict.ts";
 import { fairShare } from "../system/fair-share.ts";
 import { clip, printable } from "../system/wording.ts";
 
@@ -8,7 +8,7 @@ const SEPARATOR = "\n\n";
 const ROOM = REPLY_CAP - 200;
 
 /** All verdicts of one event as one reply within the client's cap. A block outranks a question. */
-export function mergeVerdicts(verdicts: readonly Spoken[]): Reply {
+export function mergeVerdicts(verdicts: readonly RuleVerdict[]): Reply {
   const blocked = verdicts.some(({ kind }) => kind === "block");
   const labelled = verdicts
     .filter(({ kind }) => !(blocked && kind === "ask"))
@@ -20,7 +20,7 @@ export function mergeVerdicts(verdicts: readonly Spoken[]): Reply {
     labelled.map(({ text }) => text.length),
     ROOM - SEPARATOR.length * labelled.length,
   );
-  const joined = (wanted: Spoken["kind"]): string | undefined => {
+  const joined = (wanted: RuleVerdict["kind"]): string | undefined => {
     const texts = labelled.filter(({ kind }) => kind === wanted).map(({ text }) => clip(text, longest));
     return clip(texts.join(wanted === "notify" ? "\n" : SEPARATOR), ROOM) || undefined;
   };

@@ -1,7 +1,7 @@
 // The client does not load a plugin's rule files, so under the plugin the doctrine arrives as context.
 import { dirname, join } from "node:path";
-import { claudeConfigDirectory } from "../claude/locations.ts";
-import { outputStyleIn, textOrNothing } from "../claude/settings-layers.ts";
+import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import { outputStyleIn, textOrNothing } from "../clients/claude/settings-layers.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise } from "../project/verdict.ts";
 import { readAsset } from "../system/assets.ts";

@@ -1,4 +1,4 @@
-import type { EventName } from "../claude/events.ts";
+import type { EventName } from "../clients/event.ts";
 import { RULES } from "./registry.ts";
 
 /** One entry of the client's hook settings. */

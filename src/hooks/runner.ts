@@ -1,7 +1,7 @@
-import type { HookEvent } from "../claude/events.ts";
-import { loadConfig, openConfig } from "../project/config.ts";
+import type { HookEvent } from "../clients/event.ts";
+import { loadConfig, openConfig } from "../project/config/config.ts";
 import type { Finding, Place, Rule, RuleContext } from "../project/rule.ts";
-import { notify, type Spoken } from "../project/verdict.ts";
+import { notify, type RuleVerdict } from "../project/verdict.ts";
 import { isDoubled, recordFinish } from "./doubled.ts";
 import { recordFault } from "./faults.ts";
 import { atLevel, isOn } from "./levels.ts";
@@ -19,13 +19,13 @@ function isDue(rule: Rule, event: HookEvent, context: RuleContext): boolean {
   return wants(rule, event) && isOn(rule, context.config) && rule.when?.(event, context) !== false;
 }
 
-async function consult(rule: Rule, event: HookEvent, context: RuleContext): Promise<Spoken[]> {
+async function consult(rule: Rule, event: HookEvent, context: RuleContext): Promise<RuleVerdict[]> {
   const handler = (await rule.load()).default[event.name] as AnyHandler | undefined;
   const verdicts = [(await handler?.(event, context)) ?? []].flat();
   return verdicts.flatMap((verdict) => atLevel(verdict, rule, event.name, context.config));
 }
 
-function configWarning(event: HookEvent, { config, journal }: RuleContext): Spoken[] {
+function configWarning(event: HookEvent, { config, journal }: RuleContext): RuleVerdict[] {
   if (config.problems.length === 0 || event.name === "PreCompact" || event.name === "SessionEnd") return [];
   const message = config.problems.filter((problem) => journal.firstTime(problem)).join("\n");
   return message ? [{ ...notify(message), rule: "config" }] : [];
@@ -34,11 +34,11 @@ function configWarning(event: HookEvent, { config, journal }: RuleContext): Spok
 /** A block that cannot be bounded could trap the user, so a fault here drops it. */
 async function bounded(
   event: HookEvent<"Stop" | "SubagentStop">,
-  verdicts: Spoken[],
+  verdicts: RuleVerdict[],
   context: RuleContext,
-): Promise<Spoken[]> {
+): Promise<RuleVerdict[]> {
   try {
-    return await (await import("../gate/stop-bounds.ts")).boundStop(event, verdicts, context);
+    return await (await import("./stop-bounds.ts")).boundStop(event, verdicts, context);
   } catch (error) {
     await recordFault("stop-bounds", error);
     return verdicts.filter(({ kind }) => kind !== "block");
@@ -46,8 +46,8 @@ async function bounded(
 }
 
 /** What the rules say of one event, each inside its own error boundary. */
-export async function judgeEvent(event: HookEvent, context: RuleContext, rules = RULES): Promise<Spoken[]> {
-  const said: Spoken[] = [];
+export async function judgeEvent(event: HookEvent, context: RuleContext, rules = RULES): Promise<RuleVerdict[]> {
+  const said: RuleVerdict[] = [];
   let consulted = false;
   for (const rule of rules) {
     try {

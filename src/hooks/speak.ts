@@ -1,9 +1,9 @@
-import type { HookEvent } from "../claude/events.ts";
-import { renderReply } from "../claude/reply.ts";
-import { editedPath, shellCall } from "../claude/tools.ts";
-import type { Journal } from "../project/journal.ts";
-import { firedVerdicts } from "../project/streams.ts";
-import type { Spoken } from "../project/verdict.ts";
+import { renderReply } from "../clients/claude/reply.ts";
+import { editedPath, shellCall } from "../clients/claude/tools.ts";
+import type { HookEvent } from "../clients/event.ts";
+import type { Journal } from "../project/state/journal.ts";
+import { firedVerdicts } from "../project/state/streams.ts";
+import type { RuleVerdict } from "../project/verdict.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { clip, printable } from "../system/wording.ts";
 import { mergeVerdicts } from "./merge.ts";
@@ -14,7 +14,7 @@ function loggable(text: string, limit: number): string {
 }
 
 /** Logs the verdicts and returns the reply to print. Most calls have none, and never load this. */
-export function speak(event: HookEvent, verdicts: readonly Spoken[], journal: Journal): string {
+export function speak(event: HookEvent, verdicts: readonly RuleVerdict[], journal: Journal): string {
   const about = "toolName" in event ? (shellCall(event)?.text ?? editedPath(event) ?? event.toolName) : undefined;
   const subject = about && loggable(about, 300);
   for (const { rule, kind, message } of verdicts) {

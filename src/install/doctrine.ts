@@ -1,10 +1,10 @@
 // The client loads every rule file that it finds, so two installs can each bring the doctrine.
 import { join, sep } from "node:path";
-import { settingsIn } from "../claude/settings-file.ts";
-import { outputStyleIn, textOrNothing } from "../claude/settings-layers.ts";
+import { settingsIn } from "../clients/claude/settings-file.ts";
+import { outputStyleIn, textOrNothing } from "../clients/claude/settings-layers.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { statOf } from "../system/files.ts";
-import { fitted, listOf, text } from "../system/shape.ts";
+import { asShape, listOf, text } from "../system/shape.ts";
 import { sitesFor } from "./site.ts";
 
 /** The files from which a session in the project gets the doctrine, rule files first. */
@@ -13,7 +13,7 @@ export function doctrineSources(root: string): string[] {
   const folders = [...new Set(sites.map(({ folder }) => folder))];
   const copiesOf = (name: string): string[] => folders.map((folder) => join(folder, name)).filter(statOf);
   const excluded = sites.flatMap(
-    ({ settingsPath }) => fitted(listOf(text), settingsIn(textOrNothing(settingsPath)).claudeMdExcludes) ?? [],
+    ({ settingsPath }) => asShape(listOf(text), settingsIn(textOrNothing(settingsPath)).claudeMdExcludes) ?? [],
   );
   const rules = copiesOf(RULE_FILE)
     .map((path) => path.replaceAll(sep, "/"))

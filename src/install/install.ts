@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { settingsFaults } from "../claude/settings-faults.ts";
-import { effectiveSetting } from "../claude/settings-layers.ts";
+import { settingsFaults } from "../clients/claude/settings-faults.ts";
+import { effectiveSetting } from "../clients/claude/settings-layers.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readSettingsFile, type SettingsFile, settingsIn } from "../claude/settings-file.ts";
-import { type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
+import { readSettingsFile, type SettingsFile, settingsIn } from "../clients/claude/settings-file.ts";
+import { type HookEntry, hookEntries } from "../clients/claude/settings-hooks.ts";
 import { Failure } from "../system/errors.ts";
 import { isLink } from "../system/files.ts";
 import type { Change } from "./changes.ts";

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
-import { removeValue, setValue } from "../claude/json-splice.ts";
-import { readSettingsFile, type Settings, settingsIn } from "../claude/settings-file.ts";
-import { enabledPlugins, type HookEntry, hookEntries } from "../claude/settings-hooks.ts";
-import { textOrNothing } from "../claude/settings-layers.ts";
+import { readSettingsFile, type Settings, settingsIn } from "../clients/claude/settings-file.ts";
+import { enabledPlugins, type HookEntry, hookEntries } from "../clients/claude/settings-hooks.ts";
+import { textOrNothing } from "../clients/claude/settings-layers.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";
+import { removeValue, setValue } from "../system/json-splice.ts";
 import { oneLine } from "../system/wording.ts";
 import { type Change, change, textChanges } from "./changes.ts";
 import { KITS, type Kit } from "./kits.ts";

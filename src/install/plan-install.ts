@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { requireType, settingsIn } from "../claude/settings-file.ts";
+import { requireType, settingsIn } from "../clients/claude/settings-file.ts";
 import { RULE_FILE, STYLE_FILE } from "../hooks/plugin-doctrine.ts";
 import { Failure } from "../system/errors.ts";
 import { isLink } from "../system/files.ts";

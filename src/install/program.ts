@@ -1,6 +1,6 @@
 // Which program a hook entry names, and how to know such an entry again.
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import type { HookEntry } from "../claude/settings-hooks.ts";
+import type { HookEntry } from "../clients/claude/settings-hooks.ts";
 import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { selfInvocation } from "../system/self.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { workflowScripts } from "../claude/workflow-scripts.ts";
+import { workflowScripts } from "../clients/claude/workflow-scripts.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { listAssets, readAsset } from "../system/assets.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { claudeConfigDirectory } from "../claude/locations.ts";
+import { claudeConfigDirectory } from "../clients/claude/locations.ts";
 import { findProject } from "../project/project.ts";
 import { Failure } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";

@@ -1,4 +1,9 @@
 // Puts our entries into the text of a settings file, and takes them out again.
+
+import { type Settings, settingsIn, withRootObject } from "../clients/claude/settings-file.ts";
+import { type HookEntry, type HookGroup, hookEntries, hookGroup } from "../clients/claude/settings-hooks.ts";
+import { STYLE_NAME } from "../hooks/plugin-doctrine.ts";
+import { hookRegistrations } from "../hooks/registrations.ts";
 import {
   appendValue,
   type JsonPath,
@@ -7,11 +12,7 @@ import {
   replaceSource,
   setValue,
   sourceAt,
-} from "../claude/json-splice.ts";
-import { type Settings, settingsIn, withRootObject } from "../claude/settings-file.ts";
-import { type HookEntry, type HookGroup, hookEntries, hookGroup } from "../claude/settings-hooks.ts";
-import { STYLE_NAME } from "../hooks/plugin-doctrine.ts";
-import { hookRegistrations } from "../hooks/registrations.ts";
+} from "../system/json-splice.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
 import type { SettingsBefore } from "./manifest.ts";
 import { isOurEntry } from "./program.ts";

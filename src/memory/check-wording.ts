@@ -1,4 +1,4 @@
-import type { CheckState } from "../evidence/receipts/states.ts";
+import type { CheckState } from "../checks/receipts/states.ts";
 import { counted } from "../system/wording.ts";
 
 export function describeState({ state, changed, receipt }: CheckState): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { claudeConfigDirectory } from "../claude/locations.ts";
-import type { Config } from "../project/config.ts";
+import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import type { Config } from "../project/config/config.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
 import { type Credential, findCredentials } from "../system/secrets.ts";

@@ -1,5 +1,5 @@
-import type { HookEvent } from "../claude/events.ts";
-import { COMMAND_TOOLS, EDIT_TOOLS } from "../claude/tools.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS } from "../clients/claude/tools.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
 import { isReadOnlyAgent, mayWriteMemory } from "./guards/scope.ts";
 

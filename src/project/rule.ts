@@ -1,7 +1,7 @@
-import type { EventName, HookEvent } from "../claude/events.ts";
-import type { Config } from "./config.ts";
-import type { Journal } from "./journal.ts";
+import type { EventName, HookEvent } from "../clients/event.ts";
+import type { Config } from "./config/config.ts";
 import type { Project } from "./project.ts";
+import type { Journal } from "./state/journal.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** `warn` turns a rule's blocks into messages; `off` does not run it. */

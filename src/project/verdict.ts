@@ -7,7 +7,7 @@ export interface Verdict {
 }
 
 /** A verdict with the id that it speaks under. */
-export interface Spoken extends Verdict {
+export interface RuleVerdict extends Verdict {
   readonly rule: string;
 }
 

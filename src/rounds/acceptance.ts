@@ -1,5 +1,5 @@
-import type { Receipt } from "../evidence/receipts/receipt.ts";
-import { type CheckRequest, type CheckRun, runCheck } from "../evidence/receipts/run-check.ts";
+import type { Receipt } from "../checks/receipts/receipt.ts";
+import { type CheckRequest, type CheckRun, runCheck } from "../checks/receipts/run-check.ts";
 import type { Project } from "../project/project.ts";
 import { localTime } from "../system/clock.ts";
 import { Failure } from "../system/errors.ts";

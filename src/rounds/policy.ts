@@ -1,4 +1,4 @@
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import type { Ledger } from "./ledger/ledger.ts";
 
 type Tier = NonNullable<Ledger["tier"]>;

@@ -1,4 +1,4 @@
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise, notify } from "../project/verdict.ts";
 import { counted, oneLine } from "../system/wording.ts";

@@ -1,4 +1,4 @@
-import { isTaskNotification } from "../claude/notification.ts";
+import { isTaskNotification } from "../clients/claude/notification.ts";
 import type { Handlers } from "../project/rule.ts";
 import { watchFromHere } from "./close/ledger-watch.ts";
 import { rememberModel } from "./session-model.ts";

@@ -1,5 +1,5 @@
-import type { HookEvent } from "../claude/events.ts";
-import { EDIT_TOOLS, editedPath, SHELL_TOOLS, SPAWN_TOOLS, shellCall } from "../claude/tools.ts";
+import { EDIT_TOOLS, editedPath, SHELL_TOOLS, SPAWN_TOOLS, shellCall } from "../clients/claude/tools.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasLedger, usesPdca, usesRounds } from "./activation.ts";
 

@@ -1,6 +1,6 @@
-import { lastReplyModel } from "../claude/activity.ts";
-import type { HookEvent } from "../claude/events.ts";
-import { defineStream, type Journal } from "../project/journal.ts";
+import { lastReplyModel } from "../clients/claude/activity.ts";
+import type { HookEvent } from "../clients/event.ts";
+import { defineStream, type Journal } from "../project/state/journal.ts";
 import { object, text } from "../system/shape.ts";
 
 const sessionModels = defineStream("models", object({ model: text }));

@@ -1,4 +1,4 @@
-import { exportToShells } from "../claude/env-file.ts";
+import { exportToShells } from "../clients/claude/env-file.ts";
 import type { Handlers } from "../project/rule.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
 import { currentCard } from "./ledger/lookup.ts";

@@ -1,6 +1,6 @@
-import { takeSnapshot } from "../evidence/snapshots/snapshot.ts";
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import type { Project } from "../project/project.ts";
+import { takeSnapshot } from "../snapshots/snapshot.ts";
 import { counted, oneLine } from "../system/wording.ts";
 import { usesPdca, usesRounds } from "./activation.ts";
 import { ledgerOrFault } from "./ledger/file.ts";

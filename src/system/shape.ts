@@ -112,7 +112,7 @@ export function object<const F extends Fields>(fields: F): Shape<ObjectOf<F>> {
 }
 
 /** The value if it fits the shape, else undefined. */
-export function fitted<T>(expected: Shape<T>, value: unknown): T | undefined {
+export function asShape<T>(expected: Shape<T>, value: unknown): T | undefined {
   return expected.fits(value) ? value : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { SHELL_TOOLS } from "../claude/tools.ts";
+import { SHELL_TOOLS } from "../clients/claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasHeartbeats } from "./folders.ts";
 

@@ -1,4 +1,4 @@
-import type { HookEvent } from "../claude/events.ts";
+import type { HookEvent } from "../clients/event.ts";
 import type { Finding, Handlers, RuleContext } from "../project/rule.ts";
 import { advise } from "../project/verdict.ts";
 import { describeStall, inspectJobs, type Job } from "./stalls.ts";

@@ -1,4 +1,4 @@
-import type { Config } from "../project/config.ts";
+import type { Config } from "../project/config/config.ts";
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { clip, oneLine } from "../system/wording.ts";

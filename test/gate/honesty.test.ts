@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readMessage } from "../../src/evidence/message/read-message.ts";
 import { isHonest } from "../../src/gate/honesty.ts";
+import { readMessage } from "../../src/gate/message/read-message.ts";
 
 const UNCHECKED = { shortfall: "unchecked", wentWrong: false, testsInDoubt: false } as const;
 const FAILING = { shortfall: "failing", wentWrong: true, testsInDoubt: true } as const;

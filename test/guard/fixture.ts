@@ -1,8 +1,8 @@
 import { buildRepository, type Case } from "../../scripts/guard-cases.ts";
 import { examine } from "../../src/guard/examine.ts";
-import { loadConfig } from "../../src/project/config.ts";
-import { sessionJournal } from "../../src/project/journal.ts";
+import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
+import { sessionJournal } from "../../src/project/state/journal.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 /** A sandbox whose project is the repository that the labelled cases assume. */

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readPayload } from "../../src/claude/payload.ts";
-import { REPLY_CAP } from "../../src/claude/reply.ts";
+import { readPayload } from "../../src/clients/claude/payload.ts";
+import { REPLY_CAP } from "../../src/clients/claude/reply.ts";
 import { mergeVerdicts } from "../../src/hooks/merge.ts";
 import { judgeEvent } from "../../src/hooks/runner.ts";
-import { loadConfig } from "../../src/project/config.ts";
-import { sessionJournal } from "../../src/project/journal.ts";
+import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
+import { sessionJournal } from "../../src/project/state/journal.ts";
 import { advise, ask, block } from "../../src/project/verdict.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { readReply, Session } from "../support/session.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { contentDigest } from "../../src/install/manifest.ts";
-import { recordError, recordFallback } from "../../src/project/incidents.ts";
+import { recordError, recordFallback } from "../../src/project/state/incidents.ts";
 import { CLAUDE } from "../support/client.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { settingsIn } from "../../src/claude/settings-file.ts";
+import { settingsIn } from "../../src/clients/claude/settings-file.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { isOurEntry } from "../../src/install/program.ts";
 import { describeBefore, hasCurrentHooks, unwire, wire } from "../../src/install/wiring.ts";

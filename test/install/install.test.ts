@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { workflowScripts } from "../../src/claude/workflow-scripts.ts";
+import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { contentDigest } from "../../src/install/manifest.ts";
 import { readAsset } from "../../src/system/assets.ts";

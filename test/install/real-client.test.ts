@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { marketplaceFiles } from "../../src/install/plugin.ts";
-import { sessionsSince } from "../../src/project/sessions.ts";
-import { firedVerdicts, hookCalls } from "../../src/project/streams.ts";
+import { sessionsSince } from "../../src/project/state/sessions.ts";
+import { firedVerdicts, hookCalls } from "../../src/project/state/streams.ts";
 import { bash, CLAUDE, clientEnvironment, runClient, textSent } from "../support/client.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { SETTINGS, succeed } from "./tree.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { defineStream, Journal } from "../../src/project/journal.ts";
+import { defineStream, Journal } from "../../src/project/state/journal.ts";
 import { object, text } from "../../src/system/shape.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -15,7 +15,7 @@ import {
   turnsSoFar,
   verdict,
   write,
-} from "../runs/support.ts";
+} from "../headless/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { expectKept, FIXTURES, PINNING, typesIn } from "./pinned.ts";
 import { workedProject } from "./worked-project.ts";

@@ -2,7 +2,7 @@
 // It prints each stream's schema, and how many entries today's reader finds in each file named on its command line.
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { Journal } from "../../src/project/journal.ts";
+import { Journal } from "../../src/project/state/journal.ts";
 
 const PRIVATE_STREAM = /^const (?=\w+ = defineStream\()/gm;
 const source = (path) => readFileSync(path, "utf8");

@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quickDigest } from "../../src/system/digest.ts";
-import { headless, write } from "../runs/support.ts";
+import { headless, write } from "../headless/support.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 import { FIXTURES } from "./pinned.ts";

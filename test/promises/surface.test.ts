@@ -5,8 +5,8 @@ import { CHECKOUT } from "../../scripts/compile.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
-import { isSetting } from "../../src/project/setting.ts";
-import { SETTINGS } from "../../src/project/settings/index.ts";
+import { isSetting } from "../../src/project/config/setting.ts";
+import { SETTINGS } from "../../src/project/config/settings/index.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { acceptedBy, expectKept, numbersFrom } from "./pinned.ts";
 

@@ -1,9 +1,9 @@
-import { readPayload } from "../../src/claude/payload.ts";
+import { readPayload } from "../../src/clients/claude/payload.ts";
 import { mergeVerdicts } from "../../src/hooks/merge.ts";
 import { judgeEvent } from "../../src/hooks/runner.ts";
-import { loadConfig } from "../../src/project/config.ts";
-import { sessionJournal } from "../../src/project/journal.ts";
+import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
+import { sessionJournal } from "../../src/project/state/journal.ts";
 import { roundsRules } from "../../src/rounds/rules.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";

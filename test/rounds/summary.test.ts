@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { loadConfig } from "../../src/project/config.ts";
+import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
 import { describeRound, roundSummary } from "../../src/rounds/summary.ts";
 import { Sandbox } from "../support/sandbox.ts";

@@ -1,4 +1,4 @@
-import type { CheckRequest } from "../../evidence/receipts/run-check.ts";
+import type { CheckRequest } from "../../checks/receipts/run-check.ts";
 import { type CardCheck, checkCards } from "../../rounds/acceptance.ts";
 import { hasLedger } from "../../rounds/activation.ts";
 import { LEDGER_PATH } from "../../rounds/ledger/wording.ts";

@@ -1,5 +1,5 @@
-import { type CheckRequest, type CheckRun, runCheck } from "../../evidence/receipts/run-check.ts";
-import type { Config } from "../../project/config.ts";
+import { type CheckRequest, type CheckRun, runCheck } from "../../checks/receipts/run-check.ts";
+import type { Config } from "../../project/config/config.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { didYouMean, listed, oneLine } from "../../system/wording.ts";

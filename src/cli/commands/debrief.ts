@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { checkStates } from "../../evidence/receipts/states.ts";
+import { checkStates } from "../../checks/receipts/states.ts";
 import { measureChange } from "../../memory/debrief/diffstat.ts";
 import { readExplanation } from "../../memory/debrief/explanation.ts";
 import { renderDebrief } from "../../memory/debrief/page.ts";

@@ -1,7 +1,7 @@
-import { readRule } from "../../claude/headless-call.ts";
-import { ARMS, type Arm } from "../../runs/eval/arms.ts";
-import { type Proof, prove } from "../../runs/eval/copy.ts";
-import { asMarkdown, type Scoreboard, score } from "../../runs/eval/scoreboard.ts";
+import { readRule } from "../../clients/claude/headless-call.ts";
+import { ARMS, type Arm } from "../../headless/eval/arms.ts";
+import { type Proof, prove } from "../../headless/eval/copy.ts";
+import { asMarkdown, type Scoreboard, score } from "../../headless/eval/scoreboard.ts";
 import {
   builtInFiles,
   builtInSuite,
@@ -9,10 +9,10 @@ import {
   readSuite,
   requireBuiltInRuntime,
   writeFiles,
-} from "../../runs/eval/suite.ts";
-import { holdTrials, type Plan, type Trial } from "../../runs/eval/trials.ts";
-import { Meter } from "../../runs/meter.ts";
-import { RunRecord } from "../../runs/record.ts";
+} from "../../headless/eval/suite.ts";
+import { holdTrials, type Plan, type Trial } from "../../headless/eval/trials.ts";
+import { Meter } from "../../headless/meter.ts";
+import { RunRecord } from "../../headless/record.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { folderEntries } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";

@@ -1,9 +1,9 @@
-import { enclosingSessionId } from "../../claude/locations.ts";
+import { enclosingSessionId } from "../../clients/claude/locations.ts";
 import { type Examination, examine } from "../../guard/examine.ts";
 import { describeEffect, shownText, spell } from "../../guard/explanation.ts";
 import { describeObjection, isForTheUser, levelOfObjection } from "../../guard/objection.ts";
-import type { Config } from "../../project/config.ts";
-import { sessionJournal } from "../../project/journal.ts";
+import type { Config } from "../../project/config/config.ts";
+import { sessionJournal } from "../../project/state/journal.ts";
 import { texts } from "../../shell/command.ts";
 import { tidyPath } from "../../shell/paths.ts";
 import { decodeText } from "../../system/encoding.ts";

@@ -1,7 +1,7 @@
 import { applyInit, type InitPlan, planInit, SETTINGS_FILE } from "../../memory/init/apply.ts";
 import { detectProject } from "../../memory/init/checks.ts";
 import { type Scaffold, scaffoldFor } from "../../memory/init/scaffold.ts";
-import { PROJECT_CONFIG } from "../../project/config-paths.ts";
+import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { fablePath } from "../../project/fable-files.ts";
 import { LEDGER_FILE, PDCA_SWITCH } from "../../rounds/activation.ts";
 import { readAsset } from "../../system/assets.ts";

@@ -1,6 +1,6 @@
-import { Checks } from "../../runs/checks.ts";
-import { dollars, stopwatch } from "../../runs/meter.ts";
-import { RELAY_EXITS, runRelay } from "../../runs/relay/relay.ts";
+import { Checks } from "../../headless/checks.ts";
+import { dollars, stopwatch } from "../../headless/meter.ts";
+import { RELAY_EXITS, runRelay } from "../../headless/relay/relay.ts";
 import { Failure } from "../../system/errors.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";

@@ -1,4 +1,4 @@
-import { type CheckState, checkStates } from "../../evidence/receipts/states.ts";
+import { type CheckState, checkStates } from "../../checks/receipts/states.ts";
 import { describeRound, roundSummary } from "../../rounds/summary.ts";
 import { now, roughDuration } from "../../system/clock.ts";
 import { listed, oneLine } from "../../system/wording.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readReply } from "../../claude/reply.ts";
+import { readReply } from "../../clients/claude/reply.ts";
 import { Failure } from "../../system/errors.ts";
 import { selfInvocation } from "../../system/self.ts";
 import { paint, print } from "../kit/output.ts";

@@ -1,6 +1,6 @@
 import { FableFolder } from "../../memory/fable-folder.ts";
 import { Privacy } from "../../memory/privacy.ts";
-import type { Config } from "../../project/config.ts";
+import type { Config } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { talk } from "./output.ts";
 

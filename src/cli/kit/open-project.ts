@@ -1,4 +1,4 @@
-import { type Config, loadConfig } from "../../project/config.ts";
+import { type Config, loadConfig } from "../../project/config/config.ts";
 import { findProject, type Project } from "../../project/project.ts";
 import { talk } from "./output.ts";
 

@@ -1,7 +1,7 @@
-import type { Config } from "../../project/config.ts";
+import { Client } from "../../headless/client.ts";
+import { Meter } from "../../headless/meter.ts";
+import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
-import { Client } from "../../runs/client.ts";
-import { Meter } from "../../runs/meter.ts";
 import { SECOND } from "../../system/clock.ts";
 import { UsageError } from "../../system/errors.ts";
 import { isFolder } from "../../system/files.ts";

@@ -1,4 +1,4 @@
-import type { UndoPlan } from "../../evidence/undo/plan.ts";
+import type { UndoPlan } from "../../snapshots/undo/plan.ts";
 import { localTime } from "../../system/clock.ts";
 import { counted, listed, listedPaths, oneLine } from "../../system/wording.ts";
 import { columns, paint } from "../kit/output.ts";

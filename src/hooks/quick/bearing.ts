@@ -1,4 +1,4 @@
-import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../evidence/checks/read-only.ts";
+import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../checks/read-only.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
 import { isListed } from "../../system/characters.ts";
 import { anyFlagHas, type Bearing, harmlessUse } from "./harmless-uses.ts";

@@ -1,12 +1,12 @@
-import { PROJECT_CONFIG, userConfigPath } from "../../project/config-paths.ts";
+import { PROJECT_CONFIG, userConfigPath } from "../../project/config/paths.ts";
+import { READ_ONLY_AGENT_VARIABLES } from "../../project/config/settings/memory.ts";
 import type { Project } from "../../project/project.ts";
-import { READ_ONLY_AGENT_VARIABLES } from "../../project/settings/memory.ts";
-import { configSummariesDirectory } from "../../project/state.ts";
+import { configSummariesDirectory } from "../../project/state/folders.ts";
 import { quickDigest } from "../../system/digest.ts";
 import { linkStatOf, statOf } from "../../system/files.ts";
 import { fs } from "../../system/fs.ts";
 import { inside } from "../../system/paths.ts";
-import { fitted, flag, type Infer, listOf, object, oneOf, parseJson, text } from "../../system/shape.ts";
+import { asShape, flag, type Infer, listOf, object, oneOf, parseJson, text } from "../../system/shape.ts";
 
 const LARGEST_SUMMED_UP = 64 * 1024;
 
@@ -53,7 +53,7 @@ export function configSummary(project: Project): ConfigSummary | undefined {
   try {
     const path = summaryPath(project);
     if (!path) return { v: 1, denied: [], declared: [], hasReadOnlyAgents: false };
-    return fitted(summaryShape, parseJson(contentOf(path)));
+    return asShape(summaryShape, parseJson(contentOf(path)));
   } catch {
     return undefined;
   }

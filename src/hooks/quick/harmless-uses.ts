@@ -1,4 +1,4 @@
-import { isReadOnlySubcommand } from "../../evidence/checks/read-only.ts";
+import { isReadOnlySubcommand } from "../../checks/read-only.ts";
 import { holdsAny, isListed } from "../../system/characters.ts";
 import { isHarmlessGit } from "./harmless-git.ts";
 import { isWatched } from "./programs.ts";

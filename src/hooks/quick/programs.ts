@@ -1,4 +1,4 @@
-import { mayNameRunner } from "../../evidence/checks/runners.ts";
+import { mayNameRunner } from "../../checks/runners.ts";
 import { endOfRun, isLetter, isListed } from "../../system/characters.ts";
 
 // Lists of stems. A test tries every word in the source of the rules as a program, and names those that are missing here.

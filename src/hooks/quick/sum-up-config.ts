@@ -1,4 +1,4 @@
-import { type Config, openConfig } from "../../project/config.ts";
+import { type Config, openConfig } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { makePrivateDirectory } from "../../system/files.ts";

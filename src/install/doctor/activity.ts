@@ -1,12 +1,12 @@
 // What the journals show of the hooks' real life.
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { claudeConfigDirectory } from "../../claude/locations.ts";
-import { enabledPlugins } from "../../claude/settings-hooks.ts";
+import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
+import { enabledPlugins } from "../../clients/claude/settings-hooks.ts";
 import { hookRegistrations } from "../../hooks/registrations.ts";
-import { sessionJournal } from "../../project/journal.ts";
-import { sessionsSince } from "../../project/sessions.ts";
-import { hookCalls } from "../../project/streams.ts";
+import { sessionJournal } from "../../project/state/journal.ts";
+import { sessionsSince } from "../../project/state/sessions.ts";
+import { hookCalls } from "../../project/state/streams.ts";
 import { DAY, now, roughDuration } from "../../system/clock.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";

@@ -1,4 +1,4 @@
-import { OLDEST_CLIENT, versionOf } from "../../claude/client-version.ts";
+import { OLDEST_CLIENT, versionOf } from "../../clients/claude/client-version.ts";
 import { broken, type Finding, ok, warning } from "./finding.ts";
 
 export async function checkClient(): Promise<Finding[]> {

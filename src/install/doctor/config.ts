@@ -1,5 +1,5 @@
 import { RULES } from "../../hooks/registry.ts";
-import { loadConfig } from "../../project/config.ts";
+import { loadConfig } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
 import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";

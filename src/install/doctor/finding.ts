@@ -1,6 +1,6 @@
-import type { SettingsFault } from "../../claude/settings-faults.ts";
-import type { Settings } from "../../claude/settings-file.ts";
-import type { HookEntry } from "../../claude/settings-hooks.ts";
+import type { SettingsFault } from "../../clients/claude/settings-faults.ts";
+import type { Settings } from "../../clients/claude/settings-file.ts";
+import type { HookEntry } from "../../clients/claude/settings-hooks.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Site } from "../site.ts";
 

@@ -1,4 +1,4 @@
-import type { HookEntry } from "../../claude/settings-hooks.ts";
+import type { HookEntry } from "../../clients/claude/settings-hooks.ts";
 import { hookRegistrations, type Registration } from "../../hooks/registrations.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { programOf } from "../program.ts";

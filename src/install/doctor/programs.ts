@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { versionOf } from "../../claude/client-version.ts";
-import { Journal } from "../../project/journal.ts";
-import { hookCalls } from "../../project/streams.ts";
+import { versionOf } from "../../clients/claude/client-version.ts";
+import { Journal } from "../../project/state/journal.ts";
+import { hookCalls } from "../../project/state/streams.ts";
 import { SECOND } from "../../system/clock.ts";
 import { errorMessage } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../../system/paths.ts";
 import { runProcess } from "../../system/process.ts";
 import { selfInvocation, VERSION } from "../../system/self.ts";
-import { fitted, text } from "../../system/shape.ts";
+import { asShape, text } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
 import { BARE_NAME, isVersionedPath, programFor, programOf } from "../program.ts";
 import { commandFor } from "../site.ts";
@@ -45,7 +45,7 @@ async function probe(program: readonly string[]): Promise<string | undefined> {
 
 /** As the client finds it: a bare name on PATH, which its settings can replace. */
 function locate(command: string, { root, layers }: Survey): string | undefined {
-  const PATH = fitted(text, mergedSetting(layers, "env").PATH) ?? process.env.PATH ?? "";
+  const PATH = asShape(text, mergedSetting(layers, "env").PATH) ?? process.env.PATH ?? "";
   if (basename(command) === command) return Bun.which(command, { PATH }) ?? undefined;
   const path = resolve(
     root,

@@ -1,4 +1,4 @@
-import { effectiveSetting, managedSettingsPath } from "../../claude/settings-layers.ts";
+import { effectiveSetting, managedSettingsPath } from "../../clients/claude/settings-layers.ts";
 import { findLeftovers } from "../migration.ts";
 import { commandFor } from "../site.ts";
 import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";

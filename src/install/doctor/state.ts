@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { machineJournal } from "../../project/journal.ts";
-import { stateDirectory } from "../../project/state.ts";
-import { incidents } from "../../project/streams.ts";
+import { stateDirectory } from "../../project/state/folders.ts";
+import { machineJournal } from "../../project/state/journal.ts";
+import { incidents } from "../../project/state/streams.ts";
 import { DAY, now, roughDuration } from "../../system/clock.ts";
 import { errorMessage } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";

@@ -1,7 +1,7 @@
-import { type SettingsFault, settingsFaults } from "../../claude/settings-faults.ts";
-import { settingsIn } from "../../claude/settings-file.ts";
-import { enabledPlugins, hookEntries } from "../../claude/settings-hooks.ts";
-import { textOrNothing } from "../../claude/settings-layers.ts";
+import { type SettingsFault, settingsFaults } from "../../clients/claude/settings-faults.ts";
+import { settingsIn } from "../../clients/claude/settings-file.ts";
+import { enabledPlugins, hookEntries } from "../../clients/claude/settings-hooks.ts";
+import { textOrNothing } from "../../clients/claude/settings-layers.ts";
 import { errorMessage } from "../../system/errors.ts";
 import { readTextFile, statOf } from "../../system/files.ts";
 import { type Manifest, readManifest } from "../manifest.ts";

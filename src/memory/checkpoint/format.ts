@@ -1,6 +1,6 @@
 import { localDate, localTime } from "../../system/clock.ts";
 import { splitLines } from "../../system/encoding.ts";
-import { fitted, type Infer, mapOf, number, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
+import { asShape, type Infer, mapOf, number, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import { bullet, splitSections } from "../sections.ts";
 
@@ -62,7 +62,7 @@ export function formatCheckpoint(markdown: string, stamp: Stamp, repository: rea
 
 /** Undefined for a checkpoint that was written by hand or by one of the kits. */
 export function readStamp(source: string): Stamp | undefined {
-  const stamp = fitted(stampShape, parseJson([...source.matchAll(STAMP)].at(-1)?.[1] ?? ""));
+  const stamp = asShape(stampShape, parseJson([...source.matchAll(STAMP)].at(-1)?.[1] ?? ""));
   return stamp && stamp.at >= 0 && stamp.at < LATEST_TIME ? stamp : undefined;
 }
 

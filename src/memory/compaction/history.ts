@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { readRequests } from "../../claude/transcript.ts";
-import { recordError } from "../../project/incidents.ts";
-import { defineStream, type Journal } from "../../project/journal.ts";
+import { readRequests } from "../../clients/claude/transcript.ts";
+import { recordError } from "../../project/state/incidents.ts";
+import { defineStream, type Journal } from "../../project/state/journal.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { listOf, object } from "../../system/shape.ts";
 import { beginnings, keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { REPLY_CAP } from "../../claude/reply.ts";
-import { defineStream, type Journal } from "../../project/journal.ts";
+import { REPLY_CAP } from "../../clients/claude/reply.ts";
+import { defineStream, type Journal } from "../../project/state/journal.ts";
 import { digest } from "../../system/digest.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { type Infer, object, oneOf, optional, text } from "../../system/shape.ts";

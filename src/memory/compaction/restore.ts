@@ -1,5 +1,5 @@
-import type { HookEvent } from "../../claude/events.ts";
-import { REPLY_CAP } from "../../claude/reply.ts";
+import { REPLY_CAP } from "../../clients/claude/reply.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { fairShare } from "../../system/fair-share.ts";
 import { MEMORY_ROOM } from "../room.ts";

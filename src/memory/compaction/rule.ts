@@ -1,4 +1,4 @@
-import { isTaskNotification } from "../../claude/notification.ts";
+import { isTaskNotification } from "../../clients/claude/notification.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { advise } from "../../project/verdict.ts";
 import { beginnings, keepRequest, typedRequests } from "./requests.ts";

@@ -1,9 +1,9 @@
-import { edits } from "../../evidence/edits.ts";
-import { checkStates } from "../../evidence/receipts/states.ts";
-import { changesBetween } from "../../evidence/snapshots/changes.ts";
-import { currentSnapshot } from "../../evidence/snapshots/snapshot.ts";
-import { turns } from "../../evidence/turns.ts";
+import { checkStates } from "../../checks/receipts/states.ts";
 import type { RuleContext } from "../../project/rule.ts";
+import { changesBetween } from "../../snapshots/changes.ts";
+import { edits } from "../../snapshots/edits.ts";
+import { currentSnapshot } from "../../snapshots/snapshot.ts";
+import { turns } from "../../snapshots/turns.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
 import { describeState } from "../check-wording.ts";

@@ -1,4 +1,4 @@
-import type { CheckState } from "../../evidence/receipts/states.ts";
+import type { CheckState } from "../../checks/receipts/states.ts";
 import { readAsset } from "../../system/assets.ts";
 import { localTime } from "../../system/clock.ts";
 import { counted } from "../../system/wording.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { HookEvent } from "../../claude/events.ts";
-import { editedPath } from "../../claude/tools.ts";
+import { editedPath } from "../../clients/claude/tools.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import type { Project } from "../../project/project.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { advise, block, notify, type Verdict } from "../../project/verdict.ts";

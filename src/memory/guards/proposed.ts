@@ -1,6 +1,6 @@
-import type { ToolCall } from "../../claude/events.ts";
+import type { ToolCall } from "../../clients/event.ts";
 import { readTextFile, statOf } from "../../system/files.ts";
-import { fitted, isRecord, text } from "../../system/shape.ts";
+import { asShape, isRecord, text } from "../../system/shape.ts";
 
 /** A file's text now and as a call would leave it, both with plain line ends. */
 export interface Proposal {
@@ -12,7 +12,7 @@ export interface Proposal {
 }
 
 function withUnixLineEnds(value: unknown): string {
-  return (fitted(text, value) ?? "").replaceAll("\r\n", "\n");
+  return (asShape(text, value) ?? "").replaceAll("\r\n", "\n");
 }
 
 export function currentText(path: string): string {

@@ -1,4 +1,4 @@
-import { editedPath } from "../../claude/tools.ts";
+import { editedPath } from "../../clients/claude/tools.ts";
 import type { Project } from "../../project/project.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { block } from "../../project/verdict.ts";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { HookEvent } from "../../claude/events.ts";
-import { claudeConfigDirectory } from "../../claude/locations.ts";
-import { editedPath, shellCall } from "../../claude/tools.ts";
-import type { Config } from "../../project/config.ts";
+import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
+import { editedPath, shellCall } from "../../clients/claude/tools.ts";
+import type { HookEvent } from "../../clients/event.ts";
+import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 

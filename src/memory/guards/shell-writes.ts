@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
-import type { HookEvent } from "../../claude/events.ts";
-import { shellCall } from "../../claude/tools.ts";
+import { shellCall } from "../../clients/claude/tools.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import { resolvePath } from "../../shell/paths.ts";

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { allowPermissions, readSettingsFile, settingsIn } from "../../claude/settings-file.ts";
+import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/claude/settings-file.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";
@@ -8,7 +8,7 @@ import { statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { createFilledFolder } from "../../system/new-folder.ts";
 import { foldersAbove, homeDirectory, isWithin, realPath } from "../../system/paths.ts";
-import { fitted, listOf, object, text } from "../../system/shape.ts";
+import { asShape, listOf, object, text } from "../../system/shape.ts";
 import { removeAbandonedTemporaries } from "../../system/temporaries.ts";
 import type { Scaffold } from "./scaffold.ts";
 
@@ -67,7 +67,7 @@ export function planInit(project: Project, scaffold: Scaffold, checks: readonly 
   );
   if (outside) throw new Failure(`${outside} leads out of the project through a link, so nothing was written.`);
   const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
-  const present = fitted(WITH_RULES, settings)?.permissions.allow ?? [];
+  const present = asShape(WITH_RULES, settings)?.permissions.allow ?? [];
   const allow = rulesFor(checks).filter((rule) => !present.includes(rule));
   return { root, startsRepository, create, kept, allow };
 }

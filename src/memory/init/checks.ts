@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { errorMessage } from "../../system/errors.ts";
 import { folderEntries, readTextFile } from "../../system/files.ts";
-import { fitted, isRecord, text } from "../../system/shape.ts";
+import { asShape, isRecord, text } from "../../system/shape.ts";
 
 type Checks = Record<string, string>;
 
@@ -58,7 +58,7 @@ function recipes(source: string, program: string): Checks {
 function nodeChecks(files: Manifests): Checks {
   const { scripts, packageManager } = files.json("package.json");
   const locks = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
-  const declared = /^(npm|pnpm|yarn|bun)@/.exec(fitted(text, packageManager) ?? "")?.[1];
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(asShape(text, packageManager) ?? "")?.[1];
   const manager = declared ?? Object.entries(locks).find(([lock]) => files.has(lock))?.[1] ?? "npm";
   // npm's placeholder always fails, a watcher never ends, and a fixer changes the code that it should judge.
   const isCheck = (script: unknown): boolean =>

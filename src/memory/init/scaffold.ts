@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import { PROJECT_CONFIG } from "../../project/config-paths.ts";
-import { configSchema } from "../../project/config-schema.ts";
+import { PROJECT_CONFIG } from "../../project/config/paths.ts";
+import { configSchema } from "../../project/config/schema.ts";
 import { readAsset } from "../../system/assets.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";

@@ -1,10 +1,10 @@
-import type { HookEvent } from "../../claude/events.ts";
-import { editedPath, shellCall } from "../../claude/tools.ts";
-import { commandLines } from "../../evidence/receipts/commands.ts";
+import { commandLines } from "../../checks/receipts/commands.ts";
+import { editedPath, shellCall } from "../../clients/claude/tools.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import { fablePath } from "../../project/fable-files.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import { realPath } from "../../system/paths.ts";
-import { fitted, text } from "../../system/shape.ts";
+import { asShape, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";
 
 type ToolEnd = HookEvent<"PostToolUse" | "PostToolUseFailure">;
@@ -25,7 +25,7 @@ function wroteLedger(event: ToolEnd, { project, journal }: RuleContext): boolean
 
 async function afterTool(event: ToolEnd, context: RuleContext): Promise<undefined> {
   if (!wroteLedger(event, context)) return undefined;
-  const replaced = "response" in event ? fitted(text, event.response.originalFile) : undefined;
+  const replaced = "response" in event ? asShape(text, event.response.originalFile) : undefined;
   (await import("./ledger-watch.ts")).recordTouch(context, replaced);
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { fablePath } from "../../project/fable-files.ts";
-import { defineStream, type Journal } from "../../project/journal.ts";
 import type { RuleContext } from "../../project/rule.ts";
-import { sessionsSince } from "../../project/sessions.ts";
+import { defineStream, type Journal } from "../../project/state/journal.ts";
+import { sessionsSince } from "../../project/state/sessions.ts";
 import { MINUTE } from "../../system/clock.ts";
 import { safeFileName } from "../../system/file-names.ts";
 import { object, text } from "../../system/shape.ts";

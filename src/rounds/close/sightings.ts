@@ -1,7 +1,7 @@
 import { fablePath } from "../../project/fable-files.ts";
-import { defineStream, type Entry, type Journal } from "../../project/journal.ts";
 import type { RuleContext } from "../../project/rule.ts";
-import { hookCalls } from "../../project/streams.ts";
+import { defineStream, type Entry, type Journal } from "../../project/state/journal.ts";
+import { hookCalls } from "../../project/state/streams.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { LEDGER_FILE } from "../activation.ts";

@@ -1,11 +1,11 @@
-import type { HookEvent } from "../../claude/events.ts";
-import { currentSnapshot } from "../../evidence/snapshots/snapshot.ts";
-import { currentTurn } from "../../evidence/turns.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import { readFableFile } from "../../project/fable-files.ts";
-import { projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
+import { projectJournal } from "../../project/state/journal.ts";
 import { block, notify, type Verdict } from "../../project/verdict.ts";
+import { currentSnapshot } from "../../snapshots/snapshot.ts";
+import { currentTurn } from "../../snapshots/turns.ts";
 import { listed } from "../../system/wording.ts";
 import { isUnattended } from "../activation.ts";
 import { isAnotherSessionsRound } from "../close/ownership.ts";

@@ -1,5 +1,5 @@
-import { defineStream, type Entry, projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
+import { defineStream, type Entry, projectJournal } from "../../project/state/journal.ts";
 import { digest } from "../../system/digest.ts";
 import { listOf, object, text } from "../../system/shape.ts";
 import { type Ledger, ledgerState } from "../ledger/ledger.ts";

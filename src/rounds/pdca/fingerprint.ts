@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { isCode, needsCheck } from "../../evidence/code.ts";
-import type { Snapshot } from "../../evidence/snapshots/shape.ts";
-import { withinBudget } from "../../evidence/snapshots/snapshot.ts";
-import type { Config } from "../../project/config.ts";
+import type { Config } from "../../project/config/config.ts";
+import { isCode, needsCheck } from "../../snapshots/code.ts";
+import type { Snapshot } from "../../snapshots/shape.ts";
+import { withinBudget } from "../../snapshots/snapshot.ts";
 import { digest } from "../../system/digest.ts";
 import { folderEntries, linkStatOf, statOf } from "../../system/files.ts";
 import { nulFields } from "../../system/git.ts";

@@ -4,7 +4,7 @@ import { containedFablePath, readFableFile } from "../../project/fable-files.ts"
 import type { Project } from "../../project/project.ts";
 import { digest } from "../../system/digest.ts";
 import { splitLines } from "../../system/encoding.ts";
-import { fitted, object, oneOf, parseJson, text } from "../../system/shape.ts";
+import { asShape, object, oneOf, parseJson, text } from "../../system/shape.ts";
 import { BASELINE_FILE, PASS_MARKER } from "./files.ts";
 import { type CodeSource, hasCodeChanged } from "./fingerprint.ts";
 
@@ -28,7 +28,7 @@ export function removePassMarker(project: Project): void {
 export function passMarkerFault(project: Project, source: CodeSource): string | undefined {
   const file = readFableFile(project, PASS_MARKER);
   if (!file) return "no regression check has passed";
-  const marker = fitted(markerShape, parseJson(file.text));
+  const marker = asShape(markerShape, parseJson(file.text));
   if (!marker) return `${PASS_MARKER} was not written by a passing regression check`;
   const baseline = readFableFile(project, BASELINE_FILE);
   if (!baseline || baselineDigest(baseline.text) !== marker.baseline) {

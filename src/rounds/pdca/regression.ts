@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { takeSnapshot } from "../../evidence/snapshots/snapshot.ts";
-import type { Config } from "../../project/config.ts";
+import type { Config } from "../../project/config/config.ts";
 import { containedFablePath, fablePath } from "../../project/fable-files.ts";
-import { projectJournal } from "../../project/journal.ts";
 import type { Project } from "../../project/project.ts";
+import { projectJournal } from "../../project/state/journal.ts";
+import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { writeTextFile } from "../../system/atomic-write.ts";
 import type { TextFile } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";

@@ -1,5 +1,5 @@
-import { lastAgentActivity } from "../../claude/activity.ts";
-import type { HookEvent } from "../../claude/events.ts";
+import { lastAgentActivity } from "../../clients/claude/activity.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
 import { MINUTE } from "../../system/clock.ts";

@@ -1,7 +1,7 @@
-import type { HookEvent } from "../../claude/events.ts";
-import { isTaskNotification, readTaskNotifications } from "../../claude/notification.ts";
+import { isTaskNotification, readTaskNotifications } from "../../clients/claude/notification.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
-import { fitted, text } from "../../system/shape.ts";
+import { asShape, text } from "../../system/shape.ts";
 import { type SlotEvent, slotEvents } from "./agent-slots.ts";
 
 function record({ journal }: RuleContext, event: SlotEvent): undefined {
@@ -20,7 +20,7 @@ export default {
   SubagentStart: (event, context) => recordAgent("started", event, context),
   SubagentStop: (event, context) => recordAgent("ended", event, context),
   PostToolUse({ toolUseId: call, response }, context) {
-    const agent = fitted(text, response.agentId);
+    const agent = asShape(text, response.agentId);
     if (!agent) return record(context, { kind: "failed", call });
     return record(context, { kind: response.status === "async_launched" ? "launched" : "ended", call, agent });
   },

@@ -1,4 +1,4 @@
-import { defineStream, type Entry, type Journal } from "../../project/journal.ts";
+import { defineStream, type Entry, type Journal } from "../../project/state/journal.ts";
 import { MINUTE } from "../../system/clock.ts";
 import { type Infer, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
 

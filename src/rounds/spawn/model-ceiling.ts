@@ -1,5 +1,5 @@
-import type { ModelRequest, Spawn } from "../../claude/spawn.ts";
-import type { Config } from "../../project/config.ts";
+import type { ModelRequest, Spawn } from "../../clients/claude/spawn.ts";
+import type { Config } from "../../project/config/config.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
 import { oneLine } from "../../system/wording.ts";
 

@@ -1,4 +1,4 @@
-import { readSpawn } from "../../claude/spawn.ts";
+import { readSpawn } from "../../clients/claude/spawn.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { usesRounds } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../../scripts/guard-cases.ts";
-import { programOf } from "../../../src/evidence/checks/programs.ts";
-import { recogniseCheck } from "../../../src/evidence/checks/recognise.ts";
-import { writesOf } from "../../../src/evidence/checks/writes.ts";
+import { programOf } from "../../../src/checks/programs.ts";
+import { recogniseCheck } from "../../../src/checks/recognise.ts";
+import { writesOf } from "../../../src/checks/writes.ts";
 import { effectsOf, entriesFor } from "../../../src/guard/programs/index.ts";
 import { outwardPrograms } from "../../../src/guard/programs/outward/index.ts";
 import { bearingOf } from "../../../src/hooks/quick/bearing.ts";
@@ -14,7 +14,7 @@ import { plainCalls } from "../../../src/shell/plain/calls.ts";
 import { readCommands } from "../../../src/shell/read.ts";
 
 const SOURCE = join(import.meta.dir, "..", "..", "..", "src");
-const sources = ["shell", "guard", "evidence/checks"].flatMap((folder) => [
+const sources = ["shell", "guard", "checks"].flatMap((folder) => [
   ...new Bun.Glob("**/*.ts").scanSync({ cwd: join(SOURCE, folder), absolute: true }),
 ]);
 const WORDS = [...new Set(sources.flatMap((file) => readFileSync(file, "utf8").match(/\b[a-z][a-z\d.+-]*/g)))];

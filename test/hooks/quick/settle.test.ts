@@ -1,16 +1,16 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { readPayload } from "../../../src/claude/payload.ts";
-import { edits } from "../../../src/evidence/edits.ts";
-import { commandEndings, commandLines } from "../../../src/evidence/receipts/commands.ts";
+import { commandEndings, commandLines } from "../../../src/checks/receipts/commands.ts";
+import { readPayload } from "../../../src/clients/claude/payload.ts";
 import { configSummary } from "../../../src/hooks/quick/config-summary.ts";
 import { settleQuickly } from "../../../src/hooks/quick/settle.ts";
 import { sumUpConfig } from "../../../src/hooks/quick/sum-up-config.ts";
 import { RULES } from "../../../src/hooks/registry.ts";
 import { replyTo } from "../../../src/hooks/runner.ts";
-import { projectJournal, sessionJournal } from "../../../src/project/journal.ts";
 import { findProject } from "../../../src/project/project.ts";
+import { projectJournal, sessionJournal } from "../../../src/project/state/journal.ts";
+import { edits } from "../../../src/snapshots/edits.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { Session } from "../../support/session.ts";
 

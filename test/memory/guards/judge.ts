@@ -1,9 +1,9 @@
-import { readPayload } from "../../../src/claude/payload.ts";
+import { readPayload } from "../../../src/clients/claude/payload.ts";
 import { judgeEvent } from "../../../src/hooks/runner.ts";
 import { memoryRules } from "../../../src/memory/rules.ts";
-import { loadConfig } from "../../../src/project/config.ts";
-import { sessionJournal } from "../../../src/project/journal.ts";
+import { loadConfig } from "../../../src/project/config/config.ts";
 import { findProject } from "../../../src/project/project.ts";
+import { sessionJournal } from "../../../src/project/state/journal.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { Session } from "../../support/session.ts";
 

@@ -1,0 +1,49 @@
+import type { ShellResult } from "../../clients/claude/shell-result.ts";
+import type { Config } from "../../project/config/config.ts";
+import type { Project } from "../../project/project.ts";
+import { defineStream, projectJournal } from "../../project/state/journal.ts";
+import type { PlainCall } from "../../shell/plain/calls.ts";
+import { flag, listOf, object, optional, text } from "../../system/shape.ts";
+import { commandKey, lineKey } from "../keys.ts";
+
+const MOST_KEYS = 200;
+
+/** In a session's journal: every command line that an agent ran. Its text is not kept. */
+export const commandLines = defineStream(
+  "commands",
+  object({
+    key: text,
+    agent: optional(text),
+    /** Where the shell stood afterwards. */
+    cwd: text,
+    /** The files and folders that it is known to have written, as absolute paths. */
+    wrote: listOf(text),
+    /** Those among them that it did not name, and that only the client saw change. */
+    observed: optional(listOf(text)),
+    /** It ran something that is not known to be read-only, and may have written any file. */
+    opaque: flag,
+    /** Names its error, if it failed. */
+    failure: optional(text),
+  }),
+);
+
+/** In the journal of a working tree that has a `.fable/`: how commands ended, by key, for cards' acceptance commands. */
+export const commandEndings = defineStream("endings", object({ keys: listOf(text), passed: flag }));
+
+export function recordEnding(line: string, calls: readonly PlainCall[], result: ShellResult, project: Project): void {
+  if (!project.fableDirectory || result.ending !== "exited") return;
+  const passed = result.exitCode === 0;
+  // When `a || b` or `if a; then b; fi` passes, b may not have run.
+  const ran = calls.filter((call) => call.decidesStatus && !(passed && (call.afterFailure || call.inBranch)));
+  const keys = ran.map(commandKey);
+  // When `a && b` fails, that says nothing certain of either.
+  const known = passed || keys.length === 1 ? keys.slice(0, MOST_KEYS) : [];
+  projectJournal(project.gitRoot ?? project.root).append(commandEndings, { keys: [lineKey(line), ...known], passed });
+}
+
+/** Whether one of the project's declared checks names this program. */
+export function mayBeDeclared(program: string, { checks }: Config): boolean {
+  const isNamed = (word: string): boolean => word === program || word.startsWith(`${program}.`);
+  const names = (line: string): boolean => line.includes(program) && line.split(/[\s/\\;&|"']+/).some(isNamed);
+  return program !== "" && Object.values(checks).some(names);
+}

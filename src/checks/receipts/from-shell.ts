@@ -1,0 +1,143 @@
+import type { ShellResult } from "../../clients/claude/shell-result.ts";
+import type { HookEvent } from "../../clients/event.ts";
+import { findProject, type Project } from "../../project/project.ts";
+import type { RuleContext } from "../../project/rule.ts";
+import { projectJournal } from "../../project/state/journal.ts";
+import type { Command } from "../../shell/command.ts";
+import type { Snapshot } from "../../snapshots/shape.ts";
+import { takeSnapshot } from "../../snapshots/snapshot.ts";
+import { now } from "../../system/clock.ts";
+import { redactSecrets } from "../../system/secrets.ts";
+import type { Check } from "../check.ts";
+import { declaredRuns } from "../declared.ts";
+import { exposureOf } from "../exposure.ts";
+import { recogniseCheck } from "../recognise.ts";
+import type { Writes } from "../writes.ts";
+import { callStart } from "./call-start.ts";
+import { changedAfterCheck } from "./changed-after.ts";
+import { commandDraft, type Draft, lineDraft } from "./draft.ts";
+import { namedByFable, reportedReceipts, runsThroughFable } from "./from-fable.ts";
+import { knownChecks, unlistedRunner } from "./line-checks.ts";
+import { backgroundPlans, type Plan, receiptsFrom } from "./planned.ts";
+import { receiptJournal, receipts, workTree } from "./receipt.ts";
+
+interface ShellRun {
+  readonly commands: readonly Command[];
+  /** What each of those commands may write. */
+  readonly writes: readonly Writes[];
+  /** Whether running the project's own code counts as a check. */
+  readonly withPrograms: boolean;
+  readonly result: ShellResult;
+  readonly event: HookEvent;
+}
+
+interface Found {
+  readonly draft: Draft;
+  readonly check: Check;
+  readonly commands: readonly Command[];
+}
+
+async function findChecks(
+  commands: readonly Command[],
+  withPrograms: boolean,
+  output: string,
+  context: RuleContext,
+): Promise<Found[]> {
+  const { project, config } = context;
+  const declared = await declaredRuns(commands, config.checks, project.root);
+  for (const command of commands) declared.push(...(await namedByFable(command, context)));
+  const undeclared = commands.filter((command) => !declared.some((run) => run.commands.includes(command)));
+  const known = knownChecks(undeclared, withPrograms);
+  const others = (declared.length + known.length > 0 ? known : unlistedRunner(commands, output)).map(
+    ({ command, check }) => ({ check, commands: [command], draft: commandDraft(check, command, project.cwd) }),
+  );
+  const named = declared.map((run) => ({ ...run, draft: lineDraft(run.check, run.line, project.root, run.name) }));
+  const position = (found: Found): number => commands.findIndex((command) => found.commands.includes(command));
+  return [...named, ...others].sort((a, b) => position(a) - position(b));
+}
+
+/** Stamps a draft with who ran it and on what code. A check belongs to the working tree that it ran in. */
+function stamper(
+  run: ShellRun,
+  began: number,
+  context: RuleContext,
+): (draft: Draft, last: Command | undefined) => [string, Draft] {
+  const { config } = context;
+  const snapshots = new Map<string, Snapshot | undefined>();
+  const projectOf = (cwd: string): Project => {
+    const there = findProject(cwd);
+    return there.gitRoot ? there : context.project;
+  };
+  return (draft, last) => {
+    const project = projectOf(draft.cwd);
+    const root = workTree(project);
+    if (!snapshots.has(root)) snapshots.set(root, takeSnapshot(project.gitRoot, config));
+    const snapshot = snapshots.get(root);
+    const at = last ? run.commands.indexOf(last) : run.commands.length;
+    const sides = { before: run.writes.slice(0, at), after: run.writes.slice(at + 1) };
+    const changed = changedAfterCheck({ root, config, snapshot, began, ...sides, isProgram: draft.kind === "run" });
+    const who = { session: run.event.sessionId, agent: run.event.agentId };
+    return [root, { ...draft, ...who, tree: snapshot?.tree, changedAfter: changed.length > 0 ? changed : undefined }];
+  };
+}
+
+function planFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnType<typeof stamper>): Plan {
+  const plan: Plan = { steps: [], drafts: [] };
+  for (const { draft, check, commands: own } of found) {
+    const positions = own.map((command) => {
+      const { kind, buildsToo } = recogniseCheck(command) ?? check;
+      const { statusEcho, failureEcho, ownWords, signOfRun, ...exposure } = exposureOf(command, commands);
+      const echoes = {
+        ownWords: ownWords?.map(redactSecrets),
+        // Whoever declares a check with an optional script in it means it to pass without that.
+        signOfRun: draft.name === undefined ? signOfRun : undefined,
+        statusEcho: statusEcho?.map(redactSecrets),
+        failureEcho: failureEcho && redactSecrets(failureEcho),
+      };
+      return plan.steps.push({ check: { kind, buildsToo }, exposure: { ...exposure, ...echoes } }) - 1;
+    });
+    const [root, stamped] = stamp(draft, own.at(-1));
+    plan.drafts.push({ root, positions, draft: stamped });
+  }
+  return plan;
+}
+
+/** The receipts for a command line that an agent ran. Nothing is written until `store` is called. */
+export async function prepareReceipts(
+  run: ShellRun,
+  context: RuleContext,
+): Promise<{ anyFailed: boolean; store(): void }> {
+  const { result, event } = run;
+  const { journal, project } = context;
+  const began = callStart(journal, now());
+  const stamp = stamper(run, began, context);
+  const output = result.output();
+  const byFable = run.commands.findLast(runsThroughFable);
+  const firstHand = byFable
+    ? receiptJournal(project)
+        .since(receipts, began)
+        .filter((each) => each.firstHand)
+    : [];
+  const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
+  const told = firstHand.length > 0 || reported.length > 0;
+  const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
+  const plan = planFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
+  const all = [
+    // What fable stored itself is right about the code, but cannot know which subagent asked.
+    ...firstHand.flatMap(({ at, ...receipt }) =>
+      event.agentId ? [{ root: workTree(project), receipt: { ...receipt, began: at, agent: event.agentId } }] : [],
+    ),
+    ...reported.map((receipt) => {
+      const [root, stamped] = stamp(receipt, byFable);
+      return { root, receipt: { ...receipt, ...stamped } };
+    }),
+    ...receiptsFrom(plan, { ...result, output }),
+  ];
+  return {
+    anyFailed: [...firstHand, ...all.map(({ receipt }) => receipt)].some(({ outcome }) => outcome === "failed"),
+    store(): void {
+      if (result.taskId && plan.steps.length > 0) journal.append(backgroundPlans, { task: result.taskId, plan });
+      for (const { root, receipt } of all) projectJournal(root).append(receipts, receipt);
+    },
+  };
+}

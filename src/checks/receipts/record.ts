@@ -1,0 +1,97 @@
+import { basename } from "node:path";
+import { readShellResult } from "../../clients/claude/shell-result.ts";
+import { type ShellCall, shellCall } from "../../clients/claude/tools.ts";
+import type { HookEvent } from "../../clients/event.ts";
+import type { Handlers, RuleContext } from "../../project/rule.ts";
+import type { Command } from "../../shell/command.ts";
+import { edits } from "../../snapshots/edits.ts";
+import { currentTurn } from "../../snapshots/turns.ts";
+import { quickDigest } from "../../system/digest.ts";
+import { realPath } from "../../system/paths.ts";
+import { commandsOf } from "../command-line.ts";
+import { lineKey } from "../keys.ts";
+import { programOf } from "../programs.ts";
+import { recogniseCheck } from "../recognise.ts";
+import { type Writes, writesOf } from "../writes.ts";
+import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
+
+type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
+
+const MOST_PATHS = 200;
+/** Times, addresses and temporary names differ between two runs of the same failure. */
+const INCIDENTAL =
+  /\d[\d.,]* ?(?:[mµn]?s|sec\w*|min\w*)\b|\d+:\d\d:\d\d[\d.,]*|0x[\da-f]+|\b[\da-f-]{12,}\b|\d+\.\d{3,}|\/tmp\/\S+|\b(?:pid|seed)\W+\d+|\(\d{3,}\)/gi;
+
+/** The payload's folder is where the shell stood after the line. A `cd` in the line must start from where it stood before. */
+async function commandsRun(
+  call: ShellCall,
+  event: ShellEvent,
+  { project, journal }: RuleContext,
+): Promise<readonly Command[]> {
+  const commands = await commandsOf(call.text, project.cwd, call.dialect);
+  if (commands.every(({ cwd }) => cwd === project.cwd)) return commands;
+  const before = journal.last(commandLines, ({ agent }) => agent === event.agentId)?.cwd;
+  for (const start of new Set([before ?? project.root, project.root])) {
+    const again = start === project.cwd ? commands : await commandsOf(call.text, start, call.dialect);
+    if (again.at(-1)?.cwd === project.cwd) return again;
+  }
+  return commands;
+}
+
+/** Running a script is a check only of changed code, so before any change it is not worth a snapshot. */
+function hasWritten(writes: readonly Writes[], { journal }: RuleContext): boolean {
+  const since = currentTurn(journal)?.at ?? 0;
+  if (writes.some(({ paths }) => paths.length > 0) || writes.filter(({ unnamed }) => unnamed).length > 1) return true;
+  if ((journal.last(edits)?.at ?? -1) >= since) return true;
+  const written = journal.last(commandLines, ({ at, wrote, opaque }) => at < since || opaque || wrote.length > 0);
+  return written !== undefined && written.at >= since;
+}
+
+/** It runs fable, or a program or script that a declared check names. */
+function mayRunDeclared(command: Command, { config }: RuleContext): boolean {
+  if (command.program === "fable" || command.wrappers.includes("fable")) return true;
+  const code = programOf(command);
+  return (
+    mayBeDeclared(command.program, config) ||
+    (code !== undefined && "file" in code && mayBeDeclared(basename(code.file), config))
+  );
+}
+
+async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
+  const call = shellCall(event);
+  if (!call) return;
+  const result = readShellResult(event);
+  const commands = await commandsRun(call, event, context);
+  const checks = commands.map(recogniseCheck);
+  const writes = commands.map((command, at) => writesOf(command, checks[at]));
+  recordEnding(call.text, commands, result, context.project);
+  const withPrograms = commands.some(programOf) && hasWritten(writes, context);
+  const hasChecks = withPrograms || checks.some(Boolean) || commands.some((each) => mayRunDeclared(each, context));
+  const pending = hasChecks
+    ? await (await import("./from-shell.ts")).prepareReceipts(
+        { commands, writes, withPrograms, result, event },
+        context,
+      )
+    : undefined;
+  const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
+  const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
+  const named = resolved(writes.flatMap(({ paths }) => paths));
+  const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
+  context.journal.append(commandLines, {
+    key: lineKey(call.text),
+    agent: event.agentId,
+    cwd: context.project.cwd,
+    wrote: [...named, ...observed],
+    observed: observed.length > 0 ? observed : undefined,
+    opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
+    failure: failed ? quickDigest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
+  });
+  // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
+  pending?.store();
+}
+
+export default {
+  PostToolUse: afterCommand,
+  PostToolUseFailure: afterCommand,
+  UserPromptSubmit: async ({ prompt }, context) => (await import("./background.ts")).settleTasks(prompt, context),
+} satisfies Handlers;

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import type { Config } from "../../project/config/config.ts";
+import type { Project } from "../../project/project.ts";
+import { sessionsSince } from "../../project/state/sessions.ts";
+import type { Snapshot } from "../../snapshots/shape.ts";
+import { takeSnapshot } from "../../snapshots/snapshot.ts";
+import { DAY, now } from "../../system/clock.ts";
+import { statOf } from "../../system/files.ts";
+import { isWithin } from "../../system/paths.ts";
+import { lineKey } from "../keys.ts";
+import { commandLines } from "./commands.ts";
+import { changedSince } from "./freshness.ts";
+import { latestOfEach, recentReceipts, type StoredReceipt, workTree } from "./receipt.ts";
+import { withoutSideEffects } from "./side-effects.ts";
+import { writesSince } from "./written.ts";
+
+export interface CheckState {
+  /** Absent for a check that was run without being declared. */
+  readonly name: string | undefined;
+  readonly command: string;
+  /** A run in which no test ran counts as `failed`. */
+  readonly state: "fresh" | "stale" | "failed" | "never run";
+  readonly receipt: StoredReceipt | undefined;
+  /** The code that has changed since that run. */
+  readonly changed: readonly string[];
+}
+
+const MOST_UNDECLARED = 5;
+
+/** The gate's view of a tool's output, for files that are no newer than the last command. A later change is the user's. */
+function significant(paths: string[], since: number, snapshot: Snapshot, lastCheck: number): string[] {
+  if (paths.length === 0) return paths;
+  const journals = sessionsSince(since)
+    .filter(({ root }) => isWithin(root, snapshot.root))
+    .map(({ journal }) => journal);
+  const lastCommand = Math.max(lastCheck, ...journals.map((journal) => journal.last(commandLines)?.at ?? 0));
+  const writes = journals.flatMap((journal) => writesSince(journal, since));
+  const kept = new Set(withoutSideEffects(paths, snapshot, writes));
+  return paths.filter((path) => kept.has(path) || (statOf(join(snapshot.root, path))?.mtimeMs ?? 0) > lastCommand);
+}
+
+/** The latest run of a declared check that had a result. Runs of what it used to be declared as do not count. */
+export function latestRun(
+  name: string,
+  line: string,
+  newestFirst: readonly StoredReceipt[],
+): StoredReceipt | undefined {
+  const key = lineKey(line);
+  return newestFirst.find((receipt) => receipt.name === name && receipt.key === key && receipt.outcome !== "unknown");
+}
+
+/** Every declared check, then the latest few others of the past week. */
+export function checkStates(project: Project, config: Config): CheckState[] {
+  const root = workTree(project);
+  const all = recentReceipts(root);
+  const snapshot = all.length > 0 ? takeSnapshot(project.gitRoot, config) : undefined;
+  const stateOf = (name: string | undefined, command: string, receipt: StoredReceipt | undefined): CheckState => {
+    if (!receipt) return { name, command, state: "never run", receipt, changed: [] };
+    const paths = changedSince(receipt, { root, config, tree: snapshot?.tree });
+    const changed = snapshot ? significant(paths, receipt.began ?? receipt.at, snapshot, all[0]?.at ?? 0) : paths;
+    const state = receipt.outcome !== "passed" ? "failed" : changed.length > 0 ? "stale" : "fresh";
+    return { name, command, state, receipt, changed };
+  };
+  const others = latestOfEach(
+    all.filter(
+      ({ name, kind, outcome, at }) => !name && kind !== "other" && outcome !== "unknown" && at > now() - 7 * DAY,
+    ),
+  );
+  return [
+    ...Object.entries(config.checks).map(([name, line]) => stateOf(name, line, latestRun(name, line, all))),
+    ...others.slice(0, MOST_UNDECLARED).map((receipt) => stateOf(undefined, receipt.command, receipt)),
+  ];
+}

@@ -1,0 +1,80 @@
+import { basename } from "node:path";
+import { type Command, texts } from "../shell/command.ts";
+import type { Check } from "./check.ts";
+import { isInterpreter, namedScriptCheck, programOf } from "./programs.ts";
+import { type Runner, runnersNamed } from "./runners.ts";
+import { readSelection } from "./selection.ts";
+import { taskCheck } from "./tasks.ts";
+
+/** With one of these a runner describes, sets up or waits, and checks nothing. */
+const IDLE_FLAG =
+  /^(?:--?(?:version|help|list)|-h|--(?:collect-only|co|list-?tests|init|show-?config|print-config|fixtures|markers|clearCache|watch|watchAll|ui|show-only|setup-plan|notest|dry-run))$/i;
+const IDLE_SUBCOMMAND = /^(?:help|version|init|list|watch|install|clean)$/;
+/** Elsewhere `-v` asks for verbose output. */
+const SHORT_VERSION = /^(?:tsc|eslint|jest|vitest|rspec|rubocop|webpack|make|mvnw?|gradlew?|gcc|g\+\+|clang|cc|rustc)$/;
+const COMPILES_ONLY = /^(?:--no-run|-c|--build-only)$/;
+/** These start the runner that their first operand names. */
+const LAUNCHER = /^(?:pnpm|yarn|bun|c8|nyc|coverage|php|valgrind|xvfb-run|fvm|sail)$/;
+
+function isIdle(program: string, args: readonly string[]): boolean {
+  if (args.length === 1 && (args[0] === "-v" ? SHORT_VERSION.test(program) : args[0] === "-V" && program !== "ctest"))
+    return true;
+  return args.some((word) => IDLE_FLAG.test(word)) || (program === "tsc" && args.includes("-w"));
+}
+
+/** The arguments that are left once the runner's own words are taken out, or undefined if it lacks one. */
+function afterWords(program: string, { words }: Runner, args: readonly string[]): string[] | undefined {
+  const rest = args.filter((word) => !word.startsWith("+"));
+  for (const word of words) {
+    const at = rest.indexOf(word);
+    // A subcommand comes first, though options and their values may precede it.
+    const leads = rest.slice(0, at).every((other, index) => other.startsWith("-") || rest[index - 1]?.startsWith("-"));
+    if (at < 0 || !(leads || word.startsWith("-") || /^(?:xcodebuild|cmake)$/.test(program))) return undefined;
+    rest.splice(at, 1);
+  }
+  return IDLE_SUBCOMMAND.test(rest[0] ?? "") && rest.length === 1 ? undefined : rest;
+}
+
+function runnerCheck(program: string, args: readonly string[]): Check | undefined {
+  for (const runner of runnersNamed(program)) {
+    const rest = afterWords(program, runner, args);
+    if (!rest) continue;
+    const { ecosystem } = runner;
+    const compilesOnly = /^(?:rust|go)$/.test(ecosystem ?? "") && rest.some((word) => COMPILES_ONLY.test(word));
+    const kind = runner.kind === "test" && compilesOnly ? "build" : runner.kind;
+    const tool = [program, ...runner.words.slice(0, 1)].join(" ");
+    return { kind, tool, ecosystem, ...readSelection(kind === "run" ? [] : rest, ecosystem) };
+  }
+  return undefined;
+}
+
+function knownCheck(name: string, args: readonly string[]): Check | undefined {
+  const program = name.toLowerCase().replace(/\.(?:bat|cmd|phar)$|(?<=[a-z+])-\d[\d.]*$/, "");
+  const direct = runnerCheck(program, args);
+  if (direct) return direct;
+  const launches = LAUNCHER.test(program) || isInterpreter(program);
+  const at = launches
+    ? args.findIndex((word, index) => !word.startsWith("-") && word !== "run" && args[index - 1] !== "-W")
+    : -1;
+  if (at < 0) return taskCheck(program, args);
+  const launched = basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, "");
+  const rest = args.slice(at + 1);
+  return runnerCheck(launched, rest) ?? taskCheck(launched, rest) ?? taskCheck(program, args);
+}
+
+/** The check that a command is, going by its words alone. Running the project's own program is not known here. */
+export function recogniseCheck(command: Command): Check | undefined {
+  const args = texts(command.args);
+  if (command.program === "") return undefined;
+  // The reader takes `pdm run` off as a wrapper, but what follows it may be the name of a task.
+  const wrapper = command.wrappers.at(-1) ?? "";
+  const asTask = /^(?:pdm|hatch|pipenv|pixi)$/.test(wrapper)
+    ? taskCheck(wrapper, [command.program, ...args])
+    : undefined;
+  const program = programOf(command);
+  const check =
+    knownCheck(command.program, args) ??
+    asTask ??
+    (program && "file" in program ? namedScriptCheck(program.file, command) : undefined);
+  return check && (check.kind === "run" || !isIdle(command.program, args)) ? check : undefined;
+}

@@ -1,0 +1,53 @@
+import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
+import type { EventName } from "../event.ts";
+
+/** One character more and the model gets a file path and a short preview instead. */
+export const REPLY_CAP = 10_000;
+
+/** There is no "allow": it would skip the user's permission prompt. */
+export interface Reply {
+  readonly decision?: { readonly kind: "block" | "ask"; readonly reason: string };
+  readonly forModel?: string;
+  readonly forUser?: string;
+}
+
+/** Context on Stop or SubagentStop would keep the turn going, so those two take none. */
+const TAKES_CONTEXT: readonly EventName[] = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "SubagentStart",
+];
+
+/** What to print for the client: one JSON object, plain text for PreCompact, or nothing. */
+export function renderReply(event: EventName, { decision, forModel, forUser }: Reply): string {
+  if (event === "PreCompact") return forModel ?? "";
+  const specific: Record<string, string> = {};
+  const reply: Record<string, unknown> = {};
+  if (decision && event === "PreToolUse") {
+    specific.permissionDecision = decision.kind === "ask" ? "ask" : "deny";
+    specific.permissionDecisionReason = decision.reason;
+  } else if (decision) {
+    reply.decision = "block";
+    reply.reason = decision.reason;
+  }
+  if (forModel && TAKES_CONTEXT.includes(event)) specific.additionalContext = forModel;
+  if (Object.keys(specific).length > 0) reply.hookSpecificOutput = { hookEventName: event, ...specific };
+  if (forUser) reply.systemMessage = forUser;
+  return Object.keys(reply).length > 0 ? JSON.stringify(reply) : "";
+}
+
+/** The reverse of `renderReply`, for reading what a hook printed. */
+export function readReply(printed: string): Reply {
+  const reply = parseJson(printed);
+  if (!isRecord(reply)) return { forModel: printed || undefined };
+  const specific = isRecord(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
+  const reason = asShape(text, specific.permissionDecisionReason ?? reply.reason);
+  return {
+    decision: reason ? { kind: specific.permissionDecision === "ask" ? "ask" : "block", reason } : undefined,
+    forModel: asShape(text, specific.additionalContext),
+    forUser: asShape(text, reply.systemMessage),
+  };
+}

@@ -1,0 +1,59 @@
+import { getNodeValue } from "jsonc-parser";
+import { writeTextFile } from "../../system/atomic-write.ts";
+import { lineEndOf, type TextFile, utf8File } from "../../system/encoding.ts";
+import { Failure } from "../../system/errors.ts";
+import { readTextFile } from "../../system/files.ts";
+import { firstJsonFault, positionOf } from "../../system/json-faults.ts";
+import { appendValue, type JsonPath, nodeAt } from "../../system/json-splice.ts";
+import { isRecord } from "../../system/shape.ts";
+
+export type Settings = Readonly<Record<string, unknown>>;
+
+export interface SettingsFile {
+  readonly path: string;
+  /** Undefined when there is no such file. */
+  readonly content: TextFile | undefined;
+}
+
+/** Fails when something is at the path and is of another type. */
+export function requireType({ path, content }: SettingsFile, at: JsonPath, type: "object" | "array"): void {
+  const node = content && nodeAt(content.text, at);
+  if (!node || node.type === type) return;
+  const subject = at.length > 0 ? `"${at.join(".")}"` : "the settings";
+  const expected = type === "object" ? "an object, in braces" : "a list, in square brackets";
+  throw new Failure(`${path}, ${positionOf(content.text, node.offset)}: ${subject} must be ${expected}.`);
+}
+
+/** Fails, with line and column, on a file that cannot be edited safely. Comments and trailing commas can be. */
+export function readSettingsFile(path: string): SettingsFile {
+  const file = { path, content: readTextFile(path) };
+  const fault = file.content && firstJsonFault(file.content.text);
+  if (fault) throw new Failure(`${path}, ${fault}`);
+  requireType(file, [], "object");
+  return file;
+}
+
+export function settingsIn(text = ""): Settings {
+  const root = nodeAt(text, []);
+  const value: unknown = root && getNodeValue(root);
+  return isRecord(value) ? value : {};
+}
+
+/** Gives a file that holds no value an object to add to, in front of whatever it does hold. */
+export function withRootObject(text = ""): string {
+  return nodeAt(text, []) ? text : `{}${lineEndOf(text)}${text}`;
+}
+
+/** Adds the rules that `permissions.allow` lacks and returns them. The rest of the file stays byte for byte. */
+export function allowPermissions(path: string, rules: readonly string[]): string[] {
+  const file = readSettingsFile(path);
+  requireType(file, ["permissions"], "object");
+  requireType(file, ["permissions", "allow"], "array");
+  const content = file.content ?? utf8File("");
+  const present = nodeAt(content.text, ["permissions", "allow"])?.children ?? [];
+  const added = [...new Set(rules)].filter((rule) => !present.some(({ value }) => value === rule));
+  let text = withRootObject(content.text);
+  for (const rule of added) text = appendValue(text, ["permissions", "allow"], rule);
+  if (added.length > 0) writeTextFile(path, { ...content, text });
+  return added;
+}

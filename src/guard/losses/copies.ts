@@ -1,0 +1,146 @@
+import { type Command, type Condition, meets, type Word } from "../../shell/command.ts";
+import { parentPath } from "../../shell/paths.ts";
+import { isFolder } from "../../system/files.ts";
+import type { Copy, Deletion, Search } from "../effect.ts";
+import { fitsSegment, matchPaths } from "./disk.ts";
+import { valuesInLoop } from "./listings.ts";
+import { type DiskState, isAtOrBelow, isBelow, nameOf, pathOf, resolved } from "./scene.ts";
+
+interface Made {
+  /** Where the file or folder is on the disk now. */
+  readonly from: string;
+  readonly to: string;
+  /** The original has been moved or deleted. */
+  isOnlyOne: boolean;
+  readonly condition: Condition | undefined;
+}
+
+/** Each file that is deleted later is compared with each copy. */
+const MOST_COPIES = 1000;
+const ARCHIVE = /\.(zip|tgz|tar(\.\w+)?)$/;
+const MAKES_FOLDER = /^(mkdir|md|mktemp|new-item)$/;
+
+/** What the earlier commands of a line will have copied or moved. */
+export class Copies {
+  #made: Made[] = [];
+  #current: Command | undefined;
+
+  constructor(private readonly scene: DiskState) {}
+
+  arriveAt(command: Command): void {
+    this.#current = command;
+    const savesOutput = command.redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null");
+    if (this.#isIdle || !savesOutput) return;
+    // In `mv a a.old && sed … a.old > a`, the content lives on.
+    for (const word of command.args) {
+      const isRead = reachOf(word, command, false);
+      for (const copy of this.#made) copy.isOnlyOne &&= !isRead(copy.to);
+    }
+  }
+
+  /** A copy in a branch only counts for the commands that the same branch leads to. */
+  hold(path: string): boolean {
+    const command = this.#current;
+    return this.#made.some(({ from, condition }) => isAtOrBelow(path, from) && command && meets(command, condition));
+  }
+
+  note({ target, to, moves, recursive }: Copy, command: Command): void {
+    if (this.#made.length > MOST_COPIES) return;
+    const destination = to.assumedEmpty && !moves ? undefined : pathOf(to, command);
+    if (!destination || command.place !== "local" || command.afterFailure || this.scene.isOutOfTime) return;
+    const place = resolved(destination);
+    const sources = (valuesInLoop(target, command, this.scene) ?? [target]).flatMap((word) => {
+      const path = pathOf(word, command);
+      return path === undefined ? [] : word.glob ? matchPaths(path, command.dialect !== "bash") : [path];
+    });
+    if (target.glob && target.inLoop?.metDoubt()) return;
+    // Without a folder to take them, the command fails, or each file replaces the one before.
+    const needsFolder =
+      (sources.length > 1 && !ARCHIVE.test(place)) || (to.text.endsWith("/") && !sources.some(isFolder));
+    if (needsFolder && !to.glob && !this.#mayBeFolder(place)) return;
+
+    const arrival = (path: string): string => (needsFolder || isFolder(place) ? `${place}/${nameOf(path)}` : place);
+    this.#passOn(reachOf(target, command, true), place, arrival, moves);
+    const condition = openCondition(target, command);
+    for (const from of sources.slice(0, MOST_COPIES).map(resolved)) {
+      if (parentPath(from) !== place && (recursive || !isFolder(from)))
+        this.#made.push({ from, to: arrival(from), isOnlyOne: moves, condition });
+    }
+  }
+
+  /** Forgets the copies that a deletion takes, and returns the originals of those that were the only ones left. */
+  lose({ target, recursive, search }: Deletion, command: Command): string[] {
+    const start = pathOf(target, command);
+    if (this.#isIdle || start === undefined || command.place !== "local") return [];
+    const takes = search ? reachOfSearch(search, resolved(start)) : reachOf(target, command, recursive);
+    const { lost = [], kept = [] } = Object.groupBy(this.#made, ({ from, to }) =>
+      takes(to, from) && (recursive || search || !isFolder(from)) ? "lost" : "kept",
+    );
+    this.#made = kept;
+    for (const copy of kept) copy.isOnlyOne ||= takes(copy.from, copy.from);
+    return lost.filter(({ isOnlyOne }) => isOnlyOne).map(({ from }) => from);
+  }
+
+  forgetIn(folder: string): void {
+    this.#made = this.#made.filter(({ to }) => !isAtOrBelow(to, folder));
+  }
+
+  forget(): void {
+    this.#made = [];
+  }
+
+  get #isIdle(): boolean {
+    return this.#made.length === 0 || this.scene.isOutOfTime;
+  }
+
+  /** Follows earlier copies that are themselves copied or moved. */
+  #passOn(takes: (path: string) => boolean, place: string, arrival: (path: string) => string, moves: boolean): void {
+    this.#made = this.#made.flatMap((copy) => {
+      // Where a copy went may be a folder that was yet to be made.
+      const at = [copy.to, `${copy.to}/${nameOf(copy.from)}`].find(takes);
+      if (at === undefined) return [copy];
+      const isPutBack = place === copy.from || arrival(at) === copy.from;
+      if (isPutBack) return moves ? [] : [{ ...copy, isOnlyOne: false }];
+      return [...(moves ? [] : [copy]), { ...copy, to: arrival(at) }];
+    });
+  }
+
+  #mayBeFolder(path: string): boolean {
+    return (
+      isFolder(path) ||
+      this.scene.steps.some(({ command }) => MAKES_FOLDER.test(command.program)) ||
+      this.#made.some(({ from, to }) => isAtOrBelow(path, to) && isFolder(from))
+    );
+  }
+}
+
+/** Leaves out the tests that a loop has answered, and those for the source itself: without it, nothing is lost. */
+function openCondition({ text, inLoop }: Word, { condition }: Command): Condition | undefined {
+  if (inLoop?.maySkip && !inLoop.metDoubt()) return undefined;
+  let open = condition;
+  while (open?.presenceOf && isAtOrBelow(text, open.presenceOf)) open = open.outer;
+  return open;
+}
+
+/** Whether a word names a path that is not on the disk yet, or with `recursive` a folder above it. */
+function reachOf(word: Word, command: Command, recursive: boolean): (path: string) => boolean {
+  const named = pathOf(word, command);
+  if (named === undefined) return () => false;
+  const segments = resolved(named).split("/");
+  const fits = (segment: string, name: string | undefined): boolean =>
+    segment === name ||
+    (word.glob === true && name !== undefined && fitsSegment(segment, name, command.dialect !== "bash"));
+  return (path) => {
+    const names = path.split("/");
+    return (recursive || names.length === segments.length) && segments.every((each, index) => fits(each, names[index]));
+  };
+}
+
+/** Whether a search would find a file at a path, given where that file is now. */
+function reachOfSearch(search: Search, start: string): (path: string, absolute: string) => boolean {
+  return (path, absolute) => {
+    const relative = path.slice(start.length + 1);
+    const isInRange = isBelow(path, start) && relative.split("/").length <= search.maxDepth;
+    return isInRange && search.finds({ name: nameOf(path), relative, absolute, isFolder: isFolder(absolute) });
+  };
+}

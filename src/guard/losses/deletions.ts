@@ -1,0 +1,181 @@
+import { type Command, UNKNOWN } from "../../shell/command.ts";
+import { parentPath, tidyPath } from "../../shell/paths.ts";
+import { escapeWildcards } from "../../shell/wildcard.ts";
+import { withSlashes } from "../../shell/windows/session.ts";
+import { isFolder, linkStatOf } from "../../system/files.ts";
+import type { Deletion } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { searchesOf } from "../programs/find.ts";
+import { deletionsOf } from "../programs/windows-listing.ts";
+import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
+import { uncut } from "./cuts.ts";
+import { matchPaths, searched } from "./disk.ts";
+import { isGitStore } from "./landmarks.ts";
+import { possibleWords, valuesInLoop } from "./listings.ts";
+import { lossesAt, uncommittedAt } from "./losses.ts";
+import { onHost } from "./mounts.ts";
+import { objectionToPlace } from "./places.ts";
+import { type DiskState, isAtOrBelow, nameOf, pathOf, resolved, TOO_SLOW } from "./scene.ts";
+
+/** Past this many files, only folders and git's store are compared with the places known by name. */
+const MOST_NAMED_FILES = 100;
+
+const SAVE_FIRST = "Commit the work or `git stash -u` it first, move it aside, or delete only what can be made again.";
+const EMPTIES_PROJECT: Objection = {
+  rule: "guard-loss",
+  what: "delete everything in the project",
+  instead: "Name the files or the subfolder that you mean.",
+};
+
+/** Ignored files and those outside a repository do not count: trimming a list of them is how backups are rotated. */
+const TAKES_PART_OF_LIST: Objection = {
+  rule: "guard-loss",
+  what: "delete part of a list that has uncommitted work in it",
+  instead: "Print the list first, then name the files that you mean.",
+};
+
+/** What one deletion comes to: an objection by name, or paths still to be weighed. */
+interface Reach {
+  readonly objection?: Objection;
+  readonly paths?: readonly string[];
+}
+
+/** A command's deletions are weighed together, in one question to git. */
+export async function weighDeletions(
+  deletions: readonly Deletion[],
+  command: Command,
+  scene: DiskState,
+): Promise<Objection[]> {
+  const objections: Objection[] = [];
+  const paths = new Set<string>();
+  let isSweep = false;
+  let empties = false;
+  for (const deletion of deletions) {
+    // A loop's items are listed from the disk, which lacks the files that are yet to arrive.
+    if (deletion.target.inLoop) for (const path of scene.copies.lose(deletion, command)) paths.add(path);
+    for (const [each, origin] of spelledOut(deletion, command, scene)) {
+      const reach = await reachOf(each, origin, scene);
+      const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
+      if (objection?.rule === "guard-catastrophe") return [objection];
+      if (objection) objections.push(objection);
+      for (const path of reach.paths ?? []) paths.add(path);
+      isSweep ||= sweeps(deletion) || sweeps(each);
+      empties ||= emptiesProject(each, origin, scene);
+    }
+  }
+  const lost = await lossesAt([...paths], scene, isSweep);
+  if (lost.length > 0) {
+    objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
+  }
+  const atRisk = await uncommittedAt(
+    deletions.flatMap((deletion) => behindCut(deletion, command, scene)),
+    scene,
+  );
+  if (atRisk.length > 0) objections.push({ ...TAKES_PART_OF_LIST, lost: atRisk });
+  return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
+}
+
+/** A target that comes from `find` or another listing, or lies in a mount, as the deletions that it stands for. */
+function spelledOut(deletion: Deletion, command: Command, scene: DiskState): [Deletion, Command][] {
+  const { target } = deletion;
+  const items = valuesInLoop(target, command, scene);
+  if (items) return items.map((item) => [{ ...deletion, target: item }, command]);
+  const source = target.outputOf;
+  if (target.text === UNKNOWN && source?.program === "find" && !deletion.search) {
+    return searchesOf(source).map((found) => [{ ...deletion, ...found }, source]);
+  }
+  const mounted = onHost(target, command);
+  if (mounted)
+    return [
+      [
+        { ...deletion, target: mounted },
+        { ...command, place: "local" },
+      ],
+    ];
+  return (possibleWords(target, command, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
+}
+
+/** The paths of which a deletion takes some, where `head` or the like picks them from a listing. */
+function behindCut(deletion: Deletion, command: Command, scene: DiskState): string[] {
+  const whole = uncut(deletion.target);
+  if (!whole || command.place !== "local" || possibleWords(deletion.target, command, scene)) return [];
+  const listed =
+    command.dialect === "bash"
+      ? [{ ...deletion, target: whole.word }]
+      : deletionsOf(whole.word, deletion.recursive).map((each) => ({ ...each, target: withSlashes(each.target) }));
+  const found = listed
+    .flatMap((each) => spelledOut(each, command, scene))
+    .flatMap(([each, origin]) => {
+      const path = each.target.unresolved ? undefined : pathOf(each.target, origin);
+      return path === undefined ? [] : foundBy(each, path, origin);
+    });
+  return found.length > whole.spared ? found.filter((path) => deletion.recursive || !isFolder(path)) : [];
+}
+
+async function reachOf(deletion: Deletion, command: Command, scene: DiskState): Promise<Reach> {
+  const path = pathOf(deletion.target, command);
+  if (path === undefined || deletion.target.unresolved)
+    return { objection: await aroundUnknown(deletion, command, scene) };
+  // `/tmp/$name` with an empty name takes the rest of the temp folder, which is no worse than `/tmp/*`.
+  if (
+    deletion.target.assumedEmpty &&
+    scene.isTemporary(`${resolved(path)}/name`) &&
+    !isAtOrBelow(scene.projectRoot, path)
+  )
+    return {};
+  const objection = await byName(deletion, path, command, scene);
+  if (objection || command.place !== "local") return { objection };
+
+  if (scene.isOutOfTime) return { objection: TOO_SLOW };
+  // A link can lead to a place that is known by name.
+  const behindLink = await byName(deletion, followed(path, deletion), command, scene);
+  if (behindLink) return { objection: behindLink };
+
+  const found = foundBy(deletion, path, command);
+  const paths = scene.copies.lose(deletion, command);
+  for (const each of found) {
+    const isTree = linkStatOf(each)?.isDirectory();
+    if (isTree === undefined || (isTree && !deletion.recursive)) continue;
+    const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
+    const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, scene));
+    if (named) return { objection: named };
+    paths.push(each);
+  }
+  return { paths };
+}
+
+function foundBy(deletion: Deletion, path: string, command: Command): string[] {
+  const { recursive, search } = deletion;
+  const starts = startsOf(deletion, path, command);
+  return search
+    ? starts.flatMap((start) => [...searched(start, search, recursive)].map(({ absolute }) => absolute))
+    : starts;
+}
+
+function sweeps({ target, search }: Deletion): boolean {
+  const isSearch = search !== undefined || (target.text === UNKNOWN && target.outputOf?.program === "find");
+  return isSearch || (target.glob === true && meansEverything(nameOf(tidyPath(target.text))));
+}
+
+/** The paths that a target names on this disk. A pattern that matches nothing stands for itself. */
+function startsOf(deletion: Deletion, path: string, { dialect }: Command): string[] {
+  const { glob, text } = deletion.target;
+  const asWindows = dialect !== "bash";
+  const pattern = glob ? path : asWindows && !linkStatOf(path) ? escapeWildcards(path) : undefined;
+  const matches =
+    pattern === undefined ? [] : matchPaths(pattern, asWindows).filter((each) => !text.endsWith("/") || isFolder(each));
+  return (matches.length > 0 ? matches : [path]).map((each) => followed(each, deletion));
+}
+
+/** The path in the disk's own spelling. A link at its end is followed only before a trailing slash, as rm does. */
+function followed(path: string, { target }: Deletion): string {
+  const staysALink = !/\/\.?$/.test(target.text) && linkStatOf(path)?.isSymbolicLink();
+  return staysALink ? tidyPath(`${resolved(parentPath(path))}/${nameOf(path)}`) : resolved(path);
+}
+
+function emptiesProject({ target, recursive, search }: Deletion, command: Command, scene: DiskState): boolean {
+  const path = pathOf(target, command);
+  if (path === undefined || command.place !== "local" || scene.context.project.gitRoot === undefined) return false;
+  const takesAll = recursive && !search && target.glob === true && /(^|\/)\*$/.test(target.text);
+  return takesAll && resolved(parentPath(path)) === scene.projectRoot;
+}

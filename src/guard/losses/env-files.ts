@@ -1,0 +1,100 @@
+import { type Command, UNKNOWN } from "../../shell/command.ts";
+import { parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { folderEntries, readTextFile, statOf } from "../../system/files.ts";
+import { isEnvFile, type Rewrite, type Step } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { isThrowawayFile } from "./disposable.ts";
+import { worthKeeping } from "./losses.ts";
+import { TooSlow } from "./repository.ts";
+import { type DiskState, nameOf, pathOf, resolved } from "./scene.ts";
+
+const LARGEST_FILE = 256 * 1024;
+const SETTING = /^[ \t]*(?:export[ \t]+)?([a-z_][\w.]*)[ \t]*=(?!=)(.*)/gim;
+
+type Settings = ReadonlyMap<string, string>;
+
+/**
+ * No snapshot holds an ignored `.env`, so a copy or a `>` must not drop its settings.
+ * Where the new content is not known, or the line has looked at the file first, the write is taken as meant.
+ */
+export async function weighEnvFile({ target }: Rewrite, command: Command, scene: DiskState): Promise<Objection[]> {
+  if (scene.isOutOfTime) throw new TooSlow();
+  const path = pathOf(target, command);
+  // The reader of cmd leaves out `if not exist`.
+  if (path === undefined || command.place !== "local" || command.dialect === "cmd") return [];
+  const before = settingsInFile(path);
+  if (!before || wasLookedAt(path, command, scene.steps)) return [];
+  const kept = await keptBy(path, command, scene);
+  const dropped = [...before].filter(([name, value]) => value !== "" && kept?.(name, value) === false);
+  const file = resolved(path);
+  const root = repositoryRoot(file);
+  if (dropped.length === 0 || root === undefined || scene.isTemporary(file)) return [];
+
+  const repository = scene.repository(root);
+  const unsaved = repository.unsaved({ cwd: parentPath(file), pathspecs: [`:(literal)${nameOf(file)}`] }, true) ?? [];
+  const ignored = unsaved.filter((each) => each.state === "ignored" && each.path === file);
+  const lost = await worthKeeping(ignored, repository, scene);
+  const what = `overwrite the only copy of ${dropped
+    .map(([name]) => name)
+    .slice(0, 5)
+    .join(", ")}`;
+  const instead = "Add to the file with `>>`, edit the lines that you mean, or copy it aside first.";
+  return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead }] : [];
+}
+
+/** As in `[ -f .env ] || cp .env.example .env`. */
+function wasLookedAt(path: string, writer: Command, steps: readonly Step[]): boolean {
+  for (const { command, effects } of steps) {
+    if (command === writer) break;
+    const replaced = effects.flatMap((effect) => (effect.kind === "write" && effect.replaces ? effect.target : []));
+    if (command.args.some((word) => pathOf(word, command) === path && !replaced.includes(word))) return true;
+  }
+  return false;
+}
+
+/** Whether a setting outlives all that the line writes to the file. Undefined if that cannot be told. */
+async function keptBy(
+  path: string,
+  writer: Command,
+  scene: DiskState,
+): Promise<((name: string, value: string) => boolean) | undefined> {
+  const folder = parentPath(path);
+  const neighbours = folderEntries(folder).filter((name) => isEnvFile(name) && name !== nameOf(path));
+  const copies = neighbours.map((name) => settingsInFile(`${folder}/${name}`));
+  const written: Settings[] = [];
+  for (const { command, effects } of scene.steps) {
+    for (const effect of effects) {
+      if (effect.kind !== "write" || pathOf(effect.target, command) !== path) continue;
+      const { content } = effect;
+      if (typeof content === "string" && !content.trimStart().startsWith(UNKNOWN)) {
+        written.push(settingsIn(content));
+        continue;
+      }
+      const source = typeof content === "object" ? pathOf(content, command) : undefined;
+      const settings = source === undefined ? undefined : settingsInFile(source);
+      // In `cp .env.example .env || echo … > .env`, a missing template is why the writer runs.
+      if (source && !settings && writer.afterFailure && command !== writer) continue;
+      // A backup is being put back, or a version that the session has prepared.
+      if (!source || !settings || isThrowawayFile(nameOf(source)) || (await scene.session.created(source)))
+        return undefined;
+      copies.push(settings);
+    }
+  }
+  // Whoever spells a name out means to give it that value. A template that is copied only has a placeholder.
+  return (name, value) => written.some((each) => each.has(name)) || copies.some((each) => each?.get(name) === value);
+}
+
+function settingsInFile(path: string): Settings | undefined {
+  try {
+    const file = (statOf(path)?.size ?? 0) > LARGEST_FILE ? undefined : readTextFile(path);
+    return file && settingsIn(file.text);
+  } catch {
+    // A folder, a pipe or a file that may not be read must not keep the rest of the line from being judged.
+    return undefined;
+  }
+}
+
+function settingsIn(text: string): Settings {
+  const matches = [...text.matchAll(SETTING)];
+  return new Map(matches.map(([, name = "", value = ""]) => [name, value.trim().replace(/^["']|["']$/g, "")]));
+}

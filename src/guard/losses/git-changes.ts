@@ -1,0 +1,151 @@
+import { type Command, texts, type Word } from "../../shell/command.ts";
+import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { type GitChange, type GitEffect, mayLoseWork } from "../effect.ts";
+import type { Objection } from "../objection.ts";
+import { uncut } from "./cuts.ts";
+import { weighBranchDeletion, weighRemoteDeletion, weighStashDrop } from "./git-refs.ts";
+import { reliedOnBy, type Site, sitesOf } from "./git-sites.ts";
+import { possibleWords } from "./listings.ts";
+import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
+import { type DiskState, resolved } from "./scene.ts";
+
+const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
+
+export async function weighGit(effect: GitEffect, command: Command, scene: DiskState): Promise<Objection[]> {
+  const sites = sitesOf(effect, command, scene);
+  if (effect.kind === "delete-remote-branch") {
+    return (possibleWords(effect.branch, command, scene) ?? [effect.branch]).flatMap(({ text }) =>
+      weighRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
+    );
+  }
+  const objections: Objection[] = [];
+  for (const site of sites) {
+    objections.push(...(await weighAt(site, effect, { ...command, cwd: command.cwd ?? site.cwd })));
+  }
+  return objections;
+}
+
+async function weighAt(
+  site: Site,
+  effect: Exclude<GitEffect, { kind: "delete-remote-branch" }>,
+  command: Command,
+): Promise<Objection[]> {
+  const { repository, cwd, scene } = site;
+  const atRisk = (word: Word): Word[] => {
+    const whole = mayLoseWork(effect) ? uncut(word) : undefined;
+    const words = whole && possibleWords(whole.word, command, scene);
+    return words && words.length > whole.spared ? words : [];
+  };
+  const named = (words: readonly Word[]): string[] =>
+    texts(words.flatMap((word) => possibleWords(word, command, scene) ?? atRisk(word)));
+  const holdsFor = reliedOnBy(command, site);
+  const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
+  const takesPlace = !command.afterFailure && !command.background;
+
+  const pathspecs = "pathspecs" in effect ? named(effect.pathspecs) : [];
+  // Pathspecs that cannot be known must not be taken for none, which would reach the whole tree.
+  if ("pathspecs" in effect && effect.pathspecs.length > 0 && pathspecs.length === 0) return [];
+
+  switch (effect.kind) {
+    case "stage": {
+      const upTo = effect.untracked ? "untracked" : "unstaged";
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo, holdsFor });
+      return [];
+    }
+    case "save":
+      if (takesPlace)
+        repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo, holdsFor });
+      return [];
+    case "apply-stash":
+      repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
+      repository.appliedStashes.push({ name: effect.stash, holdsFor });
+      return [];
+    case "move-head":
+      repository.head = fromHead(effect.to.text);
+      return [];
+    case "keep-commits":
+      if (takesPlace)
+        repository.keptRevisions.push(...named(effect.revisions).map((name) => ({ name: fromHead(name), holdsFor })));
+      return [];
+    case "rewrite-history":
+      scene.touched.add(repository.root);
+      return [];
+    case "drop-stash":
+      return weighStashDrop(effect.stash, repository);
+    case "delete-branches":
+      return weighBranchDeletion(named(effect.branches), repository);
+    case "discard":
+      return loss("discard uncommitted work", await discarded(effect, pathspecs, site));
+    case "clean":
+      return loss("delete files that git cannot bring back", await cleaned(effect.flags, pathspecs, site));
+    case "remove-worktree":
+      return loss("delete a working tree with work in it", await removed(named([effect.worktree]), site));
+  }
+}
+
+function loss(what: string, lost: readonly string[]): Objection[] {
+  return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead: STASH_FIRST }] : [];
+}
+
+async function discarded(
+  change: Extract<GitChange, { kind: "discard" }>,
+  pathspecs: readonly string[],
+  { repository, cwd, scene }: Site,
+): Promise<string[]> {
+  const files = (repository.unsaved({ cwd, pathspecs }, false) ?? []).filter((file) =>
+    change.changes === "all" ? file.state === "tracked" : file.unstaged && !file.inConflict,
+  );
+  if (repository.preparations.length > 0) scene.touched.add(repository.root);
+  if (files.length === 0 || (change.unlessRevision && repository.isRevision(change.unlessRevision.text))) return [];
+  scene.touched.add(repository.root);
+  const byName = new Set(change.pathspecs.map(({ text }) => resolvePath(cwd, text)));
+  const othersWork = [];
+  for (const file of files) {
+    const isOwnChange = byName.has(file.path) && (await scene.session.wasCleanAtTurnStart(file.path, repository.root));
+    if (!isOwnChange) othersWork.push(file);
+  }
+  return worthKeeping(othersWork, repository, scene);
+}
+
+/** git's own dry run says what goes. */
+async function cleaned(
+  flags: readonly string[],
+  pathspecs: readonly string[],
+  { repository, cwd, scene }: Site,
+): Promise<string[]> {
+  // The dry run cannot list the copies that are yet to be made, and those go too unless they are added first.
+  if (repository.preparations.length === 0) {
+    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) scene.copies.forgetIn(resolvePath(cwd, place) ?? cwd);
+  }
+  const paths = repository
+    .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)
+    .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
+    .flatMap((path) => resolvePath(cwd, unquoted(path)) ?? []);
+  // What an earlier `git add` takes into the index is no longer git clean's to remove.
+  const { preparations } = repository;
+  repository.preparations = preparations.map((step) =>
+    step.action === "stage" ? { ...step, action: "commit" } : step,
+  );
+  const lost = await lossesAt(paths, scene, true);
+  repository.preparations = preparations;
+  return lost;
+}
+
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  return path
+    .slice(1, -1)
+    .replace(/\\(.)/g, (_escape, letter: string) => ({ n: "\n", t: "\t", r: "\r" })[letter] ?? letter);
+}
+
+/** A worktree can be named by its path, or by the end of it. */
+async function removed([name]: readonly string[], { repository, cwd, scene }: Site): Promise<string[]> {
+  if (name === undefined) return [];
+  const listed = repository
+    .lines(["worktree", "list", "--porcelain"])
+    .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
+  const path = resolved(listed.find((each) => each.endsWith(`/${name}`)) ?? resolvePath(cwd, name) ?? name);
+  if (repositoryRoot(path) !== path || scene.isTemporary(path)) return [];
+  scene.touched.add(path);
+  return repositoryLosses(path, scene);
+}

@@ -1,0 +1,151 @@
+import { type Command, type LoopWord, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { readGitCall } from "../../shell/git-call.ts";
+import { LIMITS } from "../../shell/limits.ts";
+import { readOptions } from "../../shell/options.ts";
+import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { printedText } from "../../shell/printed.ts";
+import { isFolder } from "../../system/files.ts";
+import type { Search } from "../effect.ts";
+import { fdSearches } from "../programs/fd.ts";
+import { searchesOf } from "../programs/find.ts";
+import { LONGEST_PIPELINE } from "./cuts.ts";
+import { entriesOf, matchPaths, searched } from "./disk.ts";
+import { filtered } from "./line-filters.ts";
+import { type DiskState, pathOf } from "./scene.ts";
+import { filesFoundByText } from "./text-searches.ts";
+
+/** The only options with which the guard repeats a git listing: none of them writes or runs anything. */
+const LISTING_FLAG =
+  /^(-[zomdciarvsl]+|--(others|modified|cached|deleted|ignored|directory|exclude-standard|name-only|staged|porcelain|short|list|all|(no-)?merged|no-color)|--(format|diff-filter|sort|exclude|merged|no-merged)=(?!.*signature).*)$/;
+/** Trying a test and a delete with more items would go past the limit on commands. */
+const MOST_ITEMS = LIMITS.commands / 2;
+
+/** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
+export function possibleWords(word: Word, command: Command, scene: DiskState, depth: number = 0): Word[] | undefined {
+  return valuesInLoop(word, command, scene, depth) ?? listedValues(word, scene, depth);
+}
+
+/** What a word in a loop comes to item by item. Undefined where the word as it stands tells as much. */
+export function valuesInLoop(word: Word, command: Command, scene: DiskState, depth: number = 0): Word[] | undefined {
+  const { inLoop } = word;
+  if (inLoop?.text !== word.text || command.place !== "local" || scene.isOutOfTime) return undefined;
+  // The pattern `*.zip` without its ending matches far more than its files without theirs.
+  const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
+  const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, scene, depth);
+  if (!isVague && !inLoop.maySkip) return undefined;
+  const items = itemsOf(inLoop, command, scene, depth);
+  // A pattern that matches nothing is itself the one item.
+  if (items.length === 0 && isCutFromPattern) items.push(inLoop.items.text);
+  if (items.length > MOST_ITEMS) return undefined;
+  const values: (readonly Word[])[] = [];
+  for (const item of items) {
+    const found = scene.isOutOfTime ? undefined : inLoop.valuesFor(item);
+    if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
+    values.push(command.cwd === undefined ? found.map(withFolder) : found);
+  }
+  return values.some((found) => isVague || found.length === 0) ? values.flat() : undefined;
+}
+
+/** The folder that a word's command runs in, with the word's value there, for each item that no test skips. */
+export function placesInLoop({ inLoop }: Word, command: Command, scene: DiskState): PlacedWord[] {
+  const items = inLoop ? itemsOf(inLoop, command, scene, 0) : [];
+  return items.slice(0, MOST_ITEMS).flatMap((item) => (!scene.isOutOfTime && inLoop?.valuesFor(item)) || []);
+}
+
+function itemsOf({ items, cwd }: LoopWord, command: Command, scene: DiskState, depth: number): string[] {
+  return (listedValues(items, scene, depth) ?? []).flatMap((each) =>
+    each.glob ? matched(each, { ...command, cwd }) : each.text,
+  );
+}
+
+/** After `cd "$item"`, only the trial knows where a path leads. */
+function withFolder(word: PlacedWord): Word {
+  return { ...word, text: (word.text && resolvePath(word.cwd, word.text)) ?? word.text };
+}
+
+function listedValues(word: Word, scene: DiskState, depth: number): Word[] | undefined {
+  if (!word.unresolved) return [word];
+  const lines = word.outputOf && listedBy(word.outputOf, scene, depth);
+  return lines?.map((line) => ({ text: word.text.replaceAll(UNKNOWN, () => line.trim()), glob: word.glob }));
+}
+
+function listedBy(command: Command, scene: DiskState, depth: number): string[] | undefined {
+  if (command.place !== "local" || command.cwd === undefined || depth > LONGEST_PIPELINE) return undefined;
+  const printed = printedText(command);
+  if (printed !== undefined) {
+    const words = printed.split(/[\s\0]+/).filter(Boolean);
+    if (printed.includes(UNKNOWN)) return undefined;
+    return command.args.some(({ glob }) => glob)
+      ? words.flatMap((text) => matched({ text, glob: true }, command))
+      : words;
+  }
+  if (command.program === "ls") return listedByLs(command);
+  if (command.program === "find") return listedBySearch(searchesOf(command), command);
+  if (/^fd(find)?$/.test(command.program)) return listedBySearch(fdSearches(command.args), command);
+  const pathsOf = (word: Word): string[] =>
+    (possibleWords(word, command, scene, depth + 1) ?? []).flatMap((each) => matched(each, command));
+  const found = filesFoundByText(command, pathsOf, scene);
+  if (found) return found;
+  if (command.program === "git") return listedByGit(command, command.cwd, scene);
+  const input = command.pipedFrom && listedBy(command.pipedFrom, scene, depth + 1);
+  return input && filtered(input, command);
+}
+
+/** As the shell would spell them: with the folders before the first wildcard, and a closing slash, as in the word. */
+function matched(word: Word, command: Command): string[] {
+  const path = pathOf(word, command);
+  if (path === undefined) return [];
+  const slash = word.text.endsWith("/") ? "/" : "";
+  if (!word.glob) return slash && !isFolder(path) ? [] : [word.text];
+  const start = /^[^*?[(]*\//.exec(word.text)?.[0] ?? "";
+  const folder = resolvePath(command.cwd, start)?.replace(/\/$/, "");
+  return matchPaths(path, false)
+    .filter((found) => !slash || isFolder(found))
+    .map((found) => found.replace(`${folder}/`, () => start) + slash);
+}
+
+function listedByLs(command: Command): string[] | undefined {
+  const options = readOptions(command.args);
+  if (options.has("-l", "-R", "-I", "--ignore")) return undefined;
+  const operands = options.operands.length > 0 ? options.operands : [{ text: "." }];
+  return operands
+    .flatMap((word) => matched(word, command))
+    .flatMap((path) => {
+      const folder = resolvePath(command.cwd, path) ?? path;
+      if (options.has("-d") || !isFolder(folder)) return [path];
+      return entriesOf(folder)
+        .filter(({ name }) => !name.startsWith(".") || options.has("-a", "-A"))
+        .map((entry) => (entry.isDirectory() && options.has("-p", "-F") ? `${entry.name}/` : entry.name));
+    });
+}
+
+function listedBySearch(searches: readonly { target: Word; search: Search }[], command: Command): string[] {
+  return searches.flatMap(({ target, search }) =>
+    (target.glob ? matched(target, command) : [target.text]).flatMap((start) =>
+      [...searched(resolvePath(command.cwd, start) ?? start, search, false)].map(({ relative }) =>
+        relative ? `${start.replace(/\/$/, "")}/${relative}` : start,
+      ),
+    ),
+  );
+}
+
+function listedByGit(command: Command, cwd: string, scene: DiskState): string[] | undefined {
+  const { subcommand, args, directory } = readGitCall(command);
+  const words = texts(args);
+  const root = repositoryRoot(cwd);
+  const isListing =
+    /^(ls-files|for-each-ref|status|branch)$/.test(subcommand) ||
+    (subcommand === "diff" && words.includes("--name-only"));
+  const isSafe = words.every((word) => !word.startsWith("-") || word === "--" || LISTING_FLAG.test(word));
+  // To `git branch`, these letters mean delete, move and copy, and to `git status`, a diff.
+  const acts =
+    /^(branch|status)$/.test(subcommand) &&
+    words.some((word) => (subcommand === "branch" ? /^-\w*[dmc]/ : /^-\w*v/).test(word));
+  if (!root || !isListing || !isSafe || acts || directory.length > 0) return undefined;
+  const only = subcommand === "branch" ? ["--list", "--no-color"] : [];
+  return scene
+    .repository(root)
+    .ask([subcommand, ...only, ...words], cwd)
+    ?.split(/[\n\0]/)
+    .filter(Boolean);
+}

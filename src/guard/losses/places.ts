@@ -1,0 +1,63 @@
+import type { Command } from "../../shell/command.ts";
+import { parentPath } from "../../shell/paths.ts";
+import { linkStatOf } from "../../system/files.ts";
+import type { Objection } from "../objection.ts";
+import { isInToolFolder } from "./disposable.ts";
+import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";
+import { type DiskState, isAtOrBelow, isBelow, nameOf, resolved } from "./scene.ts";
+
+/** How much of a place goes. */
+export type Extent = "file" | "contents" | "tree";
+
+const NARROWER = "Name the exact files or the subfolder that you mean.";
+
+/** The objection to deleting a place that is known by name, if it is one. Reads no folder and asks no git. */
+export async function objectionToPlace(
+  path: string,
+  extent: Extent,
+  command: Command,
+  scene: DiskState,
+): Promise<Objection | undefined> {
+  const landmark = await landmarkAt(path, extent, command, scene);
+  if (!landmark) return undefined;
+  const place = `${extent === "contents" ? "everything in " : ""}${command.place === "local" ? scene.shown(path) : path}`;
+  const where = { local: "", remote: " on the other machine", container: " in the container" }[command.place];
+  return {
+    rule: landmark.isCatastrophe ? "guard-catastrophe" : "guard-loss",
+    what: `delete ${place}${where}: ${landmark.title}`,
+    instead: NARROWER,
+  };
+}
+
+async function landmarkAt(
+  path: string,
+  extent: Extent,
+  command: Command,
+  scene: DiskState,
+): Promise<Landmark | undefined> {
+  const isLocal = command.place === "local";
+  const home = isLocal ? scene.home : undefined;
+  const inProject = isLocal && isBelow(path, scene.projectRoot);
+  // On macOS and Windows, /tmp is another name for a folder elsewhere.
+  if (isLocal ? scene.isTemporary(`${resolved(parentPath(path))}/${nameOf(path)}`) : /^(\/var)?\/tmp(\/|$)/.test(path))
+    return undefined;
+  if (isGitStore(path)) {
+    const isOwn = isLocal && isAtOrBelow(path, `${scene.projectRoot}/.git`);
+    const isNew = isLocal && (linkStatOf(path) ? await scene.session.created(path) : scene.makesRepository);
+    const isScratch = !isOwn && (isNew || isInToolFolder(path));
+    return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
+  }
+  if (extent === "file") return fileLandmark(path, home);
+  if (extent === "contents" && isLocal && resolved("/tmp") === resolved(path)) return undefined;
+
+  const landmark = folderLandmark(path, home);
+  if (landmark?.isCatastrophe) return landmark;
+  if (!isLocal) return landmark;
+  if (isBelow(scene.projectRoot, path)) return { title: "the project lies inside it", isCatastrophe: true };
+  if (home !== undefined && isBelow(home, path)) return { title: "a home folder lies inside it", isCatastrophe: true };
+  if (path === scene.projectRoot && extent === "tree") return { title: "the whole project", isCatastrophe: true };
+  if (/\/\.git\/logs$/.test(path) && linkStatOf(path))
+    return { title: "the reflog and the stashes", isCatastrophe: false };
+  // A project may live in /var/lib or ~/Documents, and then git knows better than the name does.
+  return path === scene.projectRoot || (inProject && linkStatOf(`${scene.projectRoot}/.git`)) ? undefined : landmark;
+}

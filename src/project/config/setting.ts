@@ -1,0 +1,28 @@
+import type { Shape } from "../../system/shape.ts";
+
+/** One config key. Validation, the JSON Schema and docs/config.md all derive from it. */
+export interface Setting<T> {
+  readonly description: string;
+  readonly shape: Shape<T>;
+  readonly default: T;
+  /** Variables that beat the files, the first one set winning. */
+  readonly env?: readonly string[];
+  /** By default a project's value replaces the user's. `ignored`: only the user may set it. `adds`: lists are joined. */
+  readonly inProject?: "ignored" | "adds";
+}
+
+export interface Section {
+  readonly [key: string]: Setting<unknown> | Section;
+}
+
+export function isSetting(node: Setting<unknown> | Section): node is Setting<unknown> {
+  return typeof node.description === "string";
+}
+
+export function setting<T>(
+  shape: Shape<T>,
+  fallback: NoInfer<T>,
+  about: Omit<Setting<T>, "shape" | "default">,
+): Setting<T> {
+  return { shape, default: fallback, ...about };
+}

@@ -1,0 +1,18 @@
+import { atLeast, listOf, text } from "../../../system/shape.ts";
+import { setting } from "../setting.ts";
+
+export const gateSettings = () => ({
+  require: setting(listOf(text), [], {
+    description: "Names from `checks` that must each pass on changed code. With none, any one check will do.",
+  }),
+  ignore: setting(listOf(text), [], {
+    description: "Globs for further files that need no check, from the top of the working tree, such as `assets/**`.",
+  }),
+  timeoutSeconds: setting(atLeast(0), 600, {
+    description: "Time that `fable check` gives each command. 0 means no limit.",
+  }),
+  loopThreshold: setting(atLeast(2), 3, {
+    description: "Failures in a row that set off the loop alarm.",
+    env: ["FABLE_LOOP_THRESHOLD", "HARDMODE_LOOP_THRESHOLD"],
+  }),
+});

@@ -1,0 +1,76 @@
+import { SECOND } from "../system/clock.ts";
+import { nulFields } from "../system/git.ts";
+import { SnapshotStore } from "./store.ts";
+
+const READ_BUDGET_MS = 3 * SECOND;
+/** A repository can name programs to produce its diffs; these options keep git to its own. */
+const PLAIN_DIFF = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"];
+
+interface FileVersion {
+  /** `100644`, `100755`, `120000` for a symlink, or `160000` for a submodule that is not checked out. */
+  readonly mode: string;
+  readonly id: string;
+}
+
+export interface FileChange {
+  /** Relative to the root, with forward slashes. */
+  readonly path: string;
+  /** Undefined for a new file. */
+  readonly before: FileVersion | undefined;
+  /** Undefined for a deleted file. */
+  readonly after: FileVersion | undefined;
+}
+
+function version(mode = "", id = ""): FileVersion | undefined {
+  return Number(mode) === 0 ? undefined : { mode, id };
+}
+
+/** Reads git's `--raw -z` format. */
+export function readRawChanges(output: string): FileChange[] {
+  const fields = nulFields(output);
+  const changes: FileChange[] = [];
+  for (let at = 0; at + 1 < fields.length; at += 2) {
+    const [beforeMode, afterMode, beforeId, afterId] = (fields[at] ?? "").replace(/^\s*:/, "").split(" ");
+    changes.push({
+      path: fields[at + 1] ?? "",
+      before: version(beforeMode, beforeId),
+      after: version(afterMode, afterId),
+    });
+  }
+  return changes;
+}
+
+export function changesIn(store: SnapshotStore, from: string, to: string): FileChange[] {
+  return from === to ? [] : readRawChanges(store.git([...PLAIN_DIFF, "-z", "--end-of-options", from, to]).stdout);
+}
+
+/** Undefined when a snapshot has been pruned, or git is missing or slow. */
+function read<T>(root: string, budgetMs: number, work: (store: SnapshotStore) => T): T | undefined {
+  try {
+    return work(new SnapshotStore(root, budgetMs));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files that differ between two trees or commits. Undefined when that cannot be told. */
+export function changesBetween(root: string, from: string, to: string): FileChange[] | undefined {
+  return from === to ? [] : read(root, READ_BUDGET_MS, (store) => changesIn(store, from, to));
+}
+
+interface DiffOptions {
+  /** For `git diff-tree`, such as `--binary`, `-U0` or `--numstat`. A patch by default. */
+  readonly format?: readonly string[];
+  readonly paths?: readonly string[];
+  readonly budgetMs?: number;
+}
+
+/** A diff between two trees or commits, as bytes. A file above `snapshots.maxFileMiB` shows as a one-line stand-in. */
+export function diffBetween(root: string, from: string, to: string, options: DiffOptions = {}): Buffer | undefined {
+  const { format = ["-p"], paths = [], budgetMs = READ_BUDGET_MS } = options;
+  return read(
+    root,
+    budgetMs,
+    (store) => store.git([...PLAIN_DIFF, ...format, "--end-of-options", from, to, "--", ...paths]).bytes,
+  );
+}

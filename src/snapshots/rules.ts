@@ -1,0 +1,32 @@
+import { EDIT_TOOLS } from "../clients/claude/tools.ts";
+import type { Rule } from "../project/rule.ts";
+
+export const snapshotRules: readonly Rule[] = [
+  {
+    id: "turn-snapshot",
+    summary: "Takes a snapshot when a prompt arrives, for the done gate and `fable undo`.",
+    on: { UserPromptSubmit: true },
+    load: () => import("./turn-start.ts"),
+  },
+  {
+    id: "edit-record",
+    summary: "Records which files each agent's edit tools write.",
+    on: { PostToolUse: EDIT_TOOLS },
+    load: () => import("./edits.ts"),
+  },
+  {
+    id: "lost-work",
+    summary:
+      "Tells you at Stop when a turn removed uncommitted work, with the `fable undo` command that brings it back.",
+    on: { Stop: true },
+    level: "warn",
+    load: () => import("./undo/lost-work.ts"),
+  },
+  {
+    id: "housekeeping",
+    summary: "Prunes old journals and snapshots when a session starts or ends.",
+    on: { SessionStart: true, SessionEnd: true },
+    when: (event) => event.name !== "SessionStart" || event.source === "startup",
+    load: () => import("./housekeeping.ts"),
+  },
+];
