@@ -1,9 +1,16 @@
+import type { Action, ShellResult } from "./action.ts";
+import type { Client } from "./client.ts";
+
 interface Common {
+  readonly client: Client;
   readonly sessionId: string;
   readonly cwd: string;
   readonly transcriptPath: string | undefined;
   readonly promptId: string | undefined;
-  readonly permissionMode: string | undefined;
+  /** A question about this call would reach the user. */
+  readonly canAsk: boolean;
+  /** The agent may only read and plan. */
+  readonly isPlanning: boolean;
   /** Inside a subagent this is the subagent's model. Absent on prompts and on a headless start. */
   readonly model: string | undefined;
   /** Set only inside a subagent. */
@@ -15,9 +22,19 @@ interface Common {
 }
 
 export interface ToolCall {
-  readonly toolName: string;
   readonly toolUseId: string | undefined;
-  readonly input: Readonly<Record<string, unknown>>;
+  readonly action: Action;
+}
+
+export interface EndedTask extends Pick<ShellResult, "ending" | "exitCode" | "output"> {
+  readonly id: string | undefined;
+}
+
+interface Prompt {
+  readonly prompt: string;
+  /** Clients also deliver the reports of background work as prompts. */
+  readonly sender: "user" | "task";
+  readonly endedTasks: readonly EndedTask[];
 }
 
 export interface BackgroundTask {
@@ -28,8 +45,8 @@ export interface BackgroundTask {
 }
 
 interface Ending {
-  /** A Stop hook has already sent this turn back. */
-  readonly stopHookActive: boolean;
+  /** A Stop hook has already sent this turn back. Undefined when the client does not tell. */
+  readonly wasSentBack: boolean | undefined;
   readonly lastMessage: string | undefined;
   /** Those still running. */
   readonly backgroundTasks: readonly BackgroundTask[];
@@ -37,11 +54,11 @@ interface Ending {
 
 export interface EventDetails {
   SessionStart: { readonly source: string };
-  UserPromptSubmit: { readonly prompt: string };
+  UserPromptSubmit: Prompt;
   PreToolUse: ToolCall;
   PreSkillShellCommand: ToolCall;
-  PostToolUse: ToolCall & { readonly response: Readonly<Record<string, unknown>> };
-  PostToolUseFailure: ToolCall & { readonly error: string };
+  PostToolUse: ToolCall;
+  PostToolUseFailure: ToolCall;
   PostModelSwitch: { readonly toModel: string };
   SubagentStart: unknown;
   SubagentStop: Ending;

@@ -1,20 +1,18 @@
 import { commandLines } from "../checks/receipts/commands.ts";
-import { isTaskNotification } from "../clients/claude/notification.ts";
-import { SHELL_TOOLS } from "../clients/claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 
 export const gateRules: readonly Rule[] = [
   {
     id: "receipts",
     summary: "Records the outcome of each check that an agent runs, and what its other commands may have written.",
-    on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS, UserPromptSubmit: true },
-    when: (event) => event.name !== "UserPromptSubmit" || isTaskNotification(event.prompt),
+    on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"], UserPromptSubmit: true },
+    when: (event) => event.name !== "UserPromptSubmit" || event.endedTasks.length > 0,
     load: () => import("../checks/receipts/record.ts"),
   },
   {
     id: "loop-alarm",
     summary: "Advises an agent whose commands keep failing. It never blocks.",
-    on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS },
+    on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"] },
     level: "warn",
     when: (event, { journal }) =>
       event.name === "PostToolUseFailure" || journal.ownLatest(commandLines)?.failure !== undefined,
@@ -40,7 +38,7 @@ export const gateRules: readonly Rule[] = [
     summary: "Asks for one pass of self-critique before a turn that changed code ends. Set it to `block` to use it.",
     on: { Stop: true },
     level: "off",
-    when: (event) => event.name === "Stop" && !event.stopHookActive,
+    when: (event) => event.name === "Stop" && !event.wasSentBack,
     load: () => import("./self-review.ts"),
   },
 ];

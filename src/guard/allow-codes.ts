@@ -26,8 +26,8 @@ export default {
   },
 
   /** A scheduled prompt, a message or a nested client would bring the code back as if the user had typed it. */
-  PreToolUse({ input }, { journal }) {
-    const isRelayed = codesIn(JSON.stringify(input), journal).some(({ isOpen }) => isOpen);
+  PreToolUse({ action }, { journal }) {
+    const isRelayed = "text" in action && codesIn(action.text, journal).some(({ isOpen }) => isOpen);
     return isRelayed
       ? block("Only the user can give that code, by typing it as a prompt. Tell them what would be lost, and wait.")
       : undefined;

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import type { EditedFile } from "../clients/action.ts";
 import { claudeConfigDirectory } from "../clients/claude/locations.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
 import type { RuleContext } from "../project/rule.ts";
@@ -43,17 +44,12 @@ export function objectionsToShellChange(
 }
 
 /** An edit tool says what it writes, so the rest of Claude Code's settings stays free to edit. */
-export function objectionsToEdit(
-  path: string,
-  input: Readonly<Record<string, unknown>>,
-  context: RuleContext,
-): Objection[] {
+export function objectionsToEdit({ path, proposed }: EditedFile, context: RuleContext): Objection[] {
   if (isOwnFile(path, context)) return [changeTo("fable's own config", path)];
   if (!isClientSettings(path, context)) return [];
   const before = textOf(path);
-  return wiringIn(before).join() === wiringIn(edited(before, input)).join()
-    ? []
-    : [changeTo("fable's hook entries", path)];
+  const { after, isGuess } = proposed(before);
+  return isGuess || wiringIn(before).join() === wiringIn(after).join() ? [] : [changeTo("fable's hook entries", path)];
 }
 
 function changeTo(subject: string, path: string): Objection {
@@ -83,17 +79,6 @@ function isClientSettings(path: string, { project }: RuleContext): boolean {
 
 function textOf(path: string): string {
   return (statOf(path)?.isFile() && readTextFile(path)?.text) || "";
-}
-
-function edited(before: string, input: Readonly<Record<string, unknown>>): string {
-  if (typeof input.content === "string") return input.content;
-  let text = before.replaceAll("\r\n", "\n");
-  for (const edit of Array.isArray(input.edits) ? input.edits : [input]) {
-    if (!isRecord(edit) || typeof edit.old_string !== "string" || typeof edit.new_string !== "string") continue;
-    const replacement = edit.new_string;
-    text = text[edit.replace_all === true ? "replaceAll" : "replace"](edit.old_string, () => replacement);
-  }
-  return text;
 }
 
 /** Everything in a settings file that decides whether fable runs. Claude Code drops a file that is not plain JSON. */

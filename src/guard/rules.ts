@@ -1,15 +1,12 @@
-import { COMMAND_TOOLS, EDIT_TOOLS, editedPath } from "../clients/claude/tools.ts";
+import { subjectsOf } from "../clients/action.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
 import { mayBeSettings } from "./settings-names.ts";
-
-/** Tools whose text comes back to a session as a prompt. */
-const PROMPTING_TOOLS = ["CronCreate", "ScheduleWakeup", "SendMessage"];
 
 export const guardRules: readonly Rule[] = [
   {
     id: "guard",
     summary: "Judges each shell command by what it would destroy. Its level is the default for its parts.",
-    on: { PreToolUse: COMMAND_TOOLS, PreSkillShellCommand: true },
+    on: { PreToolUse: ["shell"], PreSkillShellCommand: true },
     parts: [
       {
         id: "guard-catastrophe",
@@ -39,20 +36,20 @@ export const guardRules: readonly Rule[] = [
   {
     id: "guard-settings",
     summary: "Asks the user before a command or an edit changes fable's own config or hook entries.",
-    on: { PreToolUse: EDIT_TOOLS },
+    on: { PreToolUse: ["edit"] },
     when: (event, { config }) =>
       event.name === "PreToolUse" &&
-      mayBeSettings(editedPath(event) ?? "") &&
+      subjectsOf(event.action).some(mayBeSettings) &&
       levelOf({ id: "guard" }, "guard-settings", config) !== "off",
     load: () => import("./settings-edits.ts"),
   },
   {
     id: "guard-allow",
     summary: "Accepts `fable allow CODE` from the user's prompt, and from nowhere else.",
-    on: { UserPromptSubmit: true, PreToolUse: [...COMMAND_TOOLS, ...PROMPTING_TOOLS] },
+    on: { UserPromptSubmit: true, PreToolUse: ["shell", "message"] },
     when: (event) =>
       /fable\s+allow/i.test(
-        event.name === "UserPromptSubmit" ? event.prompt : JSON.stringify("input" in event && event.input),
+        "prompt" in event ? event.prompt : "action" in event && "text" in event.action ? event.action.text : "",
       ),
     load: () => import("./allow-codes.ts"),
   },

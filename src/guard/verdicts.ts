@@ -44,7 +44,7 @@ function decide(
 
   const decision = new Decision(journal, text, project.cwd);
   if (decision.useGrant()) return [];
-  const canAsk = hasPrompt && event.permissionMode !== "bypassPermissions";
+  const { canAsk } = event;
   if (canAsk && decision.wasDenied)
     return spoken(objections, ask, "It was denied once and sent again, so the user decides.");
   const code = decision.deny();

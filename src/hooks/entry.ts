@@ -1,5 +1,6 @@
-import { readPayload } from "../clients/claude/payload.ts";
+import type { Client } from "../clients/client.ts";
 import type { HookEvent } from "../clients/event.ts";
+import { DEFAULT_CLIENT } from "../clients/index.ts";
 import { findProject } from "../project/project.ts";
 import type { Place } from "../project/rule.ts";
 import { sessionJournal } from "../project/state/journal.ts";
@@ -22,8 +23,8 @@ function recordCall(event: HookEvent, payload: string, { journal, project }: Pla
   });
 }
 
-async function answer(payload: string): Promise<void> {
-  const event = readPayload(payload);
+async function answer(client: Client, payload: string): Promise<void> {
+  const event = client.read(payload);
   if (!event) return;
   const place = { project: findProject(event.cwd), journal: sessionJournal(event.sessionId) };
   recordCall(event, payload, place);
@@ -39,9 +40,9 @@ async function answer(payload: string): Promise<void> {
 }
 
 /** `fable hook`: one payload in, at most one reply out, and always exit 0. */
-export async function runHook(): Promise<void> {
+export async function runHook(client: Client = DEFAULT_CLIENT): Promise<void> {
   try {
-    await answer(readStandardInputText());
+    await answer(client, readStandardInputText());
   } catch (error) {
     await recordFault("runner", error);
   }

@@ -1,10 +1,13 @@
+import type { ActionKind } from "../clients/action.ts";
+import type { Client } from "../clients/client.ts";
 import type { EventName } from "../clients/event.ts";
+import { DEFAULT_CLIENT } from "../clients/index.ts";
 import { RULES } from "./registry.ts";
 
 /** One entry of the client's hook settings. */
 export interface Registration {
   readonly event: EventName;
-  /** Exact tool names joined by `|`. Absent where every call is wanted. */
+  /** Absent where every call is wanted. */
   readonly matcher?: string;
   readonly timeoutSeconds: number;
 }
@@ -26,15 +29,13 @@ const TIMEOUT_SECONDS: Readonly<Record<EventName, number>> = {
 };
 
 /** The narrowest set of entries that reaches every rule. Rules that are off count too: config can change at any time. */
-export function hookRegistrations(): Registration[] {
+export function hookRegistrations(client: Client = DEFAULT_CLIENT): Registration[] {
   return (Object.keys(TIMEOUT_SECONDS) as EventName[]).flatMap((event): Registration[] => {
-    const wanted = RULES.flatMap<true | string>((rule) => rule.on[event] ?? []);
+    const wanted = RULES.flatMap<true | ActionKind>((rule) => rule.on[event] ?? []);
     if (wanted.length === 0) return [];
     const timeoutSeconds = TIMEOUT_SECONDS[event];
-    return [
-      wanted.includes(true)
-        ? { event, timeoutSeconds }
-        : { event, matcher: [...new Set(wanted)].join("|"), timeoutSeconds },
-    ];
+    if (wanted.includes(true)) return [{ event, timeoutSeconds }];
+    const kinds = [...new Set(wanted.filter((kind) => kind !== true))];
+    return client.matchers(event, kinds).map((matcher) => ({ event, matcher, timeoutSeconds }));
   });
 }

@@ -1,17 +1,37 @@
-import type { HookEvent } from "../clients/event.ts";
-import { loadConfig, openConfig } from "../project/config/config.ts";
-import type { Finding, Place, Rule, RuleContext } from "../project/rule.ts";
-import { notify, type RuleVerdict } from "../project/verdict.ts";
+import type { EventName, HookEvent } from "../clients/event.ts";
+import { type Config, loadConfig, openConfig } from "../project/config/config.ts";
+import { type Finding, levelOf, type Place, type Rule, type RuleContext } from "../project/rule.ts";
+import { notify, type RuleVerdict, type Verdict } from "../project/verdict.ts";
 import { isDoubled, recordFinish } from "./doubled.ts";
 import { recordFault } from "./faults.ts";
-import { atLevel, isOn } from "./levels.ts";
 import { RULES } from "./registry.ts";
 
 type AnyHandler = (event: HookEvent, context: RuleContext) => Finding | Promise<Finding>;
 
 function wants(rule: Rule, event: HookEvent): boolean {
   const trigger = rule.on[event.name];
-  return trigger === true || (trigger !== undefined && "toolName" in event && trigger.includes(event.toolName));
+  return trigger === true || (trigger !== undefined && "action" in event && trigger.includes(event.action.kind));
+}
+
+function isOn(rule: Rule, config: Config): boolean {
+  return (
+    levelOf(rule, undefined, config) !== "off" ||
+    (rule.parts ?? []).some(({ id }) => levelOf(rule, id, config) !== "off")
+  );
+}
+
+/** A verdict as config wants it: dropped, softened to a message, or as it is. */
+function atLevel(verdict: Verdict, rule: Rule, event: EventName, config: Config): RuleVerdict[] {
+  const level = levelOf(rule, verdict.part, config);
+  const named = { ...verdict, rule: verdict.part ?? rule.id };
+  if (level === "off") return [];
+  if (level === "block" || verdict.kind === "advise" || verdict.kind === "notify") return [named];
+  const toUser: RuleVerdict = {
+    ...named,
+    kind: "notify",
+    message: `Warning only, nothing was stopped. ${verdict.message}`,
+  };
+  return event === "PreToolUse" ? [toUser, { ...toUser, kind: "advise" }] : [toUser];
 }
 
 /** Whether a rule's handlers have work to do. */
@@ -70,7 +90,7 @@ export async function judgeEvent(event: HookEvent, context: RuleContext, rules =
 
 /** The merged reply of all rules to an event, or nothing. */
 export async function replyTo(event: HookEvent, { project, journal }: Place): Promise<string> {
-  const config = await ("toolName" in event ? openConfig(project) : loadConfig(project));
+  const config = await ("action" in event ? openConfig(project) : loadConfig(project));
   const verdicts = await judgeEvent(event, { project, config, journal });
-  return verdicts.length > 0 ? (await import("./speak.ts")).speak(event, verdicts, journal) : "";
+  return verdicts.length > 0 ? (await import("./reply.ts")).logAndReply(event, verdicts, journal) : "";
 }

@@ -53,13 +53,13 @@ export async function boundStop(
   context: RuleContext,
 ): Promise<RuleVerdict[]> {
   const waiting = await Promise.all(event.backgroundTasks.map((task) => willReport(task, event, context)));
-  if (event.permissionMode === "plan" || waiting.includes(true)) return verdicts.filter(({ kind }) => kind !== "block");
+  if (event.isPlanning || waiting.includes(true)) return verdicts.filter(({ kind }) => kind !== "block");
   // Without the flag, only our own record can show that this turn has been sent back already.
-  const flagless = event.missing.includes("stop_hook_active");
+  const flagless = event.wasSentBack === undefined;
   const heldBefore = (): boolean =>
     (context.journal.last(holds, ({ agent }) => agent === event.agentId)?.at ?? -1) >=
     (currentTurn(context.journal)?.at ?? 0);
-  const isFirst = flagless ? !heldBefore() : !event.stopHookActive;
+  const isFirst = flagless ? !heldBefore() : !event.wasSentBack;
   const held = isFirst
     ? context.journal.append(holds, { agent: event.agentId, again: false }) || !flagless
     : holdsAgain(event, context.journal);

@@ -1,4 +1,3 @@
-import { isTaskNotification } from "../clients/claude/notification.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise } from "../project/verdict.ts";
 
@@ -92,7 +91,7 @@ function ownWords(prompt: string): string {
 
 /** The ids of the hints that a prompt calls for. With a slash command, the user has already chosen the way. */
 export function hintsFor(prompt: string): string[] {
-  if (isTaskNotification(prompt) || /^\s*\/[\w:-]+(\s|$)/.test(prompt)) return [];
+  if (/^\s*\/[\w:-]+(\s|$)/.test(prompt)) return [];
   const words = ownWords(prompt);
   return HINTS.filter(({ signs, ignored }) => {
     const rest = ignored.reduce((text, pattern) => text.replace(pattern, " "), words);
@@ -101,8 +100,8 @@ export function hintsFor(prompt: string): string[] {
 }
 
 export default {
-  UserPromptSubmit({ prompt }, { journal }) {
-    const wanted = hintsFor(prompt);
+  UserPromptSubmit({ prompt, sender }, { journal }) {
+    const wanted = sender === "user" ? hintsFor(prompt) : [];
     return HINTS.filter(({ id }) => wanted.includes(id) && journal.firstTime(id)).map(({ id, line }) =>
       advise(line, id),
     );

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import { userConfigFolder } from "../clients/index.ts";
 import type { Config } from "../project/config/config.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
@@ -26,7 +26,7 @@ export class Privacy {
 
   constructor(config: Config) {
     this.#add(config.memory.privatePatterns, "memory.privatePatterns");
-    const folder = claudeConfigDirectory();
+    const folder = userConfigFolder();
     const path = folder && join(folder, "memory", "privacy.toml");
     try {
       const parsed: unknown = Bun.TOML.parse((path && readTextFile(path)?.text) ?? "");

@@ -1,9 +1,6 @@
-import { COMMAND_TOOLS, EDIT_TOOLS } from "../clients/claude/tools.ts";
 import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
 import { isReadOnlyAgent, mayWriteMemory } from "./guards/scope.ts";
-
-const WRITING_TOOLS = [...EDIT_TOOLS, ...COMMAND_TOOLS];
 
 function onMainThread({ agentId }: HookEvent): boolean {
   return agentId === undefined;
@@ -36,7 +33,7 @@ export const memoryRules: readonly Rule[] = [
   {
     id: "memory-guard",
     summary: "Checks what is added to MEMORY.md, CLAUDE.md, Claude's memory folders and `.fable/`. Pruning passes.",
-    on: { PreToolUse: WRITING_TOOLS },
+    on: { PreToolUse: ["edit", "shell"] },
     parts: [
       { id: "memory-privacy", summary: "Denies a credential or a private pattern." },
       { id: "memory-budget", summary: "Denies growth of a MEMORY.md past `memory.maxBytes`." },
@@ -49,7 +46,7 @@ export const memoryRules: readonly Rule[] = [
   {
     id: "read-only-agent",
     summary: "Denies edits by the agents that only explore, plan or review. A temporary folder stays open to them.",
-    on: { PreToolUse: WRITING_TOOLS },
+    on: { PreToolUse: ["edit", "shell"] },
     when: ({ agentType }, { config }) => isReadOnlyAgent(agentType, config),
     load: () => import("./guards/read-only-agent.ts"),
   },

@@ -1,3 +1,4 @@
+import type { ActionKind } from "../clients/action.ts";
 import type { EventName, HookEvent } from "../clients/event.ts";
 import type { Config } from "./config/config.ts";
 import type { Project } from "./project.ts";
@@ -34,8 +35,8 @@ export interface RuleName {
 
 /** A rule's line in its feature's index. Installed events and matchers derive from these. */
 export interface Rule extends RuleName {
-  /** Per event, the tools it wants, or true for every call. */
-  readonly on: { readonly [N in EventName]?: true | readonly string[] };
+  /** Per event, the kinds of tool call that it wants, or true for every call. */
+  readonly on: { readonly [N in EventName]?: true | readonly ActionKind[] };
   /** Without config. `block` if absent. */
   readonly level?: Level;
   /** Finer ids that its verdicts may carry, each with a level of its own in config. */

@@ -72,9 +72,9 @@ function profile(ledger: Ledger, config: Config, model: string | undefined, pdca
 }
 
 export default {
-  SessionStart(event, { project, config, journal }) {
+  async SessionStart(event, { project, config, journal }) {
     const ledger = ledgerOrFault(project);
     if (typeof ledger === "string") return notify(ledger);
-    return advise(profile(ledger, config, sessionModel(event, journal), usesPdca(project)));
+    return advise(profile(ledger, config, await sessionModel(event, journal), usesPdca(project)));
   },
 } satisfies Handlers;

@@ -1,4 +1,3 @@
-import { isTaskNotification } from "../clients/claude/notification.ts";
 import type { Handlers } from "../project/rule.ts";
 import { watchFromHere } from "./close/ledger-watch.ts";
 import { rememberModel } from "./session-model.ts";
@@ -10,8 +9,8 @@ export default {
     if (source !== "compact") watchFromHere(context);
     return undefined;
   },
-  UserPromptSubmit({ prompt }, context) {
-    if (!isTaskNotification(prompt)) watchFromHere(context);
+  UserPromptSubmit({ sender }, context) {
+    if (sender === "user") watchFromHere(context);
     return undefined;
   },
   PostModelSwitch({ toModel }, { journal }) {

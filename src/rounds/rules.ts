@@ -1,13 +1,11 @@
-import { EDIT_TOOLS, editedPath, SHELL_TOOLS, SPAWN_TOOLS, shellCall } from "../clients/claude/tools.ts";
+import { subjectsOf } from "../clients/action.ts";
 import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasLedger, usesPdca, usesRounds } from "./activation.ts";
 
-const AGENT_TOOLS = ["Agent", "Task"];
-
 function mayConcernLedger(event: HookEvent): boolean {
-  const subject = "toolName" in event && (shellCall(event)?.text ?? editedPath(event));
-  return /fable\S{0,5}\s+(card|pause|resume)|ledger\.md/i.test(subject || "");
+  const subjects = "action" in event ? subjectsOf(event.action) : [];
+  return subjects.some((subject) => /fable\S{0,5}\s+(card|pause|resume)|ledger\.md/i.test(subject));
 }
 
 export const roundsRules: readonly Rule[] = [
@@ -21,7 +19,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "card-record",
     summary: "Records which session writes to the ledger, for the close guard.",
-    on: { PostToolUse: [...SHELL_TOOLS, ...EDIT_TOOLS], PostToolUseFailure: SHELL_TOOLS },
+    on: { PostToolUse: ["shell", "edit"], PostToolUseFailure: ["shell"] },
     when: (event, { project }) => mayConcernLedger(event) && hasLedger(project),
     load: () => import("./close/card-record.ts"),
   },
@@ -31,8 +29,8 @@ export const roundsRules: readonly Rule[] = [
     on: {
       SessionStart: true,
       UserPromptSubmit: true,
-      PostToolUse: AGENT_TOOLS,
-      PostToolUseFailure: AGENT_TOOLS,
+      PostToolUse: ["agent"],
+      PostToolUseFailure: ["agent"],
       SubagentStart: true,
       SubagentStop: true,
       Stop: true,
@@ -58,7 +56,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "spawn-gate",
     summary: "Weighs each Agent, Task and Workflow call in a project that works in rounds.",
-    on: { PreToolUse: SPAWN_TOOLS },
+    on: { PreToolUse: ["agent"] },
     parts: [
       { id: "model-ceiling", summary: "Refuses an agent on a stronger model than the session's, even while paused." },
       { id: "plan-gate", summary: "Refuses a detailed call until the ledger has cards." },

@@ -1,4 +1,3 @@
-import { lastReplyModel } from "../clients/claude/activity.ts";
 import type { HookEvent } from "../clients/event.ts";
 import { defineStream, type Journal } from "../project/state/journal.ts";
 import { object, text } from "../system/shape.ts";
@@ -10,10 +9,15 @@ export function rememberModel(journal: Journal, model: string | undefined): void
 }
 
 /** The main conversation's model. Inside a subagent the payload names the subagent's own, and some payloads name none. */
-export function sessionModel({ model, agentId, transcriptPath }: HookEvent, journal: Journal): string | undefined {
+export async function sessionModel(event: HookEvent, journal: Journal): Promise<string | undefined> {
+  const { model, agentId, transcriptPath, client } = event;
   if (model && !agentId) {
     rememberModel(journal, model);
     return model;
   }
-  return journal.last(sessionModels)?.model ?? (transcriptPath && lastReplyModel(transcriptPath)) ?? model;
+  return (
+    journal.last(sessionModels)?.model ??
+    (transcriptPath && (await client.session()).lastModel(transcriptPath)) ??
+    model
+  );
 }

@@ -1,13 +1,12 @@
-import { exportToShells } from "../clients/claude/env-file.ts";
 import type { Handlers } from "../project/rule.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
 import { currentCard } from "./ledger/lookup.ts";
 
 export default {
-  SessionStart({ sessionId }, { project }) {
+  async SessionStart({ sessionId, client }, { project }) {
     const ledger = ledgerOrFault(project);
     const card = typeof ledger === "string" ? undefined : currentCard(ledger);
-    exportToShells({ FABLE_SESSION_ID: sessionId, FABLE_CARD_ID: card?.id });
+    (await client.session()).exportToShells({ FABLE_SESSION_ID: sessionId, FABLE_CARD_ID: card?.id });
     return undefined;
   },
 } satisfies Handlers;

@@ -1,4 +1,3 @@
-import { editedPath } from "../clients/claude/tools.ts";
 import type { HookEvent } from "../clients/event.ts";
 import type { Handlers, Place } from "../project/rule.ts";
 import { defineStream } from "../project/state/journal.ts";
@@ -8,10 +7,9 @@ import { flag, object, optional, text } from "../system/shape.ts";
 /** In a session's journal: every write by an edit tool. The path is absolute, with symlinks resolved. */
 export const edits = defineStream("edits", object({ path: text, created: flag, agent: optional(text) }));
 
-export function recordEdit(event: HookEvent<"PostToolUse">, { journal }: Place): undefined {
-  const path = editedPath(event);
-  if (!path) return;
-  journal.append(edits, { path: realPath(path), created: event.response.type === "create", agent: event.agentId });
+export function recordEdit({ action, agentId: agent }: HookEvent<"PostToolUse">, { journal }: Place): undefined {
+  if (action.kind !== "edit") return;
+  for (const { path, isNew } of action.files) journal.append(edits, { path: realPath(path), created: isNew, agent });
 }
 
 export default { PostToolUse: recordEdit } satisfies Handlers;

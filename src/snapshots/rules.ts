@@ -1,4 +1,3 @@
-import { EDIT_TOOLS } from "../clients/claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 
 export const snapshotRules: readonly Rule[] = [
@@ -11,7 +10,7 @@ export const snapshotRules: readonly Rule[] = [
   {
     id: "edit-record",
     summary: "Records which files each agent's edit tools write.",
-    on: { PostToolUse: EDIT_TOOLS },
+    on: { PostToolUse: ["edit"] },
     load: () => import("./edits.ts"),
   },
   {

@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { enclosingSessionId } from "../clients/claude/locations.ts";
+import { enclosingSessionId } from "../clients/index.ts";
 import { writeAtomically } from "../system/atomic-write.ts";
 import { DAY } from "../system/clock.ts";
 import { errorMessage, Failure } from "../system/errors.ts";

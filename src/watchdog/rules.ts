@@ -1,4 +1,3 @@
-import { SHELL_TOOLS } from "../clients/claude/tools.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasHeartbeats } from "./folders.ts";
 
@@ -6,7 +5,7 @@ export const watchdogRules: readonly Rule[] = [
   {
     id: "watchdog",
     summary: "After a shell call, tells the agent once of each job in its session whose heartbeats have stopped.",
-    on: { PostToolUse: SHELL_TOOLS, PostToolUseFailure: SHELL_TOOLS },
+    on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"] },
     when: (event) => hasHeartbeats(event.sessionId),
     load: () => import("./stall-alert.ts"),
   },

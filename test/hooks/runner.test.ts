@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readPayload } from "../../src/clients/claude/payload.ts";
+import { claude } from "../../src/clients/claude/client.ts";
 import { REPLY_CAP } from "../../src/clients/claude/reply.ts";
-import { mergeVerdicts } from "../../src/hooks/merge.ts";
+import { mergeVerdicts } from "../../src/hooks/reply.ts";
 import { judgeEvent } from "../../src/hooks/runner.ts";
 import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
@@ -77,16 +77,17 @@ describe("rules", () => {
   const rule = (id, PreToolUse) => ({
     id,
     summary: "",
-    on: { PreToolUse: ["Bash"] },
+    on: { PreToolUse: ["shell"] },
     load: async () => ({ default: { PreToolUse } }),
   });
 
   function judge(sandbox, rules) {
     return sandbox.within(async () => {
-      const event = readPayload(JSON.stringify(new Session(sandbox).payload("PreToolUse.Bash")));
+      const event = claude.read(JSON.stringify(new Session(sandbox).payload("PreToolUse.Bash")));
       const project = findProject(sandbox.project);
       return mergeVerdicts(
         await judgeEvent(event, { project, config: await loadConfig(project), journal: sessionJournal("s") }, rules),
+        REPLY_CAP,
       );
     });
   }

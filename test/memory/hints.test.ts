@@ -59,7 +59,6 @@ test.each([
   "Add a docs/architecture.md link",
   "Write a python script that counts lines",
   "/fable-deepthink find the root cause",
-  "<task-notification>the flaky test failed</task-notification>",
   "把按钮改成蓝色",
   "The test is flaky, so skip it for now",
   "The root cause was the missing await, please add it",
@@ -82,4 +81,9 @@ test("each hint is one line, once a session", () => {
   expect(session.prompt("Find the root cause in React 19").forModel).toMatch(/^fable \[hint-sources\].*$/);
   expect(session.prompt("Find the root cause in React 19").stdout).toBe("");
   expect(new Session(sandbox).prompt("Find the root cause").forModel).toContain("fable-deepthink");
+});
+
+test("a background task's report gets no hint", () => {
+  const session = new Session(new Sandbox());
+  expect(session.prompt("<task-notification>the flaky test failed</task-notification>").stdout).toBe("");
 });

@@ -1,5 +1,5 @@
-import { readPayload } from "../../src/clients/claude/payload.ts";
-import { mergeVerdicts } from "../../src/hooks/merge.ts";
+import { claude } from "../../src/clients/claude/client.ts";
+import { mergeVerdicts } from "../../src/hooks/reply.ts";
 import { judgeEvent } from "../../src/hooks/runner.ts";
 import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
@@ -32,13 +32,13 @@ export function round(ledger: string | Uint8Array, files = {}, options = {}) {
 export function judge(session: Session, recorded: string, fields = {}, env = {}) {
   return session.sandbox.within(async () => {
     Object.assign(process.env, env);
-    const event = readPayload(JSON.stringify(session.payload(recorded, fields)));
+    const event = claude.read(JSON.stringify(session.payload(recorded, fields)));
     const project = findProject(event.cwd);
     const context = { project, config: await loadConfig(project), journal: sessionJournal(event.sessionId) };
     const verdicts = await judgeEvent(event, context, roundsRules);
     if (session.sandbox.exists(`${session.sandbox.state}/incidents.jsonl`)) {
       throw new Error(session.sandbox.read(`${session.sandbox.state}/incidents.jsonl`));
     }
-    return { rules: verdicts.map(({ rule }) => rule), ...mergeVerdicts(verdicts) };
+    return { rules: verdicts.map(({ rule }) => rule), ...mergeVerdicts(verdicts, claude.replyCap) };
   });
 }

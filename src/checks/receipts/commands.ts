@@ -1,4 +1,4 @@
-import type { ShellResult } from "../../clients/claude/shell-result.ts";
+import type { ShellResult } from "../../clients/action.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";

@@ -1,4 +1,4 @@
-import type { ShellResult } from "../../clients/claude/shell-result.ts";
+import type { ShellResult } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import { findProject, type Project } from "../../project/project.ts";
 import type { RuleContext } from "../../project/rule.ts";

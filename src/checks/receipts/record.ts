@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import { readShellResult } from "../../clients/claude/shell-result.ts";
-import { type ShellCall, shellCall } from "../../clients/claude/tools.ts";
+import type { ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import type { Command } from "../../shell/command.ts";
@@ -58,9 +57,9 @@ function mayRunDeclared(command: Command, { config }: RuleContext): boolean {
 }
 
 async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
-  const call = shellCall(event);
-  if (!call) return;
-  const result = readShellResult(event);
+  const call = event.action;
+  if (call.kind !== "shell" || !call.result) return;
+  const { result } = call;
   const commands = await commandsRun(call, event, context);
   const checks = commands.map(recogniseCheck);
   const writes = commands.map((command, at) => writesOf(command, checks[at]));
@@ -93,5 +92,6 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
 export default {
   PostToolUse: afterCommand,
   PostToolUseFailure: afterCommand,
-  UserPromptSubmit: async ({ prompt }, context) => (await import("./background.ts")).settleTasks(prompt, context),
+  UserPromptSubmit: async ({ endedTasks }, context) =>
+    (await import("./background.ts")).settleTasks(endedTasks, context),
 } satisfies Handlers;

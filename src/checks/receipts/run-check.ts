@@ -1,4 +1,4 @@
-import { enclosingSessionId } from "../../clients/claude/locations.ts";
+import { enclosingSessionId } from "../../clients/index.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { takeSnapshot } from "../../snapshots/snapshot.ts";

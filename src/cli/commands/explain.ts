@@ -1,4 +1,4 @@
-import { enclosingSessionId } from "../../clients/claude/locations.ts";
+import { enclosingSessionId } from "../../clients/index.ts";
 import { type Examination, examine } from "../../guard/examine.ts";
 import { describeEffect, shownText, spell } from "../../guard/explanation.ts";
 import { describeObjection, isForTheUser, levelOfObjection } from "../../guard/objection.ts";

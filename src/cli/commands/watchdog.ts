@@ -1,4 +1,4 @@
-import { enclosingSessionId } from "../../clients/claude/locations.ts";
+import { enclosingSessionId } from "../../clients/index.ts";
 import { readAsset } from "../../system/assets.ts";
 import { roughDuration, SECOND } from "../../system/clock.ts";
 import { UsageError } from "../../system/errors.ts";

@@ -1,15 +1,17 @@
 import { isAbsolutePath } from "../../system/paths.ts";
 import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
+import type { Client } from "../client.ts";
 import type { BackgroundTask, EventDetails, EventName, HookEvent, ToolCall } from "../event.ts";
+import { readPrompt } from "./prompt.ts";
+import { actionOf, type Fields as Payload, type RawCall } from "./tools.ts";
 
-type Payload = Readonly<Record<string, unknown>>;
 /** Reads a text field that we rely on, and notes when it is absent. */
 type Need = (field: string) => string | undefined;
 
-function toolCall(payload: Payload, need: Need): ToolCall {
+function toolCall(payload: Payload, need: Need, cwd: string, end?: Pick<RawCall, "response" | "error">): ToolCall {
   if (!isRecord(payload.tool_input)) need("tool_input");
   const input = isRecord(payload.tool_input) ? payload.tool_input : {};
-  return { toolName: need("tool_name") ?? "", toolUseId: need("tool_use_id"), input };
+  return { action: actionOf({ tool: need("tool_name") ?? "", input, ...end }, cwd), toolUseId: need("tool_use_id") };
 }
 
 function runningTasks(tasks: unknown): BackgroundTask[] {
@@ -26,22 +28,20 @@ function runningTasks(tasks: unknown): BackgroundTask[] {
 function ending(payload: Payload, need: Need): EventDetails["Stop"] {
   if (typeof payload.stop_hook_active !== "boolean") need("stop_hook_active");
   return {
-    stopHookActive: payload.stop_hook_active === true,
+    wasSentBack: typeof payload.stop_hook_active === "boolean" ? payload.stop_hook_active : undefined,
     lastMessage: asShape(text, payload.last_assistant_message),
     backgroundTasks: runningTasks(payload.background_tasks),
   };
 }
 
-const DETAILS: { [N in EventName]: (payload: Payload, need: Need) => EventDetails[N] } = {
+const DETAILS: { [N in EventName]: (payload: Payload, need: Need, cwd: string) => EventDetails[N] } = {
   SessionStart: (_, need) => ({ source: need("source") ?? "startup" }),
-  UserPromptSubmit: (_, need) => ({ prompt: need("prompt") ?? "" }),
+  UserPromptSubmit: (_, need) => readPrompt(need("prompt") ?? ""),
   PreToolUse: toolCall,
   PreSkillShellCommand: toolCall,
-  PostToolUse: (payload, need) => ({
-    ...toolCall(payload, need),
-    response: isRecord(payload.tool_response) ? payload.tool_response : {},
-  }),
-  PostToolUseFailure: (payload, need) => ({ ...toolCall(payload, need), error: need("error") ?? "" }),
+  PostToolUse: (payload, need, cwd) =>
+    toolCall(payload, need, cwd, { response: isRecord(payload.tool_response) ? payload.tool_response : {} }),
+  PostToolUseFailure: (payload, need, cwd) => toolCall(payload, need, cwd, { error: need("error") ?? "" }),
   PostModelSwitch: (_, need) => ({ toModel: need("to_model") ?? "" }),
   SubagentStart: () => ({}),
   SubagentStop: ending,
@@ -50,8 +50,7 @@ const DETAILS: { [N in EventName]: (payload: Payload, need: Need) => EventDetail
   SessionEnd: (payload) => ({ reason: asShape(text, payload.reason) ?? "other" }),
 };
 
-/** Undefined for input that is not a payload of an event that we know. */
-export function readPayload(source: string): HookEvent | undefined {
+export function readPayload(source: string, client: Client): HookEvent | undefined {
   const payload = parseJson(source.startsWith("\uFEFF") ? source.slice(1) : source);
   if (!isRecord(payload)) return undefined;
   const name = payload.hook_event_name;
@@ -61,18 +60,22 @@ export function readPayload(source: string): HookEvent | undefined {
     if (typeof payload[field] !== "string") missing.push(field);
     return asShape(text, payload[field]);
   };
-  const cwd = need("cwd");
+  const given = need("cwd");
+  const cwd = given && isAbsolutePath(given) ? given : process.cwd();
   return {
     name,
+    client,
     sessionId: need("session_id") || "unknown",
-    cwd: cwd && isAbsolutePath(cwd) ? cwd : process.cwd(),
+    cwd,
     transcriptPath: asShape(text, payload.transcript_path),
     promptId: asShape(text, payload.prompt_id),
-    permissionMode: asShape(text, payload.permission_mode),
+    // A skill's inline command has no permission prompt to fall back on.
+    canAsk: name === "PreToolUse" && payload.permission_mode !== "bypassPermissions",
+    isPlanning: payload.permission_mode === "plan",
     model: asShape(text, payload.model),
     agentId: asShape(text, payload.agent_id),
     agentType: asShape(text, payload.agent_type),
     missing,
-    ...(DETAILS[name as EventName](payload, need) as object),
+    ...(DETAILS[name as EventName](payload, need, cwd) as object),
   } as HookEvent;
 }

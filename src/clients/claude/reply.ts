@@ -1,15 +1,9 @@
 import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
+import type { Reply } from "../client.ts";
 import type { EventName } from "../event.ts";
 
 /** One character more and the model gets a file path and a short preview instead. */
 export const REPLY_CAP = 10_000;
-
-/** There is no "allow": it would skip the user's permission prompt. */
-export interface Reply {
-  readonly decision?: { readonly kind: "block" | "ask"; readonly reason: string };
-  readonly forModel?: string;
-  readonly forUser?: string;
-}
 
 /** Context on Stop or SubagentStop would keep the turn going, so those two take none. */
 const TAKES_CONTEXT: readonly EventName[] = [

@@ -1,20 +1,7 @@
 import { readTail } from "../../system/files.ts";
 import { asShape, isRecord, listOf, text } from "../../system/shape.ts";
-import type { HookEvent } from "../event.ts";
-
-/** How a command line ended, as far as the client lets on. */
-export interface ShellResult {
-  readonly ending: "exited" | "timeout" | "interrupted" | "background";
-  /** Undefined while it runs, and when the client failed it without running it. */
-  readonly exitCode: number | undefined;
-  /** Whether the client showed the agent a failure. It does not when a final grep, diff or test exits 1. */
-  readonly reportedAsFailure: boolean;
-  readonly taskId: string | undefined;
-  /** Listed only in auto mode, or under the `bashEditDiffEnabled` setting. */
-  readonly changedFiles: readonly string[];
-  /** Both streams. For long output this reads the end from disk, where a runner's summary is. */
-  output(): string;
-}
+import type { ShellResult } from "../action.ts";
+import type { RawCall } from "./tools.ts";
 
 const TAIL_BYTES = 256 * 1024;
 
@@ -37,9 +24,8 @@ function failure(error: string): ShellResult {
 }
 
 /** The client sends no exit status, and PostToolUse also fires for commands that failed or have not ended. */
-export function readShellResult(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): ShellResult {
-  if (event.name === "PostToolUseFailure") return failure(event.error);
-  const { response, input } = event;
+export function readShellResult({ input, response = {}, error }: RawCall): ShellResult {
+  if (error !== undefined) return failure(error);
   const taskId = asShape(text, response.backgroundTaskId);
   const inBackground = taskId !== undefined || input.run_in_background === true;
   const ending = inBackground ? "background" : response.interrupted === true ? "interrupted" : "exited";
@@ -50,6 +36,7 @@ export function readShellResult(event: HookEvent<"PostToolUse" | "PostToolUseFai
     exitCode: ending === "exited" ? status : undefined,
     reportedAsFailure: false,
     taskId,
+    // Listed only in auto mode, or under the `bashEditDiffEnabled` setting.
     changedFiles: asShape(listOf(text), diff.changedFiles) ?? [],
     output: () =>
       [response.stdout, response.stderr, readOutputFile(asShape(text, response.persistedOutputPath))]

@@ -1,23 +1,9 @@
 import { resolve } from "node:path";
 import { asShape, text } from "../../system/shape.ts";
-import type { ToolCall } from "../event.ts";
+import type { ModelRequest, Spawn } from "../action.ts";
 import { type Definition, findWorkflow, type Place, pinnedModel, readDefinition } from "./definitions.ts";
+import type { RawCall } from "./tools.ts";
 import { scriptValues } from "./workflow-script.ts";
-
-export interface ModelRequest {
-  readonly model: string;
-  readonly by: "parameter" | "agent file" | "script";
-  /** The agent's or the script's file. */
-  readonly path?: string;
-}
-
-/** A call of Agent, Task or Workflow. */
-export interface Spawn {
-  readonly kind: "agent" | "fork" | "workflow";
-  /** The length of the instructions written for this call. A saved workflow brings its own, which do not count. */
-  readonly briefLength: number;
-  readonly models: readonly ModelRequest[];
-}
 
 function pinOf(agentType: string, place: Place): ModelRequest[] {
   const pin = pinnedModel(agentType, place);
@@ -39,7 +25,7 @@ function scriptModels(script: Partial<Definition>, args: string, place: Place, s
   ];
 }
 
-function readWorkflow(input: ToolCall["input"], place: Place): Spawn {
+function readWorkflow(input: RawCall["input"], place: Place): Spawn {
   const [path, inline, name] = [input.scriptPath, input.script, input.name].map((value) => asShape(text, value));
   const written: Partial<Definition> | undefined = path ? readDefinition(resolve(place.cwd, path)) : { source: inline };
   const script = written?.source ? written : name && findWorkflow(name, place);
@@ -53,8 +39,8 @@ function readWorkflow(input: ToolCall["input"], place: Place): Spawn {
   };
 }
 
-export function readSpawn({ toolName, input }: ToolCall, place: Place): Spawn {
-  if (toolName === "Workflow") return readWorkflow(input, place);
+export function readSpawn({ tool, input }: RawCall, place: Place): Spawn {
+  if (tool === "Workflow") return readWorkflow(input, place);
   const briefLength = asShape(text, input.prompt)?.length ?? 0;
   const agentType = asShape(text, input.subagent_type) ?? "general-purpose";
   // A fork runs on its parent's model, whatever the call asks for. Elsewhere the parameter beats the file.

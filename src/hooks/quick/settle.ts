@@ -1,7 +1,6 @@
 import { lineKey } from "../../checks/keys.ts";
 import { commandLines, recordEnding } from "../../checks/receipts/commands.ts";
-import { readShellResult } from "../../clients/claude/shell-result.ts";
-import { editedPath, type ShellCall, shellCall } from "../../clients/claude/tools.ts";
+import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Place } from "../../project/rule.ts";
 import { CONFIG_SUMMARIES } from "../../project/state/folders.ts";
@@ -52,14 +51,20 @@ function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): bo
 
 function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
   if (mayBeReadOnlyAgent(event, summary)) return false;
-  const line = shellCall(event);
-  if (line) return !mayConcernFable(JSON.stringify(event.input)) && isHarmless(line, summary);
-  const path = editedPath(event);
-  return path !== undefined && !mayBeGuardedFile(path) && !mayBeGuardedFile(realPath(path));
+  const { action } = event;
+  if (action.kind === "shell") return !mayConcernFable(action.text) && isHarmless(action, summary);
+  return (
+    action.kind === "edit" &&
+    !action.files.some(({ path }) => mayBeGuardedFile(path) || mayBeGuardedFile(realPath(path)))
+  );
 }
 
 /** How to record a line with no check in it and no named write, as `receipts/record.ts` would. */
-function lineRecorder(line: ShellCall, event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
+function lineRecorder(
+  line: ShellAction,
+  event: HookEvent<"PostToolUse">,
+  summary: ConfigSummary,
+): Recorder | undefined {
   const calls = plainCalls(line.text, line.dialect);
   if (!calls || runsAnyOf(summary.declared, calls) || mayConcernFable(line.text)) return undefined;
   let opaque = false;
@@ -68,8 +73,8 @@ function lineRecorder(line: ShellCall, event: HookEvent<"PostToolUse">, summary:
     if (bearing !== "looks" && bearing !== "works") return undefined;
     opaque ||= bearing === "works";
   }
-  const result = readShellResult(event);
-  if (result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
+  const { result } = line;
+  if (!result || result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
   return ({ project, journal }) => {
     recordEnding(line.text, calls, result, project);
     journal.append(commandLines, {
@@ -83,10 +88,10 @@ function lineRecorder(line: ShellCall, event: HookEvent<"PostToolUse">, summary:
 }
 
 function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
-  const line = event.toolName === "Monitor" ? undefined : shellCall(event);
-  if (line) return lineRecorder(line, event, summary);
-  const path = editedPath(event);
-  return path && !mayConcernFable(path) ? (place) => recordEdit(event, place) : undefined;
+  const { action } = event;
+  if (action.kind === "shell") return lineRecorder(action, event, summary);
+  const isOrdinaryEdit = action.kind === "edit" && !action.files.some(({ path }) => mayConcernFable(path));
+  return isOrdinaryEdit ? (place) => recordEdit(event, place) : undefined;
 }
 
 /**

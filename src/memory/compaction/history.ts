@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { readRequests } from "../../clients/claude/transcript.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import { recordError } from "../../project/state/incidents.ts";
 import { defineStream, type Journal } from "../../project/state/journal.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
@@ -13,9 +13,10 @@ const COPY_BYTES = 1024 * 1024;
 /** What the transcript gave, for a session that fable met midway. */
 const recoveredRequests = defineStream("recovered-requests", object({ requests: listOf(requestShape) }));
 
-function fromTranscript(journal: Journal, path: string | undefined): Request[] {
+async function fromTranscript(journal: Journal, { client, transcriptPath: path }: HookEvent): Promise<Request[]> {
   try {
-    const requests = path ? readRequests(path, LATEST_FROM_TRANSCRIPT, (whole) => keepRequest(journal, whole)) : [];
+    const session = await client.session();
+    const requests = path ? session.requests(path, LATEST_FROM_TRANSCRIPT, (whole) => keepRequest(journal, whole)) : [];
     if (requests.length > 0) {
       journal.append(recoveredRequests, { requests });
       return requests;
@@ -27,11 +28,11 @@ function fromTranscript(journal: Journal, path: string | undefined): Request[] {
 }
 
 /** The conversation's requests, oldest first. What only the transcript knows is saved to the journal on the way. */
-export function gatherRequests(journal: Journal, transcriptPath: string | undefined): Request[] {
+export async function gatherRequests(journal: Journal, event: HookEvent): Promise<Request[]> {
   const beginning = journal.last(beginnings);
   const typed = journal.since(typedRequests, beginning?.at ?? 0);
   if (beginning && (typed.length > 0 || beginning.source === "clear")) return typed;
-  const [first, ...later] = fromTranscript(journal, transcriptPath);
+  const [first, ...later] = await fromTranscript(journal, event);
   if (!first) return typed;
   const same = (a: Request, b: Request): boolean => a.text.trim() === b.text.trim();
   const [firstTyped] = typed;

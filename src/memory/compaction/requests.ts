@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { REPLY_CAP } from "../../clients/claude/reply.ts";
 import { defineStream, type Journal } from "../../project/state/journal.ts";
 import { digest } from "../../system/digest.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
@@ -14,6 +13,7 @@ export const typedRequests = defineStream("requests", requestShape);
 /** Where a conversation began. From here on, the journal has every request. */
 export const beginnings = defineStream("beginnings", object({ source: oneOf("startup", "clear") }));
 
+const MOST_INLINE = 10_000;
 const GAP = "\n[… cut …]\n";
 
 /** Keeps both ends, because the instruction often follows a pasted log. Never splits a character. */
@@ -27,7 +27,7 @@ export function abridge(whole: string, limit: number): string {
 
 /** A request too long for any reply goes to a file of its own, which keeps the journal small. */
 export function keepRequest(journal: Journal, whole: string): Request {
-  if (whole.length <= REPLY_CAP) return { text: whole };
+  if (whole.length <= MOST_INLINE) return { text: whole };
   const file = `request-${digest(whole)}.txt`;
   try {
     writeFileSync(join(makePrivateDirectory(journal.directory), file), whole, { mode: 0o600 });
@@ -35,5 +35,5 @@ export function keepRequest(journal: Journal, whole: string): Request {
     // The file is missed when it is needed, and the transcript is named instead.
   }
   // Copied, because a slice would keep all of the request in memory.
-  return { text: Buffer.from(abridge(whole, REPLY_CAP)).toString(), file };
+  return { text: Buffer.from(abridge(whole, MOST_INLINE)).toString(), file };
 }

@@ -1,4 +1,3 @@
-import { REPLY_CAP } from "../../clients/claude/reply.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { fairShare } from "../../system/fair-share.ts";
@@ -17,9 +16,9 @@ const INTRODUCTION =
 /** Room that others take in the same reply: the runner's labels, a round's profile, and a plugin's doctrine. */
 const RESERVED = { runner: 500, profile: 1800, doctrine: 2700 };
 
-function roomFor({ project }: RuleContext): number {
+function roomFor({ client }: HookEvent, { project }: RuleContext): number {
   const forProject = project.fableDirectory ? RESERVED.profile + MEMORY_ROOM.afterCompaction : 0;
-  return REPLY_CAP - RESERVED.runner - forProject - (process.env.CLAUDE_PLUGIN_ROOT ? RESERVED.doctrine : 0);
+  return client.replyCap - RESERVED.runner - forProject - (process.env.CLAUDE_PLUGIN_ROOT ? RESERVED.doctrine : 0);
 }
 
 /** The first and the latest. Nods do not count, or a few of them would push out the task that they agree to. */
@@ -47,10 +46,10 @@ function quoteRequests(requests: readonly Request[], room: number): string[] {
 
 /** What the model is told after compaction. The pointer comes first, so that no later cut can take it away. */
 export async function restoreMessage(event: HookEvent<"SessionStart">, context: RuleContext): Promise<string> {
-  const requests = gatherRequests(context.journal, event.transcriptPath);
+  const requests = await gatherRequests(context.journal, event);
   const work = await describeWork(context);
   if (requests.length === 0) return work && `The conversation was compacted.\n${work}`;
-  const room = roomFor(context) - INTRODUCTION.length - work.length;
+  const room = roomFor(event, context) - INTRODUCTION.length - work.length;
   const quotes = quoteRequests(requests, room);
   const isComplete = requests.every(({ text, file }, index) => !file && quotes[index]?.endsWith(`\n${text}`));
   // Offered without need, the file would cost a read and a permission prompt.

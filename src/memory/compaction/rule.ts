@@ -1,4 +1,3 @@
-import { isTaskNotification } from "../../clients/claude/notification.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { advise } from "../../project/verdict.ts";
 import { beginnings, keepRequest, typedRequests } from "./requests.ts";
@@ -8,14 +7,14 @@ const SUMMARY_INSTRUCTIONS =
   "the gotchas, and the approaches that failed; what was verified and how, apart from what is assumed; and the next step.";
 
 export default {
-  UserPromptSubmit({ prompt, agentId }, { journal }) {
-    const isRequest = !agentId && /\S/.test(prompt) && !isTaskNotification(prompt);
+  UserPromptSubmit({ prompt, sender, agentId }, { journal }) {
+    const isRequest = !agentId && /\S/.test(prompt) && sender === "user";
     if (isRequest) journal.append(typedRequests, keepRequest(journal, prompt));
     return undefined;
   },
 
-  async PreCompact({ agentId, transcriptPath }, { journal }) {
-    if (!agentId) (await import("./history.ts")).gatherRequests(journal, transcriptPath);
+  async PreCompact(event, { journal }) {
+    if (!event.agentId) await (await import("./history.ts")).gatherRequests(journal, event);
     return advise(SUMMARY_INSTRUCTIONS);
   },
 

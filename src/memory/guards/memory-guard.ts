@@ -1,14 +1,26 @@
 import { basename } from "node:path";
-import { editedPath } from "../../clients/claude/tools.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Project } from "../../project/project.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { advise, block, notify, type Verdict } from "../../project/verdict.ts";
+import { readTextFile, statOf } from "../../system/files.ts";
 import { PRIVACY_ADVICE, Privacy } from "../privacy.ts";
-import { currentText, type Proposal, proposedEdit } from "./proposed.ts";
 import { isMemoryFile } from "./scope.ts";
 
 const LONG_LINE_BYTES = 400;
+
+/** A file's text now and as a call would leave it, both with plain line ends. */
+interface Proposal {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+  /** `after` holds what is added, but not what is removed. */
+  readonly partial?: boolean;
+}
+
+function currentText(path: string): string {
+  return statOf(path)?.isFile() ? (readTextFile(path)?.text ?? "").replaceAll("\r\n", "\n") : "";
+}
 
 /** The client's tags, a row of its transcript file, or a speaker's turn. */
 const TRANSCRIPT_MARK =
@@ -52,8 +64,10 @@ function judgePrivacy({ path, before, after }: Proposal, privacy: Privacy): Verd
 }
 
 async function proposals(event: HookEvent<"PreToolUse">, project: Project): Promise<Proposal[]> {
-  const edited = editedPath(event);
-  if (edited) return [proposedEdit(edited, event)];
+  if (event.action.kind === "edit") {
+    const files = event.action.files.filter(({ path }) => isMemoryFile(path, project));
+    return files.map(({ path, proposed }) => ({ path, ...proposed(currentText(path)) }));
+  }
   const writes = await (await import("./shell-writes.ts")).shellWrites(event);
   return writes.flatMap(({ path, content, appends, scripted }) => {
     if (!content?.trim() || !isMemoryFile(path, project)) return [];

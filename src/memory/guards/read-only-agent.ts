@@ -1,4 +1,3 @@
-import { editedPath } from "../../clients/claude/tools.ts";
 import type { Project } from "../../project/project.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { block } from "../../project/verdict.ts";
@@ -24,10 +23,8 @@ function isBuildOutput(path: string, { gitRoot }: Project): boolean {
 
 export default {
   async PreToolUse(event, { project }) {
-    const edited = editedPath(event);
-    const paths = (edited ? [edited] : (await shellWrites(event)).map(({ path }) => path)).map((path) =>
-      realPath(path),
-    );
+    const edited = event.action.kind === "edit" ? event.action.files : undefined;
+    const paths = (edited ?? (await shellWrites(event))).map(({ path }) => realPath(path));
     const refused = paths.find((path) => !isTemporary(path, project) && (edited || !isBuildOutput(path, project)));
     if (!refused) return undefined;
     const what = isWithin(refused, project.root) ? portableRelative(project.root, refused) || "the project" : refused;

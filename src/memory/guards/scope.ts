@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
-import { editedPath, shellCall } from "../../clients/claude/tools.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
@@ -32,9 +31,9 @@ export function isMemoryFile(path: string, project: Project): boolean {
 
 /** Asked on every call, so a command is only glanced at here. */
 export function mayWriteMemory(event: HookEvent<"PreToolUse">, project: Project): boolean {
-  const path = editedPath(event);
-  if (path) return isMemoryFile(path, project);
-  const command = shellCall(event)?.text ?? "";
+  const { action } = event;
+  if (action.kind === "edit") return action.files.some(({ path }) => isMemoryFile(path, project));
+  const command = action.kind === "shell" ? action.text : "";
   const namesMemory = /memory|claude(\.local)?\.md|\.fable/i.test(`${command} ${event.cwd.slice(project.root.length)}`);
   return namesMemory && />|\b(tee|sed|perl|(set|add)-content|out-file)\b/i.test(command);
 }

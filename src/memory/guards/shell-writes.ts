@@ -1,5 +1,4 @@
 import { isAbsolute, resolve } from "node:path";
-import { shellCall } from "../../clients/claude/tools.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import { type Command, literal, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
@@ -113,8 +112,8 @@ function writesOf(command: Command): ShellWrite[] {
 
 /** The files on this machine that a call's command plainly changes. What a script does inside is not seen. */
 export async function shellWrites(event: HookEvent<"PreToolUse">): Promise<ShellWrite[]> {
-  const call = shellCall(event);
-  if (!call) return [];
+  const call = event.action;
+  if (call.kind !== "shell") return [];
   const surroundings = { cwd: event.cwd, home: homeDirectory(), env: process.env };
   const { commands } = await readCommands(call.text, call.dialect, surroundings);
   return commands.filter(({ place }) => place === "local").flatMap(writesOf);

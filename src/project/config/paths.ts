@@ -1,9 +1,9 @@
-import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
+import { userConfigFolder } from "../../clients/index.ts";
 import { inside } from "../../system/paths.ts";
 
 export const PROJECT_CONFIG = "config.jsonc";
 
 export function userConfigPath(): string | undefined {
-  const folder = claudeConfigDirectory();
+  const folder = userConfigFolder();
   return folder && inside(folder, "fable.jsonc");
 }

@@ -1,4 +1,3 @@
-import { lastAgentActivity } from "../../clients/claude/activity.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
@@ -6,11 +5,15 @@ import { MINUTE } from "../../system/clock.ts";
 import { counted } from "../../system/wording.ts";
 import { slotEvents, slotsAhead } from "./agent-slots.ts";
 
-export function agentCap(event: HookEvent<"PreToolUse">, { config, journal }: RuleContext): Verdict | undefined {
+export async function agentCap(
+  event: HookEvent<"PreToolUse">,
+  { config, journal }: RuleContext,
+): Promise<Verdict | undefined> {
+  const session = await event.client.session();
   const { maxAgents, agentIdleMinutes } = config.rounds;
   const { transcriptPath, toolUseId: call = crypto.randomUUID() } = event;
   const isAlive = (agent: string, since: number): boolean => {
-    const written = transcriptPath ? lastAgentActivity(transcriptPath, agent) : undefined;
+    const written = transcriptPath ? session.lastAgentActivity(transcriptPath, agent) : undefined;
     return Date.now() - Math.max(since, written ?? 0) < agentIdleMinutes * MINUTE;
   };
   const running = slotsAhead(journal, call, isAlive);

@@ -1,7 +1,5 @@
-import { isTaskNotification, readTaskNotifications } from "../../clients/claude/notification.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
-import { asShape, text } from "../../system/shape.ts";
 import { type SlotEvent, slotEvents } from "./agent-slots.ts";
 
 function record({ journal }: RuleContext, event: SlotEvent): undefined {
@@ -19,16 +17,16 @@ export default {
   SessionStart: ({ source }, context) => (source === "resume" ? record(context, { kind: "roll-call" }) : undefined),
   SubagentStart: (event, context) => recordAgent("started", event, context),
   SubagentStop: (event, context) => recordAgent("ended", event, context),
-  PostToolUse({ toolUseId: call, response }, context) {
-    const agent = asShape(text, response.agentId);
-    if (!agent) return record(context, { kind: "failed", call });
-    return record(context, { kind: response.status === "async_launched" ? "launched" : "ended", call, agent });
+  PostToolUse({ toolUseId: call, action }, context) {
+    const started = action.kind === "agent" ? action.started : undefined;
+    if (!started) return record(context, { kind: "failed", call });
+    return record(context, { kind: started.isRunning ? "launched" : "ended", call, agent: started.agentId });
   },
   PostToolUseFailure: ({ toolUseId: call }, context) => record(context, { kind: "failed", call }),
-  UserPromptSubmit({ prompt }, context) {
-    if (!isTaskNotification(prompt)) return record(context, { kind: "prompt" });
+  UserPromptSubmit({ sender, endedTasks }, context) {
+    if (sender === "user") return record(context, { kind: "prompt" });
     // The id may also be a shell's or a workflow's, which never held a slot.
-    for (const { taskId } of readTaskNotifications(prompt)) {
+    for (const { id: taskId } of endedTasks) {
       const isAgent = taskId && context.journal.last(slotEvents, ({ agent }) => agent === taskId);
       if (isAgent) record(context, { kind: "ended", agent: taskId });
     }

@@ -1,4 +1,4 @@
-import type { ModelRequest, Spawn } from "../../clients/claude/spawn.ts";
+import type { ModelRequest, Spawn } from "../../clients/action.ts";
 import type { Config } from "../../project/config/config.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
 import { oneLine } from "../../system/wording.ts";

@@ -1,4 +1,4 @@
-import type { Spawn } from "../../clients/claude/spawn.ts";
+import type { Spawn } from "../../clients/action.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
 import { usesPdca, usesRounds } from "../activation.ts";

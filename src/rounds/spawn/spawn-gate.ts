@@ -1,4 +1,3 @@
-import { readSpawn } from "../../clients/claude/spawn.ts";
 import type { Handlers } from "../../project/rule.ts";
 import { usesRounds } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
@@ -10,21 +9,22 @@ import { modelCeiling } from "./model-ceiling.ts";
 import { planGate } from "./plan-gate.ts";
 
 export default {
-  PreToolUse(event, context) {
+  async PreToolUse(event, context) {
+    if (event.action.kind !== "agent") return undefined;
     const { project, config, journal } = context;
-    const spawn = readSpawn(event, project);
-    const model = sessionModel(event, journal);
+    const spawn = await event.action.spawn(project);
+    const model = await sessionModel(event, journal);
     const inRounds = usesRounds(project);
     const verdicts = [(inRounds && modelCeiling(spawn, model, config)) || []].flat();
     const ledger = ledgerOrFault(project);
     if (typeof ledger === "string" || ledger.paused !== undefined) return verdicts;
     // In plan mode the agent cannot write the cards that the gate would ask for.
-    if (event.permissionMode !== "plan") verdicts.push(...planGate(spawn, ledger, context));
+    if (!event.isPlanning) verdicts.push(...planGate(spawn, ledger, context));
 
     // A call that is refused anyway must not take a slot.
     const refused = verdicts.some(({ part = "" }) => (config.rules[part] ?? "block") === "block");
     const tier = ledgerState(ledger) === "idle" ? chosenTier(ledger, config) : tierOf(ledger, config, model);
     if (refused || !inRounds || spawn.kind === "workflow" || tier !== "conservative") return verdicts;
-    return verdicts.concat(agentCap(event, context) ?? []);
+    return verdicts.concat((await agentCap(event, context)) ?? []);
   },
 } satisfies Handlers;

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { commandEndings, commandLines } from "../../../src/checks/receipts/commands.ts";
-import { readPayload } from "../../../src/clients/claude/payload.ts";
+import { claude } from "../../../src/clients/claude/client.ts";
 import { configSummary } from "../../../src/hooks/quick/config-summary.ts";
 import { settleQuickly } from "../../../src/hooks/quick/settle.ts";
 import { sumUpConfig } from "../../../src/hooks/quick/sum-up-config.ts";
@@ -28,7 +28,7 @@ async function quickly(event, place) {
 /** The reply and the records that one of the two paths leaves. Undefined if it declined. */
 function outcome(path, recorded, fields, sandbox = shared) {
   return sandbox.within(async () => {
-    const event = readPayload(JSON.stringify(new Session(sandbox).payload(recorded, fields)));
+    const event = claude.read(JSON.stringify(new Session(sandbox).payload(recorded, fields)));
     const place = { project: findProject(sandbox.project), journal: sessionJournal(event.sessionId) };
     const reply = await path(event, place);
     if (reply === undefined) return undefined;

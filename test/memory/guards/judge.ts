@@ -1,4 +1,4 @@
-import { readPayload } from "../../../src/clients/claude/payload.ts";
+import { claude } from "../../../src/clients/claude/client.ts";
 import { judgeEvent } from "../../../src/hooks/runner.ts";
 import { memoryRules } from "../../../src/memory/rules.ts";
 import { loadConfig } from "../../../src/project/config/config.ts";
@@ -10,7 +10,7 @@ import { Session } from "../../support/session.ts";
 /** What the memory rules say of a tool call, in this process. Nothing is run or written. */
 export function judge(sandbox: Sandbox, tool_name: string, tool_input: object, fields = {}) {
   return sandbox.within(async () => {
-    const event = readPayload(
+    const event = claude.read(
       JSON.stringify(new Session(sandbox, fields).payload("PreToolUse.Bash", { tool_name, tool_input })),
     );
     const project = findProject(event.cwd);
