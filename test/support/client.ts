@@ -25,11 +25,12 @@ export function clientEnvironment(sandbox: Sandbox, apiUrl: string) {
 
 /** Registers the hooks alone at user scope, without the prompts that `fable install` adds. */
 export function registerHooks(sandbox: Sandbox) {
-  const entries = hookRegistrations().map(({ event, matcher }) => [
-    event,
-    [{ matcher, hooks: [{ type: "command", command: FABLE, args: ["hook"] }] }],
-  ]);
-  sandbox.write(join(sandbox.configDir, "settings.json"), JSON.stringify({ hooks: Object.fromEntries(entries) }));
+  const hooks = {};
+  for (const { event, matcher } of hookRegistrations()) {
+    hooks[event] ??= [];
+    hooks[event].push({ matcher, hooks: [{ type: "command", command: FABLE, args: ["hook"] }] });
+  }
+  sandbox.write(join(sandbox.configDir, "settings.json"), JSON.stringify({ hooks }));
 }
 
 export const bash = (command: string, input = {}) => ({ tool: "Bash", input: { command, ...input } });

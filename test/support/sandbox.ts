@@ -8,6 +8,8 @@ export const FABLE = LOCAL_BINARY;
 
 const SYSTEM_PATH = [dirname(process.execPath), dirname(Bun.which("git")), "/usr/bin", "/bin"];
 const SYSTEM_TMP = tmpdir();
+const GIT_CONFIG =
+  "[user]\nname = Fixture\nemail = fixture@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[core]\nfsync = none\n";
 const open = new Set<Sandbox>();
 
 export function removeSandboxes({ shared = false } = {}) {
@@ -52,6 +54,7 @@ export class Sandbox {
     TMPDIR: this.tmp,
     LANG: "C.UTF-8",
     GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CEILING_DIRECTORIES: this.root,
     ...(process.platform === "win32" && {
       USERPROFILE: this.home,
       TEMP: this.tmp,
@@ -64,7 +67,7 @@ export class Sandbox {
     this.shared = shared;
     open.add(this);
     for (const folder of [this.project, this.tmp]) mkdirSync(folder, { recursive: true });
-    this.write(join(this.home, ".gitconfig"), "[user]\nname = Fixture\nemail = fixture@example.com\n[gc]\nauto = 0\n");
+    this.write(join(this.home, ".gitconfig"), GIT_CONFIG);
     for (const [path, content] of Object.entries(files)) this.write(path, content);
     if (!git) return;
     this.git("init", "-q", "-b", "main");
