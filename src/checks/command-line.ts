@@ -1,4 +1,4 @@
-import type { Command, Dialect } from "../shell/command.ts";
+import { type Command, type Dialect, texts } from "../shell/command.ts";
 import { readCommands } from "../shell/read.ts";
 import { homeDirectory } from "../system/paths.ts";
 
@@ -14,4 +14,9 @@ export async function commandsOf(line: string, cwd: string, dialect: Dialect = "
 
 export function doesWork({ program }: Command): boolean {
   return !PREPARES.test(program);
+}
+
+/** Whether a command is one of fable's that runs checks or acceptance commands. */
+export function runsThroughFable({ program, args, wrappers }: Command): boolean {
+  return wrappers.includes("fable") || (program === "fable" && /^(?:check|card done)\b/.test(texts(args).join(" ")));
 }

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { isFolder, readTail, statOf } from "../system/files.ts";
-import type { Program } from "./programs.ts";
+import type { RunCode } from "./programs.ts";
 
 const MOST_FILES = 60;
 const MOST_BYTES = 64 * 1024;
@@ -43,7 +43,7 @@ function filesNamed(name: string, folders: readonly string[]): string[] {
 }
 
 /** The local files that running a program puts to work: itself, and what it imports as far as a plain search can tell. */
-export function filesReached(program: Program, cwd: string): string[] {
+export function filesReached(program: RunCode, cwd: string): string[] {
   if ("suite" in program) return [];
   const roots = [cwd, join(cwd, "src"), join(cwd, "lib")];
   const names =

@@ -1,6 +1,6 @@
 import type { Check, CheckKind } from "./check.ts";
-import type { Visibility } from "./exposure.ts";
 import { readSigns, type Signs } from "./output.ts";
+import type { Visibility } from "./visibility.ts";
 
 export const OUTCOMES = ["passed", "failed", "empty", "unknown"] as const;
 export type Outcome = (typeof OUTCOMES)[number];

@@ -16,14 +16,14 @@ const ASKS_FOR_TESTS = /^(?:tests?|specs?)$|\btest\w*\(/;
 const RUNS_NOTHING = /^(?:add|install|new|create|generate|help|logs?|view|show|cat|tail)$/;
 
 /** The code that a command runs. `suite`: whatever tests a tool may find. */
-export type Program =
+export type RunCode =
   { readonly file: string } | { readonly module: string } | { readonly inline: string } | { readonly suite: true };
 
 export function isInterpreter(program: string): boolean {
   return INTERPRETER.test(program);
 }
 
-function interpreted(command: Command, cwd: string): Program | undefined {
+function interpreted(command: Command, cwd: string): RunCode | undefined {
   const args = texts(command.args);
   for (const [at, word] of args.entries()) {
     const next = args[at + 1] ?? "";
@@ -46,7 +46,7 @@ export function testArguments(command: Command): string[] | undefined {
   return writesOf(command, undefined).unnamed ? words.slice(at + 1) : undefined;
 }
 
-export function programOf(command: Command): Program | undefined {
+export function programOf(command: Command): RunCode | undefined {
   const { cwd, invoked, program, wrappers } = command;
   if (cwd === undefined || command.place !== "local") return undefined;
   if (isInterpreter(program)) return interpreted(command, cwd);

@@ -24,8 +24,8 @@ function isWholeTotal(line: string): boolean {
   return /\btotal\b/i.test(line) && new Set(line.match(/\d+/g)).size === 1;
 }
 
-/** What a line says, if it weighs passes against failures or against a total, in whatever layout. */
-function weigh(line: string): Tally["verdict"] | undefined {
+/** What a line says, if it sets passes against failures or against a total, in whatever layout. */
+function verdictOf(line: string): Tally["verdict"] | undefined {
   const [, passed, total] = SHARE.exec(line) ?? [];
   const passes = passed === undefined ? counts(line, PASSES) : [Number(passed)];
   const failures = passed === undefined ? counts(line, FAILURES) : [Number(total) - Number(passed)];
@@ -36,7 +36,7 @@ function weigh(line: string): Tally["verdict"] | undefined {
 
 /** A summary in a format that no pattern knows is trusted only as the output's last word, footnotes aside. */
 export function closingTally(lines: readonly string[]): Tally | undefined {
-  const line = lines.findLast((each) => !FOOTNOTE.test(each) || weigh(each)) ?? "";
-  const verdict = TEST_TITLE.test(line) ? undefined : weigh(line);
+  const line = lines.findLast((each) => !FOOTNOTE.test(each) || verdictOf(each)) ?? "";
+  const verdict = TEST_TITLE.test(line) ? undefined : verdictOf(line);
   return verdict && { verdict, line };
 }

@@ -1,6 +1,5 @@
-import { callStart } from "../checks/receipts/call-start.ts";
 import { commandLines } from "../checks/receipts/commands.ts";
-import { type Write, writesSince } from "../checks/receipts/written.ts";
+import { callStart, type Write, writesSince } from "../checks/receipts/written.ts";
 import type { HookEvent } from "../clients/event.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { sessionsSince } from "../project/state/sessions.ts";

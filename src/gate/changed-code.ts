@@ -1,9 +1,7 @@
 import { dirname, join } from "node:path";
-import type { Present } from "../checks/receipts/freshness.ts";
-import { sourceModifiedSince } from "../checks/receipts/modified.ts";
+import { type Present, sourceModifiedSince } from "../checks/receipts/freshness.ts";
 import { workTree } from "../checks/receipts/receipt.ts";
-import { withoutSideEffects } from "../checks/receipts/side-effects.ts";
-import { filesWrittenIn, reaches } from "../checks/receipts/written.ts";
+import { filesWrittenIn, reaches, withoutSideEffects } from "../checks/receipts/written.ts";
 import { findProject } from "../project/project.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { changesBetween } from "../snapshots/changes.ts";

@@ -1,7 +1,6 @@
-import { commandsOf } from "../checks/command-line.ts";
+import { commandsOf, runsThroughFable } from "../checks/command-line.ts";
 import { declaredRuns } from "../checks/declared.ts";
-import { runsThroughFable } from "../checks/receipts/from-fable.ts";
-import { backgroundPlans } from "../checks/receipts/planned.ts";
+import { backgroundPlans } from "../checks/receipts/background.ts";
 import { recogniseCheck } from "../checks/recognise.ts";
 import type { BackgroundTask } from "../clients/event.ts";
 import type { StopEvent } from "../gate/activity.ts";

@@ -3,15 +3,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { commandsOf } from "../../src/checks/command-line.ts";
-import { exposureOf } from "../../src/checks/exposure.ts";
 import { judgeSteps, OUTCOMES } from "../../src/checks/outcome.ts";
 import { recogniseCheck } from "../../src/checks/recognise.ts";
+import { visibilityOf } from "../../src/checks/visibility.ts";
 
 async function outcomes(line: string, exitCode: number, output: string, dialect = "bash") {
   const commands = await commandsOf(line, "/project", dialect);
   const steps = commands.flatMap((command) => {
     const check = recogniseCheck(command);
-    return check ? [{ check, exposure: exposureOf(command, commands) }] : [];
+    return check ? [{ check, exposure: visibilityOf(command, commands) }] : [];
   });
   return judgeSteps(steps, { ending: "exited", exitCode, output }).map(({ outcome }) => outcome);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { hasPassedSince } from "../../src/checks/receipts/acceptance.ts";
+import { hasPassedSince } from "../../src/checks/receipts/states.ts";
 import { findProject } from "../../src/project/project.ts";
 import { isRunning } from "../../src/system/liveness.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";

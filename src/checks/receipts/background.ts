@@ -1,8 +1,47 @@
 import type { EndedTask } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
-import { projectJournal } from "../../project/state/journal.ts";
-import { backgroundPlans, receiptsFrom } from "./planned.ts";
-import { receipts } from "./receipt.ts";
+import { defineStream, projectJournal } from "../../project/state/journal.ts";
+import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
+import { CHECK_KINDS } from "../check.ts";
+import { type Ending, judgeSteps } from "../outcome.ts";
+import { completed, type Receipt, RUN_FIELDS, receipts, worstOf } from "./receipt.ts";
+
+const stepShape = object({
+  check: object({ kind: oneOf(...CHECK_KINDS), buildsToo: optional(flag) }),
+  exposure: object({
+    decides: flag,
+    sharesStatus: flag,
+    output: oneOf("end", "start", "part", "none"),
+    background: flag,
+    fallback: optional(flag),
+    conditional: optional(oneOf("alone", "amid-others")),
+    signOfRun: optional(text),
+    statusEcho: optional(listOf(text)),
+    failureEcho: optional(text),
+    ownWords: optional(listOf(text)),
+    headLines: optional(number),
+  }),
+});
+
+const pendingShape = object({
+  steps: listOf(stepShape),
+  /** Each takes the worst outcome of the steps at its positions, and goes to the journal of its root. */
+  drafts: listOf(object({ root: text, positions: listOf(number), draft: object(RUN_FIELDS) })),
+});
+
+/** The receipts that a command line will leave, once it is known how the line ended. */
+export type Pending = Infer<typeof pendingShape>;
+
+/** In a session's journal: command lines with checks in them that went to the background. */
+export const backgroundPlans = defineStream("background-checks", object({ task: text, plan: pendingShape }));
+
+export function receiptsFrom({ steps, drafts }: Pending, ending: Ending): { root: string; receipt: Receipt }[] {
+  const judgements = judgeSteps(steps, ending);
+  return drafts.flatMap(({ root, positions, draft }) => {
+    const worst = worstOf(positions.flatMap((at) => judgements[at] ?? []));
+    return worst ? [{ root, receipt: completed(draft, worst) }] : [];
+  });
+}
 
 /** Gives background checks their outcome when the client reports it. They ran on the code as it was at their launch. */
 export function settleTasks(tasks: readonly EndedTask[], { journal }: RuleContext): undefined {

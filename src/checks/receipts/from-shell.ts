@@ -3,23 +3,53 @@ import type { HookEvent } from "../../clients/event.ts";
 import { findProject, type Project } from "../../project/project.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { projectJournal } from "../../project/state/journal.ts";
-import type { Command } from "../../shell/command.ts";
+import { type Command, texts } from "../../shell/command.ts";
+import { readOptions } from "../../shell/options.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
 import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { now } from "../../system/clock.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import type { Check } from "../check.ts";
-import { declaredRuns } from "../declared.ts";
-import { exposureOf } from "../exposure.ts";
+import { commandsOf, runsThroughFable } from "../command-line.ts";
+import { type DeclaredRun, declaredCheck, declaredName, declaredRuns } from "../declared.ts";
+import { knownChecks, unlistedRunner } from "../line-checks.ts";
 import { recogniseCheck } from "../recognise.ts";
+import { visibilityOf } from "../visibility.ts";
 import type { Writes } from "../writes.ts";
-import { callStart } from "./call-start.ts";
-import { changedAfterCheck } from "./changed-after.ts";
-import { commandDraft, type Draft, lineDraft } from "./draft.ts";
-import { namedByFable, reportedReceipts, runsThroughFable } from "./from-fable.ts";
-import { knownChecks, unlistedRunner } from "./line-checks.ts";
-import { backgroundPlans, type Plan, receiptsFrom } from "./planned.ts";
-import { receiptJournal, receipts, workTree } from "./receipt.ts";
+import { backgroundPlans, type Pending, receiptsFrom } from "./background.ts";
+import { changedAfterCheck } from "./freshness.ts";
+import { commandDraft, type Draft, lineDraft, type Receipt, receiptJournal, receipts, workTree } from "./receipt.ts";
+import { lineReceipts, readReports } from "./run-check.ts";
+import { callStart } from "./written.ts";
+
+/** The declared checks that a `fable check [NAME]` stands for. */
+async function namedByFable(command: Command, { project, config }: RuleContext): Promise<DeclaredRun[]> {
+  const options = readOptions(command.args, { valued: "--timeout" });
+  const [subcommand, ...names] = texts(options.operands);
+  if (command.program !== "fable" || subcommand !== "check" || options.has("--cards", "--help", "-h")) return [];
+  const runs: DeclaredRun[] = [];
+  for (const [name, line] of Object.entries(config.checks)) {
+    if (names.length > 0 && !names.includes(name)) continue;
+    runs.push({ name, line, check: declaredCheck(name, await commandsOf(line, project.root)), commands: [command] });
+  }
+  return runs;
+}
+
+/** The receipts that fable reported in its output but could not store. */
+async function reportedReceipts(
+  command: Command,
+  output: string,
+  { project, config }: RuleContext,
+): Promise<Receipt[]> {
+  const cwd = (command.wrappers.includes("fable") && command.cwd) || project.root;
+  const found: Receipt[] = [];
+  for (const { line, ending } of readReports(output)) {
+    const name = cwd === project.root ? declaredName(line, config.checks) : undefined;
+    const { parts, whole } = await lineReceipts({ line, name, cwd }, ending);
+    found.push(...parts.map(({ receipt }) => receipt), whole);
+  }
+  return found;
+}
 
 interface ShellRun {
   readonly commands: readonly Command[];
@@ -81,12 +111,12 @@ function stamper(
   };
 }
 
-function planFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnType<typeof stamper>): Plan {
-  const plan: Plan = { steps: [], drafts: [] };
+function pendingFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnType<typeof stamper>): Pending {
+  const plan: Pending = { steps: [], drafts: [] };
   for (const { draft, check, commands: own } of found) {
     const positions = own.map((command) => {
       const { kind, buildsToo } = recogniseCheck(command) ?? check;
-      const { statusEcho, failureEcho, ownWords, signOfRun, ...exposure } = exposureOf(command, commands);
+      const { statusEcho, failureEcho, ownWords, signOfRun, ...exposure } = visibilityOf(command, commands);
       const echoes = {
         ownWords: ownWords?.map(redactSecrets),
         // Whoever declares a check with an optional script in it means it to pass without that.
@@ -121,7 +151,7 @@ export async function prepareReceipts(
   const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
   const told = firstHand.length > 0 || reported.length > 0;
   const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
-  const plan = planFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
+  const plan = pendingFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
   const all = [
     // What fable stored itself is right about the code, but cannot know which subagent asked.
     ...firstHand.flatMap(({ at, ...receipt }) =>

@@ -5,11 +5,87 @@ import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { now, SECOND } from "../../system/clock.ts";
 import { type RunOptions, runProcess } from "../../system/process.ts";
 import { shellInvocation } from "../../system/shell.ts";
-import { declaredName } from "../declared.ts";
-import { changedAfterCheck } from "./changed-after.ts";
-import { type Receipt, receiptJournal, receipts, workTree } from "./receipt.ts";
-import { renderReport } from "./report.ts";
-import { lineReceipts } from "./whole-line.ts";
+import { oneLine } from "../../system/wording.ts";
+import type { Check } from "../check.ts";
+import { commandsOf } from "../command-line.ts";
+import { declaredCheck, declaredName } from "../declared.ts";
+import { knownChecks, unlistedRunner } from "../line-checks.ts";
+import { type Ending, type Judgement, judgeSteps } from "../outcome.ts";
+import { recogniseCheck } from "../recognise.ts";
+import { visibilityOf } from "../visibility.ts";
+import { type Writes, writesOf } from "../writes.ts";
+import { changedAfterCheck } from "./freshness.ts";
+import {
+  commandDraft,
+  completed,
+  lineDraft,
+  type Receipt,
+  receiptJournal,
+  receipts,
+  workTree,
+  worstOf,
+} from "./receipt.ts";
+
+const NO_CHECK: Check = { kind: "other", targets: [], filters: [] };
+const IN_PLAIN_SIGHT = { decides: true, sharesStatus: false, output: "end", background: false } as const;
+
+/** The line's status decides, except that a runner's summary can still spoil an exit status of 0. */
+function judgeWhole(check: Check, parts: readonly Judgement[], ending: Ending): Judgement {
+  const [own = { outcome: "unknown", line: "" }] = judgeSteps([{ check, exposure: IN_PLAIN_SIGHT }], ending);
+  const worst = worstOf(parts.filter(({ outcome }) => outcome !== "unknown"));
+  return worst && (worst.outcome !== "passed" || own.outcome === "passed") ? worst : own;
+}
+
+export interface Part {
+  readonly receipt: Receipt;
+  /** What the commands on either side of the check may write. */
+  readonly before: readonly Writes[];
+  readonly after: readonly Writes[];
+}
+
+/** The receipts for a line that fable itself ran: those of the checks in it, and the line's own. */
+export async function lineReceipts(
+  { line, name, cwd }: { readonly line: string; readonly name: string | undefined; readonly cwd: string },
+  ending: Ending,
+): Promise<{ readonly parts: readonly Part[]; readonly whole: Receipt }> {
+  const commands = await commandsOf(line, cwd);
+  const known = knownChecks(commands, true);
+  const found = known.length > 0 ? known : unlistedRunner(commands, ending.output);
+  const steps = found.map((each) => ({ ...each, exposure: visibilityOf(each.command, commands) }));
+  const judgements = judgeSteps(steps, ending);
+  const check = name === undefined ? NO_CHECK : declaredCheck(name, commands);
+  const whole = completed(lineDraft(check, line, cwd, name), {
+    ...judgeWhole(check, judgements, ending),
+    kind: undefined,
+  });
+  const writes = commands.map((command) => writesOf(command, recogniseCheck(command)));
+  const parts = steps.flatMap((step, at) => {
+    const judgement = judgements[at];
+    if (!judgement || name !== undefined) return [];
+    const position = commands.indexOf(step.command);
+    const receipt = completed(commandDraft(step.check, step.command, cwd), judgement);
+    return [{ receipt, before: writes.slice(0, position), after: writes.slice(position + 1) }];
+  });
+  return { parts, whole };
+}
+
+const REPORT = /^fable check \[(passed|failed|empty|unknown)\] (.+)\r?\n {2}(.*)/gm;
+
+/** What fable prints after running a command. A hook reads it back where a sandbox kept fable from writing state. */
+export function renderReport(line: string, receipt: Receipt): string {
+  return `fable check [${receipt.outcome}] ${oneLine(line, 4000)}\n  ${receipt.line}\n`;
+}
+
+export function readReports(output: string): { line: string; ending: Ending }[] {
+  return [...output.matchAll(REPORT)].map(([, outcome, line = "", told = ""]) => ({
+    line,
+    ending: {
+      ending: outcome === "unknown" ? "interrupted" : "exited",
+      exitCode: outcome === "passed" ? 0 : 1,
+      output: told.replace(" … ", "\n"),
+    },
+  }));
+}
 
 export interface CheckRequest extends Pick<RunOptions, "env" | "signal"> {
   readonly project: Project;

@@ -7,12 +7,12 @@ import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { DAY, now } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
-import { lineKey } from "../keys.ts";
-import { commandLines } from "./commands.ts";
+import { commandsOf, doesWork } from "../command-line.ts";
+import { commandKey, lineKey } from "../keys.ts";
+import { commandEndings, commandLines } from "./commands.ts";
 import { changedSince } from "./freshness.ts";
-import { latestOfEach, recentReceipts, type StoredReceipt, workTree } from "./receipt.ts";
-import { withoutSideEffects } from "./side-effects.ts";
-import { writesSince } from "./written.ts";
+import { latestOfEach, receiptJournal, receipts, recentReceipts, type StoredReceipt, workTree } from "./receipt.ts";
+import { withoutSideEffects, writesSince } from "./written.ts";
 
 export interface CheckState {
   /** Absent for a check that was run without being declared. */
@@ -70,4 +70,21 @@ export function checkStates(project: Project, config: Config): CheckState[] {
     ...Object.entries(config.checks).map(([name, line]) => stateOf(name, line, latestRun(name, line, all))),
     ...others.slice(0, MOST_UNDECLARED).map((receipt) => stateOf(undefined, receipt.command, receipt)),
   ];
+}
+
+/** Whether a command line last passed, at or after a time: run by fable, or by an agent's shell, also amid others. */
+export async function hasPassedSince(project: Project, line: string, since: number): Promise<boolean> {
+  const journal = receiptJournal(project);
+  const judged = journal
+    .since(receipts, since)
+    .filter(({ outcome }) => outcome !== "unknown")
+    .map(({ at, key, outcome }) => ({ at, keys: [key], passed: outcome === "passed" }));
+  const endings = [...journal.since(commandEndings, since), ...judged].sort((a, b) => a.at - b.at);
+  const latest = (keys: readonly string[]): boolean =>
+    endings.findLast((ending) => ending.keys.some((key) => keys.includes(key)))?.passed === true;
+  const whole = lineKey(line);
+  const parts = (await commandsOf(line, project.root))
+    .filter((command) => command.decidesStatus && doesWork(command))
+    .map(commandKey);
+  return parts.length === 0 ? latest([whole]) : parts.every((part) => latest([whole, part]));
 }

@@ -1,6 +1,10 @@
+import { join } from "node:path";
 import type { Journal } from "../../project/state/journal.ts";
+import { hookCalls } from "../../project/state/streams.ts";
+import { changesBetween } from "../../snapshots/changes.ts";
 import { edits } from "../../snapshots/edits.ts";
-import { statOf } from "../../system/files.ts";
+import type { Snapshot } from "../../snapshots/shape.ts";
+import { readTail, statOf } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { commandLines } from "./commands.ts";
 
@@ -41,4 +45,53 @@ export function filesWrittenIn(root: string, writes: readonly Write[]): string[]
         isWithin(path, root) && (byEditTool || /[^/\\]\.\w+$/.test(path) || statOf(path)?.isFile()),
     )
     .map(({ path }) => portableRelative(root, path));
+}
+
+/** File times come from a clock that lags by up to one tick of the system's timer. */
+const CLOCK_TICK_MS = 16;
+const MOST_READ = 50;
+
+/** For the tool call that ended at a time: a moment after every earlier write, and before the file time of its own. */
+export function callStart(journal: Journal, ended: number): number {
+  const calls = journal
+    .newestFirst(hookCalls)
+    .filter(({ at }) => at <= ended)
+    .take(MOST_READ)
+    .toArray();
+  const at = calls.findIndex(({ event }) => event === "PreToolUse" || event === "UserPromptSubmit");
+  return Math.max((calls[at]?.at ?? ended) - CLOCK_TICK_MS, at < 0 ? 0 : (calls[at + 1]?.at ?? 0));
+}
+
+const BUILD_FOLDER = /(?:^|\/)(?:dist|_?build|target|out|obj|\.next|[^/]+\.egg-info)\//;
+const DATA_FILE = /\.(?:csv|tsv|jsonl?|xml|html|svg|out|dat|prof|lcov|info)$/;
+const SNIFFED_BYTES = 1024;
+const MOST_SNIFFED = 200;
+
+/** What a build or a program left behind: files outside the last commit that are data, binary or in a build folder. */
+function outputAmong(paths: readonly string[], { root, tree, headTree }: Snapshot): string[] {
+  if (paths.length === 0) return [];
+  const uncommitted = changesBetween(root, headTree, tree) ?? [];
+  const added = new Set(uncommitted.filter(({ before }) => before === undefined).map(({ path }) => path));
+  const isBinary = (path: string): boolean => readTail(join(root, path), SNIFFED_BYTES)?.includes("\0") ?? false;
+  return paths.filter(
+    (path, at) =>
+      // Some projects commit their bundle.
+      /(?:^|\/)dist\//.test(path) ||
+      (added.has(path) && (BUILD_FOLDER.test(path) || DATA_FILE.test(path) || (at < MOST_SNIFFED && isBinary(path)))),
+  );
+}
+
+/** The changed paths, less a tool's output. A file that the agent wrote by name is never that. */
+export function withoutSideEffects(paths: readonly string[], snapshot: Snapshot, writes: readonly Write[]): string[] {
+  const spelled = writes.filter(({ observed }) => !observed);
+  const named = new Set(spelled.map(({ path }) => path));
+  const globs = spelled.filter(({ path }) => path.includes("*"));
+  const isNamed = (path: string): boolean => named.has(path) || globs.some((glob) => reaches(glob, path));
+  const output = new Set(
+    outputAmong(
+      paths.filter((path) => !isNamed(join(snapshot.root, path))),
+      snapshot,
+    ),
+  );
+  return paths.filter((path) => !output.has(path));
 }

@@ -67,7 +67,7 @@ async function withoutReceipt(ticks: readonly Card[], since: number, { project }
   const unproven = new Set<Card>();
   for (const [command, cards] of Map.groupBy(ticks, ({ acceptance }) => acceptance)) {
     if (command === undefined) continue;
-    const { hasPassedSince } = await import("../../checks/receipts/acceptance.ts");
+    const { hasPassedSince } = await import("../../checks/receipts/states.ts");
     if (!(await hasPassedSince(project, command, since))) for (const card of cards) unproven.add(card);
   }
   return unproven;

@@ -92,7 +92,7 @@ function conditional(
   return isAlone ? "alone" : "amid-others";
 }
 
-export function exposureOf(command: Command, commands: readonly Command[]): Visibility {
+export function visibilityOf(command: Command, commands: readonly Command[]): Visibility {
   const filters = downstream(command, commands);
   const later = commands.slice(commands.indexOf(command) + 1).filter((other) => !filters.includes(other));
   const firstOther = later.findIndex(({ program }) => !PRINTS.test(program));

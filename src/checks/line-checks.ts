@@ -1,12 +1,12 @@
-import type { Command } from "../../shell/command.ts";
-import type { Check } from "../check.ts";
-import { exposureOf } from "../exposure.ts";
-import { filesReached } from "../imports.ts";
-import { readSigns } from "../output.ts";
-import { programOf, testArguments } from "../programs.ts";
-import { recogniseCheck } from "../recognise.ts";
-import { readSelection } from "../selection.ts";
-import { BUILD_PASSED } from "../summaries.ts";
+import type { Command } from "../shell/command.ts";
+import type { Check } from "./check.ts";
+import { filesReached } from "./imports.ts";
+import { readSigns } from "./output.ts";
+import { programOf, testArguments } from "./programs.ts";
+import { recogniseCheck } from "./recognise.ts";
+import { readSelection } from "./selection.ts";
+import { BUILD_PASSED } from "./summaries.ts";
+import { visibilityOf } from "./visibility.ts";
 
 export interface CommandCheck {
   readonly command: Command;
@@ -31,7 +31,7 @@ export function knownChecks(commands: readonly Command[], withPrograms: boolean)
 export function unlistedRunner(commands: readonly Command[], output: string): CommandCheck[] {
   const command = commands.findLast(testArguments);
   if (!command) return [];
-  const { testsPassed, testsFailed } = readSigns(output, exposureOf(command, commands).ownWords ?? []);
+  const { testsPassed, testsFailed } = readSigns(output, visibilityOf(command, commands).ownWords ?? []);
   const summary = testsFailed ?? testsPassed;
   if (summary === undefined || BUILD_PASSED.test(summary)) return [];
   return [{ command, check: { kind: "test", ...readSelection(testArguments(command) ?? []) } }];
