@@ -32,8 +32,8 @@ export interface EndedTask extends Pick<ShellResult, "ending" | "exitCode" | "ou
 
 interface Prompt {
   readonly prompt: string;
-  /** Clients also deliver the reports of background work as prompts. */
-  readonly sender: "user" | "task";
+  /** Clients also deliver the reports of background work, and other agents' messages, as prompts. */
+  readonly sender: "user" | "task" | "agent";
   readonly endedTasks: readonly EndedTask[];
 }
 

@@ -3,7 +3,7 @@ import { callStart, type Write, writesSince } from "../checks/receipts/written.t
 import type { HookEvent } from "../clients/event.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
-import { currentTurn, type Turn, turns } from "../snapshots/turns.ts";
+import { currentTurn, type Turn } from "../snapshots/turns.ts";
 import { DAY, now } from "../system/clock.ts";
 
 export type StopEvent = HookEvent<"Stop" | "SubagentStop">;
@@ -30,7 +30,7 @@ export function activityOf(event: StopEvent, journal: Journal): Activity {
   const writes = allWrites.filter(isOwn);
   const commands = journal.since(commandLines, readFrom).filter(isOwn);
   const first = Math.min(commands[0]?.at ?? now(), writes[0]?.at ?? now());
-  const turn = journal.last(turns, ({ at }) => at <= first);
+  const turn = currentTurn(journal, first);
   const since = turn?.at ?? 0;
   const opaque = commands.filter((command) => command.opaque);
   const firstOpaque = opaque[0];

@@ -2,6 +2,7 @@ import type { EventName, HookEvent } from "../clients/event.ts";
 import { type Config, loadConfig, openConfig } from "../project/config/config.ts";
 import { type Finding, levelOf, type Place, type Rule, type RuleContext } from "../project/rule.ts";
 import { notify, type RuleVerdict, type Verdict } from "../project/verdict.ts";
+import { turnStates } from "../snapshots/turns.ts";
 import { isDoubled, recordFinish } from "./doubled.ts";
 import { recordFault } from "./faults.ts";
 import { RULES } from "./registry.ts";
@@ -84,6 +85,8 @@ export async function judgeEvent(event: HookEvent, context: RuleContext, rules =
   const holdsTurn =
     (event.name === "Stop" || event.name === "SubagentStop") && said.some(({ kind }) => kind === "block");
   const final = holdsTurn ? await bounded(event, verdicts, context) : verdicts;
+  if (event.name === "Stop" && !final.some(({ kind }) => kind === "block"))
+    context.journal.append(turnStates, { working: false });
   if (consulted) recordFinish(context);
   return final;
 }

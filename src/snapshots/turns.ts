@@ -1,16 +1,37 @@
 import { defineStream, type Entry, type Journal } from "../project/state/journal.ts";
-import { type Infer, object, optional, text } from "../system/shape.ts";
+import { flag, type Infer, object, optional, text } from "../system/shape.ts";
 import { snapshotShape } from "./shape.ts";
 
-/** In a session's journal: each prompt of the user's. A task notification carries on the turn that started the task. */
+// A turn runs from a prompt of the user's to the first Stop that is not sent back. A prompt that comes before that Stop
+// carries the turn on: it was typed while the agent worked, or follows Esc or an API error. So does a report from a
+// background task or another agent, whenever it comes.
+
+/** In a session's journal: each prompt of the user's. */
 export const turns = defineStream(
   "turns",
-  object({ promptId: optional(text), snapshot: optional(snapshotShape), undoId: optional(text) }),
+  object({
+    promptId: optional(text),
+    snapshot: optional(snapshotShape),
+    undoId: optional(text),
+    /** It came in the middle of a turn. */
+    continues: optional(flag),
+  }),
 );
+
+/** In a session's journal: the agent set to work on a prompt, or came to rest. */
+export const turnStates = defineStream("turn-states", object({ working: flag }));
 
 export type Turn = Entry<Infer<typeof turns.shape>>;
 
-/** Undefined when fable met the session midway. Its snapshot is absent outside git, and may be of another worktree. */
-export function currentTurn(journal: Journal): Turn | undefined {
-  return journal.last(turns);
+/**
+ * The prompt that began the turn that was under way at a time. Undefined when fable met the session midway. Its
+ * snapshot may be absent, or of another worktree.
+ */
+export function currentTurn(journal: Journal, time = Infinity): Turn | undefined {
+  return journal.last(turns, ({ at, continues }) => at <= time && !continues);
+}
+
+/** When a turn last ended, or 0. A request that was made before that time has had its answer. */
+export function lastTurnEnd(journal: Journal): number {
+  return journal.last(turnStates, ({ working }) => !working)?.at ?? 0;
 }

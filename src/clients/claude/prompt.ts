@@ -1,12 +1,9 @@
 import type { EndedTask, EventDetails } from "../event.ts";
 import { readOutputFile } from "./shell-result.ts";
 
+// Only these openings tell finished background work, and a subagent's message, from what the user typed.
 const NOTIFICATION = "<task-notification>";
-
-/** The client reports finished background work as a prompt, and only this prefix tells it from the user's. */
-export function isTaskNotification(prompt: string): boolean {
-  return prompt.trimStart().startsWith(NOTIFICATION);
-}
+const AGENT_MESSAGE = "<agent-message ";
 
 function endedTask(block: string): EndedTask {
   const field = (tag: string): string | undefined => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(block)?.[1];
@@ -21,6 +18,8 @@ function endedTask(block: string): EndedTask {
 }
 
 export function readPrompt(prompt: string): EventDetails["UserPromptSubmit"] {
-  if (!isTaskNotification(prompt)) return { prompt, sender: "user", endedTasks: [] };
+  const opening = prompt.trimStart();
+  if (opening.startsWith(AGENT_MESSAGE)) return { prompt, sender: "agent", endedTasks: [] };
+  if (!opening.startsWith(NOTIFICATION)) return { prompt, sender: "user", endedTasks: [] };
   return { prompt, sender: "task", endedTasks: prompt.split(NOTIFICATION).slice(1).map(endedTask) };
 }

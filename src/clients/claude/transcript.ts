@@ -12,7 +12,7 @@ const TOOL_MARKS = ['"tool_result"', '"tool_use_id"'].map((mark) => Buffer.from(
 
 /** How the client starts text that it files under the user's name. */
 const CLIENT_TEXT =
-  /^\s*(?:<(?:task-notification|system-reminder|local-command-\w+|bash-(?:input|stdout|stderr)|ide_\w+)>|\[Request interrupted by user|Stop hook feedback:|This session is being continued from a previous conversation)/;
+  /^\s*(?:<agent-message |<(?:task-notification|system-reminder|local-command-\w+|bash-(?:input|stdout|stderr)|ide_\w+)>|\[Request interrupted by user|Stop hook feedback:|This session is being continued from a previous conversation)/;
 const CLIENT_COMMAND = /^\/(?:clear|compact|config|context|cost|effort|exit|fast|login|model|rename|resume|status)$/;
 
 /** A slash command is filed as tags; this gives it back as it was typed. */

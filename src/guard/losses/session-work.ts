@@ -3,7 +3,7 @@ import { hookCalls } from "../../project/state/streams.ts";
 import { tidyPath } from "../../shell/paths.ts";
 import { edits } from "../../snapshots/edits.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
-import { currentTurn, turns } from "../../snapshots/turns.ts";
+import { turns } from "../../snapshots/turns.ts";
 import { statOf } from "../../system/files.ts";
 
 /** The kernel stamps files from a clock that lags by up to one tick. */
@@ -37,7 +37,7 @@ export class SessionWork {
 
   /** Whether a file held no uncommitted work when the user last spoke, so that all changes to it are this turn's. */
   async wasCleanAtTurnStart(path: string, root: string): Promise<boolean> {
-    const snapshot = currentTurn(this.journal)?.snapshot;
+    const snapshot = this.journal.last(turns)?.snapshot;
     if (!snapshot || tidyPath(snapshot.root) !== root) return false;
     return (await this.#uncommittedIn(snapshot))?.has(path) === false;
   }
