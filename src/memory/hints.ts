@@ -89,9 +89,16 @@ function ownWords(prompt: string): string {
     .toLowerCase();
 }
 
-/** The ids of the hints that a prompt calls for. With a slash command, the user has already chosen the way. */
+/**
+ * A slash command has chosen its way, a document with headings is an approved plan or a template, and a role or a tag at
+ * the start means that a program wrote the prompt.
+ */
+const NOT_TYPED =
+  /^\s*(?:\/[\w:-]+(?:\s|$)|<[a-z][\w-]*[ >]|(?:You are|Act as) (?:an?|the) |Implement the following plan)|(?:^|\n)#{1,3} \S[^\n]*\n\r?\n|\n#{2,3} \S/;
+
+/** The ids of the hints that a prompt calls for. */
 export function hintsFor(prompt: string): string[] {
-  if (/^\s*\/[\w:-]+(\s|$)/.test(prompt)) return [];
+  if (NOT_TYPED.test(prompt.slice(0, END_LENGTH))) return [];
   const words = ownWords(prompt);
   return HINTS.filter(({ signs, ignored }) => {
     const rest = ignored.reduce((text, pattern) => text.replace(pattern, " "), words);

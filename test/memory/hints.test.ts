@@ -87,3 +87,13 @@ test("a background task's report gets no hint", () => {
   const session = new Session(new Sandbox());
   expect(session.prompt("<task-notification>the flaky test failed</task-notification>").stdout).toBe("");
 });
+
+test.each([
+  "Implement the following plan:\n\nThe root cause is a race condition in the queue.",
+  "# Fix the flaky upload\n\nFind the root cause, then weigh the trade-offs.",
+  "Review this change.\n## Criteria\nName the trade-offs.",
+  "You are a code reviewer. Weigh the pros and cons of this diff.",
+  "<instructions>\nFind the root cause of the failure.\n</instructions>",
+])("a plan or a program's prompt gets no hint: %j", (prompt) => {
+  expect(hintsFor(prompt)).toEqual([]);
+});
