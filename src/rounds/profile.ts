@@ -9,18 +9,18 @@ import { cappedList, cardTitle, LEDGER_PATH, ledgerProblems } from "./ledger/wor
 import { type Routing, routingOf, tierOf } from "./policy.ts";
 import { sessionModel } from "./session-model.ts";
 
-const LEVERS = `Work by six levers, and reply in the user's language.
+const METHOD = `A card is a small task with a command that proves it. When you work on them:
 1. Plan before code: docs/SPEC.md, then \`fable card add TEXT --accept CMD\`.
 2. One small card at a time. \`fable card done N\` runs its acceptance and records the evidence.
 3. Have a fresh agent try to refute critical work.
 4. Run the real product at each milestone.
-5. Keep state in docs/PROGRESS.md, not in this context.
-6. Checkpoint long jobs and give them a watchdog.`;
+5. Keep state in .fable/PROGRESS.md, not in this context.
+6. Start long jobs with \`fable watchdog run -- CMD\`.`;
 
 const ROUTES: Readonly<Record<Routing, string>> = {
   quality: "never use a cheaper model",
-  balanced: "a specified card may drop one tier; design, debugging and verification never do",
-  frugal: "builds drop one tier; design, debugging and verification never do",
+  balanced: "a specified card may go to the next cheaper model; design, debugging and verification never do",
+  frugal: "every build goes to the next cheaper model; design, debugging and verification never do",
 };
 
 const CARD_LIST_ROOM = 560;
@@ -61,7 +61,7 @@ function profile(ledger: Ledger, config: Config, model: string | undefined, pdca
     state === "starting"
       ? `This project works in rounds, and ${LEDGER_PATH} has no cards yet.`
       : `A round is live in ${LEDGER_PATH}.`,
-    LEVERS,
+    METHOD,
     ...policyLines(ledger, config, model),
     ledger.mode === "light" ? "Mode light: open cards do not hold the turn, but a tick still needs evidence." : "",
     pdca ? "PDCA: fill in .fable/GOAL_TREE.md first; close with `fable regression collect`, then `check`." : "",

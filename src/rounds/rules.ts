@@ -48,7 +48,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "round-profile",
     summary:
-      "Tells a new session the levers, tier, routing and open cards of a live round; one line when idle or paused.",
+      "Tells a new session the steps, tier, routing and open cards of a live round; one line when idle or paused.",
     on: { SessionStart: true },
     when: ({ agentId }, { project }) => agentId === undefined && usesRounds(project),
     load: () => import("./profile.ts"),

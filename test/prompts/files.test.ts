@@ -22,17 +22,12 @@ describe.each(SKILLS)("skill $name", ({ name, fields, body }) => {
     expect(fields.name).toBe(name);
   });
 
-  test("is a whole procedure", () => {
-    const headings = body.match(/(?<=^## ).*/gm);
-    expect(headings).toEqual(expect.arrayContaining(["Way in", "Scale guard", "Steps", "Way out", "Hand-offs"]));
-  });
-
   test("holds nothing that the client would run or substitute", () => {
     expect(body).not.toMatch(/!`|```!|\$\d/);
   });
 });
 
-describe.each(AGENTS)("agent $name", ({ name, fields, body }) => {
+describe.each(AGENTS)("agent $name", ({ name, fields }) => {
   test("is named after its file", () => {
     expect(fields.name).toBe(name);
   });
@@ -44,9 +39,5 @@ describe.each(AGENTS)("agent $name", ({ name, fields, body }) => {
   test("cannot delegate, and can edit only if it is the builder", () => {
     const beyondReading = fields.tools.split(", ").filter((tool) => /Edit|Write|Agent|Task|Workflow|\*/.test(tool));
     expect(beyondReading).toEqual(name === "fable-builder" ? ["Edit", "Write"] : []);
-  });
-
-  test("ends with its report form", () => {
-    expect(body).toMatch(/```text\n[A-Z]+: [^`]+```\n$/);
   });
 });

@@ -6,10 +6,10 @@ import { judge, LEDGER, round } from "./round.ts";
 const profile = async (ledger, fields = {}, env = {}) =>
   (await judge(round(ledger, {}, { git: false }).session, "SessionStart.startup", fields, env)).forModel;
 
-test("a live round gets the levers, the policy and its open cards", async () => {
+test("a live round gets the steps, the policy and its open cards", async () => {
   const text = await profile("- [x] 1. writer -- evidence: 9 tests pass\n- [ ] 2. Date filter\n[ ] 3. lost\n");
   for (const part of [
-    "six levers",
+    "One small card at a time",
     "Tier conservative",
     "Routing balanced",
     "decompose",

@@ -33,7 +33,7 @@ test("a whole round: plan, refusals, an invented tick, real evidence and a regre
     turns: [...steps.map(([turn]) => turn), { text: "The report is written." }],
     subagents: [[bash("echo total > report.txt")]],
   });
-  expect(textSent(run.requests[0])).toContain("six levers");
+  expect(textSent(run.requests[0])).toContain("One small card at a time");
   expect(run.requests.slice(1).map(lastSent)).toEqual(steps.map(([, answer]) => expect.stringContaining(answer)));
   expect(run.stdout).toContain("The report is written.");
   expect(sandbox.read(LEDGER)).toMatch(/\[x\] 1\..*`grep -q total report.txt` passed/);
