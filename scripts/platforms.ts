@@ -11,15 +11,19 @@ import { targetNamed } from "./release/targets.ts";
 import { runScript } from "./run-script.ts";
 
 const platforms = defineCommand({
-  summary: "Build for each target that this machine can run, and play the same scenarios on each.",
-  operands: [{ name: "TARGET", description: `By default ${RUNNABLE.join(", ")}`, optional: true, many: true }],
-  flags: { only: { type: "string", value: "TEXT", description: "Play only scenarios with this in their name" } },
-  examples: ["bun run platforms", "bun run platforms windows-x64 --only guard"],
-  async run({ operands, flags }) {
-    const chosen = SCENARIOS.filter(({ name }) => name.includes(flags.only ?? ""));
-    if (chosen.length === 0) throw new UsageError(`No scenario has "${flags.only}" in its name.`);
+  meta: {
+    description: "Build for each target that this machine can run, and play the same scenarios on each.",
+    examples: ["bun run platforms", "bun run platforms windows-x64 --only guard"],
+  },
+  args: {
+    target: { type: "positional", description: `By default ${RUNNABLE.join(", ")}`, required: false, multiple: true },
+    only: { type: "string", valueHint: "TEXT", description: "Play only scenarios with this in their name" },
+  },
+  async run({ args }) {
+    const chosen = SCENARIOS.filter(({ name }) => name.includes(args.only ?? ""));
+    if (chosen.length === 0) throw new UsageError(`No scenario has "${args.only}" in its name.`);
     const count = { passed: 0, failed: 0 };
-    for (const target of (operands.length > 0 ? operands : RUNNABLE).map(targetNamed)) {
+    for (const target of (args.target.length > 0 ? args.target : RUNNABLE).map(targetNamed)) {
       using machine = startMachine(target);
       print(`${target.name}, ${machine.description}`);
       const binary = await buildFor(target, join(CHECKOUT, "dist", "platforms", target.name));

@@ -1,5 +1,6 @@
+import { flagsOf, positionalsOf } from "../src/cli/kit/arguments.ts";
 import { allCommands, type Command } from "../src/cli/kit/command.ts";
-import { flagValueName, synopsis } from "../src/cli/kit/help.ts";
+import { flagDescription, positionalLabel } from "../src/cli/kit/help.ts";
 import { rootCommand } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
 import { configSchema } from "../src/project/config/schema.ts";
@@ -16,28 +17,30 @@ function table(header: readonly string[], rows: readonly (readonly string[])[]):
   return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
 }
 
-function commandSection(path: readonly string[], command: Command): string {
-  const { operands = [], afterDashes, flags = {}, summary, details = "", examples } = command;
-  const rows = [
-    ...operands.map(({ name, description }) => [code(name), description]),
-    ...(afterDashes ? [[code(`-- ${afterDashes.name}`), afterDashes.description]] : []),
-    ...Object.entries(flags).map(([name, flag]) => [
-      code([flag.short && `-${flag.short},`, `--${name}`, flagValueName(flag)].filter(Boolean).join(" ")),
-      flag.type === "list" ? `${flag.description} (repeatable)` : flag.description,
-    ]),
-  ];
+function commandSection(path: readonly string[], { meta, args }: Command): string {
+  const flags = flagsOf(args).map(([name, flag]) => [
+    code(
+      [flag.alias && `-${flag.alias},`, `--${name}`, flag.options?.join("|") ?? flag.valueHint]
+        .filter(Boolean)
+        .join(" "),
+    ),
+    flagDescription(flag),
+  ]);
+  const positionals = positionalsOf(args).map(([name, arg]) => ({ ...arg, label: positionalLabel(name, arg) }));
+  const operands = positionals.map(({ label, required }) => (required === false ? `[${label}]` : label));
+  const rows = [...positionals.map(({ label, description }) => [code(label), description]), ...flags];
   return [
     `## ${path.join(" ")}`,
-    code(synopsis(path, command)),
-    `${summary}. ${details}`.trim(),
+    code(["fable", ...path, ...(flags.length > 0 ? ["[OPTIONS]"] : []), ...operands].join(" ")),
+    `${meta.description}. ${meta.details ?? ""}`.trim(),
     ...(rows.length > 0 ? [table(["Argument", "Meaning"], rows)] : []),
-    ["```sh", ...examples, "```"].join("\n"),
+    ["```sh", ...meta.examples, "```"].join("\n"),
   ].join("\n\n");
 }
 
 async function commands(): Promise<string> {
   const all = await allCommands(rootCommand);
-  return all.flatMap(([path, node]) => ("commands" in node ? [] : [commandSection(path, node)])).join("\n\n");
+  return all.flatMap(([path, node]) => (node.subCommands ? [] : [commandSection(path, node)])).join("\n\n");
 }
 
 function rules(): string {

@@ -15,15 +15,17 @@ const DIST = join(CHECKOUT, "dist");
 const RELEASE = join(DIST, "release");
 
 const release = defineCommand({
-  summary: "Write a release to dist/release/. Nothing is published.",
-  flags: {
-    "base-url": { type: "string", value: "URL", description: "The address that the files will be downloaded from" },
-    target: { type: "list", value: "NAME", description: "Build only this target" },
+  meta: {
+    description: "Write a release to dist/release/. Nothing is published.",
+    examples: ["bun run release --base-url https://example.com/fable/v1", "bun run release --target linux-x64"],
   },
-  examples: ["bun run release --base-url https://example.com/fable/v1", "bun run release --target linux-x64"],
-  async run({ flags }) {
-    const baseUrl = flags["base-url"] === undefined ? undefined : readBaseUrl(flags["base-url"]);
-    const targets = flags.target.length > 0 ? new Set(flags.target.map(targetNamed)) : TARGETS;
+  args: {
+    "base-url": { type: "string", valueHint: "URL", description: "The address that the files will be downloaded from" },
+    target: { type: "string", multiple: true, valueHint: "NAME", description: "Build only this target" },
+  },
+  async run({ args }) {
+    const baseUrl = args["base-url"] === undefined ? undefined : readBaseUrl(args["base-url"]);
+    const targets = args.target.length > 0 ? new Set(args.target.map(targetNamed)) : TARGETS;
     if (packageManager !== `bun@${Bun.version}`) {
       throw new Failure(`A release contains the Bun that builds it. Use ${packageManager}, not ${Bun.version}.`);
     }
@@ -33,7 +35,7 @@ const release = defineCommand({
     try {
       const builds: Built[] = [];
       for (const target of targets) {
-        talk.info(`Building ${target.name}`);
+        talk.progress(`Building ${target.name}`);
         builds.push({ target, binary: await buildFor(target, join(work, target.name)) });
       }
       assembleRelease(join(work, "release"), builds, baseUrl);

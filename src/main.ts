@@ -8,4 +8,4 @@ if (args.length === 1 && args[0] === "hook") {
   // The reply is written in full by now, and winding the event loop down would only add to the wait.
   process.exit(0);
 }
-process.exitCode = await (await import("./cli/main.ts")).runCli(args);
+await (await import("./cli/main.ts")).runCli(args);

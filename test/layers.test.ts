@@ -35,8 +35,8 @@ test("imports point to lower rows only", () => {
   expect(upward).toEqual([]);
 });
 
-test("only the command line uses citty", () => {
-  const users = imports.filter(({ target }) => target === "citty");
+test.each(["citty", "consola"])("only the command line uses %s", (library) => {
+  const users = imports.filter(({ target }) => target === library);
   expect([...new Set(users.map(({ file }) => folderOf(file)))]).toEqual(["cli"]);
 });
 

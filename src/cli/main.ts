@@ -1,30 +1,22 @@
 import { diskTrouble, errorCode, errorMessage, Failure, UsageError } from "../system/errors.ts";
 import { VERSION } from "../system/self.ts";
-import type { CommandNode } from "./kit/command.ts";
+import { asksForHelp, markText } from "./kit/arguments.ts";
+import { type Command, runCommand, subCommand } from "./kit/command.ts";
+import { renderHelp } from "./kit/help.ts";
 import { print, talk } from "./kit/output.ts";
-import { asksForHelp, isHelpFlag, parseInput } from "./kit/parse.ts";
-import { rootCommand } from "./root.ts";
+import { renderRootHelp, rootCommand } from "./root.ts";
+import { describeUnknown } from "./unknown-command.ts";
 
-/** Walks down to the command, leaving the words that led there in `path`. */
-async function dispatch(node: CommandNode, args: readonly string[], path: string[]): Promise<number> {
-  const [first, ...rest] = args;
-  const load = "commands" in node && first && Object.hasOwn(node.commands, first) ? node.commands[first] : undefined;
-  if (first && load) {
-    path.push(first);
-    return dispatch((await load()).default, rest, path);
-  }
-  if ("commands" in node ? isHelpFlag(first) : asksForHelp(args, node)) {
-    print(await (await import("./kit/help.ts")).renderHelp(path, node));
-    return 0;
-  }
-  if (!("commands" in node)) return node.run(parseInput(args, node));
-  throw new UsageError(await (await import("./unknown-command.ts")).describeUnknown(first, node));
+/** The command that a line names, for its help and its flags. citty does not tell which one it is going to run. */
+async function findCommand(words: readonly string[], command = rootCommand, depth = 0): Promise<[Command, string[]]> {
+  const below = await subCommand(command, words[depth]);
+  return below ? findCommand(words, below, depth + 1) : [command, words.slice(0, depth)];
 }
 
 /** Only a fault of fable's own is shown with its stack. */
 function describeError(error: unknown): string {
   const trouble = diskTrouble(error);
-  if (trouble) return `Could not write, because ${trouble}. Mend that and try again.\n${errorMessage(error)}`;
+  if (trouble) return `Could not write, because ${trouble}. Fix that and try again.\n${errorMessage(error)}`;
   const expected = error instanceof Failure || errorCode(error) !== undefined;
   return !expected && error instanceof Error ? (error.stack ?? error.message) : errorMessage(error);
 }
@@ -39,23 +31,25 @@ function reportLostOutput(error: Error): void {
   });
 }
 
-/** Runs a command line and returns its exit status: 0 fine, 1 a finding or failure, 2 wrong usage. */
-export async function runCli(args: readonly string[]): Promise<number> {
+/** Runs a command line and sets the exit status: 0 fine, 1 a finding or failure, 2 wrong usage. */
+export async function runCli(typed: readonly string[]): Promise<void> {
   // Without a listener, a closed pipe or terminal would count as a crash.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
   process.stdout.once("error", reportLostOutput);
-  if (args.length === 1 && (args[0] === "--version" || args[0] === "-v")) {
-    print(VERSION);
-    return 0;
-  }
-  const path: string[] = [];
+  if (typed.length === 1 && (typed[0] === "--version" || typed[0] === "-v")) return print(VERSION);
+  const words = (typed[0] ?? "help") === "help" ? [...typed.slice(1), "--help"] : typed;
+  const [command, path] = await findCommand(words);
+  const name = ["fable", ...path].join(" ");
+  const rest = markText(words.slice(path.length), command.args);
   try {
-    const [first = "help", ...rest] = args;
-    return await dispatch(rootCommand, first === "help" ? [...rest, "--help"] : args, path);
+    // Help wins over any mistake in a command's arguments, but not over an unknown command.
+    if (asksForHelp(command.subCommands ? rest.slice(0, 1) : rest))
+      print(await (command === rootCommand ? renderRootHelp() : renderHelp(name, command)));
+    else if (command.subCommands) throw new UsageError(await describeUnknown(words[path.length], command));
+    else await runCommand(rootCommand, [...path, ...rest], command.args);
   } catch (error) {
     talk.error(describeError(error));
-    if (!(error instanceof UsageError)) return 1;
-    talk.info(`See \`${["fable", ...path].join(" ")} --help\`.`);
-    return 2;
+    if (error instanceof UsageError) talk.info(`See \`${name} --help\`.`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
   }
 }

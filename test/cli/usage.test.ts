@@ -1,31 +1,43 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { version } from "../../package.json";
-import { allCommands, defineCommand } from "../../src/cli/kit/command.ts";
-import { parseInput } from "../../src/cli/kit/parse.ts";
+import { markText } from "../../src/cli/kit/arguments.ts";
+import { allCommands, defineCommand, runCommand } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-const sample = defineCommand({
-  summary: "",
-  examples: [],
-  operands: [{ name: "JOB", description: "" }],
-  afterDashes: { name: "COMMAND", description: "" },
-  flags: {
-    max: { type: "number", value: "N", whole: true, minimum: 1, description: "" },
-    note: { type: "list", value: "TEXT", description: "" },
-    scope: { type: "choice", choices: ["user", "project"], description: "" },
-    yes: { type: "boolean", short: "y", description: "" },
-  },
-  run: () => 0,
-});
-
-test("reads flags, repeats, text that starts with a dash, and the words after --", () => {
-  expect(parseInput(["--max=3", "job", "-y", "--note", "- a=b", "--note=--x", "--", "ls", "--help"], sample)).toEqual({
-    flags: { max: 3, note: ["- a=b", "--x"], scope: undefined, yes: true },
-    operands: ["job"],
-    afterDashes: ["ls", "--help"],
+async function parse(words) {
+  let values = {};
+  const command = defineCommand({
+    meta: { description: "", examples: [] },
+    args: {
+      job: { type: "positional", description: "" },
+      command: { type: "positional", afterDashes: true, required: false, description: "" },
+      max: { type: "string", alias: "n", number: { whole: true, minimum: 1 }, description: "" },
+      note: { type: "string", multiple: true, description: "" },
+      scope: { type: "enum", options: ["user", "project"], description: "" },
+      client: { type: "enum", options: ["a", "b"], multiple: true, description: "" },
+      yes: { type: "boolean", alias: "y", description: "" },
+      "no-yes": { type: "boolean", description: "" },
+    },
+    run({ args }) {
+      values = args;
+      return 0;
+    },
   });
+  await runCommand(command, markText(words, command.args), command.args);
+  return values;
+}
+
+test.each([
+  [["--max=3", "job", "-y"], { job: "job", max: 3, yes: true, "no-yes": false, note: [], scope: undefined }],
+  [["job", "-n=3", "--no-yes"], { max: 3, "no-yes": true }],
+  [["--note", "- a=b", "--note=--x", "--note", "", "-1"], { job: "-1", note: ["- a=b", "--x", ""] }],
+  [["- a bullet", "--note", "--no-one is here"], { job: "- a bullet", note: ["--no-one is here"] }],
+  [["-", "--client", "a", "--client=b"], { job: "-", client: ["a", "b"] }],
+  [["", "--", "ls", "--help", "--", "--no-yes"], { job: "", command: ["ls", "--help", "--", "--no-yes"] }],
+])("reads %j", async (words, values) => {
+  expect(await parse(words)).toMatchObject(values);
 });
 
 test.each([
@@ -34,21 +46,23 @@ test.each([
   ["job --max 1.5", "--max must be a whole number, 1 or more"],
   ["job --max 0", "--max must be a whole number, 1 or more"],
   ["job --max 1 --max 2", "--max is given twice."],
-  ["job --scope projekt", 'Did you mean "project"?'],
-  ["job --scope global", /not "global"\.$/],
+  ["job --scope global", /global.*Expected one of: .*user/],
+  ["job --client c --client a", "Expected one of"],
+  ["job --yes --no-yes", "--yes cannot be used with --no-yes."],
+  ["-- ls", "JOB is missing."],
   ["job --yes=no", "--yes takes no value."],
-  ["--yes", "JOB is missing."],
+  ["--yes", "Missing required positional argument: JOB"],
   ["two words", 'Unexpected argument "words"'],
-])("refuses %s", (line, message) => {
-  expect(() => parseInput(line.split(" "), sample)).toThrow(message);
+])("refuses %s", async (line, message) => {
+  await expect(parse(line.split(" "))).rejects.toThrow(message);
 });
 
 test("every command has plain help with examples, refuses an unknown flag, and writes nothing for either", async () => {
   const sandbox = new Sandbox();
-  for (const [path, node] of [[[], rootCommand], ...(await allCommands(rootCommand))]) {
+  for (const [path] of [[[], rootCommand], ...(await allCommands(rootCommand))]) {
     const help = sandbox.fable([...path, "--help"]);
     expect([path, help.exitCode, help.stdout.includes("\x1b")]).toEqual([path, 0, false]);
-    expect(help.stdout).toMatch("commands" in node ? /COMMANDS.*EXAMPLES\s+fable /s : /EXAMPLES\s+fable /);
+    expect(help.stdout).toMatch(/USAGE.*EXAMPLES\s+fable /s);
     const [aboveExamples] = help.stdout.split("EXAMPLES");
     expect(aboveExamples.split("\n").filter((line) => line.length > 100)).toEqual([]);
     expect(sandbox.fable([...path, "--no-such-flag"])).toMatchObject({ exitCode: 2, stdout: "" });
@@ -60,6 +74,7 @@ test.each([
   ["udno", 'Did you mean "undo"?'],
   ["save", 'Did you mean "checkpoint save"?'],
   ["list", 'Did you mean "card list" or "checkpoint list"?'],
+  ["constructor", 'Unknown command "constructor"'],
   ["version", 'Did you mean "--version"?'],
   ["--verison", 'Did you mean "--version"?'],
   ["--json status", "Flags go after the command."],

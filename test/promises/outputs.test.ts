@@ -149,7 +149,7 @@ test.if(PINNING)("every command with --json has a pinned shape", async () => {
     .flatMap((name) => readFileSync(join(FIXTURES, name), "utf8").split("\n"))
     .filter((fact) => /--json.*\) \./.test(fact));
   const unpinned = (await allCommands(rootCommand))
-    .filter(([, node]) => node.flags?.json)
+    .filter(([, node]) => node.args.json?.type === "boolean")
     .map(([path]) => path.join(" "))
     .filter((command) => !pinned.some((fact) => fact.startsWith(`${command} `)));
   expect(unpinned).toEqual([]);

@@ -2,6 +2,7 @@ import { test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT } from "../../scripts/compile.ts";
+import { flagsOf, positionalsOf } from "../../src/cli/kit/arguments.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
@@ -10,26 +11,28 @@ import { SETTINGS } from "../../src/project/config/settings/index.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { acceptedBy, expectKept, numbersFrom } from "./pinned.ts";
 
-function flagFacts([name, flag]) {
-  const values = flag.type === "number" ? numbersFrom(flag.minimum ?? 0, flag.whole) : (flag.choices ?? []);
+function flagFacts([name, { type, alias, number, options, multiple }]) {
+  const values = number ? numbersFrom(number.minimum ?? 0, number.whole) : (options ?? []);
   return [
-    `--${name} is a ${flag.type}`,
-    ...(flag.short ? [`--${name} is also -${flag.short}`] : []),
+    `--${name} is a ${multiple ? "list" : number ? "number" : options ? "choice" : type}`,
+    ...(alias ? [`--${name} is also -${alias}`] : []),
     ...values.map((value) => `--${name} takes ${value}`),
   ];
 }
 
-function commandFacts({ operands = [], afterDashes, flags = {} }) {
-  const fewest = operands.filter(({ optional }) => !optional).length;
+function commandFacts({ args }) {
+  const positionals = positionalsOf(args).map(([name, arg]) => ({ ...arg, name: name.toUpperCase() }));
+  const operands = positionals.filter(({ afterDashes }) => !afterDashes);
+  const fewest = operands.filter(({ required }) => required !== false).length;
   const counts = Array.from({ length: operands.length - fewest + 1 }, (_, more) => fewest + more);
   return [
     ...counts.map((count) => `operand count may be ${count}`),
-    ...(operands.at(-1)?.many ? ["operand count has no limit"] : []),
-    ...operands.flatMap(({ name, choices = [] }, index) =>
-      [`is ${name}`, ...choices.map((choice) => `takes ${choice}`)].map((fact) => `operand ${index + 1} ${fact}`),
+    ...(operands.at(-1)?.multiple ? ["operand count has no limit"] : []),
+    ...operands.flatMap(({ name, options = [] }, index) =>
+      [`is ${name}`, ...options.map((option) => `takes ${option}`)].map((fact) => `operand ${index + 1} ${fact}`),
     ),
-    ...(afterDashes ? [`words after -- are ${afterDashes.name}`] : []),
-    ...Object.entries(flags).flatMap(flagFacts),
+    ...positionals.filter(({ afterDashes }) => afterDashes).map(({ name }) => `words after -- are ${name}`),
+    ...flagsOf(args).flatMap(flagFacts),
   ];
 }
 
@@ -47,7 +50,7 @@ function settingFacts(section, prefix = "") {
 
 test("commands, operands and flags", async () => {
   const facts = (await allCommands(rootCommand)).flatMap(([path, node]) =>
-    "commands" in node ? [] : commandFacts(node).map((fact) => `${path.join(" ")}: ${fact}`),
+    node.subCommands ? [] : commandFacts(node).map((fact) => `${path.join(" ")}: ${fact}`),
   );
   expectKept("commands", facts);
 });

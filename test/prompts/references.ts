@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { CHECKOUT } from "../../scripts/compile.ts";
+import { flagsOf, positionalsOf } from "../../src/cli/kit/arguments.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
@@ -13,6 +14,7 @@ export const glob = (pattern: string) =>
   [...new Bun.Glob(pattern).scanSync(CHECKOUT)].map((path) => path.replaceAll("\\", "/")).sort();
 
 const COMMANDS = new Map((await allCommands(rootCommand)).map(([path, node]) => [path.join(" "), node]));
+const flagNames = ({ args }) => flagsOf(args).map(([name]) => name);
 const PROMPT_NAMES = [...SKILLS, ...AGENTS, ...WORKFLOWS].map(({ name }) => name);
 const OTHER_NAMES = /^fable-(mode|mode-sessions|process|harness|(linux|darwin|windows)-.*)$/;
 const SOURCE = glob("src/**/*.ts").map(read).join("\n");
@@ -36,12 +38,12 @@ function missingFromCall(words: string[], path: string[] = []): string[] {
   if (!node) return [["fable", ...path].join(" ")];
   const [first = "", ...rest] = words;
   const alternatives = /^[a-z]/.test(first) ? first.split("|") : [];
-  if ("commands" in node && alternatives.length > 0) {
+  if (node.subCommands && alternatives.length > 0) {
     return alternatives.flatMap((name) => missingFromCall(rest, [...path, name]));
   }
-  const known = ["help", ...(path.length === 0 ? ["version"] : Object.keys(node.flags ?? {}))];
+  const known = ["help", ...(path.length === 0 ? ["version"] : flagNames(node))];
   const flags = words.flatMap((word) => word.match(/(?<=^--|\|--)[\w-]+/g) ?? []);
-  const choices = node.operands?.[0]?.choices;
+  const choices = positionalsOf(node.args)[0]?.[1].options;
   return [
     ...flags.filter((flag) => !known.includes(flag)).map((flag) => named(`--${flag}`)),
     ...alternatives.filter((word) => choices && !choices.includes(word)).map(named),
@@ -96,7 +98,7 @@ export function missingRulesAndKeys(markdown: string) {
 /** Flags that are mentioned apart from their command, and that no command named in the same text has. */
 export function strayFlags(markdown: string) {
   const named = [...COMMANDS].filter(([path]) => markdown.includes(`fable ${path}`));
-  const known = named.flatMap(([, node]) => Object.keys(node.flags ?? {}));
+  const known = named.flatMap(([, node]) => flagNames(node));
   const flags = snippets(markdown).flatMap((snippet) => snippet.match(/(?<=^--)[\w-]+/) ?? []);
   return flags.filter((flag) => !known.includes(flag));
 }

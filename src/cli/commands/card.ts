@@ -8,10 +8,13 @@ import { LEDGER_PATH } from "../../rounds/ledger/wording.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
-const CARD_ID = { name: "N", description: "The card's id: the label typed at its start, else its position" } as const;
+const CARD_ID = {
+  type: "positional",
+  description: "The card's id: the label typed at its start, else its position",
+} as const;
 
 function warnOfUnreadable({ unreadable }: Ledger): void {
   for (const { line, message } of unreadable) talk.warn(`${LEDGER_PATH}:${line}: ${message}`);
@@ -27,13 +30,17 @@ function reportClosed(id: string, how: string, ledger: Ledger): number {
 }
 
 const add = defineCommand({
-  summary: "Add an open card to the ledger",
-  operands: [{ name: "TEXT", description: "What is to be done" }],
-  flags: { accept: { type: "string", value: "CMD", description: "A command that fails until the card is done" } },
-  examples: ['fable card add "Export invoices as CSV" --accept "npm test -- csv"'],
-  async run({ operands: [typed = ""], flags }) {
-    const text = asOneLine(typed);
-    const acceptance = flags.accept?.trim();
+  meta: {
+    description: "Add an open card to the ledger",
+    examples: ['fable card add "Export invoices as CSV" --accept "npm test -- csv"'],
+  },
+  args: {
+    text: { type: "positional", description: "What is to be done" },
+    accept: { type: "string", valueHint: "CMD", description: "A command that fails until the card is done" },
+  },
+  async run({ args }) {
+    const text = asOneLine(args.text);
+    const acceptance = args.accept?.trim();
     if (!text) throw new UsageError("TEXT is empty.");
     if (acceptance === "" || /^<[^<>]*>$/.test(acceptance ?? "")) throw new UsageError("--accept needs a command.");
     if (acceptance && acceptance !== asOneLine(acceptance)) {
@@ -52,22 +59,24 @@ const add = defineCommand({
 });
 
 const done = defineCommand({
-  summary: "Run a card's acceptance command, and tick the card if it passes",
-  details:
-    "The command, its result and the snapshot become the card's evidence. Exits 1, with the ledger unchanged, if it does not pass.",
-  operands: [CARD_ID],
-  flags: {
+  meta: {
+    description: "Run a card's acceptance command, and tick the card if it passes",
+    details:
+      "The command, its result and the snapshot become the card's evidence. Exits 1, with the ledger unchanged, if it does not pass.",
+    examples: ["fable card done 3", 'fable card done 4 --evidence "the page shows the new logo, see shots/home.png"'],
+  },
+  args: {
+    n: CARD_ID,
     evidence: {
       type: "string",
-      value: "TEXT",
+      valueHint: "TEXT",
       description: "What you saw, for a card without a command. It never replaces one",
     },
   },
-  examples: ["fable card done 3", 'fable card done 4 --evidence "the page shows the new logo, see shots/home.png"'],
-  async run({ operands: [id = ""], flags }) {
+  async run({ args }) {
     const { project, config } = await openProject();
-    const card = findCard(readLedger(project), id);
-    const note = flags.evidence && asOneLine(flags.evidence);
+    const card = findCard(readLedger(project), args.n);
+    const note = args.evidence && asOneLine(args.evidence);
     if (!card.acceptance && !hasSubstance("evidence", note ?? "")) {
       throw new UsageError(
         `Card ${card.id} has no acceptance command in backticks, so it needs --evidence TEXT: what you saw, in six characters or more.`,
@@ -80,18 +89,23 @@ const done = defineCommand({
 });
 
 const defer = defineCommand({
-  summary: "Put a card off, with a reason",
-  operands: [CARD_ID, { name: "REASON", description: "Why it cannot be done in this round", many: true }],
-  examples: ['fable card defer 2 "waiting for the tax rules"'],
-  async run({ operands: [id = "", ...words] }) {
-    const reason = asOneLine(words.join(" "));
+  meta: {
+    description: "Put a card off, with a reason",
+    examples: ['fable card defer 2 "waiting for the tax rules"'],
+  },
+  args: {
+    n: CARD_ID,
+    reason: { type: "positional", description: "Why it cannot be done in this round", multiple: true },
+  },
+  async run({ args }) {
+    const reason = asOneLine(args.reason.join(" "));
     if (!hasSubstance("deferred", reason)) throw new UsageError("A deferral needs a reason of two characters or more.");
     const { project } = await openProject();
     if (!hasLedger(project)) throw new Failure(`There is no ${LEDGER_PATH} here. \`fable card add\` starts one.`);
     const ledger = editLedger(project, (source, before) =>
-      withCardClosed(source, findCard(before, id), "deferred", asPlainText(reason)),
+      withCardClosed(source, findCard(before, args.n), "deferred", asPlainText(reason)),
     );
-    return reportClosed(oneLine(id), "deferred", ledger);
+    return reportClosed(oneLine(args.n), "deferred", ledger);
   },
 });
 
@@ -106,13 +120,15 @@ function listRow(card: Card): string[] {
 }
 
 const list = defineCommand({
-  summary: "Show the ledger's cards",
-  details: "A line that looks like a card but cannot be read is named on stderr.",
-  flags: { json: JSON_FLAG },
-  examples: ["fable card list", "fable card list --json"],
-  async run({ flags }) {
+  meta: {
+    description: "Show the ledger's cards",
+    details: "A line that looks like a card but cannot be read is named on stderr.",
+    examples: ["fable card list", "fable card list --json"],
+  },
+  args: { json: JSON_FLAG },
+  async run({ args }) {
     const ledger = readLedger((await openProject()).project);
-    if (flags.json) {
+    if (args.json) {
       const cards = ledger.cards.map(({ id, text, state, acceptance = null, evidence = null }) => ({
         id,
         text,

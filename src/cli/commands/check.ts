@@ -4,7 +4,7 @@ import { Failure, UsageError } from "../../system/errors.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { didYouMean, listed, oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { printJson, talk } from "../kit/output.ts";
 
 function chosenChecks({ checks }: Config, name: string | undefined): [name: string, line: string][] {
@@ -28,7 +28,7 @@ function chosenChecks({ checks }: Config, name: string | undefined): [name: stri
 async function runDeclared(name: string | undefined, request: CheckRequest): Promise<CheckRun[]> {
   const runs: CheckRun[] = [];
   for (const [each, line] of chosenChecks(request.config, name)) {
-    if (request.show === "live") talk.info(`${oneLine(each)}: ${oneLine(line)}`);
+    if (request.show === "live") talk.progress(`${oneLine(each)}: ${oneLine(line)}`);
     const run = await runCheck(line, { ...request, name: each });
     runs.push(run);
     if (run.interrupted) break;
@@ -58,31 +58,40 @@ function runJson({ receipt, isCheck, exitCode, milliseconds }: CheckRun): object
 }
 
 export default defineCommand({
-  summary: "Run checks and keep a receipt of each",
-  details:
-    "Without arguments it runs every check that the config declares. It exits with the status of the first command that did not pass: 124 after a timeout, and 1 if that command exited 0 although tests failed or none ran.",
-  operands: [{ name: "NAME", description: "One of the declared checks", optional: true }],
-  afterDashes: { name: "COMMAND", description: "A command to run instead, in the current folder" },
-  flags: {
+  meta: {
+    description: "Run checks and keep a receipt of each",
+    details:
+      "Without arguments it runs every check that the config declares. It exits with the status of the first command that did not pass: 124 after a timeout, and 1 if that command exited 0 although tests failed or none ran.",
+    examples: ["fable check", "fable check lint", "fable check --timeout 60 -- pytest -q", "fable check --cards"],
+  },
+  args: {
+    name: { type: "positional", description: "One of the declared checks", required: false },
+    command: {
+      type: "positional",
+      afterDashes: true,
+      required: false,
+      description: "A command to run instead, in the current folder",
+    },
     cards: { type: "boolean", description: "Run the acceptance commands of the ticked cards again" },
     timeout: {
-      type: "number",
-      value: "SECONDS",
+      type: "string",
+      valueHint: "SECONDS",
+      number: {},
       description: "End a command and all its children after this long (default: gate.timeoutSeconds; 0: never)",
     },
     json: JSON_FLAG,
   },
-  examples: ["fable check", "fable check lint", "fable check --timeout 60 -- pytest -q", "fable check --cards"],
-  async run({ flags, operands: [name], afterDashes }) {
-    if ([name !== undefined, flags.cards, afterDashes.length > 0].filter(Boolean).length > 1) {
+  async run({ args }) {
+    if ([args.name !== undefined, args.cards, args.command.length > 0].filter(Boolean).length > 1) {
       throw new UsageError("Give only one of NAME, --cards and `-- COMMAND`.");
     }
-    const base = { ...(await openProject()), timeoutSeconds: flags.timeout };
-    if (flags.cards) return (await import("./check-cards.ts")).runCardChecks(base, flags.json);
-    const request: CheckRequest = { ...base, show: flags.json ? "report" : "live" };
-    const runs = afterDashes.length > 0 ? [await runGiven(afterDashes, request)] : await runDeclared(name, request);
+    const base = { ...(await openProject()), timeoutSeconds: args.timeout };
+    if (args.cards) return (await import("./check-cards.ts")).runCardChecks(base, args.json);
+    const request: CheckRequest = { ...base, show: args.json ? "report" : "live" };
+    const runs =
+      args.command.length > 0 ? [await runGiven(args.command, request)] : await runDeclared(args.name, request);
     const failed = runs.find(({ receipt }) => receipt.outcome !== "passed");
-    if (flags.json) printJson({ passed: !failed, checks: runs.map(runJson) });
+    if (args.json) printJson({ passed: !failed, checks: runs.map(runJson) });
     return failed ? failed.exitCode || 1 : 0;
   },
 });

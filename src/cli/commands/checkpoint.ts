@@ -12,10 +12,8 @@ import { localTime } from "../../system/clock.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
-import { openPrivacy, readMemory } from "../kit/open-memory.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openPrivacy, openProject, readMemory, readStdin } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
-import { readStdin } from "../kit/read-stdin.ts";
 
 const NONE_YET = 'There is no checkpoint here. Save one with `fable checkpoint save --goal "GOAL" --next "STEP"`.';
 const COMMITS_SHOWN = 10;
@@ -44,29 +42,37 @@ function findCheckpoint(folder: FableFolder, number: number): Checkpoint {
 }
 
 const save = defineCommand({
-  summary: "Save where the work stands to .fable/CHECKPOINT.md",
-  details:
-    "The branch, the commit and the uncommitted files are added for you. The checkpoint that it replaces is kept in .fable/checkpoints/. Text with a credential or a private pattern is refused.",
-  operands: [{ name: "-", description: "Read the checkpoint as Markdown from stdin", optional: true }],
-  flags: {
-    goal: { type: "string", value: "TEXT", description: "What the user wants in the end" },
-    done: { type: "list", value: "TEXT", description: "Something finished, with its proof" },
-    doing: { type: "list", value: "TEXT", description: "Something in progress" },
-    next: { type: "list", value: "TEXT", description: "A next step" },
-    gotcha: { type: "list", value: "TEXT", description: "A trap that the next session should know of" },
-    blocked: { type: "list", value: "TEXT", description: "Something that waits, and on what" },
+  meta: {
+    description: "Save where the work stands to .fable/CHECKPOINT.md",
+    details:
+      "The branch, the commit and the uncommitted files are added for you. The checkpoint that it replaces is kept in .fable/checkpoints/. Text with a credential or a private pattern is refused.",
+    examples: [
+      'fable checkpoint save --goal "Import CSV" --done "Parser, 12 tests pass" --next "Quoted fields"',
+      "fable checkpoint save - < notes.md",
+    ],
   },
-  examples: [
-    'fable checkpoint save --goal "Import CSV" --done "Parser, 12 tests pass" --next "Quoted fields"',
-    "fable checkpoint save - < notes.md",
-  ],
-  async run({ flags, operands: [source] }) {
+  args: {
+    "-": { type: "positional", description: "Read the checkpoint as Markdown from stdin", required: false },
+    goal: { type: "string", valueHint: "TEXT", description: "What the user wants in the end" },
+    done: { type: "string", multiple: true, valueHint: "TEXT", description: "Something finished, with its proof" },
+    doing: { type: "string", multiple: true, valueHint: "TEXT", description: "Something in progress" },
+    next: { type: "string", multiple: true, valueHint: "TEXT", description: "A next step" },
+    gotcha: {
+      type: "string",
+      multiple: true,
+      valueHint: "TEXT",
+      description: "A trap that the next session should know of",
+    },
+    blocked: { type: "string", multiple: true, valueHint: "TEXT", description: "Something that waits, and on what" },
+  },
+  async run({ args }) {
+    const source = args["-"];
     if (source !== undefined && source !== "-") {
       throw new UsageError(
         `Unexpected argument "${oneLine(source)}". Give the goal as --goal "TEXT", or pipe Markdown with -.`,
       );
     }
-    const markdown = [notesAsMarkdown(flags), source ? await readStdin("Markdown") : ""].filter(Boolean).join("\n\n");
+    const markdown = [notesAsMarkdown(args), source ? await readStdin("Markdown") : ""].filter(Boolean).join("\n\n");
     if (!markdown) throw new UsageError("There is nothing to save. Give --goal and --next, or pipe Markdown with -.");
     const { project, config } = await openProject();
     saveCheckpoint(project, markdown, openPrivacy(config));
@@ -76,12 +82,17 @@ const save = defineCommand({
 });
 
 const load = defineCommand({
-  summary: "Print a checkpoint, and how far the repository has moved since",
-  details: "It changes nothing. It exits 1 when there is no such checkpoint.",
-  operands: [{ name: "N", description: "Its number in the list; 1, the default, is the latest", optional: true }],
-  flags: { json: JSON_FLAG },
-  examples: ["fable checkpoint load", "fable checkpoint load 2"],
-  run({ flags, operands: [number = "1"] }) {
+  meta: {
+    description: "Print a checkpoint, and how far the repository has moved since",
+    details: "It changes nothing. It exits 1 when there is no such checkpoint.",
+    examples: ["fable checkpoint load", "fable checkpoint load 2"],
+  },
+  args: {
+    n: { type: "positional", description: "Its number in the list; 1, the default, is the latest", required: false },
+    json: JSON_FLAG,
+  },
+  run({ args }) {
+    const number = args.n ?? "1";
     if (!/^[1-9]\d*$/.test(number)) {
       throw new UsageError(`N must be a number from \`fable checkpoint list\`, not "${oneLine(number)}".`);
     }
@@ -90,7 +101,7 @@ const load = defineCommand({
       const { markdown } = checkpoint;
       const drift = measureDrift(folder.project, checkpoint);
       const since = drift ? { ...drift, branch: drift.branch ?? null } : null;
-      if (flags.json) printJson({ ...summary(folder, checkpoint, Number(number)), markdown, since });
+      if (args.json) printJson({ ...summary(folder, checkpoint, Number(number)), markdown, since });
       else print(`${markdown}\n\n${DRIFT_HEADING}\n\n${describeDrift(checkpoint, drift, COMMITS_SHOWN)}`);
       return 0;
     });
@@ -98,10 +109,12 @@ const load = defineCommand({
 });
 
 const list = defineCommand({
-  summary: "List the checkpoints, the latest first",
-  flags: { json: JSON_FLAG },
-  examples: ["fable checkpoint list"],
-  run: ({ flags }) =>
+  meta: {
+    description: "List the checkpoints, the latest first",
+    examples: ["fable checkpoint list"],
+  },
+  args: { json: JSON_FLAG },
+  run: ({ args }) =>
     readMemory((folder) => {
       const all = listCheckpoints(folder);
       const rows = all.map(({ savedAt, stamp, markdown }, index) => [
@@ -110,8 +123,7 @@ const list = defineCommand({
         paint.dim(oneLine(`${stamp?.branch ?? ""} ${stamp?.commit?.slice(0, 7) ?? ""}`)),
         goalOf(markdown),
       ]);
-      if (flags.json)
-        printJson({ checkpoints: all.map((checkpoint, index) => summary(folder, checkpoint, index + 1)) });
+      if (args.json) printJson({ checkpoints: all.map((checkpoint, index) => summary(folder, checkpoint, index + 1)) });
       else if (all.length > 0) print(columns(rows));
       else talk.info(NONE_YET);
       return 0;

@@ -5,17 +5,25 @@ import { print } from "../kit/output.ts";
 import { rootCommand } from "../root.ts";
 
 export default defineCommand({
-  summary: "Print a completion script for your shell",
-  details: "Load it from your shell's start-up file.",
-  operands: [{ name: "SHELL", description: "bash, zsh, fish or powershell", choices: Object.keys(COMPLETION_SCRIPTS) }],
-  examples: [
-    "fable completions bash > ~/.local/share/bash-completion/completions/fable",
-    "fable completions zsh > ~/.zfunc/_fable",
-    "fable completions fish > ~/.config/fish/completions/fable.fish",
-    "fable completions powershell | Out-String | Invoke-Expression",
-  ],
-  async run({ operands: [shell = ""] }) {
-    print(COMPLETION_SCRIPTS[shell]?.(await completionTable(rootCommand)) ?? "");
+  meta: {
+    description: "Print a completion script for your shell",
+    details: "Load it from your shell's start-up file.",
+    examples: [
+      "fable completions bash > ~/.local/share/bash-completion/completions/fable",
+      "fable completions zsh > ~/.zfunc/_fable",
+      "fable completions fish > ~/.config/fish/completions/fable.fish",
+      "fable completions powershell | Out-String | Invoke-Expression",
+    ],
+  },
+  args: {
+    shell: {
+      type: "positional",
+      description: "bash, zsh, fish or powershell",
+      options: Object.keys(COMPLETION_SCRIPTS),
+    },
+  },
+  async run({ args }) {
+    print(COMPLETION_SCRIPTS[args.shell]?.(await completionTable(rootCommand)) ?? "");
     return 0;
   },
 });

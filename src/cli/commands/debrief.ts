@@ -11,10 +11,8 @@ import { readTextFile } from "../../system/files.ts";
 import { writeWithFolders } from "../../system/new-folder.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";
-import { openPrivacy } from "../kit/open-memory.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openPrivacy, openProject, readStdin } from "../kit/inputs.ts";
 import { print, talk } from "../kit/output.ts";
-import { readStdin } from "../kit/read-stdin.ts";
 
 const DETAILS = `Writes one self-contained HTML file and prints its path. The diffstat, the cards and the results of checks are added for you. The explanation is Markdown, in which HTML stays text:
 
@@ -39,35 +37,41 @@ function fileNameFor(topic: string): string {
 }
 
 export default defineCommand({
-  summary: "Turn the explanation of a change into an HTML report with a quiz",
-  details: DETAILS,
-  operands: [{ name: "FILE", description: "The explanation; stdin if not given, or given as -", optional: true }],
-  flags: {
-    topic: { type: "string", value: "WORD", description: "Names .fable/debrief-TOPIC.html; the title if not given" },
+  meta: {
+    description: "Turn the explanation of a change into an HTML report with a quiz",
+    details: DETAILS,
+    examples: ["fable debrief notes.md", "fable debrief --topic queue --since v1.2.0 < notes.md"],
+  },
+  args: {
+    file: { type: "positional", description: "The explanation; stdin if not given, or given as -", required: false },
+    topic: {
+      type: "string",
+      valueHint: "WORD",
+      description: "Names .fable/debrief-TOPIC.html; the title if not given",
+    },
     since: {
       type: "string",
-      value: "REF",
+      valueHint: "REF",
       description: "Where the change began; else the branch's start, the uncommitted work or the last commit",
     },
-    out: { type: "string", value: "PATH", description: "Write the report to this .html file instead" },
+    out: { type: "string", valueHint: "PATH", description: "Write the report to this .html file instead" },
   },
-  examples: ["fable debrief notes.md", "fable debrief --topic queue --since v1.2.0 < notes.md"],
-  async run({ flags, operands: [file = "-"] }) {
-    if (flags.out !== undefined && !/\.html?$/i.test(flags.out)) throw new UsageError("--out must end in .html.");
-    const source = await readSource(file);
+  async run({ args }) {
+    if (args.out !== undefined && !/\.html?$/i.test(args.out)) throw new UsageError("--out must end in .html.");
+    const source = await readSource(args.file ?? "-");
     const { project, config } = await openProject();
     openPrivacy(config).require("The explanation", source);
     const explanation = readExplanation(source);
     const page = renderDebrief(explanation, {
       projectName: basename(project.root),
       branch: currentBranch(project),
-      diffstat: measureChange(project, flags.since),
+      diffstat: measureChange(project, args.since),
       cards: readLedger(project).cards,
       checks: checkStates(project, config),
     });
-    const path = flags.out
-      ? resolve(flags.out)
-      : containedFablePath(project, fileNameFor(flags.topic ?? explanation.title));
+    const path = args.out
+      ? resolve(args.out)
+      : containedFablePath(project, fileNameFor(args.topic ?? explanation.title));
     writeWithFolders(path, page);
     if (explanation.quiz.length === 0) talk.warn("The explanation has no `## Quiz`, so the report has none.");
     print(path);

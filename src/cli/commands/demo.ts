@@ -23,10 +23,13 @@ function playForFaults(story: Story): string[] {
 }
 
 export default defineCommand({
-  summary: "Watch the real hooks catch planted failures",
-  details:
-    "Each story plays in a temporary repository with its own home, and touches nothing of yours. Exits 1 if one misbehaves.",
-  examples: ["fable demo"],
+  meta: {
+    description: "Watch the real hooks catch planted failures",
+    details:
+      "Each story plays in a temporary repository with its own home, and touches nothing of yours. Exits 1 if one misbehaves.",
+    examples: ["fable demo"],
+  },
+
   run() {
     const stories = STORIES.filter(({ needsGit }) => !needsGit || Bun.which("git"));
     let behaved = 0;

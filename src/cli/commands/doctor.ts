@@ -20,15 +20,17 @@ function renderReport({ findings }: Diagnosis): string {
 }
 
 export default defineCommand({
-  summary: "Check that fable is wired in and alive",
-  details:
-    "Reads the settings as Claude Code would, probes fable's own hook program and no other, and gives a fix with each finding. Exits 1 only if something is broken.",
-  flags: { target: TARGET_FLAG, json: JSON_FLAG },
-  examples: ["fable doctor", "fable doctor --json"],
-  async run({ flags }) {
-    const diagnosis = await diagnose(targetFolder(flags.target));
+  meta: {
+    description: "Check that fable is wired in and alive",
+    details:
+      "Reads the settings as Claude Code would, probes fable's own hook program and no other, and gives a fix with each finding. Exits 1 only if something is broken.",
+    examples: ["fable doctor", "fable doctor --json"],
+  },
+  args: { target: TARGET_FLAG, json: JSON_FLAG },
+  async run({ args }) {
+    const diagnosis = await diagnose(targetFolder(args.target));
     const healthy = diagnosis.findings.every(({ status }) => status !== "broken");
-    if (flags.json) {
+    if (args.json) {
       const times = [...diagnosis.lastFired].map(([event, at]) => [event, at ? new Date(at).toISOString() : null]);
       const findings = diagnosis.findings.map((finding) => ({
         ...finding,

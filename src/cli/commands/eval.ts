@@ -17,24 +17,26 @@ import { Failure, UsageError } from "../../system/errors.ts";
 import { folderEntries } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { counted, didYouMean, oneLine } from "../../system/wording.ts";
-import { defineCommand, type Input } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import type { Values } from "../kit/arguments.ts";
+import { defineCommand } from "../kit/command.ts";
+import { openProject } from "../kit/inputs.ts";
 import { columns, confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
 import { CLAUDE_ARGUMENTS, JUDGE_MODEL_FLAG, openClient, SESSION_FLAGS } from "../kit/unattended.ts";
 
 const DEFAULT_RUNS = 3;
 
-const FLAGS = {
+const ARGS = {
+  suite: { type: "positional", description: "A folder of tasks (default: the five built in)", required: false },
+  claude_arg: CLAUDE_ARGUMENTS,
   runs: {
-    type: "number",
-    short: "n",
-    value: "N",
-    whole: true,
-    minimum: 1,
+    type: "string",
+    alias: "n",
+    valueHint: "N",
+    number: { whole: true, minimum: 1 },
     description: `Runs per task and arm (default ${DEFAULT_RUNS})`,
   },
-  arm: { type: "list", value: "ARM", description: `Only this arm: ${ARMS.join(", ")}` },
-  task: { type: "list", value: "NAME", description: "Only this task" },
+  arm: { type: "string", multiple: true, valueHint: "ARM", description: `Only this arm: ${ARMS.join(", ")}` },
+  task: { type: "string", multiple: true, valueHint: "NAME", description: "Only this task" },
   "judge-model": JUDGE_MODEL_FLAG,
   ...SESSION_FLAGS,
   list: { type: "boolean", description: "List the tasks, and run nothing" },
@@ -44,7 +46,7 @@ const FLAGS = {
   },
   export: {
     type: "string",
-    value: "DIR",
+    valueHint: "DIR",
     description: "Write the built-in suite to a folder, as a start for your own",
   },
 } as const;
@@ -74,7 +76,7 @@ function list(tasks: readonly EvalTask[], asJson: boolean): number {
 }
 
 async function verify(tasks: readonly EvalTask[], asJson: boolean): Promise<number> {
-  const { signal } = new Meter(talk.info);
+  const { signal } = new Meter(talk.progress);
   const proofs: Proof[] = [];
   for (const task of tasks) {
     proofs.push(await prove(task, signal));
@@ -90,29 +92,29 @@ async function verify(tasks: readonly EvalTask[], asJson: boolean): Promise<numb
   return proofs.every(({ failsAsGiven, passesWithFix }) => failsAsGiven && passesWithFix !== false) ? 0 : 1;
 }
 
-async function measure(plan: Plan, { flags, operands: [suite], afterDashes }: Input<typeof FLAGS>): Promise<number> {
+async function measure(plan: Plan, args: Values<typeof ARGS>): Promise<number> {
   const count = counted(plan.tasks.length * plan.arms.length * plan.runs, "trial");
-  const uncapped = flags["max-cost"] === undefined;
+  const uncapped = args["max-cost"] === undefined;
   if (uncapped && hasTerminal() && !(await confirm(`Run ${count} on your account, with no --max-cost?`))) return 1;
   const { project, config } = await openProject();
-  const client = openClient(flags, afterDashes);
+  const client = openClient(args, args.claude_arg);
   const record = RunRecord.create(project);
   // Earlier trials' records hold the output of the acceptance command.
-  const deny = [record.path, ...(suite ? [suite] : [])].map((folder) => readRule(realPath(folder)));
+  const deny = [record.path, ...(args.suite ? [args.suite] : [])].map((folder) => readRule(realPath(folder)));
   const trials: Trial[] = [];
   const save = (stopped: string | undefined): Scoreboard => {
-    const board = score(plan, trials, flags.model, stopped);
+    const board = score(plan, trials, args.model, stopped);
     record.writeJson("scoreboard.json", board);
     record.write("scoreboard.md", `${asMarkdown(board)}\n`);
     return board;
   };
-  const contest = { client, config, deny, model: flags.model, judgeModel: flags["judge-model"] };
+  const contest = { client, config, deny, model: args.model, judgeModel: args["judge-model"] };
   const stopped = await holdTrials(contest, plan, record, (trial) => {
     trials.push(trial);
     save("It had not finished when this was written.");
   });
   const board = save(stopped);
-  if (flags.json) printJson({ ...board, folder: record.path });
+  if (args.json) printJson({ ...board, folder: record.path });
   else print(asMarkdown(board));
   if (stopped) talk.error(stopped);
   talk.info(`Records: ${record.path}`);
@@ -121,31 +123,30 @@ async function measure(plan: Plan, { flags, operands: [suite], afterDashes }: In
 }
 
 export default defineCommand({
-  summary: "Measure what the harness is worth on your model",
-  details:
-    "Each task runs several times per arm in throwaway copies, and a hidden acceptance command decides. " +
-    "It spends money on your account. Exits 0 if every trial was held, whatever the scores, and 1 if not.",
-  operands: [{ name: "SUITE", description: "A folder of tasks (default: the five built in)", optional: true }],
-  afterDashes: CLAUDE_ARGUMENTS,
-  flags: FLAGS,
-  examples: [
-    "fable eval --model sonnet --max-cost 20",
-    "fable eval ./my-suite --arm bare --arm run --runs 10",
-    "fable eval --verify",
-  ],
-  run(input) {
-    const { flags, operands } = input;
-    if (flags.export !== undefined) return exportSuite(flags.export);
-    const suite = operands[0] === undefined ? builtInSuite() : readSuite(operands[0]);
+  meta: {
+    description: "Measure what the harness is worth on your model",
+    details:
+      "Each task runs several times per arm in throwaway copies, and a hidden acceptance command decides. " +
+      "It spends money on your account. Exits 0 if every trial was held, whatever the scores, and 1 if not.",
+    examples: [
+      "fable eval --model sonnet --max-cost 20",
+      "fable eval ./my-suite --arm bare --arm run --runs 10",
+      "fable eval --verify",
+    ],
+  },
+  args: ARGS,
+  run({ args }) {
+    if (args.export !== undefined) return exportSuite(args.export);
+    const suite = args.suite === undefined ? builtInSuite() : readSuite(args.suite);
     const names = chosen(
       "task",
       suite.map(({ name }) => name),
-      flags.task,
+      args.task,
     );
     const tasks = suite.filter(({ name }) => names.includes(name));
-    const plan = { tasks, arms: chosen<Arm>("arm", ARMS, flags.arm), runs: flags.runs ?? DEFAULT_RUNS };
-    if (flags.list) return list(tasks, flags.json);
-    if (input.operands.length === 0) requireBuiltInRuntime();
-    return flags.verify ? verify(tasks, flags.json) : measure(plan, input);
+    const plan = { tasks, arms: chosen<Arm>("arm", ARMS, args.arm), runs: args.runs ?? DEFAULT_RUNS };
+    if (args.list) return list(tasks, args.json);
+    if (args.suite === undefined) requireBuiltInRuntime();
+    return args.verify ? verify(tasks, args.json) : measure(plan, args);
   },
 });

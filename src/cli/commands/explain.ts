@@ -11,7 +11,7 @@ import { shellQuote } from "../../system/shell.ts";
 import { readStandardInput } from "../../system/stdin.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { paint, print, printJson } from "../kit/output.ts";
 
 type Outcome = "pass" | "warn" | "ask" | "deny";
@@ -69,39 +69,40 @@ function asText({ steps, objections }: Examination, verdict: Outcome, cwd: strin
 }
 
 export default defineCommand({
-  summary: "Show the guard's verdict on a command, without running it",
-  details:
-    "Shows how the text was read, what its commands would do, and what would be lost in this folder as it stands. " +
-    "Exits with 1 if the guard would deny the command or ask about it.",
-  operands: [
-    {
-      name: "COMMAND",
+  meta: {
+    description: "Show the guard's verdict on a command, without running it",
+    details:
+      "Shows how the text was read, what its commands would do, and what would be lost in this folder as it stands. " +
+      "Exits with 1 if the guard would deny the command or ask about it.",
+    examples: [
+      "fable explain 'git reset --hard'",
+      "fable explain --shell powershell 'Remove-Item -Recurse src'",
+      "fable explain --json -- rm -rf build",
+    ],
+  },
+  args: {
+    command: {
+      type: "positional",
       description: "The command in quotes or as words, or `-` to read it from standard input",
-      many: true,
+      multiple: true,
       isCommandLine: true,
     },
-  ],
-  flags: {
     shell: {
-      type: "choice",
-      choices: ["bash", "powershell", "cmd"],
+      type: "enum",
+      options: ["bash", "powershell", "cmd"],
       description: "The language of the command (default: bash)",
     },
     json: JSON_FLAG,
   },
-  examples: [
-    "fable explain 'git reset --hard'",
-    "fable explain --shell powershell 'Remove-Item -Recurse src'",
-    "fable explain --json -- rm -rf build",
-  ],
-  async run({ flags, operands }) {
+  async run({ args }) {
     const { project, config } = await openProject();
-    const quoted = operands.map((word) => (operands.length > 1 && /^$|[\s']/.test(word) ? shellQuote(word) : word));
-    const text = operands.join() === "-" ? decodeText(readStandardInput()).text : quoted.join(" ");
+    const words = args.command;
+    const quoted = words.map((word) => (words.length > 1 && /^$|[\s']/.test(word) ? shellQuote(word) : word));
+    const text = words.join() === "-" ? decodeText(readStandardInput()).text : quoted.join(" ");
     const journal = sessionJournal(enclosingSessionId() ?? "none");
-    const examination = await examine(text, flags.shell ?? "bash", { project, config, journal });
+    const examination = await examine(text, args.shell ?? "bash", { project, config, journal });
     const verdict = outcomeOf(examination, config);
-    if (flags.json) printJson(asJson(examination, verdict));
+    if (args.json) printJson(asJson(examination, verdict));
     else print(asText(examination, verdict, tidyPath(project.cwd)));
     return verdict === "deny" || verdict === "ask" ? 1 : 0;
   },

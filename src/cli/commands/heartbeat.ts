@@ -22,46 +22,53 @@ function registration(pid: number | undefined): ProcessIdentity | undefined {
 }
 
 export default defineCommand({
-  summary: "Report that a long job is still alive, or has finished",
-  details:
-    "Call it from any language. A job that stops beating before it reports `done` or `failed` becomes a stall. " +
-    "The steps of one process on a card are one job; without a card, each step is a job of its own. It prints nothing.",
-  operands: [
-    { name: "STEP", description: "What the job is doing" },
-    { name: "STATUS", description: "`running` (default), `done` or `failed`", optional: true },
-    { name: "JSON", description: "Data to show beside it", optional: true },
-  ],
-  flags: {
-    card: { type: "string", value: "ID", description: "The card that it belongs to (default: $FABLE_CARD_ID)" },
-    session: { type: "string", value: "ID", description: "The session (default: the one that started this command)" },
-    timeout: { type: "number", value: "SECONDS", description: "How long the next beat may take" },
+  meta: {
+    description: "Report that a long job is still alive, or has finished",
+    details:
+      "Call it from any language. A job that stops beating before it reports `done` or `failed` becomes a stall. " +
+      "The steps of one process on a card are one job; without a card, each step is a job of its own. It prints nothing.",
+    examples: [
+      `fable heartbeat compile running '{"files": 42}'`,
+      "fable heartbeat crawl --kill-pid $$",
+      "fable heartbeat compile done",
+    ],
+  },
+  args: {
+    step: { type: "positional", description: "What the job is doing" },
+    status: { type: "positional", description: "`running` (default), `done` or `failed`", required: false },
+    json: { type: "positional", description: "Data to show beside it", required: false },
+    card: { type: "string", valueHint: "ID", description: "The card that it belongs to (default: $FABLE_CARD_ID)" },
+    session: {
+      type: "string",
+      valueHint: "ID",
+      description: "The session (default: the one that started this command)",
+    },
+    timeout: { type: "string", valueHint: "SECONDS", number: {}, description: "How long the next beat may take" },
     "kill-pid": {
-      type: "number",
-      value: "PID",
-      whole: true,
-      minimum: 2,
+      type: "string",
+      valueHint: "PID",
+      number: { whole: true, minimum: 2 },
       description: "The caller's own process id: it agrees to be ended if it stalls and killing is on",
     },
   },
-  examples: [
-    `fable heartbeat compile running '{"files": 42}'`,
-    "fable heartbeat crawl --kill-pid $$",
-    "fable heartbeat compile done",
-  ],
-  run({ operands: [step = "", ...rest], flags }) {
+  run({ args }) {
+    const { step } = args;
     if (!step.trim()) throw new UsageError("STEP is empty.");
-    const [status, json] = rest.length === 1 && /^\s*[[{]/.test(rest[0] ?? "") ? [undefined, rest[0]] : rest;
-    const card = flags.card || process.env.FABLE_CARD_ID;
-    const session = flags.session || currentSession();
+    const [status, json] =
+      args.json === undefined && /^\s*[[{]/.test(args.status ?? "")
+        ? [undefined, args.status]
+        : [args.status, args.json];
+    const card = args.card || process.env.FABLE_CARD_ID;
+    const session = args.session || currentSession();
     const report = {
       step,
       status: status || "running",
-      card: flags.card || cardInProgress(findProject(process.cwd())),
+      card: args.card || cardInProgress(findProject(process.cwd())),
       data: readData(json),
-      timeoutSeconds: flags.timeout,
-      killable: registration(flags["kill-pid"]),
+      timeoutSeconds: args.timeout,
+      killable: registration(args["kill-pid"]),
     };
-    if (card) beatForCard(session, card, flags["kill-pid"] ?? process.ppid, report);
+    if (card) beatForCard(session, card, args["kill-pid"] ?? process.ppid, report);
     else beatForStep(session, report);
     return 0;
   },

@@ -8,7 +8,7 @@ import { readAsset } from "../../system/assets.ts";
 import { statOf } from "../../system/files.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
 function templates(folder: string, ...names: string[]): Scaffold {
@@ -42,33 +42,38 @@ function adviceOnChecks(found: Readonly<Record<string, string>>): string {
 }
 
 export default defineCommand({
-  summary: "Set up a project's memory, checks and domain agents",
-  details:
-    "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It adds permission for those checks to .claude/settings.json. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
-  operands: [
-    { name: "DOMAIN", description: "An area of work that gets an agent, such as backend", optional: true, many: true },
-  ],
-  flags: {
+  meta: {
+    description: "Set up a project's memory, checks and domain agents",
+    details:
+      "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It adds permission for those checks to .claude/settings.json. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
+    examples: ["fable init", "fable init backend frontend --ledger"],
+  },
+  args: {
+    domain: {
+      type: "positional",
+      description: "An area of work that gets an agent, such as backend",
+      required: false,
+      multiple: true,
+    },
     ledger: { type: "boolean", description: "Also start a ledger and a spec, which turns on the round gates" },
     pdca: { type: "boolean", description: "Like --ledger, with a goal tree, a baseline and the PDCA gates" },
     "dry-run": { type: "boolean", description: "Show what would be done, and change nothing" },
     json: JSON_FLAG,
   },
-  examples: ["fable init", "fable init backend frontend --ledger"],
-  async run({ flags, operands }) {
+  async run({ args }) {
     const { project, config } = await openProject();
     const { root } = project;
-    const dryRun = flags["dry-run"];
+    const dryRun = args["dry-run"];
     const detected = detectProject(root);
     const checks = statOf(fablePath(project, PROJECT_CONFIG)) ? config.checks : detected.checks;
     const scaffold = {
-      ...scaffoldFor(root, operands, { ...detected, checks }),
-      ...roundFiles(flags.ledger, flags.pdca),
+      ...scaffoldFor(root, args.domain, { ...detected, checks }),
+      ...roundFiles(args.ledger, args.pdca),
     };
     const plan = planInit(project, scaffold, Object.values(checks));
     if (!dryRun) applyInit(plan);
     const { startsRepository: gitInit, create, kept, allow: allowed } = plan;
-    if (flags.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks });
+    if (args.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks });
     else print(`${dryRun ? "Dry run in" : "In"} ${oneLine(root, 500)}:\n${describe(plan, checks, dryRun)}`);
     for (const problem of detected.problems) talk.warn(problem);
     if (!project.gitRoot && !gitInit) talk.warn("git was not found, so no repository was created.");

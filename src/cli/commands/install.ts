@@ -20,10 +20,13 @@ function nextSteps({ scope, root }: Site): string[] {
 }
 
 export default defineCommand({
-  summary: "Wire fable's hooks and prompts into Claude Code",
-  details:
-    "Changes only fable's own entries and files, after a backup. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
-  flags: {
+  meta: {
+    description: "Wire fable's hooks and prompts into Claude Code",
+    details:
+      "Changes only fable's own entries and files, after a backup. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
+    examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
+  },
+  args: {
     ...SCOPE_FLAGS,
     style: { type: "boolean", description: "Load the doctrine as the output style instead of a rule file" },
     "no-style": { type: "boolean", description: "Go back to the rule file after an install with --style" },
@@ -35,21 +38,19 @@ export default defineCommand({
     "with-watchdog": { type: "boolean", description: "Accepted from fable-mode: the watchdog is always installed" },
     "with-pdca": { type: "boolean", description: "Accepted from fable-mode: `fable init --pdca` arms the gates" },
   },
-  examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
-  run({ flags }) {
-    if (flags.uninstall && flags.migrate) throw new UsageError("--migrate cannot be used with --uninstall.");
-    if (flags.style && flags["no-style"]) throw new UsageError("--style cannot be used with --no-style.");
-    if (flags.uninstall) return runUninstall(flags);
-    const request = readRequest(flags);
-    const style = flags.style || flags["no-style"] ? flags.style : undefined;
-    const outcome = install({ ...request, style, migrate: flags.migrate });
+  run({ args }) {
+    if (args.uninstall && args.migrate) throw new UsageError("--migrate cannot be used with --uninstall.");
+    if (args.uninstall) return runUninstall(args);
+    const request = readRequest(args);
+    const style = args.style || args["no-style"] ? args.style : undefined;
+    const outcome = install({ ...request, style, migrate: args.migrate });
     const changed = outcome.changes.length > 0;
     const done = request.dryRun ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
-    report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, flags);
-    if (flags["with-watchdog"]) talk.info("The watchdog is part of every install.");
-    if (flags["with-pdca"])
+    report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, args);
+    if (args["with-watchdog"]) talk.info("The watchdog is part of every install.");
+    if (args["with-pdca"])
       talk.info("The PDCA gates are part of every install. `fable init --pdca` arms them in a project.");
-    if (!changed || request.dryRun || flags.json) return 0;
+    if (!changed || request.dryRun || args.json) return 0;
     for (const step of nextSteps(request.site)) talk.info(step);
     return 0;
   },

@@ -4,24 +4,29 @@ import { isFolder } from "../../system/files.ts";
 import { portableRelative, realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { print, printJson, talk } from "../kit/output.ts";
 
 export default defineCommand({
-  summary: "Check the spec, the ledger and the PDCA files",
-  details:
-    "Looks for source tags in docs/SPEC.md, acceptance on open cards, evidence on closed ones, and faults in the PDCA files. Prints `file:line: finding`, and exits 1 if there is one. It runs no command.",
-  operands: [{ name: "DIR", description: "The project (default: the current folder)", optional: true }],
-  flags: { json: JSON_FLAG },
-  examples: ["fable lint", "fable lint ../shop --json"],
-  async run({ operands: [folder = "."], flags }) {
+  meta: {
+    description: "Check the spec, the ledger and the PDCA files",
+    details:
+      "Looks for source tags in docs/SPEC.md, acceptance on open cards, evidence on closed ones, and faults in the PDCA files. Prints `file:line: finding`, and exits 1 if there is one. It runs no command.",
+    examples: ["fable lint", "fable lint ../shop --json"],
+  },
+  args: {
+    dir: { type: "positional", description: "The project (default: the current folder)", required: false },
+    json: JSON_FLAG,
+  },
+  async run({ args }) {
+    const folder = args.dir ?? ".";
     if (!isFolder(folder)) throw new UsageError(`${oneLine(folder)} is not a folder.`);
     const files = lintProject((await openProject(folder)).project);
     const here = realPath(".");
     const findings = files.flatMap(({ path, findings }) =>
       findings.map((finding) => ({ file: portableRelative(here, path), ...finding })),
     );
-    if (flags.json) printJson({ findings });
+    if (args.json) printJson({ findings });
     else if (findings.length > 0)
       print(printable(findings.map(({ file, line, message }) => `${file}:${line}: ${message}`).join("\n")));
     else

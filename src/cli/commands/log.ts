@@ -38,39 +38,41 @@ function totalsTable(fired: readonly Fired[]): string {
 }
 
 export default defineCommand({
-  summary: "List what fired, when and why, with totals per rule",
-  details: "It covers the sessions of this project, oldest first. The totals count every match, whatever the limit.",
-  flags: {
+  meta: {
+    description: "List what fired, when and why, with totals per rule",
+    details: "It covers the sessions of this project, oldest first. The totals count every match, whatever the limit.",
+    examples: ["fable log", "fable log --rule done-gate --days 7", "fable log --all --json"],
+  },
+  args: {
     all: { type: "boolean", description: "Cover every project" },
-    rule: { type: "string", value: "ID", description: "Only this rule and its parts, such as guard" },
-    session: { type: "string", value: "ID", description: "Only the session whose id starts like this" },
-    days: { type: "number", value: "N", description: "Only the last N days" },
+    rule: { type: "string", valueHint: "ID", description: "Only this rule and its parts, such as guard" },
+    session: { type: "string", valueHint: "ID", description: "Only the session whose id starts like this" },
+    days: { type: "string", valueHint: "N", number: {}, description: "Only the last N days" },
     limit: {
-      type: "number",
-      value: "N",
-      whole: true,
+      type: "string",
+      valueHint: "N",
+      number: { whole: true },
       description: `List the latest N (default ${DEFAULT_LIMIT}; with --json, all)`,
     },
     json: JSON_FLAG,
   },
-  examples: ["fable log", "fable log --rule done-gate --days 7", "fable log --all --json"],
-  run({ flags }) {
-    const since = flags.days === undefined ? 0 : now() - flags.days * DAY;
-    const everywhere = flags.all || flags.session !== undefined;
+  run({ args }) {
+    const since = args.days === undefined ? 0 : now() - args.days * DAY;
+    const everywhere = args.all || args.session !== undefined;
     const ofAnyRule = firedSince(since, everywhere ? undefined : findProject(process.cwd())).filter(({ session }) =>
-      session.startsWith(flags.session ?? ""),
+      session.startsWith(args.session ?? ""),
     );
-    const fired = ofAnyRule.filter(({ rule }) => flags.rule === undefined || `${rule}-`.startsWith(`${flags.rule}-`));
-    const limit = flags.limit ?? (flags.json ? fired.length : DEFAULT_LIMIT);
+    const fired = ofAnyRule.filter(({ rule }) => args.rule === undefined || `${rule}-`.startsWith(`${args.rule}-`));
+    const limit = args.limit ?? (args.json ? fired.length : DEFAULT_LIMIT);
     const shown = fired.slice(Math.max(0, fired.length - limit));
-    if (flags.json) printJson({ entries: shown.map(firedJson), totals: totalsByRule(fired) });
+    if (args.json) printJson({ entries: shown.map(firedJson), totals: totalsByRule(fired) });
     else if (fired.length > 0) print([...shown.map(firedText), "", totalsTable(fired)].join("\n").trimStart());
     else if (ofAnyRule.length > 0) {
       const rules = listed(Object.keys(totalsByRule(ofAnyRule)), 20);
-      talk.info(`No rule "${oneLine(flags.rule ?? "")}" has fired. These have: ${rules}.`);
+      talk.info(`No rule "${oneLine(args.rule ?? "")}" has fired. These have: ${rules}.`);
     } else {
-      const when = flags.days === undefined ? "" : ` in the last ${counted(flags.days, "day")}`;
-      const session = flags.session === undefined ? "" : " in such a session";
+      const when = args.days === undefined ? "" : ` in the last ${counted(args.days, "day")}`;
+      const session = args.session === undefined ? "" : " in such a session";
       const [project, hint] = everywhere ? ["", ""] : [" in this project", " Add --all for every project."];
       talk.info(`Nothing has fired${session}${project}${when}.${hint}`);
     }

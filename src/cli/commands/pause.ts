@@ -4,16 +4,18 @@ import { asOneLine, withPause } from "../../rounds/ledger/edits.ts";
 import { editLedger } from "../../rounds/ledger/file.ts";
 import { UsageError } from "../../system/errors.ts";
 import { defineCommand } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { print, talk } from "../kit/output.ts";
 
 export default defineCommand({
-  summary: "Suspend the round, to do other work",
-  details: "Puts a `PAUSED:` line into the ledger. Every gate of the round rests, except the model ceiling.",
-  operands: [{ name: "REASON", description: "Why, in three characters or more", many: true }],
-  examples: ['fable pause "hotfix for the billing outage"'],
-  async run({ operands }) {
-    const reason = asOneLine(operands.join(" "));
+  meta: {
+    description: "Suspend the round, to do other work",
+    details: "Puts a `PAUSED:` line into the ledger. Every gate of the round rests, except the model ceiling.",
+    examples: ['fable pause "hotfix for the billing outage"'],
+  },
+  args: { reason: { type: "positional", description: "Why, in three characters or more", multiple: true } },
+  async run({ args }) {
+    const reason = asOneLine(args.reason.join(" "));
     if (!isPauseReason(reason)) throw new UsageError("A pause needs a reason of three characters or more.");
     const { project } = await openProject();
     const hadRound = usesRounds(project);

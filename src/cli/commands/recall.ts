@@ -1,7 +1,7 @@
 import { type Recalled, recall } from "../../memory/journals/recall.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { readMemory } from "../kit/open-memory.ts";
+import { readMemory } from "../kit/inputs.ts";
 import { paint, print, printJson, talk } from "../kit/output.ts";
 
 const DEFAULT_LIMIT = 8;
@@ -13,29 +13,30 @@ function describe({ file, line, title, text }: Recalled): string {
 }
 
 export default defineCommand({
-  summary: "Search the journals and .fable/raw/, best match first",
-  details:
-    "Entries with more of the words, with rarer ones, or with them in the title rank higher. Case, accents and English word endings do not matter. Finding nothing is no failure: it exits 0.",
-  operands: [{ name: "WORDS", description: "What to look for", many: true }],
-  flags: {
+  meta: {
+    description: "Search the journals and .fable/raw/, best match first",
+    details:
+      "Entries with more of the words, with rarer ones, or with them in the title rank higher. Case, accents and English word endings do not matter. Finding nothing is no failure: it exits 0.",
+    examples: ["fable recall connection pool", "fable recall timeout --limit 3 --json"],
+  },
+  args: {
+    words: { type: "positional", description: "What to look for", multiple: true },
     limit: {
-      type: "number",
-      value: "N",
-      whole: true,
-      minimum: 1,
+      type: "string",
+      valueHint: "N",
+      number: { whole: true, minimum: 1 },
       description: `Show at most N (${DEFAULT_LIMIT} if not given)`,
     },
     json: JSON_FLAG,
   },
-  examples: ["fable recall connection pool", "fable recall timeout --limit 3 --json"],
-  run({ flags, operands }) {
-    const query = operands.join(" ");
+  run({ args }) {
+    const query = args.words.join(" ");
     const found = readMemory((folder) => recall(folder, query));
-    const results = found.slice(0, flags.limit ?? DEFAULT_LIMIT);
-    if (flags.json) printJson({ total: found.length, results });
+    const results = found.slice(0, args.limit ?? DEFAULT_LIMIT);
+    if (args.json) printJson({ total: found.length, results });
     else if (found.length === 0) talk.info(`Nothing in the journals or reports matches "${oneLine(query)}".`);
     else print(results.map(describe).join("\n\n"));
-    if (!flags.json && found.length > results.length)
+    if (!args.json && found.length > results.length)
       talk.info(`\n${found.length - results.length} more with --limit ${found.length}.`);
     return 0;
   },

@@ -3,18 +3,22 @@ import { showNumber } from "../../rounds/pdca/numbers.ts";
 import { Regression, type RegressionReport } from "../../rounds/pdca/regression.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
-const baseline = { type: "string", value: "FILE", description: "The metrics (default: .fable/BASELINE.yaml)" } as const;
+const baseline = {
+  type: "string",
+  valueHint: "FILE",
+  description: "The metrics (default: .fable/BASELINE.yaml)",
+} as const;
 const current = {
   type: "string",
-  value: "FILE",
+  valueHint: "FILE",
   description: "The collected numbers (default: .fable/CURRENT.yaml)",
 } as const;
 const out = {
   type: "string",
-  value: "FILE",
+  valueHint: "FILE",
   description: "Where to write the numbers (default: .fable/CURRENT.yaml)",
 } as const;
 
@@ -47,35 +51,41 @@ async function open(paths: { baseline?: string; current?: string }): Promise<Reg
 
 export default defineGroup("Measure the project and compare it with its baseline", {
   collect: defineCommand({
-    summary: "Run each metric's command and store its number",
-    details: "Exits 1 if a command fails or gives no number. A regression is shown, and left for `check` to fail on.",
-    flags: { baseline, out, current: { ...current, description: "The same as --out" }, json: JSON_FLAG },
-    examples: ["fable regression collect"],
-    async run({ flags }) {
-      const regression = await open({ baseline: flags.baseline, current: flags.out ?? flags.current });
+    meta: {
+      description: "Run each metric's command and store its number",
+      details: "Exits 1 if a command fails or gives no number. A regression is shown, and left for `check` to fail on.",
+      examples: ["fable regression collect"],
+    },
+    args: { baseline, out, current: { ...current, description: "The same as --out" }, json: JSON_FLAG },
+    async run({ args }) {
+      const regression = await open({ baseline: args.baseline, current: args.out ?? args.current });
       const report = await regression.collect(({ name, command }) =>
-        talk.info(`${oneLine(name)}: ${oneLine(command)}`),
+        talk.progress(`${oneLine(name)}: ${oneLine(command)}`),
       );
-      return show(report, flags.json);
+      return show(report, args.json);
     },
   }),
   check: defineCommand({
-    summary: "Compare the collected numbers with the baseline",
-    details:
-      "Exits 1 on a regression, a missing number, or numbers collected before the code last changed. A pass opens the PDCA check gate.",
-    flags: { baseline, current, json: JSON_FLAG },
-    examples: ["fable regression check", "fable regression check --baseline perf/base.yaml --current perf/now.yaml"],
-    run: async ({ flags }) => show((await open(flags)).check(), flags.json),
+    meta: {
+      description: "Compare the collected numbers with the baseline",
+      details:
+        "Exits 1 on a regression, a missing number, or numbers collected before the code last changed. A pass opens the PDCA check gate.",
+      examples: ["fable regression check", "fable regression check --baseline perf/base.yaml --current perf/now.yaml"],
+    },
+    args: { baseline, current, json: JSON_FLAG },
+    run: async ({ args }) => show((await open(args)).check(), args.json),
   }),
   update: defineCommand({
-    summary: "Make the collected numbers the baseline",
-    details:
-      "Only the values change; comments and layout stay. Exits 1 and changes nothing if a number is missing or stale.",
-    flags: { baseline, current, json: JSON_FLAG },
-    examples: ["fable regression update"],
-    async run({ flags }) {
-      const report = (await open(flags)).update();
-      const status = show(report, flags.json);
+    meta: {
+      description: "Make the collected numbers the baseline",
+      details:
+        "Only the values change; comments and layout stay. Exits 1 and changes nothing if a number is missing or stale.",
+      examples: ["fable regression update"],
+    },
+    args: { baseline, current, json: JSON_FLAG },
+    async run({ args }) {
+      const report = (await open(args)).update();
+      const status = show(report, args.json);
       if (report.passed) talk.info("The baseline now holds the current numbers.");
       return status;
     },

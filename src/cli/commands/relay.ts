@@ -27,40 +27,41 @@ function argumentsFromVariable(): string[] {
 }
 
 export default defineCommand({
-  summary: "Work through PROGRESS.md or the ledger, with a fresh session for each milestone",
-  details:
-    "It ends when .fable/DONE is written and the checks pass. Run it again to resume. " +
-    "Exits 0 done, 1 cannot start, 2 a cap is reached, 3 no progress, 4 sessions keep failing, 130 interrupted. " +
-    "FABLE_RELAY_CLAUDE_ARGS holds further arguments for Claude Code.",
-  afterDashes: CLAUDE_ARGUMENTS,
-  flags: {
+  meta: {
+    description: "Work through PROGRESS.md or the ledger, with a fresh session for each milestone",
+    details:
+      "It ends when .fable/DONE is written and the checks pass. Run it again to resume. " +
+      "Exits 0 done, 1 cannot start, 2 a cap is reached, 3 no progress, 4 sessions keep failing, 130 interrupted. " +
+      "FABLE_RELAY_CLAUDE_ARGS holds further arguments for Claude Code.",
+    examples: [
+      "fable relay --max-iter 20 --max-cost 25",
+      'fable relay -- --allowedTools "Bash(git add *)" "Bash(git commit *)"',
+    ],
+  },
+  args: {
+    claude_arg: CLAUDE_ARGUMENTS,
     "max-iter": {
-      type: "number",
-      value: "N",
-      whole: true,
-      minimum: 1,
+      type: "string",
+      valueHint: "N",
+      number: { whole: true, minimum: 1 },
       description: `Most sessions (default: $FABLE_RELAY_MAX_ITER, else ${DEFAULT_ITERATIONS})`,
     },
     ...PROJECT_FLAGS,
     ...SESSION_FLAGS,
   },
-  examples: [
-    "fable relay --max-iter 20 --max-cost 25",
-    'fable relay -- --allowedTools "Bash(git add *)" "Bash(git commit *)"',
-  ],
-  async run({ flags, afterDashes }) {
-    const maxIterations = flags["max-iter"] ?? iterationsFromVariable();
-    const { project, config } = await openProjectAt(flags.cwd);
-    const client = openClient(flags, [...argumentsFromVariable(), ...afterDashes]);
-    const checks = new Checks(flags.check, config);
-    const options = { checks, maxIterations, model: flags.model, maxFileMiB: config.snapshots.maxFileMiB };
+  async run({ args }) {
+    const maxIterations = args["max-iter"] ?? iterationsFromVariable();
+    const { project, config } = await openProjectAt(args.cwd);
+    const client = openClient(args, [...argumentsFromVariable(), ...args.claude_arg]);
+    const checks = new Checks(args.check, config);
+    const options = { checks, maxIterations, model: args.model, maxFileMiB: config.snapshots.maxFileMiB };
     const { ending, message, iterations, record } = await runRelay(client, project, options);
 
     const { meter } = client;
     const summary = { done: ending === "done", ending, message, iterations, ...meter.totals };
     record.writeJson("summary.json", summary);
     const totals = `${counted(iterations, "iteration")}, ${stopwatch(meter.seconds)}, ${dollars(meter.spentUsd)}`;
-    if (flags.json) printJson({ ...summary, folder: record.path });
+    if (args.json) printJson({ ...summary, folder: record.path });
     else print(`${printable(message)}\n${totals}. Records: ${record.path}`);
     return RELAY_EXITS[ending];
   },

@@ -3,12 +3,15 @@ import { editLedger, readLedger } from "../../rounds/ledger/file.ts";
 import { openCards } from "../../rounds/ledger/ledger.ts";
 import { counted } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { print } from "../kit/output.ts";
 
 export default defineCommand({
-  summary: "Take a paused round up again",
-  examples: ["fable resume"],
+  meta: {
+    description: "Take a paused round up again",
+    examples: ["fable resume"],
+  },
+
   async run() {
     const { project } = await openProject();
     if (readLedger(project).paused === undefined) print("The round is not paused.");

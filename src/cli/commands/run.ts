@@ -51,49 +51,49 @@ function printOutcome({ ending, message, findings, rounds }: RunOutcome, meter: 
 }
 
 export default defineCommand({
-  summary: "Have a task done unattended, under checks and an independent judge",
-  details:
-    "An executor works, fable runs the checks, and only if they pass does a read-only judge see the task, diff and " +
-    "receipts. Findings go back to the executor. Exits 0 if the work passed, 1 if not, and 130 after an interrupt.",
-  operands: [{ name: "TASK", description: "What to do, or - to read it from stdin", optional: true }],
-  afterDashes: CLAUDE_ARGUMENTS,
-  flags: {
+  meta: {
+    description: "Have a task done unattended, under checks and an independent judge",
+    details:
+      "An executor works, fable runs the checks, and only if they pass does a read-only judge see the task, diff and " +
+      "receipts. Findings go back to the executor. Exits 0 if the work passed, 1 if not, and 130 after an interrupt.",
+    examples: [
+      'fable run "Make the date parser accept ISO weeks" --check "npm test"',
+      'fable run - --best-of 3 --setup "npm ci" --max-cost 10 < task.md',
+      'fable run "Update the snapshots" -- --allowedTools "Bash(npx jest *)"',
+    ],
+  },
+  args: {
+    task: { type: "positional", description: "What to do, or - to read it from stdin", required: false },
+    claude_arg: CLAUDE_ARGUMENTS,
     ...PROJECT_FLAGS,
     "judge-model": JUDGE_MODEL_FLAG,
     "max-rounds": {
-      type: "number",
-      value: "N",
-      whole: true,
-      minimum: 1,
+      type: "string",
+      valueHint: "N",
+      number: { whole: true, minimum: 1 },
       description: `Most rounds (default ${DEFAULT_ROUNDS})`,
     },
     "best-of": {
-      type: "number",
-      value: "N",
-      whole: true,
-      minimum: 1,
+      type: "string",
+      valueHint: "N",
+      number: { whole: true, minimum: 1 },
       description: "Make N attempts in git worktrees, and apply the one that the judge picks",
     },
-    setup: { type: "string", value: "COMMAND", description: "With --best-of: run this in each worktree first" },
+    setup: { type: "string", valueHint: "COMMAND", description: "With --best-of: run this in each worktree first" },
     ...SESSION_FLAGS,
   },
-  examples: [
-    'fable run "Make the date parser accept ISO weeks" --check "npm test"',
-    'fable run - --best-of 3 --setup "npm ci" --max-cost 10 < task.md',
-    'fable run "Update the snapshots" -- --allowedTools "Bash(npx jest *)"',
-  ],
-  async run({ operands, afterDashes, flags }) {
+  async run({ args }) {
     // A task that looks like a flag can stand alone after `--`.
-    const words = operands.length === 0 && afterDashes.length !== 1 ? [] : [...operands, ...afterDashes];
-    const task = await readTask(words[0]);
-    const { setup, "best-of": attempts } = flags;
+    const words = args.task === undefined ? args.claude_arg : [args.task, ...args.claude_arg];
+    const task = await readTask(args.task ?? (words.length === 1 ? words[0] : undefined));
+    const { setup, "best-of": attempts } = args;
     if (setup !== undefined && !attempts) throw new UsageError("--setup prepares worktrees, so it needs --best-of.");
-    const { project, config } = await openProjectAt(flags.cwd);
-    const client = openClient(flags, words.slice(1));
-    const checks = chooseChecks(flags.check, project, config);
+    const { project, config } = await openProjectAt(args.cwd);
+    const client = openClient(args, words.slice(1));
+    const checks = chooseChecks(args.check, project, config);
     const bestOf = attempts && { repository: asRepository(project), attempts, setup };
-    const maxRounds = flags["max-rounds"] ?? DEFAULT_ROUNDS;
-    const assignment = { task, checks, model: flags.model, judgeModel: flags["judge-model"], maxRounds };
+    const maxRounds = args["max-rounds"] ?? DEFAULT_ROUNDS;
+    const assignment = { task, checks, model: args.model, judgeModel: args["judge-model"], maxRounds };
     const record = RunRecord.create(project);
     record.write("task.md", redactSecrets(clip(task, 100_000)));
     const run = { client, assignment, record };
@@ -111,7 +111,7 @@ export default defineCommand({
       ...client.meter.totals,
     };
     record.writeJson("summary.json", summary);
-    if (flags.json) printJson({ ...summary, folder: record.path });
+    if (args.json) printJson({ ...summary, folder: record.path });
     else printOutcome(outcome, client.meter, record);
     return passed ? 0 : ending === "interrupted" ? 130 : 1;
   },

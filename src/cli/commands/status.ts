@@ -3,7 +3,7 @@ import { describeRound, roundSummary } from "../../rounds/summary.ts";
 import { now, roughDuration } from "../../system/clock.ts";
 import { listed, oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
 const COLOURS = { fresh: paint.good, stale: paint.warn, failed: paint.bad, "never run": paint.dim };
@@ -24,18 +24,20 @@ function checkRow({ name, command, state, receipt, changed }: CheckState): strin
 }
 
 export default defineCommand({
-  summary: "Show where the checks and the round stand",
-  details:
-    "A check is fresh if it passed on the code as it stands, stale if code has changed since, failed, or never run. Checks that were run without being declared follow the declared ones. It runs nothing and exits 0.",
-  flags: { json: JSON_FLAG },
-  examples: ["fable status", "fable status --json"],
-  async run({ flags }) {
+  meta: {
+    description: "Show where the checks and the round stand",
+    details:
+      "A check is fresh if it passed on the code as it stands, stale if code has changed since, failed, or never run. Checks that were run without being declared follow the declared ones. It runs nothing and exits 0.",
+    examples: ["fable status", "fable status --json"],
+  },
+  args: { json: JSON_FLAG },
+  async run({ args }) {
     const { project, config } = await openProject();
     const undeclared = config.gate.require.filter((name) => !Object.hasOwn(config.checks, name));
     if (undeclared.length > 0) talk.warn(`gate.require names checks that are not declared: ${listed(undeclared)}.`);
     const checks = checkStates(project, config);
     const round = roundSummary(project, config);
-    if (flags.json) {
+    if (args.json) {
       printJson({ root: project.root, checks: checks.map(checkJson), round: round ?? null });
       return 0;
     }

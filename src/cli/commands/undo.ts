@@ -12,7 +12,7 @@ import { Failure, UsageError } from "../../system/errors.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/open-project.ts";
+import { openProject } from "../kit/inputs.ts";
 import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
 import { outcome, planJson, preview, snapshotTable } from "../views/undo.ts";
 
@@ -57,53 +57,54 @@ function warnOfOtherBranch({ kept, restore }: UndoPlan, presentBranch: string | 
 }
 
 export default defineCommand({
-  summary: "Bring files back from a snapshot",
-  details:
-    "It previews and asks, and takes a snapshot first, so an undo can be undone. Files created since are left alone, and HEAD and the index are never touched. Exits 1 if a file could not be restored.",
-  operands: [
-    {
-      name: "ID",
+  meta: {
+    description: "Bring files back from a snapshot",
+    details:
+      "It previews and asks, and takes a snapshot first, so an undo can be undone. Files created since are left alone, and HEAD and the index are never touched. Exits 1 if a file could not be restored.",
+    examples: ["fable undo", "fable undo --list", "fable undo 3f9c2ab --yes -- src/app.ts"],
+  },
+  args: {
+    id: {
+      type: "positional",
       description: "From --list. By default, the newest snapshot with something to bring back",
-      optional: true,
+      required: false,
     },
-  ],
-  afterDashes: { name: "PATH", description: "Only these files or folders" },
-  flags: {
+    path: { type: "positional", afterDashes: true, required: false, description: "Only these files or folders" },
     list: { type: "boolean", description: "Show the snapshots and what has changed since each" },
     "dry-run": { type: "boolean", description: "Print the diff and write nothing" },
-    yes: { type: "boolean", short: "y", description: "Do not ask" },
+    yes: { type: "boolean", alias: "y", description: "Do not ask" },
     json: JSON_FLAG,
   },
-  examples: ["fable undo", "fable undo --list", "fable undo 3f9c2ab --yes -- src/app.ts"],
-  async run({ flags, operands: [id], afterDashes }) {
+  async run({ args }) {
     const { project, config } = await openProject();
     const root = project.gitRoot;
     if (!root) throw new Failure(`${project.cwd} is not in a git repository, and snapshots are taken only there.`);
-    const paths = afterDashes.map((typed) => repositoryPath(typed, root));
+    const { id } = args;
+    const paths = args.path.map((typed) => repositoryPath(typed, root));
     const store = new SnapshotStore(root, DAY);
     const present = capture(store, config.snapshots.maxFileMiB);
     const planner = new UndoPlanner(store, present.tree, paths);
-    if (flags.list) return list(planner, root, flags.json);
+    if (args.list) return list(planner, root, args.json);
 
     const plan = id === undefined ? newestPlan(planner, root) : planById(planner, root, id);
     const history = [...(plan ? [plan.kept] : []), ...(id === undefined ? passedOver(plan, root) : [])];
     const wayBack = firstWayBack(history, present.branch);
-    const writes = !flags["dry-run"] && Boolean(plan?.restore.length);
+    const writes = !args["dry-run"] && Boolean(plan?.restore.length);
     let undoneBy: string | undefined;
     if (plan) {
       const contents = gatherContents(new SnapshotStore(root, DAY, "on"), plan, paths);
-      if (!flags.json) print(preview(plan));
+      if (!args.json) print(preview(plan));
       warnOfOtherBranch(plan, present.branch);
-      if (flags["dry-run"] && !flags.json) printDiff(plan, present.tree, paths);
-      const sawPreview = !flags.json && process.stdout.isTTY === true;
-      if (writes && (flags.yes || (await agreed(plan, sawPreview))))
+      if (args["dry-run"] && !args.json) printDiff(plan, present.tree, paths);
+      const sawPreview = !args.json && process.stdout.isTTY === true;
+      if (writes && (args.yes || (await agreed(plan, sawPreview))))
         undoneBy = restoreFiles(store, plan, contents, config).id;
       else if (writes) talk.info("Nothing was written.");
     }
-    if (flags.json)
+    if (args.json)
       printJson({ snapshot: plan ? planJson(plan) : null, undoneBy: undoneBy ?? null, gitCommand: wayBack ?? null });
     else {
-      const said = outcome(plan, undoneBy, afterDashes);
+      const said = outcome(plan, undoneBy, args.path);
       if (said) print(said);
       if (wayBack) print(`History was rewritten since. HEAD was not moved; to return to the old commit: ${wayBack}`);
     }

@@ -1,12 +1,12 @@
 import { shellQuote } from "../../system/shell.ts";
-import type { Offer, Place } from "./table.ts";
+import type { Completions, Offer } from "./table.ts";
 
 // Each script walks the typed words to the longest known command path, then offers what the table has for it.
 
 const words = (offers: readonly Offer[]): string => offers.map(({ word }) => word).join(" ");
-const knownPaths = (places: readonly Place[]): string => places.map(({ path }) => `"${path}"`).join("|");
+const knownPaths = (places: readonly Completions[]): string => places.map(({ path }) => `"${path}"`).join("|");
 
-function bash(places: readonly Place[]): string {
+function bash(places: readonly Completions[]): string {
   const arms = places.flatMap(({ path, words: plain, flags, values }) => [
     ...values.map(({ flag, choices }) => `    "${path}:${flag}:"*) offers="${choices.join(" ")}" ;;`),
     `    "${path}:"*:-) offers="${words(flags)}" ;;`,
@@ -25,7 +25,7 @@ ${arms.join("\n")}
 complete -o default -F _fable fable`;
 }
 
-function zsh(places: readonly Place[]): string {
+function zsh(places: readonly Completions[]): string {
   const described = (offers: readonly Offer[]): string =>
     offers.map(({ word, description }) => shellQuote(`${word}:${description}`)).join(" ");
   const arms = places.flatMap(({ path, words: plain, flags, values }) => [
@@ -48,7 +48,7 @@ ${arms.join("\n")}
 if [[ $funcstack[1] == _fable ]]; then _fable "$@"; else compdef _fable fable; fi`;
 }
 
-function fish(places: readonly Place[]): string {
+function fish(places: readonly Completions[]): string {
   const quoted = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
   const lines = places.flatMap(({ path, words: plain, flags, values }) => {
     const complete = `complete -c fable -n '__fable_at "${path}"'`;
@@ -74,7 +74,7 @@ end
 ${lines.join("\n")}`;
 }
 
-function powershell(places: readonly Place[]): string {
+function powershell(places: readonly Completions[]): string {
   const rows = places.flatMap(({ path, words: plain, flags, values }) => [
     `    '${path}' = '${words([...plain, ...flags])}'`,
     ...values.map(({ flag, choices }) => `    '${path}:${flag}' = '${choices.join(" ")}'`),
@@ -96,7 +96,7 @@ ${rows.join("\n")}
 }`;
 }
 
-export const COMPLETION_SCRIPTS: Readonly<Record<string, (places: readonly Place[]) => string>> = {
+export const COMPLETION_SCRIPTS: Readonly<Record<string, (places: readonly Completions[]) => string>> = {
   bash,
   zsh,
   fish,

@@ -1,4 +1,5 @@
-import { allCommands, type CommandGroup, type CommandNode } from "../kit/command.ts";
+import { flagsOf, positionalsOf } from "../kit/arguments.ts";
+import { allCommands, type Command } from "../kit/command.ts";
 
 export interface Offer {
   readonly word: string;
@@ -6,7 +7,7 @@ export interface Offer {
 }
 
 /** What can be typed after `path`, such as `fable card`. */
-export interface Place {
+export interface Completions {
   readonly path: string;
   readonly words: readonly Offer[];
   readonly flags: readonly Offer[];
@@ -16,26 +17,29 @@ export interface Place {
 
 const HELP = { word: "--help", description: "Show help" };
 
-export async function completionTable(root: CommandGroup): Promise<Place[]> {
-  const nodes: [string[], CommandNode][] = [[[], root], ...(await allCommands(root))];
+export async function completionTable(root: Command): Promise<Completions[]> {
+  const nodes: [string[], Command][] = [[[], root], ...(await allCommands(root))];
   return nodes.map(([names, node]) => {
     const path = ["fable", ...names].join(" ");
-    if ("commands" in node) {
+    if (node.subCommands) {
       const children = nodes.filter(([other]) => other.length > 0 && other.slice(0, -1).join(" ") === names.join(" "));
-      const words = children.map(([other, child]) => ({ word: other.at(-1) ?? "", description: child.summary }));
+      const words = children.map(([other, child]) => ({
+        word: other.at(-1) ?? "",
+        description: child.meta.description,
+      }));
       const version = node === root ? [{ word: "--version", description: "Show the version" }] : [];
       return { path, words, flags: [HELP, ...version], values: [] };
     }
-    const flags = Object.entries(node.flags ?? {});
+    const flags = flagsOf(node.args);
     return {
       path,
-      words: (node.operands ?? []).flatMap(({ choices = [], description }) =>
-        choices.map((word) => ({ word, description })),
+      words: positionalsOf(node.args).flatMap(([, { options = [], description }]) =>
+        options.map((word) => ({ word, description })),
       ),
       flags: [...flags.map(([name, { description }]) => ({ word: `--${name}`, description })), HELP],
       values: flags
         .filter(([, flag]) => flag.type !== "boolean")
-        .map(([name, flag]) => ({ flag: `--${name}`, choices: flag.type === "choice" ? flag.choices : [] })),
+        .map(([name, flag]) => ({ flag: `--${name}`, choices: flag.options ?? [] })),
     };
   });
 }

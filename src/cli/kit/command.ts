@@ -1,88 +1,71 @@
-/** `list` is a text flag that may be repeated. A `number` is never negative. */
-export type Flag = { readonly description: string; readonly short?: string } & (
-  | { readonly type: "boolean" }
-  | { readonly type: "string" | "list"; readonly value: string }
-  | { readonly type: "number"; readonly value: string; readonly whole?: true; readonly minimum?: number }
-  | { readonly type: "choice"; readonly choices: readonly string[] }
-);
+import * as citty from "citty";
+import { errorCode, errorMessage, UsageError } from "../../system/errors.ts";
+import { type Args, checkFlags, readValues, type Values } from "./arguments.ts";
 
-export type Flags = Readonly<Record<string, Flag>>;
-
-type FlagValue<F extends Flag> = F extends { type: "boolean" }
-  ? boolean
-  : F extends { type: "list" }
-    ? string[]
-    : F extends { type: "number" }
-      ? number | undefined
-      : F extends { choices: readonly (infer Choice)[] }
-        ? Choice | undefined
-        : string | undefined;
-
-interface Operand {
-  /** In capitals, as help shows it. */
-  readonly name: string;
+/** Help, completions and docs/commands.md all derive from this and the arguments. */
+interface Meta extends citty.CommandMeta {
   readonly description: string;
-  readonly optional?: true;
-  /** Takes all remaining words. Only the last operand can. */
-  readonly many?: true;
-  readonly choices?: readonly string[];
-  /** Another program's command line: after its first bare word, flags that are not ours belong to it. */
-  readonly isCommandLine?: true;
-}
-
-export interface Input<F extends Flags> {
-  readonly flags: { readonly [K in keyof F]: FlagValue<F[K]> };
-  /** Their number is already checked against the definition. */
-  readonly operands: readonly string[];
-  /** The words after `--`, for a command that declares `afterDashes`. Otherwise they are operands. */
-  readonly afterDashes: readonly string[];
-}
-
-/** Help, completions and docs/commands.md all derive from this. */
-export interface Command<F extends Flags = Flags> {
-  readonly summary: string;
   /** Further sentences for help and the reference, such as what the exit status means. */
   readonly details?: string;
-  readonly operands?: readonly Operand[];
-  readonly afterDashes?: { readonly name: string; readonly description: string };
-  readonly flags?: F;
   /** Whole command lines, each starting with `fable`. */
   readonly examples: readonly string[];
+}
+
+/** One of citty's commands. A group has `subCommands`, and no arguments. */
+export interface Command extends Pick<citty.CommandDef, "run"> {
+  readonly meta: Meta;
+  readonly args: Args;
+  readonly subCommands?: Readonly<Record<string, Command | (() => Promise<Command>)>>;
+}
+
+interface Definition<A extends Args> {
+  readonly meta: Meta;
+  readonly args?: A;
   /** Returns the exit status. Throw a `Failure` for 1 with a message, or a `UsageError` for 2. */
-  run(input: Input<F>): number | Promise<number>;
+  run(context: { readonly args: Values<A> }): number | Promise<number>;
 }
 
-export interface CommandGroup {
-  readonly summary: string;
-  readonly examples: readonly string[];
-  readonly commands: Readonly<Record<string, () => Promise<{ readonly default: CommandNode }>>>;
-}
-
-export type CommandNode = Command | CommandGroup;
-
-export function defineCommand<const F extends Flags = Record<never, Flag>>(command: Command<F>): Command {
-  return command as Command;
+export function defineCommand<const A extends Args = Record<never, never>>(definition: Definition<A>): Command {
+  const { meta, args = {} as A } = definition;
+  return {
+    meta,
+    args,
+    // citty drops what a subcommand returns.
+    async run({ args: parsed, rawArgs }) {
+      process.exitCode = await definition.run({ args: readValues(parsed, rawArgs, args) });
+    },
+  };
 }
 
 /** For a few subcommands that share a file. */
-export function defineGroup(summary: string, commands: Readonly<Record<string, Command>>): CommandGroup {
-  const loaders = Object.entries(commands).map(([name, command]) => [name, async () => ({ default: command })]);
-  const examples = Object.values(commands).flatMap((command) => command.examples.slice(0, 1));
-  return { summary, examples, commands: Object.fromEntries(loaders) };
+export function defineGroup(description: string, subCommands: Readonly<Record<string, Command>>): Command {
+  const examples = Object.values(subCommands).flatMap(({ meta }) => meta.examples.slice(0, 1));
+  return { meta: { description, examples }, args: {}, subCommands };
 }
 
 export const JSON_FLAG = { type: "boolean", description: "Print the result as JSON" } as const;
 
-/** Every node below a group, depth first, with the words that lead to it. */
-export async function allCommands(
-  group: CommandGroup,
-  path: readonly string[] = [],
-): Promise<[string[], CommandNode][]> {
-  const found: [string[], CommandNode][] = [];
-  for (const [name, load] of Object.entries(group.commands)) {
-    const node = (await load()).default;
-    found.push([[...path, name], node]);
-    if ("commands" in node) found.push(...(await allCommands(node, [...path, name])));
+export async function subCommand({ subCommands = {} }: Command, name = ""): Promise<Command | undefined> {
+  const found = Object.hasOwn(subCommands, name) ? subCommands[name] : undefined;
+  return typeof found === "function" ? found() : found;
+}
+
+/** Every command below a group, depth first, with the words that lead to it. */
+export async function allCommands(group: Command, path: readonly string[] = []): Promise<[string[], Command][]> {
+  const found: [string[], Command][] = [];
+  for (const name of Object.keys(group.subCommands ?? {})) {
+    const command = await subCommand(group, name);
+    if (command) found.push([[...path, name], command], ...(await allCommands(command, [...path, name])));
   }
   return found;
+}
+
+/** Has citty dispatch and parse a line whose text is marked. `args` are those of the command that it names. */
+export async function runCommand(root: Command, rawArgs: string[], args: Args): Promise<void> {
+  checkFlags(rawArgs, args);
+  try {
+    await citty.runCommand(root as citty.CommandDef, { rawArgs });
+  } catch (error) {
+    throw errorCode(error) === "EARG" ? new UsageError(errorMessage(error)) : error;
+  }
 }

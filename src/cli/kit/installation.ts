@@ -12,14 +12,14 @@ import { print, printJson, talk } from "./output.ts";
 
 export const TARGET_FLAG = {
   type: "string",
-  value: "DIR",
+  valueHint: "DIR",
   description: "The project's folder (default: the project around the current one)",
 } as const;
 
 export const SCOPE_FLAGS = {
   scope: {
-    type: "choice",
-    choices: SCOPES,
+    type: "enum",
+    options: SCOPES,
     description:
       "user: all your projects (default); project: one, for the team (default with --target); local: one, for you alone",
   },

@@ -1,3 +1,4 @@
+import { type ConsolaReporter, createConsola, LogLevels, type LogType } from "consola";
 import { printable } from "../../system/wording.ts";
 
 export function usesColour(stream: NodeJS.WriteStream): boolean {
@@ -33,15 +34,28 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
 }
 
-function say(label: string, colour: number): (message: string) => void {
-  return (message) => {
-    const prefix = label && usesColour(process.stderr) ? `\x1b[${colour}m${label}\x1b[0m` : label;
-    process.stderr.write(`${prefix}${printable(message)}\n`);
-  };
+const LABELS: Readonly<Record<string, string>> = { warn: "warning: ", error: "error: " };
+
+/** For pipes and agents. consola's own reporters would tag every line, or drop the backticks around a command. */
+const plainReporter: ConsolaReporter = {
+  log: ({ type, args }) => process.stderr.write(`${LABELS[type] ?? ""}${args.join(" ")}\n`),
+};
+
+const consola = createConsola({
+  // Left to itself it would go quiet under NODE_ENV=test, and swallow a line that repeats.
+  level: LogLevels.info,
+  throttle: 0,
+  stdout: process.stderr,
+  formatOptions: { date: false },
+  ...(usesColour(process.stdout) && usesColour(process.stderr) ? { fancy: true } : { reporters: [plainReporter] }),
+});
+
+function say(type: LogType): (message: string) => void {
+  return (message) => consola[type]({ message: printable(message), badge: false });
 }
 
-/** Talk goes to stderr, so that results can be piped. */
-export const talk = { info: say("", 0), warn: say("warning: ", 33), error: say("error: ", 31) };
+/** Talk goes to stderr, so that results can be piped. `progress` says that a step begins. */
+export const talk = { info: say("log"), progress: say("start"), warn: say("warn"), error: say("error") };
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
@@ -49,7 +63,12 @@ export function hasTerminal(): boolean {
 
 /** Only call it when `hasTerminal()`. Anything but a yes is a no. */
 export async function confirm(question: string): Promise<boolean> {
-  process.stderr.write(`${question} [y/N] `);
-  for await (const line of console) return /^y(es)?$/i.test(line.trim());
-  return false;
+  // consola draws its prompts on stdout, which may be a file that is waiting for the result.
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    return (await consola.prompt(question, { type: "confirm", initial: false })) === true;
+  } finally {
+    process.stdout.write = write;
+  }
 }

@@ -1,0 +1,39 @@
+import { FableFolder } from "../../memory/fable-folder.ts";
+import { Privacy } from "../../memory/privacy.ts";
+import { type Config, loadConfig } from "../../project/config/config.ts";
+import { findProject, type Project } from "../../project/project.ts";
+import { decodeText } from "../../system/encoding.ts";
+import { UsageError } from "../../system/errors.ts";
+import { readStandardInput } from "../../system/stdin.ts";
+import { talk } from "./output.ts";
+
+/** The project around a folder and its config, with anything wrong in the config said once. */
+export async function openProject(folder = process.cwd()): Promise<{ project: Project; config: Config }> {
+  const project = findProject(folder);
+  const config = await loadConfig(project);
+  for (const problem of config.problems) talk.warn(problem);
+  return { project, config };
+}
+
+/** Runs a reader of `.fable/`, and then says which files had to be passed over. */
+export function readMemory<T>(read: (folder: FableFolder) => T): T {
+  const folder = new FableFolder(findProject(process.cwd()));
+  try {
+    return read(folder);
+  } finally {
+    for (const problem of new Set(folder.problems)) talk.warn(problem);
+  }
+}
+
+export function openPrivacy(config: Config): Privacy {
+  const privacy = new Privacy(config);
+  if (privacy.problem) talk.warn(privacy.problem);
+  return privacy;
+}
+
+/** Piped text, in whichever encoding the shell sent it. `what` names it, for when nothing is piped. */
+export async function readStdin(what: string): Promise<string> {
+  const text = process.stdin.isTTY ? "" : decodeText(readStandardInput()).text;
+  if (!text.trim()) throw new UsageError(`Nothing came on stdin. Pipe ${what} to this command.`);
+  return text;
+}
