@@ -1,4 +1,6 @@
+import type { Handlers } from "../project/rule.ts";
 import { defineStream, type Journal } from "../project/state/journal.ts";
+import { advise, block, notify } from "../project/verdict.ts";
 import { HOUR, now } from "../system/clock.ts";
 import { digest } from "../system/digest.ts";
 import { object, text } from "../system/shape.ts";
@@ -48,13 +50,45 @@ export class Decision {
  * The codes after `fable allow` in a text, and whether each belongs to a denial that is still open. Only spaces may part
  * the words: a tool's input is searched as JSON, which would hide any other gap.
  */
-export function codesIn(message: string, journal: Journal): { code: string; isOpen: boolean }[] {
+function codesIn(message: string, journal: Journal): { code: string; isOpen: boolean }[] {
   const typed = [...message.matchAll(/fable +allow +([0-9a-f]{6})\b/gi)].map(([, code = ""]) => code.toLowerCase());
   const open = new Set(journal.since(denials, now() - LIFETIME_MS).map(({ code }) => code));
   for (const { code } of journal.since(grants, now() - 2 * LIFETIME_MS)) open.delete(code);
   return [...new Set(typed)].slice(0, 10).map((code) => ({ code, isOpen: open.has(code) }));
 }
 
-export function grant(code: string, journal: Journal): boolean {
+function grant(code: string, journal: Journal): boolean {
   return journal.append(grants, { code });
 }
+
+/** The client wraps whatever it relays in a tag. */
+const FROM_THE_CLIENT = /^\s*<|<task-notification>/;
+/** A denial that the user pastes back, to ask about it, is not consent. */
+const QUOTED_DENIAL = /by\s+typing\s+`?fable\s+allow\s+\w+/gi;
+
+export default {
+  UserPromptSubmit({ prompt, agentId }, { journal }) {
+    // The agent chooses what its background tasks and subagents report, and those reports arrive as prompts.
+    if (agentId !== undefined || FROM_THE_CLIENT.test(prompt)) return undefined;
+    return codesIn(prompt.replace(QUOTED_DENIAL, "…"), journal).flatMap(({ code, isOpen }) =>
+      isOpen && grant(code, journal)
+        ? [
+            notify(`Code ${code} lets its command through once.`),
+            advise(`The user allowed the command with code ${code}. Send it again unchanged.`),
+          ]
+        : [
+            notify(
+              `No command is waiting for code ${code}. A code works once, for an hour, in the session that showed it.`,
+            ),
+          ],
+    );
+  },
+
+  /** A scheduled prompt, a message or a nested client would bring the code back as if the user had typed it. */
+  PreToolUse({ action }, { journal }) {
+    const isRelayed = "text" in action && codesIn(action.text, journal).some(({ isOpen }) => isOpen);
+    return isRelayed
+      ? block("Only the user can give that code, by typing it as a prompt. Tell them what would be lost, and wait.")
+      : undefined;
+  },
+} satisfies Handlers;

@@ -1,10 +1,10 @@
+import type { Step } from "../programs/effect.ts";
+import { effectsOf } from "../programs/index.ts";
 import type { RuleContext } from "../project/rule.ts";
 import type { Dialect } from "../shell/command.ts";
 import { readCommands } from "../shell/read.ts";
 import { homeDirectory } from "../system/paths.ts";
-import type { Step } from "./effect.ts";
 import type { Objection } from "./objection.ts";
-import { effectsOf } from "./programs/index.ts";
 
 /** A command line after the guard's three steps: read into commands, their effects, and what speaks against them. */
 export interface Examination {

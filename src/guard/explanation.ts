@@ -1,5 +1,5 @@
+import type { Effect } from "../programs/effect.ts";
 import { type Command, texts, UNKNOWN, type Word } from "../shell/command.ts";
-import type { Effect } from "./effect.ts";
 
 /** A command as the guard read it, with `…` for what cannot be known. */
 export function spell({ program, args, redirects }: Command): string {

@@ -1,5 +1,5 @@
+import type { Step } from "../programs/effect.ts";
 import { type Command, meets, texts } from "../shell/command.ts";
-import type { Step } from "./effect.ts";
 
 const SCRATCH_NAME = /(^|[_-])(probe|scratch|te?mp|test|throwaway)([_\d-]|$)/i;
 const READS_MANIFESTS = /^(kubectl|oc) .*(-[fk]|--filename|--kustomize)[ =]/;

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { EditedFile } from "../clients/action.ts";
 import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import type { Deletion, Overwrite, Rewrite } from "../programs/effect.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state/folders.ts";
@@ -9,7 +10,6 @@ import { fitsWildcard } from "../shell/wildcard.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
-import type { Deletion, Overwrite, Rewrite } from "./effect.ts";
 import type { Objection } from "./objection.ts";
 
 const CLIENT_SETTINGS = ["settings.json", "settings.local.json"];

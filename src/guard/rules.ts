@@ -1,6 +1,16 @@
 import { subjectsOf } from "../clients/action.ts";
+import type { Config } from "../project/config/config.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
 import { mayBeSettings } from "./settings-names.ts";
+
+/** A plugin's agents carry its name and a colon in front. */
+function isReadOnlyAgent(agentType: string | undefined, config: Config): boolean {
+  if (!agentType) return false;
+  const { memory } = config;
+  const name = agentType.slice(agentType.lastIndexOf(":") + 1);
+  const isOurs = /^fable-(explorer|planner|critic|verifier|judge|oracle|warden)$/.test(name);
+  return isOurs || memory.readOnlyAgents.includes(name) || memory.readOnlyAgents.includes(agentType);
+}
 
 export const guardRules: readonly Rule[] = [
   {
@@ -31,7 +41,7 @@ export const guardRules: readonly Rule[] = [
         summary: "Denies a command that is past the guard's limits of size, nesting or expansion.",
       },
     ],
-    load: () => import("./commands.ts"),
+    load: () => import("./rule.ts"),
   },
   {
     id: "guard-settings",
@@ -51,6 +61,13 @@ export const guardRules: readonly Rule[] = [
       /fable\s+allow/i.test(
         "prompt" in event ? event.prompt : "action" in event && "text" in event.action ? event.action.text : "",
       ),
-    load: () => import("./allow-codes.ts"),
+    load: () => import("./decisions.ts"),
+  },
+  {
+    id: "read-only-agent",
+    summary: "Denies edits by the agents that only explore, plan or review. A temporary folder stays open to them.",
+    on: { PreToolUse: ["edit", "shell"] },
+    when: ({ agentType }, { config }) => isReadOnlyAgent(agentType, config),
+    load: () => import("./read-only-agent.ts"),
   },
 ];

@@ -26,7 +26,7 @@ export async function verdictsOn(
     const { keepSnapshot } = await import("../snapshots/undo/keep.ts");
     for (const root of touched) keepSnapshot(context, `before ${oneLine(text)}`, realPath(root));
   }
-  return [...verdicts, ...spoken(warnings, block)];
+  return [...verdicts, ...asVerdicts(warnings, block)];
 }
 
 function decide(
@@ -37,25 +37,25 @@ function decide(
 ): Verdict[] {
   if (objections.length === 0) return [];
   const final = objections.filter((objection) => !isForTheUser(objection));
-  if (final.length > 0) return spoken(final, block, "Sending it again will not change this.");
+  if (final.length > 0) return asVerdicts(final, block, "Sending it again will not change this.");
   // A skill's inline command has no permission prompt to fall back on.
   const hasPrompt = event.name === "PreToolUse";
-  if (hasPrompt && objections.every(({ rule }) => rule === "guard-settings")) return spoken(objections, ask);
+  if (hasPrompt && objections.every(({ rule }) => rule === "guard-settings")) return asVerdicts(objections, ask);
 
   const decision = new Decision(journal, text, project.cwd);
   if (decision.useGrant()) return [];
   const { canAsk } = event;
   if (canAsk && decision.wasDenied)
-    return spoken(objections, ask, "It was denied once and sent again, so the user decides.");
+    return asVerdicts(objections, ask, "It was denied once and sent again, so the user decides.");
   const code = decision.deny();
-  if (code === undefined) return spoken(objections, block, "If it is really meant, ask the user to run it.");
+  if (code === undefined) return asVerdicts(objections, block, "If it is really meant, ask the user to run it.");
   const way = canAsk
     ? "If it is really meant, send the same command again and the user will be asked."
     : `If it is really meant, the user can let it through once by typing \`fable allow ${code}\` as a prompt.`;
-  return spoken(objections, block, `${way} ${UNATTENDED}`);
+  return asVerdicts(objections, block, `${way} ${UNATTENDED}`);
 }
 
-function spoken(objections: readonly Objection[], verdict: typeof block, closing?: string): Verdict[] {
+function asVerdicts(objections: readonly Objection[], verdict: typeof block, closing?: string): Verdict[] {
   return objections.slice(0, MOST_OBJECTIONS).map((objection, index, shown) => {
     const lines = [describeObjection(objection), ...(closing && index === shown.length - 1 ? [closing] : [])];
     return verdict(lines.join("\n"), objection.rule);

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
-import { isReadOnlyAgent, mayWriteMemory } from "./guards/scope.ts";
+import { mayWriteMemory } from "./guards/scope.ts";
 
 function onMainThread({ agentId }: HookEvent): boolean {
   return agentId === undefined;
@@ -42,13 +42,6 @@ export const memoryRules: readonly Rule[] = [
     ],
     when: (event, { project }) => event.name === "PreToolUse" && mayWriteMemory(event, project),
     load: () => import("./guards/memory-guard.ts"),
-  },
-  {
-    id: "read-only-agent",
-    summary: "Denies edits by the agents that only explore, plan or review. A temporary folder stays open to them.",
-    on: { PreToolUse: ["edit", "shell"] },
-    when: ({ agentType }, { config }) => isReadOnlyAgent(agentType, config),
-    load: () => import("./guards/read-only-agent.ts"),
   },
   {
     id: "memory-commit",

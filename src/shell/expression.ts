@@ -1,4 +1,3 @@
-import type { Answer } from "./answer.ts";
 import { UNKNOWN } from "./command.ts";
 
 /** POSIX classes, word edges and the anchors of other dialects, which JavaScript would take for plain characters. */
@@ -34,4 +33,18 @@ function compile(expression: string, ignoreCase: boolean): RegExp | undefined {
   } catch {
     return undefined;
   }
+}
+/** Whether a test holds. Undefined if that is only known at run time. */
+export type Answer = boolean | undefined;
+
+export function opposite(answer: Answer): Answer {
+  return answer === undefined ? undefined : !answer;
+}
+
+export function anyOf(answers: readonly Answer[]): Answer {
+  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+}
+
+export function allOf(answers: readonly Answer[]): Answer {
+  return opposite(anyOf(answers.map(opposite)));
 }

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
+import { realPath } from "../system/paths.ts";
+import type { Command, Word } from "./command.ts";
 
 const LONGEST_PATH = 4096;
 const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
@@ -40,4 +42,25 @@ export function repositoryRoot(path: string): string | undefined {
     if (existsSync(`${folder}/.git`)) return folder;
     if (parentPath(folder) === folder) return undefined;
   }
+}
+
+/** With symlinks followed, and in the disk's own case where that ignores case. */
+export function resolved(path: string): string {
+  return process.platform !== "win32" && !path.startsWith("/") ? path : tidyPath(realPath(path));
+}
+
+export function pathOf(word: Word, command: Command): string | undefined {
+  return word.text === "" ? undefined : resolvePath(command.cwd, word.text);
+}
+
+export function isBelow(path: string, folder: string): boolean {
+  return path !== folder && path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+export function isAtOrBelow(path: string, folder: string): boolean {
+  return path === folder || isBelow(path, folder);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
 }

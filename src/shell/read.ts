@@ -4,7 +4,7 @@ import { executedByFind, launchedScript } from "./launches.ts";
 import { Budget, checkDepth, LIMITS, PastLimit } from "./limits.ts";
 import { resolvePath, tidyPath } from "./paths.ts";
 import { printedText } from "./printed.ts";
-import type { Script, Setting } from "./script.ts";
+import type { Script, ScriptStart } from "./script.ts";
 import { unwrapped } from "./wrappers.ts";
 
 /** Whose home it is cannot be known on another machine, only that it is one. */
@@ -23,9 +23,9 @@ export async function readCommands(text: string, dialect: Dialect, surroundings:
   if (Buffer.byteLength(text) > LIMITS.bytes) return { commands: [], unreadable: "is longer than 1 MiB" };
   const progress: Progress = { commands: [], opened: new Map(), written: new Map() };
   const cwd = surroundings.cwd === UNKNOWN ? undefined : tidyPath(surroundings.cwd);
-  const setting: Setting = { surroundings, cwd, place: "local", budget: new Budget(), depth: 0 };
+  const start: ScriptStart = { surroundings, cwd, place: "local", budget: new Budget(), depth: 0 };
   try {
-    for (const command of await readScript({ dialect, text }, setting)) await open(command, setting, progress);
+    for (const command of await readScript({ dialect, text }, start)) await open(command, start, progress);
     return { commands: progress.commands };
   } catch (error) {
     // The parser recurses, so nesting of a kind that it does not count can still exhaust the stack.
@@ -35,19 +35,19 @@ export async function readCommands(text: string, dialect: Dialect, surroundings:
   }
 }
 
-async function readScript(script: Script, setting: Setting): Promise<readonly Command[]> {
-  if (script.dialect === "bash") return readBash(script, setting);
+async function readScript(script: Script, start: ScriptStart): Promise<readonly Command[]> {
+  if (script.dialect === "bash") return readBash(script, start);
   const read =
     script.dialect === "cmd"
       ? (await import("./cmd/read.ts")).readCmd
       : (await import("./powershell/read.ts")).readPowerShell;
-  const { commands, unreadable } = read(script.text, setting.surroundings, setting.budget);
+  const { commands, unreadable } = read(script.text, start.surroundings, start.budget);
   if (unreadable) throw new PastLimit(unreadable);
   return commands;
 }
 
 /** Adds a command to the list, or in its place whatever it runs. */
-async function open(asWritten: Command, setting: Setting, progress: Progress, outer?: Command): Promise<void> {
+async function open(asWritten: Command, start: ScriptStart, progress: Progress, outer?: Command): Promise<void> {
   let command = relinked(outer ? within(outer, asWritten) : asWritten, progress);
   let script = await launchedScript(command, progress.written);
   for (let inner = unwrapped(command); inner && !script; inner = unwrapped(command)) {
@@ -64,11 +64,11 @@ async function open(asWritten: Command, setting: Setting, progress: Progress, ou
   const last = progress.commands.at(-1);
 
   if (script) {
-    const inside = settingInside(command, setting);
+    const inside = startInside(command, start);
     const launcher = script.isSideline ? { ...command, decidesStatus: false, redirects: [] } : command;
     for (const inner of await readScript(script, inside)) await open(inner, inside, progress, launcher);
   } else if (command.program === "find") {
-    for (const inner of executedByFind(command)) await open(inner, settingInside(command, setting), progress);
+    for (const inner of executedByFind(command)) await open(inner, startInside(command, start), progress);
   }
   const result = stays ? last : progress.commands.at(-1);
   if (result) progress.opened.set(asWritten, result);
@@ -78,17 +78,17 @@ function placeInside({ program, place }: Command): Command["place"] {
   return REMOTE_SHELL.test(program) ? "remote" : place;
 }
 
-function settingInside(command: Command, setting: Setting): Setting {
-  checkDepth(setting.depth);
+function startInside(command: Command, start: ScriptStart): ScriptStart {
+  checkDepth(start.depth);
   const place = placeInside(command);
-  const moved = REMOTE_SHELL.test(command.program) || place !== setting.place;
-  const { home, env } = moved ? { home: DISTANT_HOME, env: {} } : setting.surroundings;
+  const moved = REMOTE_SHELL.test(command.program) || place !== start.place;
+  const { home, env } = moved ? { home: DISTANT_HOME, env: {} } : start.surroundings;
   const cwd = REMOTE_SHELL.test(command.program) ? DISTANT_HOME : command.cwd;
   return {
-    ...setting,
+    ...start,
     cwd,
     place,
-    depth: setting.depth + 1,
+    depth: start.depth + 1,
     surroundings: { cwd: cwd ?? UNKNOWN, home, env: moved ? env : { ...env, ...command.env } },
   };
 }

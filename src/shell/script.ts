@@ -19,7 +19,7 @@ export interface Script {
 }
 
 /** Where a script starts. */
-export interface Setting {
+export interface ScriptStart {
   readonly surroundings: Surroundings;
   readonly cwd: string | undefined;
   readonly place: Command["place"];

@@ -1,9 +1,9 @@
+import type { Deletion } from "../../programs/effect.ts";
 import { type Command, UNKNOWN, type Word } from "../../shell/command.ts";
-import { isAbsolutePath, parentPath, tidyPath } from "../../shell/paths.ts";
-import type { Deletion } from "../effect.ts";
+import { isAbsolutePath, nameOf, parentPath, pathOf, tidyPath } from "../../shell/paths.ts";
 import type { Objection } from "../objection.ts";
+import type { DiskState } from "./disk-state.ts";
 import { objectionToPlace } from "./places.ts";
-import { type DiskState, nameOf, pathOf } from "./scene.ts";
 
 /** Asked for one of their own folders, these always name one. */
 const TOOL_WITH_FOLDERS = /^(npm|pnpm|yarn|bun|go|brew|pip3?|poetry|uv|composer|gem|conda)$/;
@@ -24,30 +24,30 @@ export async function byName(
   { target, recursive, search }: Deletion,
   path: string,
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Objection | undefined> {
   if (search) {
     if (search.selective) return path === parentPath(path) ? SEARCHES_EVERYWHERE : undefined;
     // What a search takes from the project shows when it is run, and one through /var/log is how old logs are cleared.
-    const isWeighedLater = path === "/var/log" || (command.place === "local" && path === scene.projectRoot);
-    return isWeighedLater ? undefined : objectionToPlace(path, "contents", command, scene);
+    const isJudgedLater = path === "/var/log" || (command.place === "local" && path === disk.projectRoot);
+    return isJudgedLater ? undefined : objectionToPlace(path, "contents", command, disk);
   }
   let folder = path;
   while (target.glob && meansEverything(nameOf(folder))) folder = parentPath(folder);
-  if (folder !== path) return objectionToPlace(folder, "contents", command, scene);
-  const asTree = recursive ? await objectionToPlace(path, "tree", command, scene) : undefined;
-  return asTree ?? objectionToPlace(path, "file", command, scene);
+  if (folder !== path) return objectionToPlace(folder, "contents", command, disk);
+  const asTree = recursive ? await objectionToPlace(path, "tree", command, disk) : undefined;
+  return asTree ?? objectionToPlace(path, "file", command, disk);
 }
 
 /** A target that cannot be known passes, unless what is written around the unknown part is a catastrophe. */
 export async function aroundUnknown(
   deletion: Deletion,
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Objection | undefined> {
   const { target } = deletion;
   const catastropheAt = async (path: string | undefined): Promise<Objection | undefined> => {
-    const objection = path === undefined ? undefined : await byName(deletion, path, command, scene);
+    const objection = path === undefined ? undefined : await byName(deletion, path, command, disk);
     return objection?.rule === "guard-catastrophe" ? objection : undefined;
   };
   // The unknown part stands in as a name, which is enough to see `/home/$(whoami)` and `$(…)/.git`.

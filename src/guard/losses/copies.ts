@@ -1,10 +1,10 @@
+import type { Copy, Deletion, Search } from "../../programs/effect.ts";
 import { type Command, type Condition, meets, type Word } from "../../shell/command.ts";
-import { parentPath } from "../../shell/paths.ts";
+import { isAtOrBelow, isBelow, nameOf, parentPath, pathOf, resolved } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
-import type { Copy, Deletion, Search } from "../effect.ts";
 import { fitsSegment, matchPaths } from "./disk.ts";
+import type { DiskState } from "./disk-state.ts";
 import { valuesInLoop } from "./listings.ts";
-import { type DiskState, isAtOrBelow, isBelow, nameOf, pathOf, resolved } from "./scene.ts";
 
 interface Made {
   /** Where the file or folder is on the disk now. */
@@ -25,7 +25,7 @@ export class Copies {
   #made: Made[] = [];
   #current: Command | undefined;
 
-  constructor(private readonly scene: DiskState) {}
+  constructor(private readonly disk: DiskState) {}
 
   arriveAt(command: Command): void {
     this.#current = command;
@@ -47,9 +47,9 @@ export class Copies {
   note({ target, to, moves, recursive }: Copy, command: Command): void {
     if (this.#made.length > MOST_COPIES) return;
     const destination = to.assumedEmpty && !moves ? undefined : pathOf(to, command);
-    if (!destination || command.place !== "local" || command.afterFailure || this.scene.isOutOfTime) return;
+    if (!destination || command.place !== "local" || command.afterFailure || this.disk.isOutOfTime) return;
     const place = resolved(destination);
-    const sources = (valuesInLoop(target, command, this.scene) ?? [target]).flatMap((word) => {
+    const sources = (valuesInLoop(target, command, this.disk) ?? [target]).flatMap((word) => {
       const path = pathOf(word, command);
       return path === undefined ? [] : word.glob ? matchPaths(path, command.dialect !== "bash") : [path];
     });
@@ -90,7 +90,7 @@ export class Copies {
   }
 
   get #isIdle(): boolean {
-    return this.#made.length === 0 || this.scene.isOutOfTime;
+    return this.#made.length === 0 || this.disk.isOutOfTime;
   }
 
   /** Follows earlier copies that are themselves copied or moved. */
@@ -108,7 +108,7 @@ export class Copies {
   #mayBeFolder(path: string): boolean {
     return (
       isFolder(path) ||
-      this.scene.steps.some(({ command }) => MAKES_FOLDER.test(command.program)) ||
+      this.disk.steps.some(({ command }) => MAKES_FOLDER.test(command.program)) ||
       this.#made.some(({ from, to }) => isAtOrBelow(path, to) && isFolder(from))
     );
   }

@@ -1,21 +1,21 @@
+import type { Deletion } from "../../programs/effect.ts";
+import { searchesOf } from "../../programs/find.ts";
+import { deletionsOf } from "../../programs/windows/listing.ts";
 import { type Command, UNKNOWN } from "../../shell/command.ts";
-import { parentPath, tidyPath } from "../../shell/paths.ts";
+import { isAtOrBelow, nameOf, parentPath, pathOf, resolved, tidyPath } from "../../shell/paths.ts";
 import { escapeWildcards } from "../../shell/wildcard.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
-import type { Deletion } from "../effect.ts";
 import type { Objection } from "../objection.ts";
-import { searchesOf } from "../programs/find.ts";
-import { deletionsOf } from "../programs/windows-listing.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
 import { uncut } from "./cuts.ts";
 import { matchPaths, searched } from "./disk.ts";
+import { type DiskState, TOO_SLOW } from "./disk-state.ts";
 import { isGitStore } from "./landmarks.ts";
 import { possibleWords, valuesInLoop } from "./listings.ts";
 import { lossesAt, uncommittedAt } from "./losses.ts";
 import { onHost } from "./mounts.ts";
 import { objectionToPlace } from "./places.ts";
-import { type DiskState, isAtOrBelow, nameOf, pathOf, resolved, TOO_SLOW } from "./scene.ts";
 
 /** Past this many files, only folders and git's store are compared with the places known by name. */
 const MOST_NAMED_FILES = 100;
@@ -34,17 +34,17 @@ const TAKES_PART_OF_LIST: Objection = {
   instead: "Print the list first, then name the files that you mean.",
 };
 
-/** What one deletion comes to: an objection by name, or paths still to be weighed. */
+/** What one deletion comes to: an objection by name, or paths still to be judged. */
 interface Reach {
   readonly objection?: Objection;
   readonly paths?: readonly string[];
 }
 
-/** A command's deletions are weighed together, in one question to git. */
-export async function weighDeletions(
+/** A command's deletions are judged together, in one question to git. */
+export async function judgeDeletions(
   deletions: readonly Deletion[],
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Objection[]> {
   const objections: Objection[] = [];
   const paths = new Set<string>();
@@ -52,33 +52,33 @@ export async function weighDeletions(
   let empties = false;
   for (const deletion of deletions) {
     // A loop's items are listed from the disk, which lacks the files that are yet to arrive.
-    if (deletion.target.inLoop) for (const path of scene.copies.lose(deletion, command)) paths.add(path);
-    for (const [each, origin] of spelledOut(deletion, command, scene)) {
-      const reach = await reachOf(each, origin, scene);
+    if (deletion.target.inLoop) for (const path of disk.copies.lose(deletion, command)) paths.add(path);
+    for (const [each, origin] of spelledOut(deletion, command, disk)) {
+      const reach = await reachOf(each, origin, disk);
       const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
       if (objection?.rule === "guard-catastrophe") return [objection];
       if (objection) objections.push(objection);
       for (const path of reach.paths ?? []) paths.add(path);
       isSweep ||= sweeps(deletion) || sweeps(each);
-      empties ||= emptiesProject(each, origin, scene);
+      empties ||= emptiesProject(each, origin, disk);
     }
   }
-  const lost = await lossesAt([...paths], scene, isSweep);
+  const lost = await lossesAt([...paths], disk, isSweep);
   if (lost.length > 0) {
     objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
   }
   const atRisk = await uncommittedAt(
-    deletions.flatMap((deletion) => behindCut(deletion, command, scene)),
-    scene,
+    deletions.flatMap((deletion) => behindCut(deletion, command, disk)),
+    disk,
   );
   if (atRisk.length > 0) objections.push({ ...TAKES_PART_OF_LIST, lost: atRisk });
   return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 
 /** A target that comes from `find` or another listing, or lies in a mount, as the deletions that it stands for. */
-function spelledOut(deletion: Deletion, command: Command, scene: DiskState): [Deletion, Command][] {
+function spelledOut(deletion: Deletion, command: Command, disk: DiskState): [Deletion, Command][] {
   const { target } = deletion;
-  const items = valuesInLoop(target, command, scene);
+  const items = valuesInLoop(target, command, disk);
   if (items) return items.map((item) => [{ ...deletion, target: item }, command]);
   const source = target.outputOf;
   if (target.text === UNKNOWN && source?.program === "find" && !deletion.search) {
@@ -92,19 +92,19 @@ function spelledOut(deletion: Deletion, command: Command, scene: DiskState): [De
         { ...command, place: "local" },
       ],
     ];
-  return (possibleWords(target, command, scene) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
+  return (possibleWords(target, command, disk) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
 /** The paths of which a deletion takes some, where `head` or the like picks them from a listing. */
-function behindCut(deletion: Deletion, command: Command, scene: DiskState): string[] {
+function behindCut(deletion: Deletion, command: Command, disk: DiskState): string[] {
   const whole = uncut(deletion.target);
-  if (!whole || command.place !== "local" || possibleWords(deletion.target, command, scene)) return [];
+  if (!whole || command.place !== "local" || possibleWords(deletion.target, command, disk)) return [];
   const listed =
     command.dialect === "bash"
       ? [{ ...deletion, target: whole.word }]
       : deletionsOf(whole.word, deletion.recursive).map((each) => ({ ...each, target: withSlashes(each.target) }));
   const found = listed
-    .flatMap((each) => spelledOut(each, command, scene))
+    .flatMap((each) => spelledOut(each, command, disk))
     .flatMap(([each, origin]) => {
       const path = each.target.unresolved ? undefined : pathOf(each.target, origin);
       return path === undefined ? [] : foundBy(each, path, origin);
@@ -112,32 +112,32 @@ function behindCut(deletion: Deletion, command: Command, scene: DiskState): stri
   return found.length > whole.spared ? found.filter((path) => deletion.recursive || !isFolder(path)) : [];
 }
 
-async function reachOf(deletion: Deletion, command: Command, scene: DiskState): Promise<Reach> {
+async function reachOf(deletion: Deletion, command: Command, disk: DiskState): Promise<Reach> {
   const path = pathOf(deletion.target, command);
   if (path === undefined || deletion.target.unresolved)
-    return { objection: await aroundUnknown(deletion, command, scene) };
+    return { objection: await aroundUnknown(deletion, command, disk) };
   // `/tmp/$name` with an empty name takes the rest of the temp folder, which is no worse than `/tmp/*`.
   if (
     deletion.target.assumedEmpty &&
-    scene.isTemporary(`${resolved(path)}/name`) &&
-    !isAtOrBelow(scene.projectRoot, path)
+    disk.isTemporary(`${resolved(path)}/name`) &&
+    !isAtOrBelow(disk.projectRoot, path)
   )
     return {};
-  const objection = await byName(deletion, path, command, scene);
+  const objection = await byName(deletion, path, command, disk);
   if (objection || command.place !== "local") return { objection };
 
-  if (scene.isOutOfTime) return { objection: TOO_SLOW };
+  if (disk.isOutOfTime) return { objection: TOO_SLOW };
   // A link can lead to a place that is known by name.
-  const behindLink = await byName(deletion, followed(path, deletion), command, scene);
+  const behindLink = await byName(deletion, followed(path, deletion), command, disk);
   if (behindLink) return { objection: behindLink };
 
   const found = foundBy(deletion, path, command);
-  const paths = scene.copies.lose(deletion, command);
+  const paths = disk.copies.lose(deletion, command);
   for (const each of found) {
     const isTree = linkStatOf(each)?.isDirectory();
     if (isTree === undefined || (isTree && !deletion.recursive)) continue;
     const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
-    const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, scene));
+    const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, disk));
     if (named) return { objection: named };
     paths.push(each);
   }
@@ -173,9 +173,9 @@ function followed(path: string, { target }: Deletion): string {
   return staysALink ? tidyPath(`${resolved(parentPath(path))}/${nameOf(path)}`) : resolved(path);
 }
 
-function emptiesProject({ target, recursive, search }: Deletion, command: Command, scene: DiskState): boolean {
+function emptiesProject({ target, recursive, search }: Deletion, command: Command, disk: DiskState): boolean {
   const path = pathOf(target, command);
-  if (path === undefined || command.place !== "local" || scene.context.project.gitRoot === undefined) return false;
+  if (path === undefined || command.place !== "local" || disk.context.project.gitRoot === undefined) return false;
   const takesAll = recursive && !search && target.glob === true && /(^|\/)\*$/.test(target.text);
-  return takesAll && resolved(parentPath(path)) === scene.projectRoot;
+  return takesAll && resolved(parentPath(path)) === disk.projectRoot;
 }

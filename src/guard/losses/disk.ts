@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync } from "node:fs";
+import type { Entry, Search } from "../../programs/effect.ts";
+import { nameOf } from "../../shell/paths.ts";
 import { fitsWildcard, hasWildcard } from "../../shell/wildcard.ts";
 import { linkStatOf } from "../../system/files.ts";
-import type { Entry, Search } from "../effect.ts";
 import { isInToolFolder } from "./disposable.ts";
-import { nameOf } from "./scene.ts";
 
 /** A search or a pattern is judged on this many entries, nearest first. */
 const MOST_ENTRIES = 50_000;

@@ -1,12 +1,12 @@
+import { isEnvFile, type Rewrite, type Step } from "../../programs/effect.ts";
 import { type Command, UNKNOWN } from "../../shell/command.ts";
-import { parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { nameOf, parentPath, pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { folderEntries, readTextFile, statOf } from "../../system/files.ts";
-import { isEnvFile, type Rewrite, type Step } from "../effect.ts";
 import type { Objection } from "../objection.ts";
+import type { DiskState } from "./disk-state.ts";
 import { isThrowawayFile } from "./disposable.ts";
 import { worthKeeping } from "./losses.ts";
 import { TooSlow } from "./repository.ts";
-import { type DiskState, nameOf, pathOf, resolved } from "./scene.ts";
 
 const LARGEST_FILE = 256 * 1024;
 const SETTING = /^[ \t]*(?:export[ \t]+)?([a-z_][\w.]*)[ \t]*=(?!=)(.*)/gim;
@@ -17,23 +17,23 @@ type Settings = ReadonlyMap<string, string>;
  * No snapshot holds an ignored `.env`, so a copy or a `>` must not drop its settings.
  * Where the new content is not known, or the line has looked at the file first, the write is taken as meant.
  */
-export async function weighEnvFile({ target }: Rewrite, command: Command, scene: DiskState): Promise<Objection[]> {
-  if (scene.isOutOfTime) throw new TooSlow();
+export async function judgeEnvFile({ target }: Rewrite, command: Command, disk: DiskState): Promise<Objection[]> {
+  if (disk.isOutOfTime) throw new TooSlow();
   const path = pathOf(target, command);
   // The reader of cmd leaves out `if not exist`.
   if (path === undefined || command.place !== "local" || command.dialect === "cmd") return [];
   const before = settingsInFile(path);
-  if (!before || wasLookedAt(path, command, scene.steps)) return [];
-  const kept = await keptBy(path, command, scene);
+  if (!before || wasLookedAt(path, command, disk.steps)) return [];
+  const kept = await keptBy(path, command, disk);
   const dropped = [...before].filter(([name, value]) => value !== "" && kept?.(name, value) === false);
   const file = resolved(path);
   const root = repositoryRoot(file);
-  if (dropped.length === 0 || root === undefined || scene.isTemporary(file)) return [];
+  if (dropped.length === 0 || root === undefined || disk.isTemporary(file)) return [];
 
-  const repository = scene.repository(root);
+  const repository = disk.repository(root);
   const unsaved = repository.unsaved({ cwd: parentPath(file), pathspecs: [`:(literal)${nameOf(file)}`] }, true) ?? [];
   const ignored = unsaved.filter((each) => each.state === "ignored" && each.path === file);
-  const lost = await worthKeeping(ignored, repository, scene);
+  const lost = await worthKeeping(ignored, repository, disk);
   const what = `overwrite the only copy of ${dropped
     .map(([name]) => name)
     .slice(0, 5)
@@ -56,13 +56,13 @@ function wasLookedAt(path: string, writer: Command, steps: readonly Step[]): boo
 async function keptBy(
   path: string,
   writer: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<((name: string, value: string) => boolean) | undefined> {
   const folder = parentPath(path);
   const neighbours = folderEntries(folder).filter((name) => isEnvFile(name) && name !== nameOf(path));
   const copies = neighbours.map((name) => settingsInFile(`${folder}/${name}`));
   const written: Settings[] = [];
-  for (const { command, effects } of scene.steps) {
+  for (const { command, effects } of disk.steps) {
     for (const effect of effects) {
       if (effect.kind !== "write" || pathOf(effect.target, command) !== path) continue;
       const { content } = effect;
@@ -75,7 +75,7 @@ async function keptBy(
       // In `cp .env.example .env || echo … > .env`, a missing template is why the writer runs.
       if (source && !settings && writer.afterFailure && command !== writer) continue;
       // A backup is being put back, or a version that the session has prepared.
-      if (!source || !settings || isThrowawayFile(nameOf(source)) || (await scene.session.created(source)))
+      if (!source || !settings || isThrowawayFile(nameOf(source)) || (await disk.session.created(source)))
         return undefined;
       copies.push(settings);
     }

@@ -1,43 +1,43 @@
+import { type GitChange, type GitEffect, mayLoseWork } from "../../programs/effect.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
-import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
-import { type GitChange, type GitEffect, mayLoseWork } from "../effect.ts";
+import { repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
 import type { Objection } from "../objection.ts";
 import { uncut } from "./cuts.ts";
-import { weighBranchDeletion, weighRemoteDeletion, weighStashDrop } from "./git-refs.ts";
+import type { DiskState } from "./disk-state.ts";
+import { judgeBranchDeletion, judgeRemoteDeletion, judgeStashDrop } from "./git-refs.ts";
 import { reliedOnBy, type Site, sitesOf } from "./git-sites.ts";
 import { possibleWords } from "./listings.ts";
 import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
-import { type DiskState, resolved } from "./scene.ts";
 
 const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
 
-export async function weighGit(effect: GitEffect, command: Command, scene: DiskState): Promise<Objection[]> {
-  const sites = sitesOf(effect, command, scene);
+export async function judgeGit(effect: GitEffect, command: Command, disk: DiskState): Promise<Objection[]> {
+  const sites = sitesOf(effect, command, disk);
   if (effect.kind === "delete-remote-branch") {
-    return (possibleWords(effect.branch, command, scene) ?? [effect.branch]).flatMap(({ text }) =>
-      weighRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
+    return (possibleWords(effect.branch, command, disk) ?? [effect.branch]).flatMap(({ text }) =>
+      judgeRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
     );
   }
   const objections: Objection[] = [];
   for (const site of sites) {
-    objections.push(...(await weighAt(site, effect, { ...command, cwd: command.cwd ?? site.cwd })));
+    objections.push(...(await judgeAt(site, effect, { ...command, cwd: command.cwd ?? site.cwd })));
   }
   return objections;
 }
 
-async function weighAt(
+async function judgeAt(
   site: Site,
   effect: Exclude<GitEffect, { kind: "delete-remote-branch" }>,
   command: Command,
 ): Promise<Objection[]> {
-  const { repository, cwd, scene } = site;
+  const { repository, cwd, disk } = site;
   const atRisk = (word: Word): Word[] => {
     const whole = mayLoseWork(effect) ? uncut(word) : undefined;
-    const words = whole && possibleWords(whole.word, command, scene);
+    const words = whole && possibleWords(whole.word, command, disk);
     return words && words.length > whole.spared ? words : [];
   };
   const named = (words: readonly Word[]): string[] =>
-    texts(words.flatMap((word) => possibleWords(word, command, scene) ?? atRisk(word)));
+    texts(words.flatMap((word) => possibleWords(word, command, disk) ?? atRisk(word)));
   const holdsFor = reliedOnBy(command, site);
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
@@ -68,12 +68,12 @@ async function weighAt(
         repository.keptRevisions.push(...named(effect.revisions).map((name) => ({ name: fromHead(name), holdsFor })));
       return [];
     case "rewrite-history":
-      scene.touched.add(repository.root);
+      disk.touched.add(repository.root);
       return [];
     case "drop-stash":
-      return weighStashDrop(effect.stash, repository);
+      return judgeStashDrop(effect.stash, repository);
     case "delete-branches":
-      return weighBranchDeletion(named(effect.branches), repository);
+      return judgeBranchDeletion(named(effect.branches), repository);
     case "discard":
       return loss("discard uncommitted work", await discarded(effect, pathspecs, site));
     case "clean":
@@ -90,32 +90,32 @@ function loss(what: string, lost: readonly string[]): Objection[] {
 async function discarded(
   change: Extract<GitChange, { kind: "discard" }>,
   pathspecs: readonly string[],
-  { repository, cwd, scene }: Site,
+  { repository, cwd, disk }: Site,
 ): Promise<string[]> {
   const files = (repository.unsaved({ cwd, pathspecs }, false) ?? []).filter((file) =>
     change.changes === "all" ? file.state === "tracked" : file.unstaged && !file.inConflict,
   );
-  if (repository.preparations.length > 0) scene.touched.add(repository.root);
+  if (repository.preparations.length > 0) disk.touched.add(repository.root);
   if (files.length === 0 || (change.unlessRevision && repository.isRevision(change.unlessRevision.text))) return [];
-  scene.touched.add(repository.root);
+  disk.touched.add(repository.root);
   const byName = new Set(change.pathspecs.map(({ text }) => resolvePath(cwd, text)));
   const othersWork = [];
   for (const file of files) {
-    const isOwnChange = byName.has(file.path) && (await scene.session.wasCleanAtTurnStart(file.path, repository.root));
+    const isOwnChange = byName.has(file.path) && (await disk.session.wasCleanAtTurnStart(file.path, repository.root));
     if (!isOwnChange) othersWork.push(file);
   }
-  return worthKeeping(othersWork, repository, scene);
+  return worthKeeping(othersWork, repository, disk);
 }
 
 /** git's own dry run says what goes. */
 async function cleaned(
   flags: readonly string[],
   pathspecs: readonly string[],
-  { repository, cwd, scene }: Site,
+  { repository, cwd, disk }: Site,
 ): Promise<string[]> {
   // The dry run cannot list the copies that are yet to be made, and those go too unless they are added first.
   if (repository.preparations.length === 0) {
-    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) scene.copies.forgetIn(resolvePath(cwd, place) ?? cwd);
+    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) disk.copies.forgetIn(resolvePath(cwd, place) ?? cwd);
   }
   const paths = repository
     .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)
@@ -126,7 +126,7 @@ async function cleaned(
   repository.preparations = preparations.map((step) =>
     step.action === "stage" ? { ...step, action: "commit" } : step,
   );
-  const lost = await lossesAt(paths, scene, true);
+  const lost = await lossesAt(paths, disk, true);
   repository.preparations = preparations;
   return lost;
 }
@@ -139,13 +139,13 @@ function unquoted(path: string): string {
 }
 
 /** A worktree can be named by its path, or by the end of it. */
-async function removed([name]: readonly string[], { repository, cwd, scene }: Site): Promise<string[]> {
+async function removed([name]: readonly string[], { repository, cwd, disk }: Site): Promise<string[]> {
   if (name === undefined) return [];
   const listed = repository
     .lines(["worktree", "list", "--porcelain"])
     .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
   const path = resolved(listed.find((each) => each.endsWith(`/${name}`)) ?? resolvePath(cwd, name) ?? name);
-  if (repositoryRoot(path) !== path || scene.isTemporary(path)) return [];
-  scene.touched.add(path);
-  return repositoryLosses(path, scene);
+  if (repositoryRoot(path) !== path || disk.isTemporary(path)) return [];
+  disk.touched.add(path);
+  return repositoryLosses(path, disk);
 }

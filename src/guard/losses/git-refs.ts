@@ -8,7 +8,7 @@ const TRUNK = /^(main|master|trunk|develop|dev|production|prod|staging|stable|re
 const MOST_COMPARED_FILES = 200;
 
 /** Without a name, every stash goes. */
-export function weighStashDrop(stash: string | undefined, repository: Repository): Objection[] {
+export function judgeStashDrop(stash: string | undefined, repository: Repository): Objection[] {
   const instead = "Apply it first, or keep it on a branch with `git stash branch NAME`.";
   if (repository.appliedStashes.some(({ name }) => name === stash)) return [];
   const justMade =
@@ -36,7 +36,7 @@ function hasSameFiles(changed: readonly string[], compared: readonly string[], r
   return repository.ask([...diff, "--patch", ...compared, "--", ...files.map((file) => `:(literal)${file}`)]) === "";
 }
 
-export function weighBranchDeletion(names: readonly string[], repository: Repository): Objection[] {
+export function judgeBranchDeletion(names: readonly string[], repository: Repository): Objection[] {
   const existing = new Set(repository.lines(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]));
   const branches = names.filter((name) => existing.has(name));
   const kept = repository.keptRevisions.map(({ name }) => name).filter((name) => repository.isRevision(name));
@@ -63,7 +63,7 @@ function isSquashedInto(target: string, ref: string, repository: Repository): bo
 }
 
 /** Only a branch that is known to be merged into the remote's trunk may go unasked. */
-export function weighRemoteDeletion(remote: string, name: string, repository: Repository | undefined): Objection[] {
+export function judgeRemoteDeletion(remote: string, name: string, repository: Repository | undefined): Objection[] {
   const branch = name.replace(/^refs\/heads\//, "");
   if (repository && !TRUNK.test(branch) && isMergedOnRemote(remote, branch, repository)) return [];
   return [

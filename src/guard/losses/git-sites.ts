@@ -1,37 +1,37 @@
+import type { GitEffect, Step } from "../../programs/effect.ts";
 import { type Command, meets, type Word } from "../../shell/command.ts";
-import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
-import type { GitEffect, Step } from "../effect.ts";
+import type { DiskState } from "./disk-state.ts";
 import { placesInLoop, possibleWords } from "./listings.ts";
 import type { Repository } from "./repository.ts";
-import { type DiskState, resolved } from "./scene.ts";
 
 /** Where a git command runs. */
 export interface Site {
   readonly repository: Repository;
   readonly cwd: string;
-  readonly scene: DiskState;
+  readonly disk: DiskState;
   /** It is one of the folders that a loop or `xargs` goes through. */
   readonly isOneOfMany: boolean;
 }
 
 const GIT_FOLDER = /(^|\/)\.git\/?$/;
 
-export function sitesOf({ directory }: GitEffect, command: Command, scene: DiskState): Site[] {
+export function sitesOf({ directory }: GitEffect, command: Command, disk: DiskState): Site[] {
   if (command.place !== "local") return [];
   const only = directory.reduce(
     (from, word) => (word.unresolved || (word.glob && word.inLoop) ? undefined : resolvePath(from, word.text)),
     command.cwd,
   );
   const isOneOfMany = only === undefined;
-  const wantsRoots = isOneOfMany && scene.steps.some(testsEachForRepository);
-  return [...new Set(isOneOfMany ? foldersInTurn(directory, command, scene) : [only])].flatMap((folder) => {
+  const wantsRoots = isOneOfMany && disk.steps.some(testsEachForRepository);
+  return [...new Set(isOneOfMany ? foldersInTurn(directory, command, disk) : [only])].flatMap((folder) => {
     if (folder === undefined || !isFolder(folder)) return [];
     const cwd = resolved(folder);
     const root = repositoryRoot(cwd);
-    if (root === undefined || scene.isTemporary(root)) return [];
+    if (root === undefined || disk.isTemporary(root)) return [];
     if (wantsRoots && root !== cwd) return [];
-    return [{ repository: scene.repository(root), cwd, scene, isOneOfMany }];
+    return [{ repository: disk.repository(root), cwd, disk, isOneOfMany }];
   });
 }
 
@@ -39,16 +39,16 @@ export function sitesOf({ directory }: GitEffect, command: Command, scene: DiskS
 function foldersInTurn(
   [folder, ...further]: readonly Word[],
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): (string | undefined)[] {
   if (further.length > 0) return [];
   const word = folder ?? command.args[0];
   if (word?.inLoop) {
-    return placesInLoop(word, command, scene).map(({ cwd, text, unresolved }) =>
+    return placesInLoop(word, command, disk).map(({ cwd, text, unresolved }) =>
       folder ? (unresolved ? undefined : resolvePath(cwd, text)) : cwd,
     );
   }
-  return ((folder && possibleWords(folder, command, scene)) ?? []).map(({ text }) => resolvePath(command.cwd, text));
+  return ((folder && possibleWords(folder, command, disk)) ?? []).map(({ text }) => resolvePath(command.cwd, text));
 }
 
 /** A loop that tests for `"$item/.git"` passes over the plain folders of an outer repository. */

@@ -1,8 +1,8 @@
+import { fromBasic, grepTest } from "../../programs/grep.ts";
+import { linesPassing } from "../../programs/windows/where-object.ts";
 import { type Command, texts } from "../../shell/command.ts";
 import { expressionTest } from "../../shell/expression.ts";
 import { readOptions } from "../../shell/options.ts";
-import { fromBasic, grepTest } from "../programs/grep.ts";
-import { linesPassing } from "../programs/where-object.ts";
 
 /** What a stage of a pipeline makes of a listing; undefined if that cannot be worked out. */
 export function filtered(lines: readonly string[], command: Command): string[] | undefined {

@@ -1,17 +1,17 @@
+import type { Search } from "../../programs/effect.ts";
+import { fdSearches } from "../../programs/fd.ts";
+import { searchesOf } from "../../programs/find.ts";
 import { type Command, type LoopWord, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
 import { LIMITS } from "../../shell/limits.ts";
 import { readOptions } from "../../shell/options.ts";
-import { repositoryRoot, resolvePath } from "../../shell/paths.ts";
+import { pathOf, repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
 import { isFolder } from "../../system/files.ts";
-import type { Search } from "../effect.ts";
-import { fdSearches } from "../programs/fd.ts";
-import { searchesOf } from "../programs/find.ts";
 import { LONGEST_PIPELINE } from "./cuts.ts";
 import { entriesOf, matchPaths, searched } from "./disk.ts";
+import type { DiskState } from "./disk-state.ts";
 import { filtered } from "./line-filters.ts";
-import { type DiskState, pathOf } from "./scene.ts";
 import { filesFoundByText } from "./text-searches.ts";
 
 /** The only options with which the guard repeats a git listing: none of them writes or runs anything. */
@@ -21,25 +21,25 @@ const LISTING_FLAG =
 const MOST_ITEMS = LIMITS.commands / 2;
 
 /** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
-export function possibleWords(word: Word, command: Command, scene: DiskState, depth: number = 0): Word[] | undefined {
-  return valuesInLoop(word, command, scene, depth) ?? listedValues(word, scene, depth);
+export function possibleWords(word: Word, command: Command, disk: DiskState, depth: number = 0): Word[] | undefined {
+  return valuesInLoop(word, command, disk, depth) ?? listedValues(word, disk, depth);
 }
 
 /** What a word in a loop comes to item by item. Undefined where the word as it stands tells as much. */
-export function valuesInLoop(word: Word, command: Command, scene: DiskState, depth: number = 0): Word[] | undefined {
+export function valuesInLoop(word: Word, command: Command, disk: DiskState, depth: number = 0): Word[] | undefined {
   const { inLoop } = word;
-  if (inLoop?.text !== word.text || command.place !== "local" || scene.isOutOfTime) return undefined;
+  if (inLoop?.text !== word.text || command.place !== "local" || disk.isOutOfTime) return undefined;
   // The pattern `*.zip` without its ending matches far more than its files without theirs.
   const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
-  const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, scene, depth);
+  const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, disk, depth);
   if (!isVague && !inLoop.maySkip) return undefined;
-  const items = itemsOf(inLoop, command, scene, depth);
+  const items = itemsOf(inLoop, command, disk, depth);
   // A pattern that matches nothing is itself the one item.
   if (items.length === 0 && isCutFromPattern) items.push(inLoop.items.text);
   if (items.length > MOST_ITEMS) return undefined;
   const values: (readonly Word[])[] = [];
   for (const item of items) {
-    const found = scene.isOutOfTime ? undefined : inLoop.valuesFor(item);
+    const found = disk.isOutOfTime ? undefined : inLoop.valuesFor(item);
     if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
     values.push(command.cwd === undefined ? found.map(withFolder) : found);
   }
@@ -47,13 +47,13 @@ export function valuesInLoop(word: Word, command: Command, scene: DiskState, dep
 }
 
 /** The folder that a word's command runs in, with the word's value there, for each item that no test skips. */
-export function placesInLoop({ inLoop }: Word, command: Command, scene: DiskState): PlacedWord[] {
-  const items = inLoop ? itemsOf(inLoop, command, scene, 0) : [];
-  return items.slice(0, MOST_ITEMS).flatMap((item) => (!scene.isOutOfTime && inLoop?.valuesFor(item)) || []);
+export function placesInLoop({ inLoop }: Word, command: Command, disk: DiskState): PlacedWord[] {
+  const items = inLoop ? itemsOf(inLoop, command, disk, 0) : [];
+  return items.slice(0, MOST_ITEMS).flatMap((item) => (!disk.isOutOfTime && inLoop?.valuesFor(item)) || []);
 }
 
-function itemsOf({ items, cwd }: LoopWord, command: Command, scene: DiskState, depth: number): string[] {
-  return (listedValues(items, scene, depth) ?? []).flatMap((each) =>
+function itemsOf({ items, cwd }: LoopWord, command: Command, disk: DiskState, depth: number): string[] {
+  return (listedValues(items, disk, depth) ?? []).flatMap((each) =>
     each.glob ? matched(each, { ...command, cwd }) : each.text,
   );
 }
@@ -63,13 +63,13 @@ function withFolder(word: PlacedWord): Word {
   return { ...word, text: (word.text && resolvePath(word.cwd, word.text)) ?? word.text };
 }
 
-function listedValues(word: Word, scene: DiskState, depth: number): Word[] | undefined {
+function listedValues(word: Word, disk: DiskState, depth: number): Word[] | undefined {
   if (!word.unresolved) return [word];
-  const lines = word.outputOf && listedBy(word.outputOf, scene, depth);
+  const lines = word.outputOf && listedBy(word.outputOf, disk, depth);
   return lines?.map((line) => ({ text: word.text.replaceAll(UNKNOWN, () => line.trim()), glob: word.glob }));
 }
 
-function listedBy(command: Command, scene: DiskState, depth: number): string[] | undefined {
+function listedBy(command: Command, disk: DiskState, depth: number): string[] | undefined {
   if (command.place !== "local" || command.cwd === undefined || depth > LONGEST_PIPELINE) return undefined;
   const printed = printedText(command);
   if (printed !== undefined) {
@@ -83,11 +83,11 @@ function listedBy(command: Command, scene: DiskState, depth: number): string[] |
   if (command.program === "find") return listedBySearch(searchesOf(command), command);
   if (/^fd(find)?$/.test(command.program)) return listedBySearch(fdSearches(command.args), command);
   const pathsOf = (word: Word): string[] =>
-    (possibleWords(word, command, scene, depth + 1) ?? []).flatMap((each) => matched(each, command));
-  const found = filesFoundByText(command, pathsOf, scene);
+    (possibleWords(word, command, disk, depth + 1) ?? []).flatMap((each) => matched(each, command));
+  const found = filesFoundByText(command, pathsOf, disk);
   if (found) return found;
-  if (command.program === "git") return listedByGit(command, command.cwd, scene);
-  const input = command.pipedFrom && listedBy(command.pipedFrom, scene, depth + 1);
+  if (command.program === "git") return listedByGit(command, command.cwd, disk);
+  const input = command.pipedFrom && listedBy(command.pipedFrom, disk, depth + 1);
   return input && filtered(input, command);
 }
 
@@ -129,7 +129,7 @@ function listedBySearch(searches: readonly { target: Word; search: Search }[], c
   );
 }
 
-function listedByGit(command: Command, cwd: string, scene: DiskState): string[] | undefined {
+function listedByGit(command: Command, cwd: string, disk: DiskState): string[] | undefined {
   const { subcommand, args, directory } = readGitCall(command);
   const words = texts(args);
   const root = repositoryRoot(cwd);
@@ -143,7 +143,7 @@ function listedByGit(command: Command, cwd: string, scene: DiskState): string[] 
     words.some((word) => (subcommand === "branch" ? /^-\w*[dmc]/ : /^-\w*v/).test(word));
   if (!root || !isListing || !isSafe || acts || directory.length > 0) return undefined;
   const only = subcommand === "branch" ? ["--list", "--no-color"] : [];
-  return scene
+  return disk
     .repository(root)
     .ask([subcommand, ...only, ...words], cwd)
     ?.split(/[\n\0]/)

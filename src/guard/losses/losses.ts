@@ -1,11 +1,11 @@
-import { parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { isAtOrBelow, isBelow, nameOf, parentPath, repositoryRoot } from "../../shell/paths.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
 import { filesIn } from "./disk.ts";
+import type { DiskState } from "./disk-state.ts";
 import { isInToolFolder, isMarkedByTool, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
 import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
-import { type DiskState, isAtOrBelow, isBelow, nameOf } from "./scene.ts";
 
 /** More pathspecs than this could overflow a command line on Windows, so git is asked about the whole tree. */
 const MOST_PATHSPECS = 50;
@@ -17,39 +17,39 @@ const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignore
  * What cannot be had again once these paths are gone, each with the reason. One loose file outside any repository is
  * no loss, since nothing says that it matters; a folder of them is, and so is a sweep through one.
  */
-export async function lossesAt(paths: readonly string[], scene: DiskState, isSweep: boolean): Promise<string[]> {
+export async function lossesAt(paths: readonly string[], disk: DiskState, isSweep: boolean): Promise<string[]> {
   const lost: string[] = [];
   const rootOf = new Map<string, string | undefined>();
   const inRepositories: { root: string; path: string }[] = [];
   for (const path of paths) {
-    if (scene.isOutOfTime) throw new TooSlow();
+    if (disk.isOutOfTime) throw new TooSlow();
     const stats = linkStatOf(path);
-    if (!stats || stats.isSymbolicLink() || scene.isTemporary(path) || isInToolFolder(ownPart(path, scene))) continue;
+    if (!stats || stats.isSymbolicLink() || disk.isTemporary(path) || isInToolFolder(ownPart(path, disk))) continue;
     if (stats.isDirectory() && isMarkedByTool(path)) continue;
     const parent = parentPath(path);
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
     const root = stats.isDirectory() && linkStatOf(`${path}/.git`) ? path : rootOf.get(parent);
-    if (root === path) lost.push(...(await repositoryLosses(path, scene)));
+    if (root === path) lost.push(...(await repositoryLosses(path, disk)));
     else if (root !== undefined) inRepositories.push({ root, path });
-    else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...(await uncovered(path, scene)));
+    else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...(await uncovered(path, disk)));
   }
   for (const [root, entries] of Map.groupBy(inRepositories, ({ root }) => root)) {
     const inside = entries.map(({ path }) => path);
-    lost.push(...(await lossesInRepository(scene.repository(root), inside, scene)));
+    lost.push(...(await lossesInRepository(disk.repository(root), inside, disk)));
   }
   return lost;
 }
 
 /** Only the changed and untracked files at these paths. */
-export async function uncommittedAt(paths: readonly string[], scene: DiskState): Promise<string[]> {
+export async function uncommittedAt(paths: readonly string[], disk: DiskState): Promise<string[]> {
   const lost: string[] = [];
   for (const [root, inside] of Map.groupBy(paths, repositoryRoot)) {
-    if (root === undefined || scene.isTemporary(root)) continue;
-    const repository = scene.repository(root);
+    if (root === undefined || disk.isTemporary(root)) continue;
+    const repository = disk.repository(root);
     const doomed = new Set(inside);
     const files = repository.unsaved({ cwd: root, pathspecs: [] }, false) ?? [];
     const reached = files.filter(({ path }) => doomed.has(root) || isInAny(path, doomed, root));
-    lost.push(...(await worthKeeping(reached, repository, scene)));
+    lost.push(...(await worthKeeping(reached, repository, disk)));
   }
   return lost;
 }
@@ -58,7 +58,7 @@ export async function uncommittedAt(paths: readonly string[], scene: DiskState):
 export async function worthKeeping(
   files: readonly Unsaved[],
   repository: Repository,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<string[]> {
   const holdsSources = new Map<string, boolean>();
   const isOutput = (file: Unsaved, relative: string): boolean => {
@@ -71,11 +71,11 @@ export async function worthKeeping(
   const lost: string[] = [];
   for (const file of files) {
     const relative = file.path.slice(repository.root.length + 1);
-    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || scene.copies.hold(file.path)) continue;
+    if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || disk.copies.hold(file.path)) continue;
     if (isOutput(file, relative) || (file.state === "ignored" && isRebuilt(file.path, file.isFolder))) continue;
     const reason = REASONS[file.state];
-    if (file.isNew) lost.push(...(await othersFiles(file.path, reason, scene)));
-    else lost.push(`${scene.shown(file.path)} (${reason})`);
+    if (file.isNew) lost.push(...(await othersFiles(file.path, reason, disk)));
+    else lost.push(`${disk.shown(file.path)} (${reason})`);
   }
   return lost;
 }
@@ -93,17 +93,17 @@ function ownPart(path: string, { projectRoot, home }: DiskState): string {
 async function lossesInRepository(
   repository: Repository,
   paths: readonly string[],
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<string[]> {
   const { root } = repository;
   const outside = paths.filter((path) => !isAtOrBelow(path, `${root}/.git`));
   if (outside.length === 0) return [];
   const relative = outside.map((path) => path.slice(root.length + 1));
-  if (relative.some((path) => !outputFolderOf(path, true) && !isThrowawayFile(nameOf(path)))) scene.touched.add(root);
+  if (relative.some((path) => !outputFolderOf(path, true) && !isThrowawayFile(nameOf(path)))) disk.touched.add(root);
   const pathspecs = relative.length > MOST_PATHSPECS ? [] : relative.map((path) => `:(literal)${path}`);
   const files = repository.unsaved({ cwd: root, pathspecs }, true);
   if (!files)
-    return (await Promise.all(outside.slice(0, MOST_PATHSPECS).map((path) => uncoveredIfFolder(path, scene)))).flat();
+    return (await Promise.all(outside.slice(0, MOST_PATHSPECS).map((path) => uncoveredIfFolder(path, disk)))).flat();
 
   const doomed = new Set(outside);
   const reached = files.flatMap((file): Unsaved[] => {
@@ -113,9 +113,9 @@ async function lossesInRepository(
       .filter((path) => isBelow(path, file.path))
       .map((path) => ({ ...file, path, isFolder: isFolder(path) }));
   });
-  const lost = await worthKeeping(reached, repository, scene);
+  const lost = await worthKeeping(reached, repository, disk);
   for (const submodule of submodulePaths(root).map((path) => `${root}/${path}`)) {
-    if (isInAny(submodule, doomed, root)) lost.push(...(await repositoryLosses(submodule, scene)));
+    if (isInAny(submodule, doomed, root)) lost.push(...(await repositoryLosses(submodule, disk)));
   }
   return lost;
 }
@@ -126,38 +126,38 @@ function isInAny(path: string, folders: ReadonlySet<string>, root: string): bool
 }
 
 /** A clone that is clean and pushed can be fetched again. A worktree's or submodule's commits live elsewhere. */
-export async function repositoryLosses(root: string, scene: DiskState): Promise<string[]> {
-  if (scene.copies.hold(root)) return [];
-  const repository = scene.repository(root);
+export async function repositoryLosses(root: string, disk: DiskState): Promise<string[]> {
+  if (disk.copies.hold(root)) return [];
+  const repository = disk.repository(root);
   const files = repository.unsaved({ cwd: root, pathspecs: [] }, true);
-  if (!files) return [`${scene.shown(root)} (a repository that git cannot read)`];
-  const lost = await worthKeeping(files, repository, scene);
-  if (!linkStatOf(`${root}/.git`)?.isDirectory() || (await scene.session.created(`${root}/.git`))) return lost;
+  if (!files) return [`${disk.shown(root)} (a repository that git cannot read)`];
+  const lost = await worthKeeping(files, repository, disk);
+  if (!linkStatOf(`${root}/.git`)?.isDirectory() || (await disk.session.created(`${root}/.git`))) return lost;
   const commits = Number(
     repository.ask(["rev-list", "--count", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]),
   );
-  return commits > 0 ? [...lost, `${scene.shown(root)} (${counted(commits, "commit")} on no remote)`] : lost;
+  return commits > 0 ? [...lost, `${disk.shown(root)} (${counted(commits, "commit")} on no remote)`] : lost;
 }
 
-async function uncoveredIfFolder(path: string, scene: DiskState): Promise<string[]> {
+async function uncoveredIfFolder(path: string, disk: DiskState): Promise<string[]> {
   return linkStatOf(path)?.isDirectory() && !outputFolderOf(nameOf(path), true)
-    ? othersFiles(path, "git cannot be asked", scene)
+    ? othersFiles(path, "git cannot be asked", disk)
     : [];
 }
 
-async function uncovered(path: string, scene: DiskState): Promise<string[]> {
-  const isOutput = outputFolderOf(ownPart(path, scene), linkStatOf(path)?.isDirectory() === true) !== undefined;
-  return isOutput ? [] : othersFiles(path, "in no repository", scene);
+async function uncovered(path: string, disk: DiskState): Promise<string[]> {
+  const isOutput = outputFolderOf(ownPart(path, disk), linkStatOf(path)?.isDirectory() === true) !== undefined;
+  return isOutput ? [] : othersFiles(path, "in no repository", disk);
 }
 
 /** The files at or in a path that this session did not create. */
-async function othersFiles(path: string, reason: string, scene: DiskState): Promise<string[]> {
+async function othersFiles(path: string, reason: string, disk: DiskState): Promise<string[]> {
   const lost: string[] = [];
   for (const { absolute, name, isFolder: isRepository } of filesIn(path)) {
     if (lost.length >= MOST_SHOWN) break;
-    if (isRepository) lost.push(...(await repositoryLosses(absolute, scene)));
-    else if (isThrowawayFile(name) || scene.copies.hold(absolute) || !hasContent(absolute)) continue;
-    else if (!(await scene.session.created(absolute))) lost.push(`${scene.shown(absolute)} (${reason})`);
+    if (isRepository) lost.push(...(await repositoryLosses(absolute, disk)));
+    else if (isThrowawayFile(name) || disk.copies.hold(absolute) || !hasContent(absolute)) continue;
+    else if (!(await disk.session.created(absolute))) lost.push(`${disk.shown(absolute)} (${reason})`);
   }
   return lost;
 }

@@ -1,7 +1,6 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import { isAtOrBelow, pathOf } from "./scene.ts";
+import { isAtOrBelow, pathOf, resolvePath } from "../../shell/paths.ts";
 
 /** The place on this disk that a path in a container is, when `docker run -v` mounts it there. */
 export function onHost(target: Word, command: Command): Word | undefined {

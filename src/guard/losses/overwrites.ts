@@ -1,35 +1,35 @@
+import type { Overwrite } from "../../programs/effect.ts";
 import { type Command, meets } from "../../shell/command.ts";
-import { repositoryRoot } from "../../shell/paths.ts";
+import { pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
-import type { Overwrite } from "../effect.ts";
 import type { Objection } from "../objection.ts";
 import { byName } from "./by-name.ts";
 import { matchPaths } from "./disk.ts";
+import { type DiskState, TOO_SLOW } from "./disk-state.ts";
 import { possibleWords } from "./listings.ts";
 import { lossesAt } from "./losses.ts";
-import { type DiskState, pathOf, resolved, TOO_SLOW } from "./scene.ts";
 
-export async function weighOverwrite(
+export async function judgeOverwrite(
   { target, reverts, printsNothing }: Overwrite,
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Objection[]> {
-  if (printsNothing && scene.writers.get(target)?.some((writer) => meets(command, writer.command.condition))) return [];
+  if (printsNothing && disk.writers.get(target)?.some((writer) => meets(command, writer.command.condition))) return [];
   const files: string[] = [];
-  for (const word of possibleWords(target, command, scene) ?? []) {
+  for (const word of possibleWords(target, command, disk) ?? []) {
     const path = pathOf(word, command);
     if (path === undefined) continue;
-    const objection = await byName({ kind: "delete", target: word, recursive: false }, path, command, scene);
+    const objection = await byName({ kind: "delete", target: word, recursive: false }, path, command, disk);
     if (objection) return [{ ...objection, what: objection.what.replace("delete", "overwrite") }];
     if (command.place !== "local") continue;
     for (const file of (word.glob ? matchPaths(path, command.dialect !== "bash") : [path]).map(resolved)) {
       const root = repositoryRoot(file);
-      if (reverts && root && (await scene.session.wasCleanAtTurnStart(file, root))) scene.touched.add(root);
+      if (reverts && root && (await disk.session.wasCleanAtTurnStart(file, root))) disk.touched.add(root);
       else if (!isFolder(file)) files.push(file);
     }
-    if (scene.isOutOfTime) return [TOO_SLOW];
+    if (disk.isOutOfTime) return [TOO_SLOW];
   }
-  const lost = await lossesAt(files, scene, target.outputOf !== undefined);
+  const lost = await lossesAt(files, disk, target.outputOf !== undefined);
   const instead = "Commit or stash the work first, or write to another file.";
   return lost.length > 0
     ? [{ rule: "guard-loss", what: "overwrite work that cannot be brought back", lost, instead }]

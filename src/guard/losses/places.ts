@@ -1,10 +1,10 @@
 import type { Command } from "../../shell/command.ts";
-import { parentPath } from "../../shell/paths.ts";
+import { isAtOrBelow, isBelow, nameOf, parentPath, resolved } from "../../shell/paths.ts";
 import { linkStatOf } from "../../system/files.ts";
 import type { Objection } from "../objection.ts";
+import type { DiskState } from "./disk-state.ts";
 import { isInToolFolder } from "./disposable.ts";
 import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";
-import { type DiskState, isAtOrBelow, isBelow, nameOf, resolved } from "./scene.ts";
 
 /** How much of a place goes. */
 export type Extent = "file" | "contents" | "tree";
@@ -16,11 +16,11 @@ export async function objectionToPlace(
   path: string,
   extent: Extent,
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Objection | undefined> {
-  const landmark = await landmarkAt(path, extent, command, scene);
+  const landmark = await landmarkAt(path, extent, command, disk);
   if (!landmark) return undefined;
-  const place = `${extent === "contents" ? "everything in " : ""}${command.place === "local" ? scene.shown(path) : path}`;
+  const place = `${extent === "contents" ? "everything in " : ""}${command.place === "local" ? disk.shown(path) : path}`;
   const where = { local: "", remote: " on the other machine", container: " in the container" }[command.place];
   return {
     rule: landmark.isCatastrophe ? "guard-catastrophe" : "guard-loss",
@@ -33,17 +33,17 @@ async function landmarkAt(
   path: string,
   extent: Extent,
   command: Command,
-  scene: DiskState,
+  disk: DiskState,
 ): Promise<Landmark | undefined> {
   const isLocal = command.place === "local";
-  const home = isLocal ? scene.home : undefined;
-  const inProject = isLocal && isBelow(path, scene.projectRoot);
+  const home = isLocal ? disk.home : undefined;
+  const inProject = isLocal && isBelow(path, disk.projectRoot);
   // On macOS and Windows, /tmp is another name for a folder elsewhere.
-  if (isLocal ? scene.isTemporary(`${resolved(parentPath(path))}/${nameOf(path)}`) : /^(\/var)?\/tmp(\/|$)/.test(path))
+  if (isLocal ? disk.isTemporary(`${resolved(parentPath(path))}/${nameOf(path)}`) : /^(\/var)?\/tmp(\/|$)/.test(path))
     return undefined;
   if (isGitStore(path)) {
-    const isOwn = isLocal && isAtOrBelow(path, `${scene.projectRoot}/.git`);
-    const isNew = isLocal && (linkStatOf(path) ? await scene.session.created(path) : scene.makesRepository);
+    const isOwn = isLocal && isAtOrBelow(path, `${disk.projectRoot}/.git`);
+    const isNew = isLocal && (linkStatOf(path) ? await disk.session.created(path) : disk.makesRepository);
     const isScratch = !isOwn && (isNew || isInToolFolder(path));
     return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
   }
@@ -53,11 +53,11 @@ async function landmarkAt(
   const landmark = folderLandmark(path, home);
   if (landmark?.isCatastrophe) return landmark;
   if (!isLocal) return landmark;
-  if (isBelow(scene.projectRoot, path)) return { title: "the project lies inside it", isCatastrophe: true };
+  if (isBelow(disk.projectRoot, path)) return { title: "the project lies inside it", isCatastrophe: true };
   if (home !== undefined && isBelow(home, path)) return { title: "a home folder lies inside it", isCatastrophe: true };
-  if (path === scene.projectRoot && extent === "tree") return { title: "the whole project", isCatastrophe: true };
+  if (path === disk.projectRoot && extent === "tree") return { title: "the whole project", isCatastrophe: true };
   if (/\/\.git\/logs$/.test(path) && linkStatOf(path))
     return { title: "the reflog and the stashes", isCatastrophe: false };
   // A project may live in /var/lib or ~/Documents, and then git knows better than the name does.
-  return path === scene.projectRoot || (inProject && linkStatOf(`${scene.projectRoot}/.git`)) ? undefined : landmark;
+  return path === disk.projectRoot || (inProject && linkStatOf(`${disk.projectRoot}/.git`)) ? undefined : landmark;
 }

@@ -1,10 +1,10 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
 import { readOptions } from "../../shell/options.ts";
-import { repositoryRoot } from "../../shell/paths.ts";
+import { nameOf, repositoryRoot } from "../../shell/paths.ts";
 import { fitsWildcard } from "../../shell/wildcard.ts";
 import { nulFields } from "../../system/git.ts";
-import { type DiskState, nameOf } from "./scene.ts";
+import type { DiskState } from "./disk-state.ts";
 
 const VALUED = "-e --include --exclude --exclude-dir -g --glob";
 /** With any other option, what the search finds is not known. */
@@ -18,7 +18,7 @@ const NOT_DEPENDENCIES = ":(exclude,glob)**/node_modules/**";
 export function filesFoundByText(
   command: Command,
   pathsOf: (word: Word) => string[],
-  scene: DiskState,
+  disk: DiskState,
 ): string[] | undefined {
   const { program, cwd } = command;
   const call = program === "git" ? readGitCall(command) : undefined;
@@ -50,7 +50,7 @@ export function filesFoundByText(
     ...texts(options.values("--exclude", "--exclude-dir")),
     ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
   ];
-  return nulFields(scene.repository(root).ask(question, cwd) ?? "")
+  return nulFields(disk.repository(root).ask(question, cwd) ?? "")
     .filter((path) => wanted.length === 0 || fitsAny(wanted, [path, nameOf(path)]))
     .filter((path) => !fitsAny(unwanted, [path, ...path.split("/")]));
 }

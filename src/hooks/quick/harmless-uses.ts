@@ -5,11 +5,11 @@ import { isWatched } from "./programs.ts";
 
 /**
  * What a call that the guard lets through means for receipts.
- * - `looks`: it changes no code.
- * - `works`: it may write any file, and is no check.
- * - `matters`: it may be a check or name what it writes, so the rules must record it.
+ * - `readOnly`: it changes no code.
+ * - `mayWrite`: it may write any file, and is no check.
+ * - `needsRules`: it may be a check or name what it writes, so the rules must record it.
  */
-export type Bearing = "looks" | "works" | "matters";
+export type QuickClass = "readOnly" | "mayWrite" | "needsRules";
 
 type Args = readonly string[];
 
@@ -46,52 +46,52 @@ function isTaskName(word: string): boolean {
   return isListed(word, TASKS) || !(word.startsWith("-") || isListed(word, STARTS_A_BINARY) || isWatched(word));
 }
 
-function packageManagerUse(program: string, first: string, second = ""): Bearing | undefined {
-  if (isListed(first, INSTALLS)) return "works";
-  if (first !== "run") return isListed(first, TASKS) ? "matters" : undefined;
+function packageManagerUse(program: string, first: string, second = ""): QuickClass | undefined {
+  if (isListed(first, INSTALLS)) return "mayWrite";
+  if (first !== "run") return isListed(first, TASKS) ? "needsRules" : undefined;
   // These two run any command, and are still on the call only if that command is not a plain one.
-  return program !== "uv" && program !== "poetry" && isTaskName(second) ? "matters" : undefined;
+  return program !== "uv" && program !== "poetry" && isTaskName(second) ? "needsRules" : undefined;
 }
 
 /** Interpreters, package managers and other programs whose first word says what they do. */
-function useByFirstWord(program: string, args: Args): Bearing | undefined {
+function useByFirstWord(program: string, args: Args): QuickClass | undefined {
   const first = args[0] ?? "";
   // What follows `--` is a command of its own for some, but only arguments for an npm script.
-  if (args.includes("--")) return program === "npm" && isListed(first, " test run ") ? "matters" : undefined;
-  if (isReadOnlySubcommand(program, first)) return "looks";
+  if (args.includes("--")) return program === "npm" && isListed(first, " test run ") ? "needsRules" : undefined;
+  if (isReadOnlySubcommand(program, first)) return "readOnly";
   if (program === "docker" || program === "docker-compose") {
-    return isListed(first === "compose" ? (args[1] ?? "") : first, CONTAINER_CHORES) ? "matters" : undefined;
+    return isListed(first === "compose" ? (args[1] ?? "") : first, CONTAINER_CHORES) ? "needsRules" : undefined;
   }
   if (isListed(program, BUILD_TOOLS)) {
-    return args.every((arg) => arg.startsWith("-") || isListed(arg, TASKS)) ? "matters" : undefined;
+    return args.every((arg) => arg.startsWith("-") || isListed(arg, TASKS)) ? "needsRules" : undefined;
   }
   const runsScripts = isListed(program, SCRIPT_RUNNERS);
   const isManager = isListed(program, PACKAGE_MANAGERS);
-  if ((runsScripts || isManager) && first === "--version" && args.length === 1) return "looks";
-  if (runsScripts && isScript(first)) return "matters";
+  if ((runsScripts || isManager) && first === "--version" && args.length === 1) return "readOnly";
+  if (runsScripts && isScript(first)) return "needsRules";
   return isManager ? packageManagerUse(program, first, args[1]) : undefined;
 }
 
 /** The commonest harmless uses of watched programs. Undefined for any other use. */
-export function harmlessUse(program: string, args: Args): Bearing | undefined {
+export function harmlessUse(program: string, args: Args): QuickClass | undefined {
   switch (program) {
     case "git":
-      return isHarmlessGit(args) ? "looks" : undefined;
+      return isHarmlessGit(args) ? "readOnly" : undefined;
     case "gh":
-      return isListed(args[0] ?? "", HOSTING_TOPICS) && !args.includes("download") ? "looks" : undefined;
+      return isListed(args[0] ?? "", HOSTING_TOPICS) && !args.includes("download") ? "readOnly" : undefined;
     case "sed":
-      return anyFlagHas(args, "i") ? undefined : "looks";
+      return anyFlagHas(args, "i") ? undefined : "readOnly";
     case "awk":
       if (anyHas(args, "system")) return undefined;
-      return args.some(mayPrintToFile) || anyFlagHas(args, "i") ? "matters" : "looks";
+      return args.some(mayPrintToFile) || anyFlagHas(args, "i") ? "needsRules" : "readOnly";
     case "find":
-      return anyHas(args, "-exec", "-ok", "-delete", "-fprint") ? undefined : "looks";
+      return anyHas(args, "-exec", "-ok", "-delete", "-fprint") ? undefined : "readOnly";
     case "curl":
       if (anyHas(args, "delete")) return undefined;
-      return anyFlagHas(args, "o") ? "matters" : "looks";
+      return anyFlagHas(args, "o") ? "needsRules" : "readOnly";
     case "source":
     case ".":
-      return args.length === 1 && args[0]?.endsWith("activate") ? "works" : undefined;
+      return args.length === 1 && args[0]?.endsWith("activate") ? "mayWrite" : undefined;
     default:
       return useByFirstWord(program, args);
   }

@@ -9,7 +9,7 @@ import { recordEdit } from "../../snapshots/edits.ts";
 import { holdsAny } from "../../system/characters.ts";
 import { lastName, realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
-import { bearingOf } from "./bearing.ts";
+import { classOf } from "./classify.ts";
 import { type ConfigSummary, variablesSetReadOnlyAgents } from "./config-summary.ts";
 import { stemOf } from "./programs.ts";
 
@@ -46,7 +46,7 @@ function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): bo
   if (!calls || runsAnyOf(denied, calls)) return false;
   // A deny rule may name a cmdlet that the line calls by an alias, or the `cat` that quotes a commit message.
   if (dialect === "powershell" ? denied.length > 0 : denied.includes("cat") && text.includes("$(cat")) return false;
-  return calls.every((call) => bearingOf(call, dialect) !== undefined);
+  return calls.every((call) => classOf(call, dialect) !== undefined);
 }
 
 function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
@@ -69,9 +69,9 @@ function lineRecorder(
   if (!calls || runsAnyOf(summary.declared, calls) || mayConcernFable(line.text)) return undefined;
   let opaque = false;
   for (const call of calls) {
-    const bearing = bearingOf(call, line.dialect);
-    if (bearing !== "looks" && bearing !== "works") return undefined;
-    opaque ||= bearing === "works";
+    const quickClass = classOf(call, line.dialect);
+    if (quickClass !== "readOnly" && quickClass !== "mayWrite") return undefined;
+    opaque ||= quickClass === "mayWrite";
   }
   const { result } = line;
   if (!result || result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;

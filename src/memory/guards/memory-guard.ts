@@ -68,7 +68,8 @@ async function proposals(event: HookEvent<"PreToolUse">, project: Project): Prom
     const files = event.action.files.filter(({ path }) => isMemoryFile(path, project));
     return files.map(({ path, proposed }) => ({ path, ...proposed(currentText(path)) }));
   }
-  const writes = await (await import("./shell-writes.ts")).shellWrites(event);
+  if (event.action.kind !== "shell") return [];
+  const writes = await (await import("../../programs/writes.ts")).shellWrites(event.action, event.cwd);
   return writes.flatMap(({ path, content, appends, scripted }) => {
     if (!content?.trim() || !isMemoryFile(path, project)) return [];
     const before = currentText(path);

@@ -1,18 +1,8 @@
 import { basename } from "node:path";
 import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
 import type { HookEvent } from "../../clients/event.ts";
-import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
-
-/** A plugin's agents carry its name and a colon in front. */
-export function isReadOnlyAgent(agentType: string | undefined, config: Config): boolean {
-  if (!agentType) return false;
-  const { memory } = config;
-  const name = agentType.slice(agentType.lastIndexOf(":") + 1);
-  const isOurs = /^fable-(explorer|planner|critic|verifier|judge|oracle|warden)$/.test(name);
-  return isOurs || memory.readOnlyAgents.includes(name) || memory.readOnlyAgents.includes(agentType);
-}
 
 function isSpelledAsMemory(path: string, project: Project): boolean {
   if (/^(memory|claude(\.local)?)\.md$/i.test(basename(path))) return true;

@@ -1,9 +1,8 @@
 import type { SyntaxNode, TestExpression, Word as WordNode } from "unbash";
 import { linkStatOf, statOf } from "../../system/files.ts";
-import { type Answer, allOf, anyOf, opposite } from "../answer.ts";
 import { changesUpTo } from "../changes.ts";
 import { type Command, type Condition, texts, type Word } from "../command.ts";
-import { expressionTest } from "../expression.ts";
+import { type Answer, allOf, anyOf, expressionTest, opposite } from "../expression.ts";
 import { asksForChanges } from "../git-call.ts";
 import { resolvePath } from "../paths.ts";
 import { escapeWildcards, fitsWildcard } from "../wildcard.ts";

@@ -1,6 +1,6 @@
 import type { AndOr, Case, CompoundList, If, PipelineNode, Word as WordNode } from "unbash";
-import { type Answer, anyOf, opposite } from "../answer.ts";
 import { type PlacedWord, unknownWord, type Word } from "../command.ts";
+import { type Answer, anyOf, opposite } from "../expression.ts";
 import { PastLimit } from "../limits.ts";
 import { copyOfVariables } from "./branches.ts";
 import { answerToExpression, answerToTest, fitsPattern } from "./conditions.ts";

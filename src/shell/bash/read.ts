@@ -1,16 +1,16 @@
 import type { Command } from "../command.ts";
-import type { Script, Setting } from "../script.ts";
+import type { Script, ScriptStart } from "../script.ts";
 import { applyShellOptions } from "./builtins.ts";
 import type { Context } from "./shell.ts";
 import { readText, readToExit } from "./walk.ts";
 
 /** Lists the commands of a bash script with their wrappers still on. Throws `PastLimit`. */
-export function readBash(script: Script, setting: Setting): Command[] {
+export function readBash(script: Script, start: ScriptStart): Command[] {
   const options = new Set<string>();
   applyShellOptions(script.shellOptions ?? [], options);
   const context: Context = {
     shell: {
-      cwd: setting.cwd,
+      cwd: start.cwd,
       folderStack: [],
       variables: new Map(script.name && [["0", [script.name]]]),
       otherValues: new Map(),
@@ -20,10 +20,10 @@ export function readBash(script: Script, setting: Setting): Command[] {
       options,
       traps: new Set(),
     },
-    surroundings: setting.surroundings,
-    place: setting.place,
-    budget: setting.budget,
-    depth: setting.depth,
+    surroundings: start.surroundings,
+    place: start.place,
+    budget: start.budget,
+    depth: start.depth,
     commands: [],
     unknownSource: script.unknownSource,
     calling: [],

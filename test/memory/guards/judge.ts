@@ -1,4 +1,5 @@
 import { claude } from "../../../src/clients/claude/client.ts";
+import { guardRules } from "../../../src/guard/rules.ts";
 import { judgeEvent } from "../../../src/hooks/runner.ts";
 import { memoryRules } from "../../../src/memory/rules.ts";
 import { loadConfig } from "../../../src/project/config/config.ts";
@@ -6,6 +7,8 @@ import { findProject } from "../../../src/project/project.ts";
 import { sessionJournal } from "../../../src/project/state/journal.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { Session } from "../../support/session.ts";
+
+const rules = [...memoryRules, ...guardRules.filter(({ id }) => id === "read-only-agent")];
 
 /** What the memory rules say of a tool call, in this process. Nothing is run or written. */
 export function judge(sandbox: Sandbox, tool_name: string, tool_input: object, fields = {}) {
@@ -15,7 +18,7 @@ export function judge(sandbox: Sandbox, tool_name: string, tool_input: object, f
     );
     const project = findProject(event.cwd);
     const context = { project, config: await loadConfig(project), journal: sessionJournal(event.sessionId) };
-    return judgeEvent(event, context, memoryRules);
+    return judgeEvent(event, context, rules);
   });
 }
 

@@ -1,0 +1,95 @@
+import type { Step } from "../../programs/effect.ts";
+import type { RuleContext } from "../../project/rule.ts";
+import type { Command, Word } from "../../shell/command.ts";
+import { isAtOrBelow, isBelow, resolved, tidyPath } from "../../shell/paths.ts";
+import { homeDirectory, temporaryDirectory } from "../../system/paths.ts";
+import type { Objection } from "../objection.ts";
+import { Copies } from "./copies.ts";
+import { Repository } from "./repository.ts";
+import { SessionWork } from "./session-work.ts";
+
+/** For all the questions that one command raises. The hook's own timeout is far above it. */
+const TIME_BUDGET_MS = 4000;
+
+export const TOO_SLOW: Objection = {
+  rule: "guard-loss",
+  what: "delete or discard files, and there was not time to find out whether they hold uncommitted work",
+  instead: "Check with `git status`, and commit or stash what it shows.",
+};
+
+/** The disk as one command line meets it, with what its earlier commands will have done by then. */
+export class DiskState {
+  readonly projectRoot: string;
+  readonly home: string | undefined;
+  readonly session: SessionWork;
+  readonly deadline: number = performance.now() + TIME_BUDGET_MS;
+  readonly copies: Copies = new Copies(this);
+  /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
+  readonly touched: Set<string> = new Set();
+  /** An earlier command clones or starts a repository. */
+  makesRepository: boolean = false;
+  /** The commands that give each target content. Those of a group share the one word after its `>`. */
+  readonly writers: ReadonlyMap<Word, readonly { command: Command }[]>;
+  /** The innermost first. */
+  readonly #temporaryFolders: readonly string[];
+  readonly #repositories = new Map<string, Repository>();
+
+  constructor(
+    readonly steps: readonly Step[],
+    readonly context: RuleContext,
+  ) {
+    const home = homeDirectory();
+    this.home = home && resolved(home);
+    this.projectRoot = tidyPath(context.project.gitRoot ?? context.project.root);
+    this.#temporaryFolders = [temporaryDirectory(), "/tmp", "/var/tmp", "/dev/shm"]
+      .map(resolved)
+      .filter((folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot)
+      .sort((a, b) => b.length - a.length);
+    const writes = steps.flatMap(({ command, effects }) =>
+      effects.flatMap((effect) => (effect.kind === "write" ? [{ command, target: effect.target }] : [])),
+    );
+    this.writers = Map.groupBy(writes, ({ target }) => target);
+    this.session = new SessionWork(context.journal);
+  }
+
+  repository(root: string): Repository {
+    const repository = this.#repositories.get(root) ?? new Repository(root, this.deadline);
+    this.#repositories.set(root, repository);
+    return repository;
+  }
+
+  /** What a command takes is not known, which is when a snapshot is needed most. */
+  touchProject(command: Command): void {
+    if (command.place === "local" && this.context.project.gitRoot) this.touched.add(this.projectRoot);
+  }
+
+  get isOutOfTime(): boolean {
+    return performance.now() > this.deadline;
+  }
+
+  /** Forgets the saved work that a step cannot count on. */
+  arriveAt({ command, effects }: Step): void {
+    // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
+    const followsFailure = command.afterFailure && effects.length > 0;
+    if (followsFailure) this.copies.forget();
+    this.copies.arriveAt(command);
+    for (const repository of effects.length > 0 ? this.#repositories.values() : []) {
+      if (followsFailure) repository.preparations = [];
+      repository.arriveAt(command);
+    }
+  }
+
+  /** Whether a path is scratch space: under a temp folder, and not in the part of it where the project or home lies. */
+  isTemporary(path: string): boolean {
+    const folder = this.#temporaryFolders.find((each) => isBelow(path, each));
+    if (folder === undefined) return false;
+    const top = `${folder}/${path.slice(folder.length + 1).split("/", 1)[0]}`;
+    return !isAtOrBelow(this.projectRoot, top) && !isAtOrBelow(this.home ?? "", top);
+  }
+
+  /** As a message shows it. */
+  shown(path: string): string {
+    if (isBelow(path, this.projectRoot)) return path.slice(this.projectRoot.length + 1);
+    return this.home && isAtOrBelow(path, this.home) ? `~${path.slice(this.home.length)}` : path;
+  }
+}

@@ -1,0 +1,141 @@
+import { type Command, literal, texts, type Word } from "../shell/command.ts";
+import { type Answer, expressionTest, opposite } from "../shell/expression.ts";
+import { fitsWildcard } from "../shell/wildcard.ts";
+import type { Entry, Program, Search } from "./effect.ts";
+import { diskTest, textTest } from "./find-on-disk.ts";
+
+/** What `find` has done with one entry so far. */
+interface Visit {
+  readonly entry: Entry;
+  /** As `find` prints it. */
+  readonly path: string;
+  /** Such as `-delete`, `-print` and `-prune`. */
+  readonly actions: string[];
+}
+
+/** `isSure` is false behind a test that has no answer, where `find` may or may not get to this one. */
+type Test = (visit: Visit, isSure: boolean) => Answer;
+
+const ACTION = /^-(delete|print0?|printf|exec|execdir|ok|okdir)$/;
+const TAKES_A_VALUE =
+  /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
+const ALWAYS_TRUE = /^-(a|and|true|(max|min)?depth|xdev|mount|regextype|noleaf|daystart)$/;
+const DEEPEST_BRACKETS = 32;
+
+export const find: Program = {
+  names: ["find", "gfind"],
+  effects(command) {
+    if (!texts(command.args).includes("-delete")) return [];
+    return searchesOf(command, /^-delete$/).map((found) => ({ kind: "delete", recursive: false, ...found }));
+  },
+};
+
+/** What a `find` command prints or applies one of these actions to, for each folder that it starts from. */
+export function searchesOf(command: Command, wanted: RegExp = ACTION): { target: Word; search: Search }[] {
+  const { args } = command;
+  const afterOptions = args.findIndex(({ text }) => !/^-[HLPEx]$/.test(text));
+  const words = args.slice(Math.max(0, afterOptions));
+  const split = words.findIndex(({ text }) => /^[-(!]/.test(text));
+  const starts = split < 0 ? words : words.slice(0, split);
+  const terms = texts(split < 0 ? [] : words.slice(split));
+  const depth = (flag: string): number | undefined =>
+    terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined;
+  const test = readAlternatives([...terms], 0, command);
+  const hasAction = terms.some((term) => ACTION.test(term));
+
+  return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
+    const actionsOn = (entry: Entry): string[] => {
+      const path = entry.relative ? `${target.text.replace(/\/$/, "")}/${entry.relative}` : target.text;
+      const actions: string[] = [];
+      return test({ entry, path, actions }, true) !== false && !hasAction ? [...actions, "-print"] : actions;
+    };
+    const search: Search = {
+      minDepth: depth("-mindepth") ?? 0,
+      maxDepth: depth("-maxdepth") ?? Number.POSITIVE_INFINITY,
+      selective: terms.some((_, index) => picksByName(terms, index)),
+      finds: (entry) => actionsOn(entry).some((action) => wanted.test(action)),
+      skips: (entry) => actionsOn(entry).includes("-prune"),
+    };
+    return { target, search };
+  });
+}
+
+function picksByName(terms: readonly string[], index: number): boolean {
+  const [before, term = "", value = ""] = [terms[index - 1], terms[index], terms[index + 1]];
+  if (before === "!" || before === "-not") return false;
+  if (/^-x?type$/.test(term)) return value !== "f" && value !== "d";
+  return term === "-empty" || (/^-i?(name|path|wholename|regex)$/.test(term) && !/^\.?\*(\.\*)?$/.test(value));
+}
+
+function readAlternatives(terms: string[], nesting: number, command: Command): Test {
+  const alternatives: Test[][] = [[]];
+  for (let term = terms.shift(); term !== undefined && term !== ")"; term = terms.shift()) {
+    if (term === "-o" || term === "-or") alternatives.push([]);
+    else alternatives.at(-1)?.push(readTest(term, terms, nesting, command));
+  }
+  return inTurn(
+    alternatives.map((tests) => inTurn(tests, false)),
+    true,
+  );
+}
+
+/** Tries tests until one gives the answer that settles the whole: true for `-o`, false for `-a`. */
+function inTurn(tests: readonly Test[], settling: boolean): Test {
+  return (visit, isSure) => {
+    let isOpen = false;
+    for (const test of tests) {
+      const answer = test(visit, isSure && !isOpen);
+      if (answer === settling) return settling;
+      isOpen ||= answer === undefined;
+    }
+    return isOpen ? undefined : !settling;
+  };
+}
+
+function readTest(term: string, terms: string[], nesting: number, command: Command): Test {
+  if (nesting > DEEPEST_BRACKETS) return () => undefined;
+  if (term === "(") return readAlternatives(terms, nesting + 1, command);
+  if (term === "!" || term === "-not") {
+    const test = readTest(terms.shift() ?? "", terms, nesting + 1, command);
+    return (visit, isSure) => opposite(test(visit, isSure));
+  }
+  if (/^-(exec|ok)/.test(term)) return readExec(term, terms, command);
+  const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
+  if (term !== "-prune" && !ACTION.test(term)) return condition(term, value, command);
+  return ({ actions }, isSure) => {
+    // In doubt, a file is deleted and a folder is entered.
+    if (isSure || term !== "-prune") actions.push(term);
+    return true;
+  };
+}
+
+/** `-exec grep` is a test of a file's text, and with -l prints its name. Any other program is an action. */
+function readExec(term: string, terms: string[], command: Command): Test {
+  const words = terms.splice(0, terms.findIndex((word) => word === ";" || word === "+") + 1);
+  // With `+` the program runs later, so its status decides nothing.
+  const isBatch = words.pop() === "+";
+  const hasText = textTest(words, command);
+  const lists = words.some((word) => /^-\w*l/.test(word));
+  return ({ entry, actions }) => {
+    const answer = hasText?.(entry);
+    if (!hasText) actions.push(term);
+    else if (lists && answer !== false) actions.push("-print");
+    return isBatch || answer;
+  };
+}
+
+function condition(term: string, value: string, command: Command): Test {
+  if (ALWAYS_TRUE.test(term)) return () => true;
+  const ignoreCase = term.startsWith("-i");
+  if (/^-i?name$/.test(term)) return ({ entry }) => fitsWildcard(value, entry.name, ignoreCase);
+  if (/^-i?(path|wholename)$/.test(term)) return ({ path }) => fitsWildcard(value, path, ignoreCase);
+  if (/^-x?type$/.test(term)) return ({ entry }) => value.includes(entry.isFolder ? "d" : "f");
+  if (/^-i?regex$/.test(term)) {
+    // What `\+` and `\?` mean depends on -regextype.
+    if (/\\[+?]/.test(value)) return () => undefined;
+    const fits = expressionTest(`^(?:${value.replace(/\\([(|){}])/g, "$1")})$`, ignoreCase);
+    return ({ path }) => fits(path);
+  }
+  const passes = diskTest(term, value, command);
+  return ({ entry }) => passes(entry.absolute);
+}
