@@ -15,4 +15,6 @@ export interface Check {
   readonly filters: readonly string[];
   /** A build that runs whatever tests there are, such as `mvn package`. */
   readonly buildsToo?: boolean;
+  /** Set where no runner was called: a request to a local server, or what a git hook ran. */
+  readonly via?: "request" | "git-hook";
 }

@@ -1,3 +1,4 @@
+import type { Config } from "../project/config/config.ts";
 import { type Command, texts } from "../shell/command.ts";
 import type { Check } from "./check.ts";
 import { commandsOf, doesWork } from "./command-line.ts";
@@ -65,4 +66,15 @@ export async function declaredRuns(
 /** The name under which this very line is declared, if it is. */
 export function declaredName(line: string, declared: Readonly<Record<string, string>>): string | undefined {
   return Object.entries(declared).find(([, each]) => lineKey(each) === lineKey(line))?.[0];
+}
+
+/** The declared checks that must pass when these files, given from the top of the working tree, have changed. */
+export function requiredChecks({ gate }: Config, changed: readonly string[]): string[] {
+  const hasChanged = (pattern: string): boolean => {
+    // A folder stands for all that is in it.
+    const glob = new Bun.Glob(`${pattern.replace(/^\.?\/|\/$/g, "")}{,/**}`);
+    return changed.some((path) => glob.match(path));
+  };
+  const byPath = Object.entries(gate.paths).flatMap(([name, patterns]) => (patterns.some(hasChanged) ? name : []));
+  return [...new Set([...gate.require, ...byPath])];
 }

@@ -5,8 +5,13 @@ import type { Visibility } from "./visibility.ts";
 export const OUTCOMES = ["passed", "failed", "empty", "unknown"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** `start`: the runner was missing or misused. `crash`: the program threw, rather than chose to exit. */
-export const CAUSES = ["start", "timeout", "crash"] as const;
+/**
+ * Of a failure. `start`: the code was never tried, as the command or its folder was wrong. `crash`: the program threw,
+ * rather than chose to exit.
+ * Of an unknown outcome. `unfinished`: interrupted, or still running. `skipped`: nothing shows that it ran.
+ * `unconfirmed`: a filter looked for its report of success, and found none. With no cause it ran, and cannot be read.
+ */
+export const CAUSES = ["start", "timeout", "crash", "unfinished", "skipped", "unconfirmed"] as const;
 
 export interface Judgement {
   readonly outcome: Outcome;
@@ -16,6 +21,9 @@ export interface Judgement {
   readonly kind?: CheckKind;
   readonly cause?: (typeof CAUSES)[number];
   readonly failingTests?: readonly string[];
+  readonly files?: readonly string[];
+  readonly passedTests?: number;
+  readonly failedTests?: number;
 }
 
 export interface Ending {

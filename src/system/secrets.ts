@@ -58,7 +58,31 @@ const LABELLED: readonly RegExp[] = [
   /(--[\w-]{0,30}(?:secret|token|password|api-key) +)(?![$-])(?:"[^"]*"|'[^']*'|\S+)/gi,
   /(Authorization: *(?:\w+ +)?)(?!\$)[^\s"']+/gi,
   /(\b(?:mysql\w*|mariadb|sshpass)\b[^\n|;&]{0,200}? -p ?|\bcurl\b[^\n|;&]{0,200}? (?:-u|--user) +["']?[^\s:]+:)[^\s"']+/g,
+  // Short options mean a password only to certain programs.
+  ...(
+    [
+      ["(?:redis|valkey|keydb)-(?:cli|benchmark)", "-a|--pass"],
+      [
+        "mongo(?:sh|dump|restore|export|import|stat)?|cqlsh|cypher-shell|rabbitmqadmin|(?:docker|podman|helm registry|az|oc) login",
+        "-p",
+      ],
+      ["sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip", "-P"],
+      ["ldap(?:search|add|modify|delete|whoami)", "-w"],
+      ["https?|xh", "-a|--auth"],
+      ["openssl|keytool", "-(?:pass(?:in|out)?|storepass|keypass)"],
+    ] as const
+  ).map(
+    ([program, option]) =>
+      new RegExp(
+        `(\\b(?:${program}) (?:[^\\n|;&]{0,200}? )?(?:${option})[ =] {0,8})(?![$-])(?:"[^"]*"|'[^']*'|[^\\s"']+)`,
+        "g",
+      ),
+  ),
+  /(\b(?:redis|valkey|keydb)-cli\b[^\n|;&]{0,200}? (?:auth(?: \S+(?= \w))?|requirepass) +|\bidentified by +|\b(?:with|encrypted) password +)(?!\$)(?:"[^"]*"|'[^']*'|[^\s"']+)/gi,
+  /((?:\b|_)(?:PASS|REDISCLI_AUTH)=|--pass(?:wd|phrase)?[ =])(?![$-]|\d{1,4}\b)(?:"[^"]*"|'[^']*'|[^\s"'&;]+)/g,
 ];
+
+const ALL_PATTERNS = [...CREDENTIALS.map(({ pattern }) => pattern), ...LABELLED];
 
 export interface Credential {
   readonly kind: string;
@@ -76,6 +100,12 @@ export function findCredentials(text: string): Credential[] {
 /** For commands and output on their way into a journal. Clip long text first. */
 export function redactSecrets(text: string): string {
   const hide = (_match: string, context: unknown): string => `${typeof context === "string" ? context : ""}[redacted]`;
-  const patterns = [...CREDENTIALS.map(({ pattern }) => pattern), ...LABELLED];
-  return patterns.reduce((rest, pattern) => rest.replace(pattern, hide), text);
+  return ALL_PATTERNS.reduce((rest, pattern) => rest.replace(pattern, hide), text);
+}
+
+/** What `redactSecrets` takes out of a text. */
+export function secretsIn(text: string): string[] {
+  return ALL_PATTERNS.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern), ([match, context = ""]) => match.slice(context.length)),
+  );
 }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { defineStream, type Entry, type Journal, projectJournal } from "../../project/state/journal.ts";
 import { type Command, texts } from "../../shell/command.ts";
-import { redactSecrets } from "../../system/secrets.ts";
+import { redactSecrets, secretsIn } from "../../system/secrets.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { clip, oneLine } from "../../system/wording.ts";
@@ -22,6 +22,7 @@ export const RUN_FIELDS = {
   kind: oneOf(...CHECK_KINDS),
   tool: optional(text),
   ecosystem: optional(text),
+  via: optional(oneOf("request", "git-hook")),
   targets: listOf(text),
   filters: listOf(text),
   /** The snapshot that it ran on. Absent outside git and past the time budget. */
@@ -38,6 +39,11 @@ const receiptShape = object({
   line: text,
   cause: optional(oneOf(...CAUSES)),
   failingTests: optional(listOf(text)),
+  /** Of a failure: the source files that its output names, as printed. */
+  files: optional(listOf(text)),
+  /** Summed over the runner's summaries, as far as the output showed them. */
+  passedTests: optional(number),
+  failedTests: optional(number),
   /** `fable` ran the command itself, rather than hearing of it from a hook. */
   firstHand: optional(flag),
   /** Set for a check that ran in the background: when it began, in epoch milliseconds. */
@@ -49,6 +55,16 @@ export const receipts = defineStream("receipts", receiptShape);
 
 export type Receipt = Infer<typeof receiptShape>;
 export type StoredReceipt = Entry<Receipt>;
+
+/** It passed, or ran to its end with a result that cannot be read. */
+export function wasTried({ outcome, cause }: Receipt): boolean {
+  return outcome === "passed" || (outcome === "unknown" && cause === undefined);
+}
+
+/** It got to the code, and failed. */
+export function showsFault({ outcome, cause }: Receipt): boolean {
+  return outcome === "failed" && cause !== "start";
+}
 
 /** The folder that a project's receipts belong to, and that their snapshots cover. */
 export function workTree({ gitRoot, root }: Project): string {
@@ -77,23 +93,39 @@ export function latestOfEach(newestFirst: readonly StoredReceipt[]): StoredRecei
 export type Draft = Omit<Receipt, "outcome" | "line">;
 
 const MOST_LISTED = 60;
+const LONGEST_READ = 20_000;
 
 function storable(text: string): string {
   // Redacted before the last cut, which could otherwise leave half a secret that no pattern knows.
   return clip(redactSecrets(oneLine(text, 1200)), 300);
 }
 
-function draftOf({ kind, tool, ecosystem, targets, filters }: Check, command: string, key: string, cwd: string): Draft {
-  const kept = (words: readonly string[]): string[] => words.slice(0, MOST_LISTED).map(storable);
+function storableList(words: readonly string[]): string[] {
+  return words.slice(0, MOST_LISTED).map(storable);
+}
+
+/** A filter is an option and its value, and a target may have had its slashes tidied. */
+function holdsSecret(word: string, secret: string): boolean {
+  const bare = (each: string): string => each.replace(/^\.\/|["'\\/]/g, "");
+  return ` ${bare(word)}`.endsWith(` ${bare(secret)}`);
+}
+
+function draftOf(check: Check, line: string, key: string, cwd: string): Draft {
+  const { kind, tool, ecosystem, via } = check;
+  // On its own, the word after `--password` looks harmless: only the whole command shows it to be a secret.
+  const secrets = secretsIn(line.slice(0, LONGEST_READ));
+  const kept = (words: readonly string[]): string[] =>
+    storableList(words.filter((word) => !secrets.some((secret) => holdsSecret(word, secret))));
   return {
-    command: storable(command),
+    command: storable(line),
     key,
     cwd,
     kind,
     tool,
     ecosystem,
-    targets: kept(targets),
-    filters: kept(filters),
+    via,
+    targets: kept(check.targets),
+    filters: kept(check.filters),
   };
 }
 
@@ -108,9 +140,15 @@ export function lineDraft(check: Check, line: string, cwd: string, name?: string
   return { ...draftOf(check, line, lineKey(line), cwd), name };
 }
 
-export function completed(draft: Draft, { outcome, line, kind, cause, failingTests }: Judgement): Receipt {
-  const failing = failingTests?.slice(0, MOST_LISTED).map(storable);
-  return { ...draft, kind: kind ?? draft.kind, outcome, line: storable(line), cause, failingTests: failing };
+export function completed(draft: Draft, { kind, line, failingTests, files, ...result }: Judgement): Receipt {
+  return {
+    ...draft,
+    ...result,
+    kind: kind ?? draft.kind,
+    line: storable(line),
+    failingTests: failingTests && storableList(failingTests),
+    files: files && storableList(files),
+  };
 }
 
 /** The outcome of several commands that make up one check: the worst of them. */

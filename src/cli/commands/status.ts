@@ -33,8 +33,13 @@ export default defineCommand({
   args: { json: JSON_FLAG },
   async run({ args }) {
     const { project, config } = await openProject();
-    const undeclared = config.gate.require.filter((name) => !Object.hasOwn(config.checks, name));
-    if (undeclared.length > 0) talk.warn(`gate.require names checks that are not declared: ${listed(undeclared)}.`);
+    for (const [key, names] of Object.entries({
+      require: config.gate.require,
+      paths: Object.keys(config.gate.paths),
+    })) {
+      const undeclared = names.filter((name) => !Object.hasOwn(config.checks, name));
+      if (undeclared.length > 0) talk.warn(`gate.${key} names checks that are not declared: ${listed(undeclared)}.`);
+    }
     const checks = checkStates(project, config);
     const round = roundSummary(project, config);
     if (args.json) {

@@ -1,10 +1,18 @@
-import { atLeast, listOf, text } from "../../../system/shape.ts";
+import { atLeast, listOf, mapOf, text } from "../../../system/shape.ts";
 import { setting } from "../setting.ts";
 
 export const gateSettings = () => ({
   require: setting(listOf(text), [], {
     description: "Names from `checks` that must each pass on changed code. With none, any one check will do.",
   }),
+  paths: setting(
+    mapOf(listOf(text)),
+    {},
+    {
+      description:
+        'Names from `checks`, each with globs from the top of the working tree: `{"core": ["packages/core/**"]}`. That check must pass when a matching file has changed, and only then.',
+    },
+  ),
   ignore: setting(listOf(text), [], {
     description: "Globs for further files that need no check, from the top of the working tree, such as `assets/**`.",
   }),
