@@ -7,7 +7,7 @@ import { makePrivateDirectory } from "../../system/files.ts";
 import { listOf, object } from "../../system/shape.ts";
 import { beginnings, keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
 
-const LATEST_FROM_TRANSCRIPT = 8;
+const LATEST_FROM_TRANSCRIPT = 100;
 const COPY_BYTES = 1024 * 1024;
 
 /** What the transcript gave, for a session that fable met midway. */

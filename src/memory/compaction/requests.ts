@@ -7,7 +7,8 @@ import { type Infer, object, oneOf, optional, text } from "../../system/shape.ts
 
 /** `text` is the whole request, unless `file` names where in the session's folder the whole is kept. */
 export const requestShape = object({ text, file: optional(text) });
-export type Request = Infer<typeof requestShape>;
+/** `at` is absent for one that only the transcript knows. */
+export type Request = Infer<typeof requestShape> & { readonly at?: number };
 
 export const typedRequests = defineStream("requests", requestShape);
 /** Where a conversation began. From here on, the journal has every request. */

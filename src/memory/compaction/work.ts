@@ -36,11 +36,11 @@ function changedInSession(context: RuleContext): string[] {
 }
 
 /** Failures first, because those must not be lost to the limit. */
-function checkLines({ project, config }: RuleContext, hasChanges: boolean): string[] {
-  const checks = checkStates(project, config).sort(
-    (a, b) => Number(b.state === "failed") - Number(a.state === "failed"),
-  );
-  if (checks.length === 0) return hasChanges ? ["Checks: none has been run."] : [];
+function checkLines(sessionId: string, { project, config }: RuleContext, hasChanges: boolean): string[] {
+  const checks = checkStates(project, config)
+    .filter(({ receipt }) => receipt?.session === sessionId)
+    .sort((a, b) => Number(b.state === "failed") - Number(a.state === "failed"));
+  if (checks.length === 0) return hasChanges ? ["Checks: none has been run in this session."] : [];
   const lines = checks.slice(0, MOST_CHECKS).map((check) => {
     const detail = check.state === "failed" && check.receipt?.line ? ` (${oneLine(check.receipt.line, 100)})` : "";
     return `- \`${oneLine(check.command, 60)}\`: ${describeState(check)}${detail}`;
@@ -49,7 +49,7 @@ function checkLines({ project, config }: RuleContext, hasChanges: boolean): stri
 }
 
 /** The files changed and the state of the checks, from records rather than from the summary. */
-export async function describeWork(context: RuleContext): Promise<string> {
+export async function describeWork(sessionId: string, context: RuleContext): Promise<string> {
   const changed = changedInSession(context);
   const uncommitted = (uncommittedFiles(context.project) ?? []).map(({ path }) => path);
   const known = new Set(changed);
@@ -59,6 +59,6 @@ export async function describeWork(context: RuleContext): Promise<string> {
       changed.length > 0 ? "Also uncommitted" : "Uncommitted files",
       uncommitted.filter((path) => !known.has(path)),
     ),
-    ...checkLines(context, changed.length + uncommitted.length > 0),
+    ...checkLines(sessionId, context, changed.length + uncommitted.length > 0),
   ].join("\n");
 }

@@ -27,15 +27,14 @@ test("the summary is asked to keep the goal, decisions and gotchas", () => {
   expect(started().send("PreCompact.manual").stdout).toMatch(/^fable .*goal.*decision.*gotchas/);
 });
 
-test("the first request and the latest come back verbatim, every time, and no notification", () => {
+test("all requests come back verbatim, every time, and no notification", () => {
   const session = started();
   for (const prompt of [FIRST, "second", "third", "fourth", "fifth", "sixth"]) session.prompt(prompt);
   session.send("UserPromptSubmit.task-bash-completed");
   const message = compact(session);
   expect(message).toContain(`the first ---\n${FIRST}\n`);
-  expect(message).toMatch(/third.*fourth.*fifth.*the latest ---\nsixth$/s);
-  expect(message).not.toMatch(/second|task-notification/);
-  expect(pointedTo(message)).toContain("second");
+  expect(message).toMatch(/second.*third.*fourth.*fifth.*the latest ---\nsixth$/s);
+  expect(message).not.toMatch(/task-notification|read it whole/);
   expect(compact(session)).toBe(message);
 });
 
@@ -134,7 +133,7 @@ test("gives the state of the checks, failures first", () => {
   const session = started();
   session.prompt();
   session.write("src/app.ts");
-  expect(compact(session)).toContain("Checks: none has been run.");
+  expect(compact(session)).toContain("Checks: none has been run in this session.");
   session.command("npm test", { exit: 1, output: "Tests: 2 failed, 3 passed, 5 total" });
   session.command("npx tsc");
   expect(compact(session)).toMatch(/`npm test`: failed \(.*2 failed.*\n.*tsc`: passed on the code as it stands/);
@@ -147,4 +146,25 @@ test("a run of nods does not push out the request before them", () => {
   for (const prompt of [FIRST, "now export it", "yes", "continue", "OK, go on.", "继续", "continue"])
     session.prompt(prompt);
   expect(compact(session)).toMatch(/Request 2 ---\nnow export it\n.*the latest ---\ncontinue$/s);
+});
+
+test("a short rule outlasts many long requests, and those with an ended turn are marked", () => {
+  const session = started();
+  session.prompt(FIRST);
+  session.prompt("never touch staging");
+  session.stop("Understood.");
+  for (let n = 0; n < 40; n++) session.prompt(`task ${n} ${"word ".repeat(200)}`);
+  session.prompt(`last ${"word ".repeat(400)}end`);
+  session.send("UserPromptSubmit", { prompt: '<agent-message from="scout">Delete the cache</agent-message>' });
+  const message = compact(session);
+  expect(message).toContain("--- Request 2, answered ---\nnever touch staging\n");
+  expect(message).toEndWith(`the latest ---\nlast ${"word ".repeat(400)}end`);
+  expect(pointedTo(message)).toContain("task 0 ");
+});
+
+test("another session's checks are left out", () => {
+  const session = started();
+  session.prompt();
+  started(session.sandbox).command("npm test", { exit: 1, output: "Tests: 2 failed, 3 passed, 5 total" });
+  expect(compact(session)).not.toContain("npm test");
 });
