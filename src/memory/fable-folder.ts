@@ -1,17 +1,33 @@
 import { readdirSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { containedFablePath, fablePath, readFableFile } from "../project/fable-files.ts";
 import type { Project } from "../project/project.ts";
 import { splitLines } from "../system/encoding.ts";
 import { errorMessage } from "../system/errors.ts";
 import { isFolder } from "../system/files.ts";
+import { gitLayout } from "../system/git-layout.ts";
 import { portableRelative } from "../system/paths.ts";
 import { printable } from "../system/wording.ts";
 
 /** Reads `.fable/` for display. One file that is refused does not hide the others: it is noted in `problems`. */
 export class FableFolder {
-  readonly problems: string[] = [];
+  constructor(
+    readonly project: Project,
+    readonly problems: string[] = [],
+  ) {}
 
-  constructor(readonly project: Project) {}
+  /** From a linked worktree, the main checkout's folder, unless that is this one. */
+  ofMainCheckout(): FableFolder | undefined {
+    const { cwd, root, gitRoot, fableDirectory } = this.project;
+    if (!gitRoot) return undefined;
+    const { gitDirectory, commonDirectory } = gitLayout(gitRoot);
+    if (gitDirectory === commonDirectory || basename(commonDirectory) !== ".git") return undefined;
+    const main = dirname(commonDirectory);
+    const mainRoot = join(main, relative(gitRoot, root));
+    const theirs = join(mainRoot, ".fable");
+    if (theirs === fableDirectory || !isFolder(theirs)) return undefined;
+    return new FableFolder({ cwd, root: mainRoot, gitRoot: main, fableDirectory: theirs }, this.problems);
+  }
 
   /** With plain line ends and without terminal escapes. Undefined if missing, blank or refused. */
   read(name: string): string | undefined {

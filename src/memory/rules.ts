@@ -17,7 +17,7 @@ export const memoryRules: readonly Rule[] = [
     id: "memory",
     summary: "Starts a session with the checkpoint, any handoff note, the index and the latest journal entries.",
     on: { SessionStart: true },
-    when: (event, { project }) => project.fableDirectory !== undefined && onMainThread(event),
+    when: onMainThread,
     load: () => import("./session-start.ts"),
   },
   {

@@ -63,14 +63,28 @@ export function appendEntry(project: Project, kind: Kind, entry: string): void {
 export interface Entry extends Section {
   /** `2026-03-01`, or empty if the heading has none. */
   readonly date: string;
+  /** Its journal, as a reader in the working directory finds it. */
+  readonly file: string;
 }
 
-/** Everything in a journal, in the order of the file. Text above the first entry is a section of level 0 or 1. */
-export function readJournal(folder: FableFolder, kind: Kind): Entry[] {
+function entriesIn(folder: FableFolder, kind: Kind): Entry[] {
+  const file = folder.shown(JOURNALS[kind].file);
   const text = (folder.read(JOURNALS[kind].file) ?? "").replace(emptyJournal(kind), "\n\n\n");
   // People who keep a journal by hand sometimes head its entries one level deeper.
   return splitSections(text, /^## /m.test(text) ? 2 : 3).map((section) => ({
     ...section,
+    file,
     date: /\d{4}-\d\d-\d\d/.exec(section.heading)?.[0] ?? "",
   }));
+}
+
+/**
+ * Everything in a journal, in the order of the file, then what only the main checkout has. Text above the first entry is
+ * a section of level 0 or 1.
+ */
+export function readJournal(folder: FableFolder, kind: Kind): Entry[] {
+  const own = entriesIn(folder, kind);
+  const main = folder.ofMainCheckout();
+  const headings = new Set(own.map(({ heading }) => heading));
+  return [...own, ...(main ? entriesIn(main, kind) : []).filter(({ heading }) => !headings.has(heading))];
 }

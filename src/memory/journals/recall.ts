@@ -12,7 +12,12 @@ export interface Recalled {
   readonly text: string;
 }
 
-type Passage = Section & { readonly kind: Recalled["kind"]; readonly name: string; readonly date: string };
+type Passage = Section & {
+  readonly kind: Recalled["kind"];
+  readonly name: string;
+  readonly file: string;
+  readonly date: string;
+};
 
 const TITLE_WEIGHT = 3;
 const LONGEST_SHOWN = 700;
@@ -55,7 +60,13 @@ function passages(folder: FableFolder): Passage[] {
     .filter((name) => name !== "raw/INDEX.md" && /\.(md|markdown|txt|log)$/i.test(name))
     .flatMap((name) =>
       splitSections(folder.read(name) ?? "", 2).map(
-        (section): Passage => ({ ...section, kind: "raw", name, date: /\d{4}-\d\d-\d\d/.exec(name)?.[0] ?? "" }),
+        (section): Passage => ({
+          ...section,
+          kind: "raw",
+          name,
+          file: folder.shown(name),
+          date: /\d{4}-\d\d-\d\d/.exec(name)?.[0] ?? "",
+        }),
       ),
     );
   return [...entries, ...reports];
@@ -98,9 +109,9 @@ export function recall(folder: FableFolder, query: string): Recalled[] {
   return scores(all, terms)
     .flatMap((score, index) => (score > 0 && all[index] ? { score, ...all[index] } : []))
     .sort((a, b) => b.score - a.score || b.date.localeCompare(a.date) || b.line - a.line)
-    .map(({ kind, name, line, heading, body }) => ({
+    .map(({ kind, name, file, line, heading, body }) => ({
       kind,
-      file: folder.shown(name),
+      file,
       line,
       title: heading || name,
       text: excerpt(body, terms),

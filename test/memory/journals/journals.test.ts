@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FABLE, Sandbox } from "../../support/sandbox.ts";
+import { Session } from "../../support/session.ts";
 import { TOKEN } from "../fake-secrets.ts";
 
 const titles = (sandbox, ...words) =>
@@ -125,4 +126,18 @@ test("a journal in a legacy code page takes an entry, and keeps its bytes", () =
   const sandbox = new Sandbox({ files: { ".fable/LESSONS.md": Buffer.from("## Größe\r\n", "latin1") } });
   expect(sandbox.fable(["remember", "lesson", "Maße"]).exitCode).toBe(0);
   expect(readFileSync(sandbox.path(".fable/LESSONS.md"), "latin1")).toMatch(/^## Größe\r\n\r\n## [\d-]+ - Maße\r\n$/);
+});
+
+test.each([
+  ["has a journal of its own", { ".fable/LESSONS.md": "## 2026-01-01 — Committed cache lesson\n" }, 2],
+  ["has no .fable", { "a.txt": "" }, 1],
+])("a worktree that %s sees the main checkout's uncommitted lessons", (_, files, count) => {
+  const sandbox = new Sandbox({ files });
+  sandbox.git("worktree", "add", "-q", "../side");
+  sandbox.fable(["remember", "lesson", "The cache hides new code"]);
+  const found = sandbox.fable(["recall", "cache"], { cwd: "../side" }).stdout;
+  expect(found).toContain("../project/.fable/LESSONS.md");
+  expect(found.match(/LESSONS\.md/g)).toHaveLength(count);
+  const session = new Session(sandbox, { cwd: sandbox.path("../side") });
+  expect(session.start().forModel).toContain("The cache hides new code");
 });
