@@ -1,6 +1,6 @@
 import type { Receipt } from "../checks/receipts/receipt.ts";
 import { runCheck } from "../checks/receipts/run-check.ts";
-import { commandRules } from "../clients/claude/headless-call.ts";
+import { commandRules, throughFable } from "../clients/claude/headless-call.ts";
 import type { Config } from "../project/config/config.ts";
 import type { Project } from "../project/project.ts";
 import { UsageError } from "../system/errors.ts";
@@ -55,14 +55,17 @@ export class Checks {
 
   /** Exactly these commands, since `make *` would allow `make deploy`. */
   get permissions(): string[] {
-    return [...this.list.map(({ command }) => command), "fable check"].flatMap(commandRules);
+    return [...this.list.flatMap(({ command }) => [command, throughFable(command)]), "fable check"].flatMap(
+      commandRules,
+    );
   }
 
   describe({ cwd, root }: Project): string | undefined {
     const lines = this.list.map(({ name, command }) =>
       name && cwd !== root ? `${command}  # in ${portableRelative(cwd, root)}` : command,
     );
-    const heading = "These checks must pass. You may run them, exactly as written:";
+    const heading =
+      "These checks must pass. You may run them exactly as written or, if one is refused, as `fable check -- 'LINE'`:";
     return lines.length > 0 ? `${heading}\n${quoted("checks", lines.join("\n"))}` : undefined;
   }
 

@@ -22,18 +22,24 @@ const RELAY = ["relay", "--json"];
 const CONFIG = { ".fable/config.jsonc": JSON.stringify({ checks: { test: CHECK } }) };
 const planned = (files = {}) => project({ ...CONFIG, ".fable/PROGRESS.md": "- [ ] one\n- [ ] two\n", ...files });
 const ANSWER = write("answer.txt", "42\n");
+const TICKS = write(".fable/PROGRESS.md", "- [x] one\n- [x] two\n");
+const READ_PLAN = { tool: "Read", input: { file_path: ".fable/PROGRESS.md" } };
 const DONE = write(".fable/DONE", "Both are in.\n");
 const busy = (body) => (turnsSoFar(body) === 0 ? write(`${crypto.randomUUID()}.txt`, "x") : REPORT);
 const fresh = (run) => run.worked.filter((body) => turnsSoFar(body) === 0);
 
-test("a DONE that the checks refute is taken back, and the next fresh session hears why", async () => {
+test("a DONE is taken back while a check fails or a milestone is open, and the next session hears why", async () => {
   const sandbox = planned();
-  const run = await headless(sandbox, ["relay"], { work: [DONE, REPORT, ANSWER, DONE] });
-  expect([run.exitCode, fresh(run).length]).toEqual([0, 2]);
-  expect(run.stdout).toStartWith("Done: Both are in.\n2 iterations");
-  expect(run.stderr).toContain("iteration 1/10: .fable/DONE is taken back");
+  const commit = bash('git add answer.txt .fable/PROGRESS.md && git commit -m "Add the answer"');
+  const work = [DONE, REPORT, ANSWER, DONE, REPORT, READ_PLAN, TICKS, commit, DONE];
+  const run = await headless(sandbox, ["relay"], { work });
+  expect([run.exitCode, fresh(run).length]).toEqual([0, 3]);
+  expect(run.stdout).toStartWith("Done: Both are in.\n3 iterations");
+  expect(run.stderr).toContain("iteration 1/10: .fable/DONE is taken back, because the checks did not pass");
+  expect(run.stderr).toContain("iteration 2/10: .fable/DONE is taken back, because 2 milestones are still open");
   expect(textSent(fresh(run)[1])).toContain("FAIL: no answer");
-  expect(sandbox.git("status", "--short")).toBe("?? .fable/DONE\n?? answer.txt");
+  expect(textSent(fresh(run)[2])).toMatch(/still open:.*one\ntwo/s);
+  expect(sandbox.git("status", "--short")).toBe("?? .fable/DONE");
 
   const again = await headless(sandbox, RELAY);
   expect([again.exitCode, again.all.length, again.stderr]).toEqual([1, 0, expect.stringContaining("earlier relay")]);
@@ -81,6 +87,7 @@ test("failing sessions exit 4, and a logged-out client 1", async () => {
 
 test.each([
   ["needs milestones", {}, {}],
+  ["needs milestones", { ".fable/PROGRESS.md": "# Progress\n\n<!-- Fill this in. -->\n" }, {}],
   ["is paused", { ".fable/LEDGER.md": "PAUSED: waiting for keys\n- [ ] a\n" }, {}],
   ["whole number", { "PROGRESS.md": "- [ ] a" }, { FABLE_RELAY_MAX_ITER: "ten" }],
   ["unclosed quote", { "PROGRESS.md": "- [ ] a" }, { FABLE_RELAY_CLAUDE_ARGS: "--model 'x" }],
@@ -99,7 +106,7 @@ test.skipIf(IS_WINDOWS)("a plan that links out of the project is not read", asyn
 
 test("a lock whose process id was reused is stale, and a DONE from before the kill is checked", async () => {
   const lock = { ".fable/relay.lock/pid": `${process.pid}\n`, ".fable/relay.lock/started": "earlier\n" };
-  const sandbox = planned({ ...lock, ".fable/DONE": "In.", "answer.txt": "" });
+  const sandbox = planned({ ...lock, ".fable/PROGRESS.md": "- [x] one", ".fable/DONE": "In.", "answer.txt": "" });
   const run = await headless(sandbox, RELAY);
   expect([run.exitCode, run.all.length, sandbox.exists(".fable/relay.lock")]).toEqual([0, 0, false]);
 });
@@ -114,6 +121,6 @@ test.skipIf(IS_WINDOWS).each(["SIGINT", "SIGKILL"])("one relay at a time, which 
   expect((await first.done).exitCode).toBe(signal === "SIGINT" ? 130 : 137);
   expect(sandbox.exists(".fable/relay.lock")).toBe(signal === "SIGKILL");
 
-  expect((await headless(sandbox, RELAY, { work: [ANSWER, DONE] })).exitCode).toBe(0);
+  expect((await headless(sandbox, RELAY, { work: [ANSWER, READ_PLAN, TICKS, DONE] })).exitCode).toBe(0);
   expect(identify(Number(sandbox.read("pid")))).toBeUndefined();
 });

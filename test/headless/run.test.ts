@@ -225,3 +225,12 @@ test("a huge file cannot push the others out of the judge's diff", () => {
   expect(shown).toMatch(/cut short.*\(binary content\).*-expect\(\)/s);
   expect(shown.length).toBeLessThan(3000);
 });
+
+test("a session may run a check with a variable, a pipe or parentheses", async () => {
+  const [piped, grouped] = ["FOO=1 sh check.sh 2>&1 | tail -3", "(cd . && sh check.sh > /dev/null)"];
+  const run = await headless(project({ "answer.txt": "" }), ["run", "Look.", "--check", piped, "--check", grouped], {
+    work: [bash(piped), bash(`fable check -- '${grouped}'`), write("b.txt", "")],
+    judge: [PASS],
+  });
+  expect([run.exitCode, run.stderr]).toEqual([0, expect.not.stringContaining("not permitted")]);
+});

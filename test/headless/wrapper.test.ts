@@ -32,7 +32,9 @@ describe.skipIf(IS_WINDOWS)("a client that prints no stream", () => {
 
   test("carries a relay", () => {
     const sandbox = project({ "PROGRESS.md": "- [ ] one\n" });
-    const run = withWrapper(sandbox, ["relay", "--check", CHECK], { work: `${work}; echo In. > .fable/DONE` });
+    const run = withWrapper(sandbox, ["relay", "--check", CHECK], {
+      work: `${work}; echo "- [x] one" > PROGRESS.md; echo In. > .fable/DONE`,
+    });
     expect([run.exitCode, run.stdout]).toEqual([0, expect.stringContaining("Done: In.")]);
   });
 

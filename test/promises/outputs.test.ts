@@ -114,7 +114,7 @@ posix(
     const seen = new Observations(
       project({
         ".fable/config.jsonc": JSON.stringify({ checks: { test: CHECK } }),
-        ".fable/PROGRESS.md": "- [ ] one\n",
+        ".fable/PROGRESS.md": "- [x] one\n",
         "suite/answer/task.json": JSON.stringify({ prompt: "Answer", accept: "test -f answer.txt", checks: ["true"] }),
         "suite/answer/start/notes.md": "notes\n",
       }),

@@ -1,3 +1,6 @@
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { shellQuote } from "../../system/shell.ts";
+
 /** What Claude Code is started with when nobody is at the keyboard. */
 export interface HeadlessCall {
   /** `work` edits files. `bare` does too, without any hook, rule, skill or CLAUDE.md. `judge` is bare and only reads. */
@@ -51,10 +54,31 @@ export function headlessInput(material: string, instruction: string): string {
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
 }
 
-/** Permission rules for one command line, in which `*` matches anything. */
+/** Each command of a line as it is written, without its redirections. */
+function commandsIn(node: SyntaxNode, line: string): string[] {
+  if (node.type === "Command") {
+    const words = [...node.prefix, node.name, ...node.suffix].filter((word) => word !== undefined);
+    const kept = words.filter((word) => !node.redirects.some((redirect) => redirect === word));
+    return [kept.map(({ pos, end }) => line.slice(pos, end)).join(" ")];
+  }
+  const found: string[] = [];
+  forEachChild(node, (child) => void found.push(...commandsIn(child, line)));
+  return found;
+}
+
+/** The client refuses some lines whatever the rules say, such as one in parentheses, but not as a quoted word. */
+export function throughFable(commandLine: string): string {
+  return `fable check -- ${shellQuote(commandLine.trim())}`;
+}
+
+/** Permission rules for one command line, in which `*` matches anything. The client judges each of its commands apart. */
 export function commandRules(commandLine: string): string[] {
-  const escaped = commandLine.trim().replace(/[\\()]/g, "\\$&");
-  return [`Bash(${escaped})`, `PowerShell(${escaped})`];
+  const line = commandLine.trim();
+  const forms = new Set([line, ...commandsIn(parse(line), line).filter(Boolean)]);
+  return [...forms].flatMap((form) => {
+    const escaped = form.replace(/[\\()]/g, "\\$&");
+    return [`Bash(${escaped})`, `PowerShell(${escaped})`];
+  });
 }
 
 /** Set by a session for its own shell. A session that fable starts from there must not take them for its own. */

@@ -1,8 +1,6 @@
 import { rmSync } from "node:fs";
 import { fablePath, readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
-import { readLedger } from "../../rounds/ledger/file.ts";
-import { openCards } from "../../rounds/ledger/ledger.ts";
 import { Failure } from "../../system/errors.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { counted, oneLine } from "../../system/wording.ts";
@@ -12,7 +10,7 @@ import { RunRecord } from "../record.ts";
 import { withScratchFolder } from "../scratch.ts";
 import { treeReader } from "../tree-reader.ts";
 import { rememberClient, withRelayLock } from "./lock.ts";
-import { brief, findPlan, RELAY_INSTRUCTION, relayPermissions } from "./plan.ts";
+import { brief, findPlan, openMilestones, RELAY_INSTRUCTION, relayPermissions } from "./plan.ts";
 import { Progress } from "./progress.ts";
 
 /** 0 to 4 are the statuses of the relay script that this replaces. */
@@ -58,6 +56,7 @@ class Relay {
   #failures = 0;
   #failed: readonly CheckResult[] = [];
   #brokeOff = false;
+  #leftOpen: readonly string[] = [];
 
   constructor(
     private readonly client: Client,
@@ -106,6 +105,7 @@ class Relay {
         checks: options.checks,
         failed: this.#failed,
         brokeOff: this.#brokeOff,
+        leftOpen: this.#leftOpen,
       }),
       instruction: RELAY_INSTRUCTION,
       onStart: (pid) => rememberClient(project, pid),
@@ -120,21 +120,24 @@ class Relay {
     return done ?? this.#reasonToStop(session, progressed);
   }
 
-  /** Runs the checks. A claim of being done stands only if they pass. */
+  /** Runs the checks. A claim of being done stands only if they pass and no milestone is open. */
   async #verify(stage: string, record: RunRecord): Promise<Ending | undefined> {
     const { project, client } = this;
     const claim = claimOfDone(project);
     this.#failed = notPassed(await this.options.checks.run(project, client.meter, stage, record));
+    this.#leftOpen = claim === undefined ? [] : openMilestones(this.plan);
     if (claim === undefined) return undefined;
-    if (this.#failed.length === 0) {
-      const open = openCards(readLedger(project)).length;
-      const left = open > 0 ? ` The ledger still has ${counted(open, "open card")}.` : "";
+    if (this.#failed.length + this.#leftOpen.length === 0) {
       const label = this.options.checks.list.length > 0 ? "Done" : "Done, but unverified";
-      return { ending: "done", message: `${label}: ${oneLine(claim, 500) || "(no summary)"}${left}` };
+      return { ending: "done", message: `${label}: ${oneLine(claim, 500) || "(no summary)"}` };
     }
     record.write("DONE.rejected", claim);
     rmSync(fablePath(project, DONE_FILE), { force: true });
-    client.meter.say(stage, ".fable/DONE is taken back, because the checks did not pass");
+    const open = `${counted(this.#leftOpen.length, "milestone is", "milestones are")} still open`;
+    client.meter.say(
+      stage,
+      `.fable/DONE is taken back, because ${this.#failed.length > 0 ? "the checks did not pass" : open}`,
+    );
     return undefined;
   }
 
