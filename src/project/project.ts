@@ -1,5 +1,6 @@
 import { isFolder, linkStatOf, statOf } from "../system/files.ts";
-import { inside, isWithin, parentOf, realPath } from "../system/paths.ts";
+import { fs } from "../system/fs.ts";
+import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
 
 export interface Project {
   /** The working directory, with symlinks resolved like every path here. */
@@ -19,6 +20,31 @@ function openedFolder(cwd: string): string {
   return opened && isWithin(cwd, opened) ? opened : cwd;
 }
 
+/** What a folder's `.git` is, if git would accept it: a repository, or the file of a worktree or submodule. */
+export function dotGitOf(folder: string): "repository" | "pointer" | undefined {
+  const stats = statOf(inside(folder, ".git"));
+  if (stats?.isDirectory()) return statOf(inside(folder, ".git", "HEAD")) && "repository";
+  return stats?.size ? "pointer" : undefined;
+}
+
+/** As with git, the search for a project never goes up into these. */
+function ceilings(): string[] {
+  const listed = process.env.GIT_CEILING_DIRECTORIES?.split(process.platform === "win32" ? ";" : ":") ?? [];
+  return listed.filter(Boolean).map((folder) => realPath(folder));
+}
+
+/** A repository of dotfiles spans the whole home, but is no part of a project of which it tracks nothing. */
+function isOnlyUnderDotfiles(folder: string, gitRoot: string): boolean {
+  if (isWithin(gitRoot, folder) || gitRoot !== realPath(homeDirectory() ?? folder)) return false;
+  const index = inside(gitRoot, ".git", "index");
+  const entries = statOf(index)?.isFile() ? fs.readFileSync(index, "latin1") : "";
+  const name = Buffer.from(`${portableRelative(gitRoot, folder)}/`).toString("latin1");
+  // In the index a path follows its length, whose first byte is 0.
+  for (let at = entries.indexOf(name); at >= 0; at = entries.indexOf(name, at + 1))
+    if (entries[at - 2] === "\0") return false;
+  return true;
+}
+
 /** Looks at the disk only: starting git would cost more than the rest of an ordinary hook. */
 export function findProject(start: string): Project {
   const cwd = realPath(start);
@@ -26,17 +52,19 @@ export function findProject(start: string): Project {
   let owner: string | undefined;
   let fableIsLink = false;
   let insideRepository = false;
+  const stops = ceilings();
   for (let folder = cwd; !insideRepository; folder = parentOf(folder)) {
     const dotFable = owner ? undefined : linkStatOf(inside(folder, ".fable"));
     if (dotFable?.isDirectory() || (dotFable && isFolder(inside(folder, ".fable")))) {
       owner = folder;
       fableIsLink = dotFable.isSymbolicLink();
     }
-    const dotGit = statOf(inside(folder, ".git"));
+    const dotGit = dotGitOf(folder);
     if (dotGit) gitRoot ??= folder;
-    insideRepository = dotGit?.isDirectory() === true;
-    if (parentOf(folder) === folder) break;
+    insideRepository = dotGit === "repository";
+    if (parentOf(folder) === folder || stops.includes(parentOf(folder))) break;
   }
+  if (gitRoot && gitRoot !== cwd && isOnlyUnderDotfiles(owner ?? openedFolder(cwd), gitRoot)) gitRoot = undefined;
   // A worktree or submodule shares the `.fable/` of a repository around it, but not of a mere folder around it.
   const shared = owner !== undefined && gitRoot !== undefined && !isWithin(owner, gitRoot);
   const fableDirectory = owner && (!shared || insideRepository) ? inside(owner, ".fable") : undefined;

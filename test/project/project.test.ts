@@ -27,3 +27,24 @@ test("without git, the root is the folder that Claude Code opened", async () => 
     gitRoot: undefined,
   });
 });
+
+test("an empty .git folder or file is no repository", async () => {
+  const sandbox = new Sandbox({ git: false, files: { "../.git/stray": "", ".git": "" } });
+  expect((await sandbox.within(() => findProject(sandbox.project))).gitRoot).toBeUndefined();
+});
+
+test("a repository of dotfiles at home counts only for the folders that it tracks", async () => {
+  const sandbox = new Sandbox({ git: false, files: { "a.ts": "", "../.config/project/init.lua": "" } });
+  sandbox.git("init", "-q", "..");
+  sandbox.git("add", "../.config");
+  const gitRootOf = async (folder) => (await sandbox.within(() => findProject(sandbox.path(folder)))).gitRoot;
+  expect(await gitRootOf(".")).toBeUndefined();
+  expect([await gitRootOf("../.config/project"), await gitRootOf("..")]).toEqual([sandbox.home, sandbox.home]);
+});
+
+test("the search stops below GIT_CEILING_DIRECTORIES", async () => {
+  const sandbox = new Sandbox({ files: { "src/deep/a.ts": "", ".fable/INDEX.md": "" } });
+  sandbox.env.GIT_CEILING_DIRECTORIES = sandbox.project;
+  const found = await sandbox.within(() => findProject(sandbox.path("src/deep")));
+  expect(found).toMatchObject({ gitRoot: undefined, fableDirectory: undefined });
+});
