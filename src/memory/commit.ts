@@ -39,7 +39,7 @@ function commitOnly(cwd: string, paths: readonly string[], untracked: readonly s
   const run = (args: readonly string[], given: readonly string[]): string | undefined => {
     if (given.length === 0) return undefined;
     const pathspecs = given.map((path) => `:(literal)${path}`);
-    const result = git([...args, "--", ...pathspecs], { cwd, withHooks: true, timeoutMs: COMMIT_TIMEOUT_MS });
+    const result = git([...args, "--", ...pathspecs], { cwd, trusted: true, timeoutMs: COMMIT_TIMEOUT_MS });
     if (result.status === "ok") return undefined;
     return result.status === "timeout"
       ? "git took too long."

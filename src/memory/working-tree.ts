@@ -1,6 +1,5 @@
 import type { Project } from "../project/project.ts";
 import { gitOutput, nulFields } from "../system/git.ts";
-import { withoutRepositoryFilters } from "../system/git-layout.ts";
 
 export interface Uncommitted {
   /** From the top of the working tree. */
@@ -11,7 +10,7 @@ export interface Uncommitted {
 
 /** What git prints for the project. Undefined outside a repository, and when git fails. */
 export function askGit({ gitRoot }: Project, args: readonly string[]): string | undefined {
-  return gitRoot && gitOutput([...withoutRepositoryFilters(gitRoot), "--literal-pathspecs", ...args], { cwd: gitRoot });
+  return gitRoot && gitOutput(["--literal-pathspecs", ...args], { cwd: gitRoot });
 }
 
 export function uncommittedFiles(project: Project, within: readonly string[] = []): Uncommitted[] | undefined {

@@ -3,7 +3,7 @@ import { projectStateDirectory } from "../project/state/folders.ts";
 import { Failure } from "../system/errors.ts";
 import { makePrivateDirectory } from "../system/files.ts";
 import { type GitOptions, type GitResult, git } from "../system/git.ts";
-import { gitLayout, submodulePaths, withoutRepositoryFilters } from "../system/git-layout.ts";
+import { gitLayout, submodulePaths } from "../system/git-layout.ts";
 import { oneLine } from "../system/wording.ts";
 
 /** Each of these would write into the user's `.git`, or make git refuse a file. */
@@ -27,7 +27,6 @@ function objectDirectories(root: string): string[] {
 export class SnapshotStore {
   readonly directory: string;
   readonly #env: Readonly<Record<string, string>>;
-  readonly #options = new Map<string, string[]>();
   readonly #deadline: number;
 
   /** All git calls on this store share `budgetMs`. Only a command that the user gave may run the repository's filters. */
@@ -47,13 +46,15 @@ export class SnapshotStore {
 
   /** Throws a `Failure` that names the cause unless git succeeds. */
   git(args: readonly string[], { cwd = this.root, env, input }: Partial<GitOptions> = {}): GitResult {
-    const options = this.#options.get(cwd) ?? [
-      ...SETTINGS.flatMap((value) => ["-c", value]),
-      ...(this.filters === "off" ? withoutRepositoryFilters(cwd) : []),
-    ];
-    this.#options.set(cwd, options);
+    const options = SETTINGS.flatMap((value) => ["-c", value]);
     const timeoutMs = this.#deadline - performance.now();
-    const result = git([...options, ...args], { cwd, input, env: { ...this.#env, ...env }, timeoutMs });
+    const result = git([...options, ...args], {
+      cwd,
+      input,
+      env: { ...this.#env, ...env },
+      timeoutMs,
+      trusted: this.filters === "on",
+    });
     if (result.status === "ok") return result;
     if (result.status === "missing") throw new Failure("git was not found on PATH.");
     if (result.status === "timeout")

@@ -1,6 +1,5 @@
 import { join, resolve } from "node:path";
 import { readTextFile, statOf } from "./files.ts";
-import { gitOutput, nulFields } from "./git.ts";
 import { isWithin } from "./paths.ts";
 
 export interface GitLayout {
@@ -28,17 +27,4 @@ export function submodulePaths(root: string): string[] {
     .map(([, path = ""]) => path.replace(/\/+$/, ""))
     .filter((path) => !isWithin(root, resolve(root, path)) && isWithin(resolve(root, path), root))
     .filter((path) => statOf(join(root, path, ".git")) !== undefined);
-}
-
-/** Options that keep git from running the filter programs that this repository's own config names. */
-export function withoutRepositoryFilters(root: string): string[] {
-  const config = readTextFile(join(gitLayout(root).commonDirectory, "config"))?.text ?? "";
-  if (!/^\s*\[(filter|include)/im.test(config)) return [];
-  const keys = gitOutput(["config", "-z", "--local", "--includes", "--name-only", "--get-regexp", "^filter\\."], {
-    cwd: root,
-  });
-  const filters = new Set(nulFields(keys ?? "").map((key) => key.slice(0, key.lastIndexOf("."))));
-  return [...filters].flatMap((filter) =>
-    ["clean=", "smudge=", "process=", "required=false"].flatMap((off) => ["-c", `${filter}.${off}`]),
-  );
 }

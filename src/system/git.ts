@@ -1,12 +1,15 @@
-import { errorCode, errorMessage } from "./errors.ts";
+// The one way in which fable runs git. A repository's config can name programs, and a clone can bring such a config
+// along in a folder that looks like a bare repository. None of them may run just because fable looked.
+import { delimiter, isAbsolute } from "node:path";
+import { errorMessage } from "./errors.ts";
 
 export interface GitOptions {
   readonly cwd: string;
   readonly input?: string | Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
   readonly timeoutMs?: number;
-  /** Lets the repository's hooks run. Only for commits made on the user's behalf. */
-  readonly withHooks?: boolean;
+  /** Runs git as the user would, with hooks and filters. Only for a commit that the user has asked fable to make. */
+  readonly trusted?: boolean;
 }
 
 export interface GitResult {
@@ -19,39 +22,99 @@ export interface GitResult {
 
 const DEFAULT_TIMEOUT_MS = 5000;
 
-/** Set by an outer git, such as one running a hook; they would point us at its repository or index. */
-const OUTER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
+/** Set by an outer git, such as one running a hook; they would point us at its repository, index or config. */
+const OUTER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG|\w+_PATHSPECS)$/;
+const QUIET = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_PAGER: "cat", LANGUAGE: "en" };
+/** A partial clone fetches what it lacks, through a program of its choice. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
 
-function gitEnvironment(extra: GitOptions["env"]): Record<string, string | undefined> {
-  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_REPOSITORY.test(name));
-  const quiet = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_NO_LAZY_FETCH: "1", LANGUAGE: "en" };
-  return { ...Object.fromEntries(inherited), ...quiet, ...extra };
+const ALWAYS = ["core.fsmonitor=", "core.quotePath=false"];
+const NO_PROGRAMS = [
+  "core.hooksPath=/dev/null",
+  "core.alternateRefsCommand=",
+  "diff.external=",
+  "log.showSignature=false",
+  ...["gpg", "gpg.x509", "gpg.ssh"].map((section) => `${section}.program=`),
+  // These start git in a submodule, whose config has not been looked at.
+  "submodule.recurse=false",
+  "status.submoduleSummary=false",
+  "diff.submodule=short",
+  // Otherwise `git diff` rewrites the index.
+  "diff.autoRefreshIndex=false",
+  "safe.bareRepository=explicit",
+  // git distrusts another user's repository for the programs that it can name, and those are off.
+  "safe.directory=*",
+];
+
+/** Keys whose middle part the repository chooses, so that they have to be looked up before they can be emptied. */
+const DRIVER_KEYS = "^(filter|diff|merge|hook)\\..*\\.(clean|smudge|process|required|textconv|command|driver)$";
+/** These read no file of the working tree, and run no driver unless an option asks for it. */
+const NEEDS_NO_DRIVER =
+  /^(cat-file|check-ignore|config|diff-tree|for-each-ref|init|ls-tree|merge-base|rev-list|rev-parse|symbolic-ref)$/;
+const ASKS_FOR_DRIVER = /^--(filt|textc|ext|remerge|diff-merges)/;
+
+/** A relative entry of PATH, and on Windows the working directory, would find a `git` that the project supplies. */
+function gitProgram(): string | null {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.length > 0 ? Bun.which("git", { PATH: folders.join(delimiter) }) : null;
 }
 
-/** Runs git without the programs that a repository can configure (fsmonitor, hooks). Never throws. */
-export function git(args: readonly string[], options: GitOptions): GitResult {
-  const hooks = options.withHooks ? [] : ["-c", "core.hooksPath=/dev/null"];
+function notRun(status: GitResult["status"], stderr: string): GitResult {
+  return { status, exitCode: undefined, bytes: Buffer.alloc(0), stdout: "", stderr };
+}
+
+function run(settings: readonly string[], args: readonly string[], options: GitOptions): GitResult {
+  const program = gitProgram();
+  if (!program) return notRun("missing", "git was not found on PATH.");
+  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_REPOSITORY.test(name));
   try {
-    const run = Bun.spawnSync(["git", "-c", "core.fsmonitor=", "-c", "core.quotePath=false", ...hooks, ...args], {
+    const child = Bun.spawnSync([program, ...settings.flatMap((setting) => ["-c", setting]), ...args], {
       cwd: options.cwd,
-      env: gitEnvironment(options.env),
+      env: { ...Object.fromEntries(inherited), ...QUIET, ...(!options.trusted && OFFLINE), ...options.env },
       stdin: options.input === undefined ? "ignore" : Buffer.from(options.input),
       timeout: Math.max(1, Math.round(options.timeoutMs ?? DEFAULT_TIMEOUT_MS)),
       windowsHide: true,
     });
     return {
-      status: run.exitedDueToTimeout ? "timeout" : run.success ? "ok" : "failed",
-      exitCode: run.exitCode ?? undefined,
-      bytes: run.stdout,
+      status: child.exitedDueToTimeout ? "timeout" : child.success ? "ok" : "failed",
+      exitCode: child.exitCode ?? undefined,
+      bytes: child.stdout,
       get stdout(): string {
-        return run.stdout.toString();
+        return child.stdout.toString();
       },
-      stderr: run.stderr.toString().trim(),
+      stderr: child.stderr.toString().trim(),
     };
   } catch (error) {
-    const status = errorCode(error) === "ENOENT" && !Bun.which("git") ? "missing" : "failed";
-    return { status, exitCode: undefined, bytes: Buffer.alloc(0), stdout: "", stderr: errorMessage(error) };
+    return notRun("failed", errorMessage(error));
   }
+}
+
+/** What config cannot settle: an emptied diff driver is an error, and `.gitmodules` overrules any setting on submodules. */
+function safeOptionsOf(subcommand: string): string[] {
+  return [
+    ...(/^(diff(-\w+)?|log|show)$/.test(subcommand) ? ["--no-ext-diff", "--no-textconv"] : []),
+    ...(/^(status|diff|diff-index|diff-files)$/.test(subcommand) ? ["--ignore-submodules=dirty"] : []),
+  ];
+}
+
+/** Runs git with every program that a repository can name switched off. It looks into no submodule. Never throws. */
+export function git(args: readonly string[], options: GitOptions): GitResult {
+  if (options.trusted) return run(ALWAYS, args, options);
+  const at = args.findIndex((arg, index) => !arg.startsWith("-") && !/^-[cC]$/.test(args[index - 1] ?? ""));
+  const [before, subcommand = "", after] = [args.slice(0, at), args[at], args.slice(at + 1)];
+  if (after.some((arg) => /^--(ignore-submodules=(none|untracked)|recurse-submodules|submodule=)/.test(arg)))
+    return notRun("failed", "fable does not run git inside submodules from above.");
+  const settings = [...ALWAYS, ...NO_PROGRAMS];
+  if (!NEEDS_NO_DRIVER.test(subcommand) || after.some((arg) => ASKS_FOR_DRIVER.test(arg))) {
+    const lookUp = [...before, "config", "-z", "--name-only", "--get-regexp", DRIVER_KEYS];
+    // In a UTF-8 locale the pattern would pass over a name that is not UTF-8.
+    const found = run(settings, lookUp, { ...options, input: undefined, env: { ...options.env, LC_ALL: "C" } });
+    if (found.status !== "ok" && found.exitCode !== 1) return found;
+    if (/[=\uFFFD]/.test(found.stdout))
+      return notRun("failed", "The repository's config names a program in a way that fable cannot switch off.");
+    settings.push(...nulFields(found.stdout).map((key) => `${key}=`));
+  }
+  return run(settings, [...before, subcommand, ...safeOptionsOf(subcommand), ...after], options);
 }
 
 /** The output without its last line end, or undefined if git did not succeed. */

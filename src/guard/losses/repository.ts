@@ -1,6 +1,5 @@
 import type { Command } from "../../shell/command.ts";
 import { git, nulFields } from "../../system/git.ts";
-import { withoutRepositoryFilters } from "../../system/git-layout.ts";
 
 /** The time ran out, so what would be lost is not known. */
 export class TooSlow extends Error {}
@@ -38,8 +37,6 @@ interface Preparation extends Scope, Conditional {
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
 
-/** Otherwise `git stash list` may start gpg, and `git diff` rewrites the index. */
-const SETTINGS = ["log.showSignature=false", "diff.autoRefreshIndex=false"];
 const REACH = ["staged", "unstaged", "untracked", "ignored"];
 
 /** Read-only questions to one working tree, answered as they will stand after the line's earlier commands. */
@@ -50,7 +47,6 @@ export class Repository {
   /** What earlier commands leave checked out. */
   head: string = "HEAD";
   appliedStashes: Revision[] = [];
-  #safeOptions: string[] | undefined;
 
   constructor(
     readonly root: string,
@@ -68,8 +64,7 @@ export class Repository {
   ask(args: readonly string[], cwd: string = this.root): string | undefined {
     const timeoutMs = this.deadline - performance.now();
     if (timeoutMs <= 0) throw new TooSlow();
-    this.#safeOptions ??= [...withoutRepositoryFilters(this.root), ...SETTINGS.flatMap((setting) => ["-c", setting])];
-    const result = git([...this.#safeOptions, ...args], { cwd, timeoutMs });
+    const result = git(args, { cwd, timeoutMs });
     if (result.status === "timeout") throw new TooSlow();
     return result.status === "ok" ? result.stdout : undefined;
   }

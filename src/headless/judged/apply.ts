@@ -4,7 +4,6 @@ import type { FileChange } from "../../snapshots/changes.ts";
 import { statEntry } from "../../snapshots/status.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
-import { withoutRepositoryFilters } from "../../system/git-layout.ts";
 import { isWithin } from "../../system/paths.ts";
 import { oneLine } from "../../system/wording.ts";
 import { GIT_BUDGET_MS } from "../tree-reader.ts";
@@ -42,13 +41,7 @@ export function applyPatch(gitRoot: string, patchFile: string, changes: readonly
     return obstacle ? [`${oneLine(path)}: ${obstacle}`] : [];
   });
   if (obstacles.length > 0) return obstacles;
-  const args = [
-    ...withoutRepositoryFilters(gitRoot),
-    "apply",
-    "--whitespace=nowarn",
-    "--no-ignore-whitespace",
-    patchFile,
-  ];
+  const args = ["apply", "--whitespace=nowarn", "--no-ignore-whitespace", patchFile];
   const { status, stderr } = git(args, { cwd: gitRoot, timeoutMs: GIT_BUDGET_MS });
   return status === "ok" ? [] : (stderr || "git did not finish.").split("\n").map((line) => oneLine(line));
 }
