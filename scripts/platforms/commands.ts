@@ -83,7 +83,7 @@ export const COMMAND_SCENARIOS: readonly Scenario[] = [
   {
     name: "a card closes only when its acceptance command passes",
     play(stage) {
-      stage.fable(["card", "add", "Menü bauen", "--accept", "echo built"]);
+      stage.fable(["card", "add", "Menü bauen", "--accept", "cd ."]);
       stage.fable(["card", "add", "Never", "--accept", "exit 1"]);
       stage.fable(["card", "done", "1"]);
       stage.fable(["card", "done", "2"], { status: 1 });

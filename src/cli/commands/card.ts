@@ -1,4 +1,5 @@
 import { hasLedger } from "../../rounds/activation.ts";
+import { cannotFail } from "../../rounds/ledger/acceptance-command.ts";
 import { asOneLine, asPlainText, nextCardId, withCardAdded, withCardClosed } from "../../rounds/ledger/edits.ts";
 import { hasSubstance } from "../../rounds/ledger/fields.ts";
 import { editLedger, readLedger } from "../../rounds/ledger/file.ts";
@@ -8,7 +9,7 @@ import { LEDGER_PATH } from "../../rounds/ledger/wording.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/inputs.ts";
+import { openPrivacy, openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
 const CARD_ID = {
@@ -18,6 +19,12 @@ const CARD_ID = {
 
 function warnOfUnreadable({ unreadable }: Ledger): void {
   for (const { line, message } of unreadable) talk.warn(`${LEDGER_PATH}:${line}: ${message}`);
+}
+
+/** Why a card can close only on what someone saw. */
+function lackOfProof(acceptance: string | undefined): string | undefined {
+  if (!acceptance) return "has no acceptance command in backticks";
+  return cannotFail(acceptance) ? "has an acceptance command that cannot fail" : undefined;
 }
 
 function reportClosed(id: string, how: string, ledger: Ledger): number {
@@ -46,13 +53,16 @@ const add = defineCommand({
     if (acceptance && acceptance !== asOneLine(acceptance)) {
       throw new UsageError("--accept must be one line of plain text. Join commands with &&, or put them in a script.");
     }
+    const { project, config } = await openProject();
+    openPrivacy(config).require("The card", `${text} ${acceptance ?? ""}`);
     const ledger = editLedger(
-      (await openProject()).project,
+      project,
       (source, before) => withCardAdded(source, nextCardId(before), text, acceptance),
       "# Ledger\n",
     );
     print(`Added card ${ledger.cards.at(-1)?.id}: ${oneLine(text)}`);
-    if (!acceptance) talk.warn("It has no acceptance command, so closing it will take --evidence.");
+    const lack = lackOfProof(acceptance);
+    if (lack) talk.warn(`It ${lack}, so closing it will take --evidence.`);
     warnOfUnreadable(ledger);
     return 0;
   },
@@ -77,9 +87,11 @@ const done = defineCommand({
     const { project, config } = await openProject();
     const card = findCard(readLedger(project), args.n);
     const note = args.evidence && asOneLine(args.evidence);
-    if (!card.acceptance && !hasSubstance("evidence", note ?? "")) {
+    openPrivacy(config).require("The evidence", note ?? "");
+    const lack = lackOfProof(card.acceptance);
+    if (lack && !hasSubstance("evidence", note ?? "")) {
       throw new UsageError(
-        `Card ${card.id} has no acceptance command in backticks, so it needs --evidence TEXT: what you saw, in six characters or more.`,
+        `Card ${card.id} ${lack}, so it needs --evidence TEXT: what you saw, in six characters or more.`,
       );
     }
     const { closeCard } = await import("../../rounds/acceptance.ts");
@@ -100,7 +112,8 @@ const defer = defineCommand({
   async run({ args }) {
     const reason = asOneLine(args.reason.join(" "));
     if (!hasSubstance("deferred", reason)) throw new UsageError("A deferral needs a reason of two characters or more.");
-    const { project } = await openProject();
+    const { project, config } = await openProject();
+    openPrivacy(config).require("The reason", reason);
     if (!hasLedger(project)) throw new Failure(`There is no ${LEDGER_PATH} here. \`fable card add\` starts one.`);
     const ledger = editLedger(project, (source, before) =>
       withCardClosed(source, findCard(before, args.n), "deferred", asPlainText(reason)),

@@ -4,7 +4,7 @@ import { asOneLine, withPause } from "../../rounds/ledger/edits.ts";
 import { editLedger } from "../../rounds/ledger/file.ts";
 import { UsageError } from "../../system/errors.ts";
 import { defineCommand } from "../kit/command.ts";
-import { openProject } from "../kit/inputs.ts";
+import { openPrivacy, openProject } from "../kit/inputs.ts";
 import { print, talk } from "../kit/output.ts";
 
 export default defineCommand({
@@ -17,7 +17,8 @@ export default defineCommand({
   async run({ args }) {
     const reason = asOneLine(args.reason.join(" "));
     if (!isPauseReason(reason)) throw new UsageError("A pause needs a reason of three characters or more.");
-    const { project } = await openProject();
+    const { project, config } = await openProject();
+    openPrivacy(config).require("The reason", reason);
     const hadRound = usesRounds(project);
     editLedger(project, (source, ledger) => withPause(source, ledger, reason));
     print(`Paused: ${reason}. \`fable resume\` takes the round up again.`);

@@ -37,3 +37,13 @@ export function acceptanceCommand(fields: readonly Field[]): string | undefined 
     .map(({ wrapped }) => joinedCommands(wrapped))
     .find((command) => command && !/^<[^<>]*>$/.test(command));
 }
+
+const ALWAYS_PASSES = /^(?:(?:(?:\/usr)?\/bin\/)?true|:|exit(?: 0)?|pwd|(?:echo|printf|sleep)(?: [^|`$]*)?)$/;
+
+/** Such as `true`, `echo ok` or `make || true`. Only the plain cases: whether a command is a good one cannot be told. */
+export function cannotFail(command: string): boolean {
+  const passes = (part: string): boolean => ALWAYS_PASSES.test(part.trim());
+  if (command.split(/&&|\|\||;/).every(passes)) return true;
+  const [, before = "", last = ""] = /^(.*)(?:\|\||;)([^|;&'")}]+)$/.exec(command) ?? [];
+  return passes(last) && last.trim() !== "exit" && !/\b(?:exit|set -\w*e)/.test(before);
+}

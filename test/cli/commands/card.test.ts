@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
+import { cannotFail } from "../../../src/rounds/ledger/acceptance-command.ts";
+import { TOKEN } from "../../memory/fake-secrets.ts";
 import { LEDGER, round } from "../../rounds/round.ts";
 import { FABLE, Sandbox } from "../../support/sandbox.ts";
 
@@ -37,6 +39,10 @@ test.each([
   [["card", "add", " "], 2, "empty"],
   [["card", "add", "a", "--accept", "make\nmake test"], 2, "one line"],
   [["pause", "no"], 2, "reason"],
+  [["card", "add", "Deploy", "--accept", `KEY=${TOKEN} make`], 1, "a credential"],
+  [["card", "done", "1", "--evidence", `logged in with ${TOKEN}`], 1, "a credential"],
+  [["card", "defer", "1", `${TOKEN} has expired`], 1, "a credential"],
+  [["pause", `${TOKEN} has expired`], 1, "a credential"],
 ])("%j is refused", (args, exitCode, message) => {
   const rewrite = "echo '- [ ] 4. other' > .fable/LEDGER.md";
   const { sandbox } = round(`- [ ] 1. a\n- [ ] 2. b\n- [ ] 2. c\n- [ ] 4. d -- acceptance: \`${rewrite}\`\n`);
@@ -145,4 +151,24 @@ test("a pause says so when it has turned rounds on", () => {
   const sandbox = new Sandbox();
   const warnings = ["first", "second"].map((reason) => sandbox.fable(["pause", reason]).stderr);
   expect(warnings).toEqual([expect.stringContaining("There was no round, so this started one"), ""]);
+});
+
+test("a command that cannot fail does not close a card by itself", () => {
+  const sandbox = new Sandbox();
+  expect(sandbox.fable(["card", "add", "Ship it", "--accept", "true"]).stderr).toContain("cannot fail");
+  expect(sandbox.fable(["lint"]).stdout).toContain("cannot fail");
+  expect(sandbox.fable(["card", "done", "1"])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("cannot fail"),
+  });
+  expect(cards(sandbox)[0].state).toBe("open");
+  expect(sandbox.fable(["card", "done", "1", "--evidence", "the page is live"]).exitCode).toBe(0);
+});
+
+test.each([
+  [true, [":", "exit 0", "/bin/true", "echo done && true", "npm test || true", "make; echo ok"]],
+  [false, ["", "make && echo ok", "echo a | grep b", "set -e; make; echo ok", "make || exit 1; true", "make || exit"]],
+  [false, ["grep -q 'a; echo b' notes", "test -f a || { echo no; false; }"]],
+])("cannot fail is %p for %j", (expected, commands) => {
+  expect(commands.filter((command) => cannotFail(command) !== expected)).toEqual([]);
 });
