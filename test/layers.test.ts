@@ -6,7 +6,7 @@ import { hotModules } from "../scripts/hot-modules.ts";
 const SOURCE = join(import.meta.dir, "..", "src");
 const ROWS = [
   ["system"],
-  ["shell"],
+  ["shell", "source"],
   ["clients", "programs"],
   ["project"],
   ["snapshots"],

@@ -1,4 +1,5 @@
 import { SECOND } from "../system/clock.ts";
+import { decodeText } from "../system/encoding.ts";
 import { nulFields } from "../system/git.ts";
 import { SnapshotStore } from "./store.ts";
 
@@ -73,4 +74,31 @@ export function diffBetween(root: string, from: string, to: string, options: Dif
     budgetMs,
     (store) => store.git([...PLAIN_DIFF, ...format, "--end-of-options", from, to, "--", ...paths]).bytes,
   );
+}
+
+export interface FileTexts {
+  readonly path: string;
+  /** Undefined for a new file. */
+  readonly before: string | undefined;
+  /** Undefined for a deleted file. */
+  readonly after: string | undefined;
+}
+
+/** Both versions of each file, from one call of git. Undefined when they cannot be read. */
+export function textsOf(root: string, changes: readonly FileChange[]): FileTexts[] | undefined {
+  const files = changes.filter(({ before, after }) => before?.mode !== "160000" && after?.mode !== "160000");
+  if (files.length === 0) return [];
+  const ids = files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat().map(({ id }) => `${id}\n`));
+  return read(root, READ_BUDGET_MS, (store) => {
+    const { bytes } = store.git(["cat-file", "--batch=%(objectsize)"], { input: ids.join("") });
+    let at = 0;
+    const next = (): string => {
+      const start = bytes.indexOf("\n", at) + 1;
+      const size = Number(bytes.toString("latin1", at, start));
+      if (Number.isNaN(size)) throw new Error("A file of the snapshot has been pruned.");
+      at = start + size + 1;
+      return decodeText(bytes.subarray(start, start + size)).text;
+    };
+    return files.map(({ path, before, after }) => ({ path, before: before && next(), after: after && next() }));
+  });
 }

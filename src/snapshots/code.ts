@@ -31,3 +31,25 @@ export function isCode(path: string): boolean {
 export function needsCheck(path: string, { gate }: Config): boolean {
   return isCode(path) && !gate.ignore.some((glob) => new Bun.Glob(glob).match(path));
 }
+
+const SETTINGS =
+  /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|config|properties|env|xml|plist|entitlements|xcconfig|pbxproj|\w*proj|sln|props|gradle(?:\.kts)?|cmake|mk|mod|work|tf|tfvars|hcl|nix|service|example|sample|dist|webmanifest|mdc|txt|feature|snap)$|\.(?:config|conf)\.[cm]?[jt]s$|^\.|^(?:(?:docker|container)file\b.*|(?:gnumake|make|just|proc|gem|pod|brew|caddy|jenkins|vagrant)file|version|description|namespace)$/;
+const LOOKS =
+  /\.(?:css|s[ac]ss|less|styl|pcss|html?|xaml|storyboard|xib|tex|rd|svg|png|jpe?g|gif|webp|avif|ico|icns|woff2?|[ot]tf|mp[34]|wav|ogg|webm|[ct]sv)$/;
+const TRANSLATION =
+  /\.(?:pot?|mo|strings|stringsdict|xcstrings|xlf|xliff|arb|ftl|resx)$|(?:^|\/)(?:i18n|l10n|locales?|lang|translations?)\/(?:[a-z]{2}(?:[-_][a-z]{2,4})?(?:\/[^/]+)?|translations?|messages|strings)\.\w+$/;
+
+/** Whether, by its name alone, a file is program source: not config, CI, styles, markup, an asset or a translation. */
+export function mayHoldLogic(path: string): boolean {
+  const spelled = path.replaceAll("\\", "/").toLowerCase();
+  const name = spelled.slice(spelled.lastIndexOf("/") + 1);
+  return isCode(path) && !SETTINGS.test(name) && !LOOKS.test(name) && !TRANSLATION.test(spelled);
+}
+
+const TEST_FILE =
+  /(?:^|\/)(?:[Tt]ests?|specs?|__tests__|e2e|testthat|\w+Tests)\/|(?:^|\/)(?:test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](?:tests?|spec|cy)\.\w+$|[a-z\d](?:Tests?|Spec|IT)\.\w+$|\.bats$/;
+
+/** By its name. Rust also keeps tests beside the code. */
+export function isTestFile(path: string): boolean {
+  return TEST_FILE.test(path);
+}

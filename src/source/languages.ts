@@ -1,0 +1,98 @@
+import { c, clike, cpp, csharp, dart, java, kotlin, scala } from "@codemirror/legacy-modes/mode/clike";
+import { go } from "@codemirror/legacy-modes/mode/go";
+import { haskell } from "@codemirror/legacy-modes/mode/haskell";
+import { lua } from "@codemirror/legacy-modes/mode/lua";
+import { powerShell } from "@codemirror/legacy-modes/mode/powershell";
+import { python } from "@codemirror/legacy-modes/mode/python";
+import { r } from "@codemirror/legacy-modes/mode/r";
+import { ruby } from "@codemirror/legacy-modes/mode/ruby";
+import { rust } from "@codemirror/legacy-modes/mode/rust";
+import { shell } from "@codemirror/legacy-modes/mode/shell";
+import { standardSQL } from "@codemirror/legacy-modes/mode/sql";
+import { swift } from "@codemirror/legacy-modes/mode/swift";
+import { templateScanner } from "./markup.ts";
+import { scanJsx, scannerOf, scanTypeScript } from "./scanners.ts";
+import { type Scanner, type Token, TokenList } from "./token.ts";
+
+export interface Language {
+  readonly scan: Scanner;
+  /** A line end closes a statement; with `indented` its indentation counts too, and with `commands` the spaces in it. */
+  readonly lines?: "ended" | "indented" | "commands";
+  /** The words that begin an import. */
+  readonly imports?: readonly string[];
+  /** `'a'` and `"a"` are the same. */
+  readonly quotesAlike?: true;
+  readonly semicolonsOptional?: true;
+  /** `(a,)` and `(a)` differ. */
+  readonly hasTuples?: true;
+  /** `{ a: 1 }` and `{ "a": 1 }` are the same. */
+  readonly hasBareKeys?: true;
+  /** An import whose name the file does not use does nothing. */
+  readonly importsByName?: true;
+}
+
+const imports = ["import"];
+const script = {
+  imports,
+  quotesAlike: true,
+  semicolonsOptional: true,
+  hasBareKeys: true,
+  importsByName: true,
+} as const;
+const scanPhp = scannerOf(clike({ name: "php", multiLineStrings: true }));
+
+const LANGUAGES: Readonly<Record<string, Language>> = {
+  "js jsx mjs cjs tsx node bun": { ...script, scan: scanJsx },
+  "ts mts cts deno": { ...script, scan: scanTypeScript },
+  vue: { ...script, scan: templateScanner({ code: scanTypeScript, isComponent: true }) },
+  "svelte astro": { ...script, scan: templateScanner({ code: scanTypeScript, isComponent: true, hasBraces: true }) },
+  "html htm erb ejs eex heex hbs handlebars mustache njk jinja jinja2 j2 twig liquid tmpl gohtml": {
+    ...script,
+    scan: templateScanner({ code: scanTypeScript }),
+  },
+  php: { scan: templateScanner({ code: scanPhp }), imports: ["use"], quotesAlike: true },
+  "py pyi pyx python gd nim": {
+    scan: scannerOf(python),
+    lines: "indented",
+    imports: ["import", "from"],
+    quotesAlike: true,
+    semicolonsOptional: true,
+    hasTuples: true,
+    importsByName: true,
+  },
+  go: { scan: scannerOf(go), imports, semicolonsOptional: true },
+  rs: { scan: scannerOf(rust), imports: ["use"], hasTuples: true },
+  java: { scan: scannerOf(java), imports, importsByName: true },
+  "kt kts groovy": { scan: scannerOf(kotlin), imports, semicolonsOptional: true },
+  scala: { scan: scannerOf(scala), lines: "indented", imports },
+  swift: { scan: scannerOf(swift), imports, semicolonsOptional: true },
+  dart: { scan: scannerOf(dart), imports, quotesAlike: true },
+  cs: { scan: scannerOf(csharp), imports: ["using"] },
+  "c h m zig proto prisma sol glsl wgsl": { scan: scannerOf(c), imports: ["#"] },
+  "cc cpp cxx hh hpp mm cu ino": { scan: scannerOf(cpp), imports: ["#"] },
+  "r rscript": { scan: scannerOf(r), lines: "ended", quotesAlike: true },
+  "rb rake ruby ex exs cr": { scan: scannerOf(ruby), lines: "ended", quotesAlike: true },
+  lua: { scan: scannerOf(lua), quotesAlike: true, semicolonsOptional: true },
+  "hs elm": { scan: scannerOf(haskell), lines: "indented", imports },
+  "sh bash zsh fish bats": { scan: scannerOf(shell), lines: "commands" },
+  "ps1 psm1 pwsh": { scan: scannerOf(powerShell), lines: "commands" },
+  "sql surql": { scan: scannerOf(standardSQL) },
+};
+
+/** For any other language: only whole lines of comment are known for what they are. */
+const UNKNOWN: Language = {
+  scan: (text, list) => list.addCode(text.replace(/^[ \t]*(?:#|\/\/+|--|;;+|%+)(?: .*)?$/gm, "")),
+  lines: "indented",
+};
+
+/** By the file's extension, or else by the program on its `#!` line. */
+export function languageOf(path: string, text: string): Language {
+  const name = /\.(\w+)$/.exec(path)?.[1] ?? /^#!\S*\/(?:env (?:-S )?)?([a-z]+)/i.exec(text)?.[1] ?? "";
+  return Object.entries(LANGUAGES).find(([names]) => names.split(" ").includes(name.toLowerCase()))?.[1] ?? UNKNOWN;
+}
+
+export function tokensOf(text: string, language: Language): Token[] {
+  const list = new TokenList();
+  language.scan(text.replaceAll("\r\n", "\n"), list);
+  return list.tokens;
+}

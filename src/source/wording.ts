@@ -1,0 +1,91 @@
+import type { Language } from "./languages.ts";
+import { LINE_END } from "./layout.ts";
+import { closes, isMark, opens, partsOfString, type Token } from "./token.ts";
+
+/** Only the start of a string is examined. */
+const SAMPLE = 400;
+const SQL =
+  /^[\s(]*(?:(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|WITH|FROM|WHERE|AND|OR|ORDER|GROUP|LEFT|INNER|JOIN|SET|PRAGMA|BEGIN|DEFINE|MATCH)\s|select\s.*\bfrom\s|insert into|delete from|update \S+ set|(?:create|alter|drop) (?:table|index|view)|(?:order|group) by|where\s)/s;
+const FOR_A_MACHINE = /^(?:\w+:\/\/|\.{0,2}\/|\^)\S*$|\\[dwsb]|\(\?|\.[*+]\S/;
+const COMMAND_LINE =
+  /^[a-z][\w.-]* (?:.* )?(?:--?[a-z]|&&|\|)|^(?:git|npm|npx|pnpm|yarn|bun|go|cargo|docker|sudo|pip|uv|python3?) /;
+const PLAIN_WORD = /^[("'*`]{0,3}\p{L}[\p{L}'’-]*[.,:;!?…)"'*`]{0,4}$/u;
+const PLACEHOLDER = /%[-+#\d.]{0,6}[a-zA-Z]|\{[\w.]{1,40}[}:]|\$[a-zA-Z_]\w*/g;
+const COLOUR = /^(?:#(?:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})|(?:rgb|hsl|oklch)a?\(.*\))$/i;
+
+// These go by the name that a string is given or passed to, written in snake case.
+const READ_BY_PEOPLE =
+  /(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|[ef]?print(?:f|ln)?|puts|logf?|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
+const READ_BY_CODE =
+  /^(?:assert|expect|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|with|index|index_of|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|format|sql|cmd|command|key|url|path)$/;
+const CLASS_NAMES = /^(?:cn|cx|cva|clsx|tw_merge|css|class_list)$|(?:^|_)class(?:es|_names?)$/;
+const COMPARES = ["==", "!=", "===", "!==", "~", "case", "when", "in"];
+
+function readsAsProse(text: string): boolean {
+  if (/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{2}/u.test(text)) return true;
+  const words = text.split(/\s+|\\[nt]/).filter((word) => /\p{L}/u.test(word.replace(PLACEHOLDER, "")));
+  const plain = words.filter((word) => PLAIN_WORD.test(word));
+  const isCapitalised = /^\p{Lu}\p{Ll}/u.test(plain[0] ?? "");
+  const fewest = !isCapitalised ? 3 : /[.!…]$/.test(text) ? 1 : 2;
+  return plain.length >= fewest && plain.length >= 0.7 * words.length && !COMMAND_LINE.test(text);
+}
+
+function isWording(text: string, name: string): boolean {
+  if (/version/.test(name) && /^v?\d+\.\d+\.\d+(?:[-+.]?[a-z][\w.]*)?$/.test(text)) return true;
+  if (SQL.test(text) || FOR_A_MACHINE.test(text) || READ_BY_CODE.test(name)) return false;
+  const isCode = /^\w+(?:[_.:/=-]\w+)+$|^[A-Z\d_]{3,}$|^[[{]["{]|^\P{L}*$/u.test(text);
+  return COLOUR.test(text) || readsAsProse(text) || (READ_BY_PEOPLE.test(name) && !isCode);
+}
+
+/** What is known of the brackets in which a token stands. */
+interface Scope {
+  /** The function that is called. */
+  readonly callee: string;
+  readonly isSubscript: boolean;
+  readonly holdsClasses: boolean;
+  /** The variable, key or attribute that is being given a value. */
+  target?: string | undefined;
+}
+
+function snakeCase(token: Token | undefined): string {
+  const isName = token?.kind === "word" || token?.kind === "attribute";
+  return isName ? token.text.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase() : "";
+}
+
+/** Replaces the text of labels, messages, class names, colours and versions by the placeholders in it. */
+export function withoutWording(tokens: readonly Token[], { lines }: Language): Token[] {
+  const outer: Scope[] = [];
+  let scope: Scope = { callee: "", isSubscript: false, holdsClasses: false };
+  return tokens.map((token, at) => {
+    const [previous, next] = [tokens[at - 1], tokens[at + 1]];
+    const beginsStatement =
+      token.gap === "\n" && token.kind === "word" && (previous?.kind !== "mark" || closes(previous));
+    if (
+      beginsStatement ||
+      isMark(token, ",", LINE_END) ||
+      token.kind === "attribute" ||
+      (lines === "commands" && isMark(token, "|"))
+    )
+      scope.target = undefined;
+    const isNamed = lines === "commands" || token.kind === "attribute" || isMark(next, "=", ":", ":=", "<-");
+    if (isNamed && token.kind !== "mark") scope.target ||= snakeCase(token);
+    const holdsClasses = scope.holdsClasses || CLASS_NAMES.test(scope.target ?? "") || scope.target === "class_name";
+    if (opens(token)) {
+      const callee = token.text === "(" ? snakeCase(isMark(previous, "!") ? tokens[at - 2] : previous) : "";
+      const isSubscript = token.text === "[" && token.gap === "" && (previous?.kind === "word" || closes(previous));
+      outer.push(scope);
+      scope = { callee, isSubscript, holdsClasses: holdsClasses || CLASS_NAMES.test(callee) };
+    }
+    if (closes(token)) scope = outer.pop() ?? scope;
+    if (token.kind !== "string") return token;
+    const isKey = scope.isSubscript || (isMark(next, ":", "=>", "->") && !isMark(previous, "?"));
+    const isCompared =
+      COMPARES.includes(previous?.text ?? "") || (next?.gap !== "\n" && COMPARES.includes(next?.text ?? ""));
+    const tag = previous?.kind === "word" && token.gap === "" ? snakeCase(previous) : undefined;
+    const { content } = partsOfString(token.text);
+    if (isKey || isCompared) return token;
+    const isText =
+      holdsClasses || (tag ? CLASS_NAMES.test(tag) : isWording(content.slice(0, SAMPLE), scope.target || scope.callee));
+    return isText ? { ...token, text: `…${content.match(PLACEHOLDER)?.join("") ?? ""}` } : token;
+  });
+}
