@@ -1,5 +1,4 @@
 // The record of one install. It lies beside the settings, so that a teammate's clone has it too.
-import { digest } from "../system/digest.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
 import { type Infer, isRecord, listOf, mapOf, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
@@ -34,11 +33,6 @@ export type Manifest = Infer<typeof manifestShape>;
 // A cloned repository supplies its own manifest, which must not lead a delete to anything but a prompt.
 const OUR_FILE = /^[a-z-]+\/fable[\w.-]*(\/\w[\w.-]*)*$/;
 const OUR_FOLDER = /^(\.|\.\.(\/\.\.)*|[a-z-]+(\/fable[\w.-]*(\/\w[\w.-]*)*)?)$/;
-
-/** The same for a checkout with other line ends. */
-export function contentDigest(content: string): string {
-  return digest(content.replaceAll("\r\n", "\n"));
-}
 
 /** Undefined when there is none, or when it is damaged. */
 export function readManifest({ manifestPath, scope }: Site): Manifest | undefined {

@@ -6,9 +6,10 @@ import { isLink } from "../system/files.ts";
 import { missingFolders } from "../system/new-folder.ts";
 import { portableRelative } from "../system/paths.ts";
 import { VERSION } from "../system/self.ts";
+import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
-import { contentDigest, MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
+import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips, withoutKits } from "./migration.ts";
 import { planPromptRemoval } from "./plan-uninstall.ts";
 import { promptFiles, promptState } from "./prompts.ts";
@@ -42,7 +43,7 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
       plan.files[name] = [...new Set(recorded)];
       if (!isTheTeams) plan.warnings.push(`${path} is kept, because it was edited. Delete it to get fable's.`);
     } else {
-      plan.files[name] = [contentDigest(content)];
+      plan.files[name] = [textDigest(content)];
       if (state !== "current") plan.changes.push(change(path, content, state === "foreign"));
     }
   }

@@ -3,7 +3,7 @@ import { workflowScripts } from "../clients/claude/workflow-scripts.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
 import { listAssets, readAsset } from "../system/assets.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";
-import { contentDigest } from "./manifest.ts";
+import { textDigest } from "../system/text-digest.ts";
 
 // Without the last key the client drops its own instructions on coding.
 const STYLE_HEADER = `---
@@ -40,8 +40,8 @@ export function promptState(
   const path = join(folder, name);
   const stats = statOf(path);
   if (!stats?.isFile()) return stats || isLink(path) ? "foreign" : "missing";
-  const found = contentDigest(readTextFile(path)?.text ?? "");
-  if (shipped !== undefined && found === contentDigest(shipped)) return "current";
+  const found = textDigest(readTextFile(path)?.text ?? "");
+  if (shipped !== undefined && found === textDigest(shipped)) return "current";
   // Writing through a link would change a file somewhere else.
   if (isLink(path)) return "foreign";
   if (recorded.includes(found)) return "outdated";

@@ -1,50 +1,60 @@
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "latin1";
+/**
+ * The encodings that are tried, in order, and whether with a byte order mark. A legacy code page cannot be named from a
+ * few lines (statistical detectors take "Größe" for Shift JIS), so every one is read as Western.
+ */
+const FORMS = [
+  ["utf-8", true],
+  ["utf-32le", true],
+  ["utf-32be", true],
+  ["utf-16le", true],
+  ["utf-16be", true],
+  ["utf-16le", false],
+  ["utf-16be", false],
+  ["utf-8", false],
+  ["windows-1252", false],
+] as const;
 
 /** A file's text, with what is needed to write it back byte for byte. Line ends are left as they are. */
 export interface TextFile {
   readonly text: string;
-  readonly encoding: Encoding;
+  readonly encoding: (typeof FORMS)[number][0] | "latin1";
   readonly bom: boolean;
 }
+
+/** Required on first use, so that plain UTF-8 never pays for it. */
+const iconv = (): typeof import("iconv-lite") => require("iconv-lite");
 
 export function utf8File(text: string): TextFile {
   return { text, encoding: "utf-8", bom: false };
 }
 
-/** Its mark begins like that of UTF-16, which it must not be taken for. */
-export function isUtf32(bytes: Buffer): boolean {
-  return bytes.length >= 4 && [0xfeff, 0xfffe0000].includes(bytes.readUInt32LE(0));
+/** Whether bytes that were read as UTF-8 show no sign of being anything else. */
+export function isPlainUtf8(text: string): boolean {
+  return !/[\0\uFEFF\uFFFD]/.test(text);
 }
 
-function utf16Order(bytes: Buffer): Encoding | undefined {
-  if (bytes.length < 2 || bytes.length % 2 === 1) return undefined;
-  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0)) return "utf-16le";
-  if ((bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0)) return "utf-16be";
-  return undefined;
+export function isLegacy({ encoding }: TextFile): boolean {
+  return !encoding.startsWith("utf");
 }
 
-function decodeKeepingBom(bytes: Buffer): [string, Encoding] {
-  const order = utf16Order(bytes);
-  if (order) return [(order === "utf-16be" ? Buffer.from(bytes).swap16() : bytes).toString("utf16le"), order];
-  const text = bytes.toString("utf8");
-  const valid = !text.includes("\uFFFD") || Buffer.from(text).equals(bytes);
-  // A legacy code page cannot be named from its bytes. Latin-1 at least gives every byte back unchanged.
-  return valid ? [text, "utf-8"] : [bytes.toString("latin1"), "latin1"];
-}
-
+/** The first reading that gives the same bytes back. Latin-1 always does. */
 export function decodeText(bytes: Buffer): TextFile {
-  const [text, encoding] = decodeKeepingBom(bytes);
-  const bom = text.startsWith("\uFEFF");
-  return { text: bom ? text.slice(1) : text, encoding, bom };
+  if (isPlainUtf8(bytes.toString())) return utf8File(bytes.toString());
+  for (const [encoding, bom] of FORMS) {
+    const file = { text: iconv().decode(bytes, encoding), encoding, bom };
+    // Any even number of bytes is valid UTF-16, so without a mark it must begin as our files do.
+    if (!bom && encoding.startsWith("utf-16") && !/^[\t-\xff]/.test(file.text)) continue;
+    if (encodeText(file)?.equals(bytes)) return file;
+  }
+  return { text: iconv().decode(bytes, "latin1"), encoding: "latin1", bom: false };
 }
 
 /** Undefined when the text has characters that its legacy encoding cannot hold. */
-export function encodeText({ text, encoding, bom }: TextFile): Buffer | undefined {
-  const whole = bom ? `\uFEFF${text}` : text;
-  if (encoding === "utf-8") return Buffer.from(whole);
-  if (encoding === "latin1") return /[\u0100-\uFFFF]/.test(whole) ? undefined : Buffer.from(whole, "latin1");
-  const bytes = Buffer.from(whole, "utf16le");
-  return encoding === "utf-16be" ? bytes.swap16() : bytes;
+export function encodeText(file: TextFile): Buffer | undefined {
+  const { text, encoding, bom } = file;
+  if (encoding === "utf-8" && !bom) return Buffer.from(text);
+  const bytes = iconv().encode(text, encoding, { addBOM: bom });
+  return isLegacy(file) && iconv().decode(bytes, encoding) !== text ? undefined : bytes;
 }
 
 /** The line end that the text already uses, for lines added to it. */

@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { decodeText, isUtf32, type TextFile, utf8File } from "./encoding.ts";
+import { decodeText, isPlainUtf8, type TextFile, utf8File } from "./encoding.ts";
 import { errorCode, Failure } from "./errors.ts";
 import { fs } from "./fs.ts";
 
@@ -41,10 +41,7 @@ export function readTextFile(path: string): TextFile | undefined {
     if (stats.size > LARGEST_TEXT_FILE) throw new Failure(`${path} is larger than 64 MiB, too large to read as text.`);
     // Most files are plain UTF-8, and reading those as text spares a hook its first `Buffer`.
     const text = fs.readFileSync(path, "utf8");
-    if (!/[\0\uFEFF\uFFFD]/.test(text)) return utf8File(text);
-    const bytes = fs.readFileSync(path);
-    if (isUtf32(bytes)) throw new Failure(`${path} is saved as UTF-32. Save it as UTF-8.`);
-    return decodeText(bytes);
+    return isPlainUtf8(text) ? utf8File(text) : decodeText(fs.readFileSync(path));
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;

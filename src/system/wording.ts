@@ -1,3 +1,5 @@
+import leven from "leven";
+
 /** At most `limit` UTF-16 units, ending in an ellipsis if cut, and never cut inside a character. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -35,24 +37,11 @@ export function listedPaths(paths: readonly string[], most: number): string {
   );
 }
 
-function editDistance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++) {
-      const replaced = (row[j] ?? 0) + (from[i] === to[j] ? 0 : 1);
-      next.push(Math.min(replaced, (row[j + 1] ?? 0) + 1, (next[j] ?? 0) + 1));
-    }
-    row = next;
-  }
-  return row[to.length] ?? 0;
-}
-
 /** ` Did you mean "x"?` for the nearest of the known names, or nothing if none is near. */
 export function didYouMean(typed: string, known: readonly string[]): string {
   const lower = typed.slice(0, 60).toLowerCase();
   const distance = (name: string): number =>
-    lower.length > 3 && name.startsWith(lower) ? 1 : editDistance(lower, name.toLowerCase());
+    lower.length > 3 && name.startsWith(lower) ? 1 : leven(lower, name.toLowerCase());
   const [nearest] = known.filter((name) => distance(name) <= 2).sort((a, b) => distance(a) - distance(b));
   return nearest ? ` Did you mean "${nearest}"?` : "";
 }

@@ -71,7 +71,6 @@ test.each([
   ['{"snapshots": 3}', "snapshots is ignored: it must be an object."],
   ["[]", "it must hold one object"],
   ['{"checks": {“a”: "b"}}', "line 1, column 13"],
-  [Buffer.from([0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0, 0x7d, 0, 0, 0]), "is saved as UTF-32"],
   ['{"checks": {}} {"rules": {}}', "line 1, column 16"],
 ])("names what is wrong with %s", async (project, problem) => {
   const config = await configWith({ project });

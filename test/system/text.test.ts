@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { digest } from "../../src/system/digest.ts";
 import { decodeText, encodeText } from "../../src/system/encoding.ts";
 import { safeFileName } from "../../src/system/file-names.ts";
+import { textDigest } from "../../src/system/text-digest.ts";
 import { clip, listedPaths, oneLine, printable } from "../../src/system/wording.ts";
 
 test("any bytes survive being read as text and written back", () => {
@@ -13,6 +15,22 @@ test("any bytes survive being read as text and written back", () => {
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test.each([
+  ["efbbbf7bc3a97d", "{é}"],
+  ["7b007d00", "{}"],
+  ["007b007d", "{}"],
+  ["fffe00007b0000007d000000", "{}"],
+  ["4772f6df6520938094", "Größe “€”"],
+  ["4772f681", "Grö\x81"],
+  ["610062", "a\0b"],
+])("the bytes %s read as %j", (hex, text) => {
+  expect(decodeText(Buffer.from(hex, "hex")).text).toBe(text);
+});
+
+test("a stored digest names the same text, whatever its line ends", () => {
+  expect(textDigest("Größe\r\n")).toBe(digest("Größe\n"));
 });
 
 test("outside text cannot drive a terminal", () => {

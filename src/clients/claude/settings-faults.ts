@@ -130,7 +130,7 @@ function leniencyFaults(source: string): SettingsFault[] {
 }
 
 export function settingsFaults({ text: source, encoding, bom }: TextFile): SettingsFault[] {
-  if (encoding === "utf-16be" || (encoding === "utf-16le" && !bom)) {
+  if (encoding === "utf-16be" || encoding.startsWith("utf-32") || (encoding === "utf-16le" && !bom)) {
     return [{ problem: `saved as ${encoding.toUpperCase()}`, fix: "Save it as UTF-8." }];
   }
   const unparseable = firstJsonFault(source);

@@ -4,7 +4,7 @@ import { containedFablePath, fablePath } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { digest } from "../../system/digest.ts";
-import { decodeText, lineEndOf } from "../../system/encoding.ts";
+import { decodeText, isLegacy, lineEndOf } from "../../system/encoding.ts";
 import { statOf } from "../../system/files.ts";
 import { removeTemporaries } from "../../system/temporaries.ts";
 import type { FableFolder } from "../fable-folder.ts";
@@ -40,7 +40,7 @@ export function saveCheckpoint(project: Project, markdown: string, privacy: Priv
     const bytes = readFileSync(path);
     removeTemporaries(containedFablePath(project, EARLIER_FOLDER));
     writeAtomically(containedFablePath(project, earlierName(previous, at)), bytes);
-    if (decodeText(bytes).encoding !== "latin1") return text;
+    if (!isLegacy(decodeText(bytes))) return text;
     // A legacy code page could not hold even the title, and none of the old text stays, so the file becomes UTF-8.
     writeAtomically(path, text);
     return undefined;

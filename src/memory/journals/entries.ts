@@ -1,7 +1,7 @@
 import { editFableFile } from "../../project/fable-edits.ts";
 import { readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
-import { lineEndOf } from "../../system/encoding.ts";
+import { isLegacy, lineEndOf } from "../../system/encoding.ts";
 import { printable } from "../../system/wording.ts";
 import type { FableFolder } from "../fable-folder.ts";
 import { bullet, type Section, splitSections } from "../sections.ts";
@@ -51,7 +51,8 @@ export function formatEntry(entry: NewEntry, date: string): string {
 export function appendEntry(project: Project, kind: Kind, entry: string): void {
   const { file } = JOURNALS[kind];
   // Windows PowerShell appends in a legacy code page, where the heading's long dash has no known place.
-  const text = readFableFile(project, file)?.encoding === "latin1" ? entry.replace(" — ", " - ") : entry;
+  const current = readFableFile(project, file);
+  const text = current && isLegacy(current) ? entry.replace(" — ", " - ") : entry;
   editFableFile(project, file, (existing) => {
     const before = existing || emptyJournal(kind);
     const end = lineEndOf(before);

@@ -1,5 +1,5 @@
 import { isScalar, stringify } from "yaml";
-import { digest } from "../../system/digest.ts";
+import { textDigest } from "../../system/text-digest.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
 import type { Metric } from "./baseline.ts";
@@ -27,7 +27,7 @@ export function sealOf(metrics: readonly Metric[], readings: Readings, code: str
     json,
     readings.get(name),
   ]);
-  return digest(JSON.stringify([code, measured]));
+  return textDigest(JSON.stringify([code, measured]));
 }
 
 export function renderCurrent(metrics: readonly Metric[], readings: Readings, code: string | undefined): string {

@@ -2,21 +2,15 @@ import { rmSync } from "node:fs";
 import { editFableFile } from "../../project/fable-edits.ts";
 import { containedFablePath, readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
-import { digest } from "../../system/digest.ts";
-import { splitLines } from "../../system/encoding.ts";
 import { asShape, object, oneOf, parseJson, text } from "../../system/shape.ts";
+import { textDigest } from "../../system/text-digest.ts";
 import { BASELINE_FILE, PASS_MARKER } from "./files.ts";
 import { type CodeSource, hasCodeChanged } from "./fingerprint.ts";
 
 const markerShape = object({ version: oneOf(1), code: text, baseline: text });
 
-/** A checkout with other line ends has the same baseline. */
-function baselineDigest(source: string): string {
-  return digest(splitLines(source).join("\n"));
-}
-
 export function writePassMarker(project: Project, code: string, baselineSource: string): void {
-  const marker = { version: 1, code, baseline: baselineDigest(baselineSource) };
+  const marker = { version: 1, code, baseline: textDigest(baselineSource) };
   editFableFile(project, PASS_MARKER, () => `${JSON.stringify(marker)}\n`);
 }
 
@@ -31,7 +25,7 @@ export function passMarkerFault(project: Project, source: CodeSource): string | 
   const marker = asShape(markerShape, parseJson(file.text));
   if (!marker) return `${PASS_MARKER} was not written by a passing regression check`;
   const baseline = readFableFile(project, BASELINE_FILE);
-  if (!baseline || baselineDigest(baseline.text) !== marker.baseline) {
+  if (!baseline || textDigest(baseline.text) !== marker.baseline) {
     return `${BASELINE_FILE} has changed since the regression check passed`;
   }
   return hasCodeChanged(marker.code, source) ? "the code has changed since the regression check passed" : undefined;
