@@ -1,5 +1,5 @@
 import { SECOND } from "../system/clock.ts";
-import { stopSignals } from "../system/stop-signals.ts";
+import { stopSignals } from "../system/signals.ts";
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { projectStateDirectory } from "../project/state/folders.ts";
 import { recordError } from "../project/state/incidents.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
-import { removeFolder } from "../system/remove-folder.ts";
+import { removeFolder } from "../system/temporaries.ts";
 
 function remove(locate: () => string): void {
   try {

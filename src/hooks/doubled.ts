@@ -2,8 +2,8 @@ import type { HookEvent } from "../clients/event.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { defineStream, type Entry } from "../project/state/journal.ts";
 import { hookCalls } from "../project/state/streams.ts";
-import { isRunning } from "../system/liveness.ts";
 import { type Infer, number, object } from "../system/shape.ts";
+import { isRunning } from "../system/signals.ts";
 
 type Call = Entry<Infer<typeof hookCalls.shape>>;
 

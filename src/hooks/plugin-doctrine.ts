@@ -4,7 +4,7 @@ import { claudeConfigDirectory } from "../clients/claude/locations.ts";
 import { outputStyleIn, textOrNothing } from "../clients/claude/settings-layers.ts";
 import type { Handlers } from "../project/rule.ts";
 import { advise } from "../project/verdict.ts";
-import { readAsset } from "../system/assets.ts";
+import { readAsset } from "../system/self.ts";
 
 export const RULE_FILE = "rules/fable.md";
 export const STYLE_NAME = "fable";

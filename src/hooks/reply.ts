@@ -4,9 +4,8 @@ import type { HookEvent } from "../clients/event.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { firedVerdicts } from "../project/state/streams.ts";
 import type { RuleVerdict } from "../project/verdict.ts";
-import { fairShare } from "../system/fair-share.ts";
 import { redactSecrets } from "../system/secrets.ts";
-import { clip, printable } from "../system/wording.ts";
+import { clip, fairShare, printable } from "../system/wording.ts";
 
 const SEPARATOR = "\n\n";
 /** The client puts a few words of its own in front of a reason. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { workflowScripts } from "../clients/claude/workflow-scripts.ts";
 import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
-import { listAssets, readAsset } from "../system/assets.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";
+import { listAssets, readAsset } from "../system/self.ts";
 import { textDigest } from "../system/text-digest.ts";
 
 // Without the last key the client drops its own instructions on coding.

@@ -1,7 +1,6 @@
 import type { Handlers } from "../project/rule.ts";
 import { advise, notify } from "../project/verdict.ts";
-import { fairShare } from "../system/fair-share.ts";
-import { clip, oneLine } from "../system/wording.ts";
+import { clip, fairShare, oneLine } from "../system/wording.ts";
 import { describeDrift, measureDrift } from "./checkpoint/drift.ts";
 import { readCheckpoint } from "./checkpoint/store.ts";
 import { FableFolder } from "./fable-folder.ts";

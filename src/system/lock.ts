@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { MINUTE, SECOND } from "./clock.ts";
 import { errorCode, Failure } from "./errors.ts";
 import { folderEntries, removeIfEmpty, statOf } from "./files.ts";
-import { isRunning } from "./liveness.ts";
+import { isRunning } from "./signals.ts";
 import { removeTemporary } from "./temporaries.ts";
 
 /** A holder this old is gone, even if another process now has its id. */

@@ -1,6 +1,6 @@
 import { startFailure } from "./errors.ts";
 import { endProcessTree } from "./process-tree.ts";
-import { stopSignals } from "./stop-signals.ts";
+import { stopSignals } from "./signals.ts";
 
 export interface RunOptions {
   readonly cwd: string;

@@ -1,8 +1,8 @@
+import { readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { TEMPORARY_SUFFIX } from "./atomic-write.ts";
 import { folderEntries } from "./files.ts";
-import { isRunning } from "./liveness.ts";
-import { removeFolder } from "./remove-folder.ts";
+import { isRunning } from "./signals.ts";
 
 /** A file or a folder. */
 export function removeTemporary(path: string): void {
@@ -30,5 +30,25 @@ export function removeAbandonedTemporaries(path: string): void {
   const start = `.${basename(path)}.`;
   for (const name of temporariesIn(dirname(path), start)) {
     if (!isRunning(Number.parseInt(name.slice(start.length), 10))) removeTemporary(join(dirname(path), name));
+  }
+}
+
+function removeBottomUp(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) removeBottomUp(join(folder, entry.name));
+  }
+  rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+}
+
+/**
+ * For a folder of ours that may hold a repository. On Windows a process that has just ended can still hold a file, and
+ * under Wine Bun's recursive delete passes over a folder with a dot in its name, such as `.git`.
+ */
+export function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (process.platform !== "win32") throw error;
+    removeBottomUp(folder);
   }
 }

@@ -6,8 +6,8 @@ import { DAY } from "../system/clock.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
 import { safeFileName } from "../system/file-names.ts";
 import { folderEntries, makePrivateDirectory, readTail, statOf } from "../system/files.ts";
-import { isRunning } from "../system/liveness.ts";
 import { atLeast, type Infer, number, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
+import { isRunning } from "../system/signals.ts";
 import { isOwnFolder, sessionsFolder } from "./folders.ts";
 import { processIdentity } from "./process-identity.ts";
 

@@ -1,7 +1,7 @@
 import { roughDuration, SECOND } from "../system/clock.ts";
 import { errorMessage, startFailure } from "../system/errors.ts";
 import { endProcessTree } from "../system/process-tree.ts";
-import { stopSignals } from "../system/stop-signals.ts";
+import { stopSignals } from "../system/signals.ts";
 import { type Report, type Slot, writeHeartbeat } from "./heartbeats.ts";
 import { identify } from "./process-identity.ts";
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { hasPassedSince } from "../../src/checks/receipts/states.ts";
 import { findProject } from "../../src/project/project.ts";
-import { isRunning } from "../../src/system/liveness.ts";
+import { isRunning } from "../../src/system/signals.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 

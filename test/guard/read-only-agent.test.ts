@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { listAssets } from "../../src/system/assets.ts";
+import { listAssets } from "../../src/system/self.ts";
 import { rulesFired } from "../memory/guards/judge.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { contentDigest } from "../../src/install/manifest.ts";
-import { readAsset } from "../../src/system/assets.ts";
+import { readAsset } from "../../src/system/self.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { editJson, hooksIn, OTHER_HOOK, readJson, SETTINGS, succeed, treeOf } from "./tree.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readAsset } from "../../src/system/assets.ts";
+import { readAsset } from "../../src/system/self.ts";
 import { bash, registerHooks, runClient, textSent } from "../support/client.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { TOKEN } from "./fake-secrets.ts";

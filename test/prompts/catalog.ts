@@ -2,7 +2,7 @@
 import { basename, dirname } from "node:path";
 import { parse } from "yaml";
 import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
-import { listAssets, readAsset } from "../../src/system/assets.ts";
+import { listAssets, readAsset } from "../../src/system/self.ts";
 
 function readPrompt(path: string, name: string) {
   const [, frontmatter, body] = readAsset(path).match(/^---\n(.*?)\n---\n(.*)$/s);

@@ -1,6 +1,6 @@
 // Two places to run a workflow with scripted agents: this process, for its logic, and the real client.
 import { join } from "node:path";
-import { readAsset } from "../../src/system/assets.ts";
+import { readAsset } from "../../src/system/self.ts";
 import { runClient, textSent } from "../support/client.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { AGENTS, WORKFLOWS } from "./catalog.ts";

@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ASSET_FOLDERS, CHECKOUT, LOCAL_BINARY } from "../../scripts/compile.ts";
-import { removeFolder } from "../../src/system/remove-folder.ts";
+import { removeFolder } from "../../src/system/temporaries.ts";
 import { removeSandboxes } from "./sandbox.ts";
 
 const sources = [

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFi
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { LOCAL_BINARY } from "../../scripts/compile.ts";
-import { removeFolder } from "../../src/system/remove-folder.ts";
+import { removeFolder } from "../../src/system/temporaries.ts";
 
 export const FABLE = LOCAL_BINARY;
 

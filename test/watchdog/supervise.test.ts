@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { isRunning } from "../../src/system/liveness.ts";
+import { isRunning } from "../../src/system/signals.ts";
 import { identify } from "../../src/watchdog/process-identity.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { editBeats, IS_WINDOWS, jobs, until } from "./support.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { errorMessage } from "../../system/errors.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { realPath, temporaryDirectory } from "../../system/paths.ts";
-import { removeFolder } from "../../system/remove-folder.ts";
+import { removeFolder } from "../../system/temporaries.ts";
 import { Stage } from "../demo/stage.ts";
 import { STORIES, type Story } from "../demo/stories.ts";
 import { defineCommand } from "../kit/command.ts";

@@ -1,8 +1,8 @@
 import { enclosingSessionId } from "../../clients/index.ts";
-import { readAsset } from "../../system/assets.ts";
 import { roughDuration, SECOND } from "../../system/clock.ts";
 import { UsageError } from "../../system/errors.ts";
 import { redactSecrets } from "../../system/secrets.ts";
+import { readAsset } from "../../system/self.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { currentSession, markEnded } from "../../watchdog/heartbeats.ts";
 import { describeStall, inspectJobs, type Job, shownData } from "../../watchdog/stalls.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { listAssets, readAsset } from "../../system/assets.ts";
+import { listAssets, readAsset } from "../../system/self.ts";
 
 const FOLDER = "templates/workflows";
 const IMPORT = /^import \{.*\} from "(.+)";\r?\n/gm;

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import { listAssets, readAsset } from "../../system/assets.ts";
 import { decodeText } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { firstJsonFault } from "../../system/json-faults.ts";
 import { portableRelative } from "../../system/paths.ts";
+import { listAssets, readAsset } from "../../system/self.ts";
 import { isRecord, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
 

@@ -1,6 +1,6 @@
-import { readAsset } from "../../system/assets.ts";
-import { fairShare } from "../../system/fair-share.ts";
+import { readAsset } from "../../system/self.ts";
 import { listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
+import { fairShare } from "../../system/wording.ts";
 import { type CheckResult, describeResults } from "../checks.ts";
 import type { Client, SessionRequest, SessionResult } from "../client.ts";
 import { paragraphs, quoted } from "../quoting.ts";

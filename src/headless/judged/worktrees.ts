@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { statEntry } from "../../snapshots/status.ts";
 import { git, gitOutput, nulFields } from "../../system/git.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
-import { isRunning } from "../../system/liveness.ts";
 import { realPath } from "../../system/paths.ts";
+import { isRunning } from "../../system/signals.ts";
 import { discardCopy } from "../scratch.ts";
 import { GIT_BUDGET_MS, mustGit } from "../tree-reader.ts";
 

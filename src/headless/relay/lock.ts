@@ -6,8 +6,8 @@ import { defineStream, projectJournal } from "../../project/state/journal.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";
 import { readTail, statOf } from "../../system/files.ts";
-import { isRunning } from "../../system/liveness.ts";
 import { withLock } from "../../system/lock.ts";
+import { isRunning } from "../../system/signals.ts";
 import { endIdentified, identify, isStillRunning, processIdentity } from "../../watchdog/process-identity.ts";
 import { makeRunsFolder } from "../record.ts";
 

@@ -1,6 +1,6 @@
 import type { CheckState } from "../../checks/receipts/states.ts";
-import { readAsset } from "../../system/assets.ts";
 import { localTime } from "../../system/clock.ts";
+import { readAsset } from "../../system/self.ts";
 import { counted } from "../../system/wording.ts";
 import { describeState } from "../check-wording.ts";
 import type { Diffstat, FileStat } from "./diffstat.ts";

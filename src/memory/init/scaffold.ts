@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { configSchema } from "../../project/config/schema.ts";
-import { readAsset } from "../../system/assets.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";
+import { readAsset } from "../../system/self.ts";
 import { oneLine } from "../../system/wording.ts";
 import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
 import type { Detected } from "./checks.ts";

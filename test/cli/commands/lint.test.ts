@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readAsset } from "../../../src/system/assets.ts";
+import { readAsset } from "../../../src/system/self.ts";
 import { round } from "../../rounds/round.ts";
 
 test("each finding has its file and line", () => {

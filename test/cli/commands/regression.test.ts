@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import { readAsset } from "../../../src/system/assets.ts";
+import { readAsset } from "../../../src/system/self.ts";
 import { judge, LEDGER, round } from "../../rounds/round.ts";
 
 const BASELINE = ".fable/BASELINE.yaml";

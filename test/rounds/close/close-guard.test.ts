@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { readAsset } from "../../../src/system/assets.ts";
+import { readAsset } from "../../../src/system/self.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { Session } from "../../support/session.ts";
 import { judge, LEDGER, round } from "../round.ts";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { ledgerState } from "../../../src/rounds/ledger/ledger.ts";
 import { currentCard, findCard } from "../../../src/rounds/ledger/lookup.ts";
 import { parseLedger } from "../../../src/rounds/ledger/parse.ts";
-import { readAsset } from "../../../src/system/assets.ts";
 import { readTextFile } from "../../../src/system/files.ts";
+import { readAsset } from "../../../src/system/self.ts";
 import expected from "./fixtures/expected.json";
 
 const only = (text) => {

@@ -3,7 +3,7 @@ import { parseBaseline, withValues } from "../../../src/rounds/pdca/baseline.ts"
 import { compare } from "../../../src/rounds/pdca/compare.ts";
 import { readGoalTree } from "../../../src/rounds/pdca/goal-tree.ts";
 import { readOutput } from "../../../src/rounds/pdca/measure.ts";
-import { readAsset } from "../../../src/system/assets.ts";
+import { readAsset } from "../../../src/system/self.ts";
 import { FILLED_GOAL_TREE } from "../round.ts";
 
 const withKeys = (...keys) => `metrics:\n  size:\n${keys.map((key) => `    ${key}\n`).join("")}`;
