@@ -10,6 +10,7 @@ const INTERPRETER =
 const INLINE_FLAG = /^(?:-[cepr]|--eval|--print|eval)$/;
 const VALUED_FLAG = /^(?:-[IWX]|-cp|--(?:import|require|loader|env-file))$/;
 const TEST_FILE = /^(?:run[-_]?)?(?:tests?|specs?)(?:[-_.]|$)|[-_.](?:tests?|spec)(?:\.|$)/i;
+const SERVES_TESTS = /[-_](?:harness|setup|fixtures?|data)\.sh$/;
 
 const ASKS_FOR_TESTS = /^(?:tests?|specs?)$|\btest\w*\(/;
 /** Beside these, `test` is the name of something that is made or shown. */
@@ -64,10 +65,12 @@ export function namedScriptCheck(file: string, command: Command): Check | undefi
   const name = basename(file);
   const stem = name.replace(/\.\w+$/, "");
   const isPlain = suiteOfName(stem).length === 0;
-  const kind = isPlain ? kindOfName(stem) : TEST_FILE.test(name) ? "test" : undefined;
+  const kind = isPlain ? kindOfName(stem) : TEST_FILE.test(name) && !SERVES_TESTS.test(name) ? "test" : undefined;
   if (!kind) return undefined;
   const args = texts(command.args);
   const own = args.slice(args.findIndex((word) => basename(word) === name) + 1);
   const selection = readSelection(own);
+  // A build for trying things out, such as `/tmp/app-test status`, is the program and not its tests.
+  if (!isPlain && /^[^.]*(?:\.exe)?$/.test(name) && own.some((word) => !word.startsWith("-"))) return undefined;
   return { kind, targets: isPlain ? selection.targets : [name], filters: selection.filters };
 }

@@ -14,7 +14,12 @@ const IDLE_SUBCOMMAND = /^(?:help|version|init|list|watch|install|clean)$/;
 const SHORT_VERSION = /^(?:tsc|eslint|jest|vitest|rspec|rubocop|webpack|make|mvnw?|gradlew?|gcc|g\+\+|clang|cc|rustc)$/;
 const COMPILES_ONLY = /^(?:--no-run|-c|--build-only)$/;
 /** These start the runner that their first operand names. */
-const LAUNCHER = /^(?:pnpm|yarn|bun|c8|nyc|coverage|php|valgrind|xvfb-run|fvm|sail)$/;
+const LAUNCHER = /^(?:pnpm|yarn|bun|c8|nyc|coverage|php|valgrind|xvfb-run|fvm|sail|rtk|xcrun|ddev|lando|spring)$/;
+/** Between a launcher and its runner. */
+const LAUNCHER_WORD = /^(?:run|proxy|err|summary)$/;
+/** Code on the command line that calls a language's own runner. */
+const INLINE_TESTS =
+  /\b(?:testthat::test_\w+|test_(?:dir|file|local|check)|devtools::(?:test|check)\w*|rcmdcheck|tinytest::\w+|Pkg\.test|pytest\.main)\(/;
 
 function isIdle(program: string, args: readonly string[]): boolean {
   if (args.length === 1 && (args[0] === "-v" ? SHORT_VERSION.test(program) : args[0] === "-V" && program !== "ctest"))
@@ -41,7 +46,8 @@ function runnerCheck(program: string, args: readonly string[]): Check | undefine
     if (!rest) continue;
     const { ecosystem } = runner;
     const compilesOnly = /^(?:rust|go)$/.test(ecosystem ?? "") && rest.some((word) => COMPILES_ONLY.test(word));
-    const kind = runner.kind === "test" && compilesOnly ? "build" : runner.kind;
+    const onlyMeasures = ecosystem === "go" && rest.some((word) => /^-bench(?:=|$)/.test(word));
+    const kind = runner.kind !== "test" ? runner.kind : compilesOnly ? "build" : onlyMeasures ? "run" : "test";
     const tool = [program, ...runner.words.slice(0, 1)].join(" ");
     return { kind, tool, ecosystem, ...readSelection(kind === "run" ? [] : rest, ecosystem) };
   }
@@ -54,18 +60,39 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
   if (direct) return direct;
   const launches = LAUNCHER.test(program) || isInterpreter(program);
   const at = launches
-    ? args.findIndex((word, index) => !word.startsWith("-") && word !== "run" && args[index - 1] !== "-W")
+    ? args.findIndex((word, index) => !word.startsWith("-") && !LAUNCHER_WORD.test(word) && args[index - 1] !== "-W")
     : -1;
   if (at < 0) return taskCheck(program, args);
   const launched = basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, "");
   const rest = args.slice(at + 1);
+  if (program === "rtk") return filteredCheck(launched, rest);
   return runnerCheck(launched, rest) ?? taskCheck(launched, rest) ?? taskCheck(program, args);
+}
+
+/** rtk shortens the output of what it runs, and has names of its own for a linter and for any test command. */
+function filteredCheck(name: string, args: readonly string[]): Check | undefined {
+  if (name === "lint") return { kind: "lint", ...readSelection(args) };
+  const [inner = "", ...rest] = /^(?:test|npx|uv)$/.test(name)
+    ? args.filter((word, at) => at > 0 || word !== "run")
+    : [name, ...args];
+  return knownCheck(inner, rest);
+}
+
+/** Such as `Rscript -e 'testthat::test_file("tests/test-a.R")'`. */
+function inlineCheck(code: string): Check | undefined {
+  if (!INLINE_TESTS.test(code)) return undefined;
+  const file = /test_file\(["']([^"']{1,200})/.exec(code)?.[1];
+  const filter = /\bfilter ?= ?["']([^"']{1,200})/.exec(code)?.[1];
+  return { kind: "test", targets: file ? [file] : [], filters: filter ? [`filter ${filter}`] : [] };
 }
 
 /** The check that a command is, going by its words alone. Running the project's own program is not known here. */
 export function recogniseCheck(command: Command): Check | undefined {
   const args = texts(command.args);
   if (command.program === "") return undefined;
+  // `mise run test -- ./...` hands arguments to a task, where `mise exec -- …` names a command.
+  const outer = command.wrappedBy;
+  if (outer?.program === "mise" && outer.args[0]?.text === "run") return recogniseCheck(outer);
   // The reader takes `pdm run` off as a wrapper, but what follows it may be the name of a task.
   const wrapper = command.wrappers.at(-1) ?? "";
   const asTask = /^(?:pdm|hatch|pipenv|pixi)$/.test(wrapper)
@@ -75,6 +102,7 @@ export function recogniseCheck(command: Command): Check | undefined {
   const check =
     knownCheck(command.program, args) ??
     asTask ??
+    (program && "inline" in program && command.input === undefined ? inlineCheck(program.inline) : undefined) ??
     (program && "file" in program ? namedScriptCheck(program.file, command) : undefined);
   return check && (check.kind === "run" || !isIdle(command.program, args)) ? check : undefined;
 }

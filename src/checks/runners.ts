@@ -8,28 +8,28 @@ type Entries = Partial<Record<CheckKind, string>>;
  */
 const RUNNERS: Readonly<Record<string, Entries>> = {
   js: {
-    test: "jest,vitest,mocha,ava,tap,tape,uvu,jasmine,karma start,playwright test,cypress run,wdio,cucumber-js,bun test,deno test,node --test,tsx --test,ng test,react-scripts test,ember test,hardhat test,web-test-runner",
-    types: "tsc,tsgo,vue-tsc,svelte-check,flow check,deno check,astro check,nuxi typecheck,tsd",
-    lint: "eslint,oxlint,biome check,biome lint,biome ci,stylelint,standard,xo,prettier --check,prettier -c,deno lint,next lint,ng lint,node --check,node -c",
+    test: "jest,vitest,mocha,ava,tap,tape,uvu,jasmine,karma start,playwright test,cypress run,wdio,cucumber-js,bun test,deno test,node --test,tsx --test,ng test,react-scripts test,ember test,hardhat test,web-test-runner,testcafe,nightwatch,detox test,vue-cli-service test:unit,rstest,elm-test",
+    types: "tsc,tsgo,vue-tsc,svelte-check,flow check,deno check,astro check,nuxi typecheck,nuxt typecheck,tsd",
+    lint: "eslint,oxlint,biome check,biome lint,biome ci,stylelint,standard,xo,prettier --check,prettier -c,deno lint,next lint,expo lint,dprint check,oxfmt --check,lint-staged,knip,ng lint,node --check,node -c",
     build:
-      "vite build,next build,nuxt build,astro build,ng build,nest build,webpack,rollup,esbuild,tsup,parcel build,bun build,deno compile,react-scripts build",
+      "vite build,next build,nuxt build,astro build,ng build,nest build,webpack,rollup,esbuild,tsup,parcel build,bun build,deno compile,react-scripts build,nuxi build,remix build,react-router build,docusaurus build,gatsby build,rspack,rsbuild build,tsdown,unbuild,expo export,electron-vite build,tauri build,elm make",
   },
   python: {
     test: "pytest,py.test,unittest,nose2,nosetests,tox,nox,behave,doctest,ward,trial,manage.py test,django-admin test,django test,setup.py test,hatch test",
     types: "mypy,pyright,basedpyright,pyre,pytype,ty check,pyrefly check",
-    lint: "ruff check,ruff format --check,ruff .,flake8,pylint,pyflakes,pycodestyle,bandit,black --check,isort --check,isort --check-only,manage.py check",
+    lint: "ruff check,ruff format --check,ruff .,pylama,flake8,pylint,pyflakes,pycodestyle,bandit,black --check,isort --check,isort --check-only,manage.py check",
     build: "py_compile,compileall,uv build,poetry build,hatch build,maturin build",
   },
   rust: {
     test: "cargo test,cargo t,cargo nextest run,cargo miri test,cargo llvm-cov,cargo tarpaulin,cross test,wasm-pack test",
     types: "cargo check,cargo c",
-    lint: "cargo clippy,cargo fmt --check,rustfmt --check",
+    lint: "cargo clippy,cargo fmt --check,cargo deny check,rustfmt --check",
     build: "cargo build,cargo b,cross build,rustc,wasm-pack build",
     run: "cargo run,cargo r,cargo bench",
   },
   go: {
     test: "go test,gotestsum,ginkgo",
-    lint: "go vet,golangci-lint run,staticcheck,revive",
+    lint: "go vet,golangci-lint run,go tool golangci-lint,staticcheck,revive",
     build: "go build",
     run: "go run",
   },
@@ -79,21 +79,24 @@ const RUNNERS: Readonly<Record<string, Entries>> = {
     build: "cmake --build,meson compile,gcc,g++,cc,c++,clang,clang++,cl,gfortran,nvcc,zig build",
     run: "zig run",
   },
+  r: { test: "r CMD check", lint: "air format --check", build: "r CMD build" },
   haskell: { test: "cabal test,stack test", lint: "hlint", build: "cabal build,stack build,ghc" },
   shell: {
     test: "bats,shellspec,invoke-pester",
     lint: "shellcheck,invoke-scriptanalyzer,bash -n,sh -n,zsh -n",
   },
   other: {
-    test: "prove,busted,forge test,dune test,dune runtest,crystal spec,nimble test,terraform test,tofu test",
+    test: "prove,busted,forge test,dune test,dune runtest,crystal spec,nimble test,terraform test,tofu test,dbt test,sui move test,anchor test,fpm test,pio test,maestro test",
     lint: "luacheck,perl -c,terraform validate,tofu validate,tflint,actionlint,hadolint,yamllint,ansible-lint,helm lint,sqlfluff lint,buf lint,nginx -t",
-    build: "forge build,dune build",
+    build:
+      "forge build,dune build,lake build,anchor build,crystal build,nimble build,pio run,jekyll build,mkdocs build,sphinx-build",
   },
   /** These serve every language. */
   "": {
     test: "bazel test,bazel coverage,bazelisk test,buck2 test,pants test,nix flake check",
-    lint: "pre-commit run",
-    build: "bazel build,bazelisk build,buck2 build,docker build,docker compose build,podman build,nix build",
+    lint: "pre-commit run,prek run,lefthook run,hk check,trunk check,goreleaser check",
+    build:
+      "bazel build,bazelisk build,buck2 build,docker build,docker buildx build,docker-compose build,docker compose build,podman build,nix build",
     run: "bazel run",
   },
 };

@@ -1,8 +1,15 @@
-/** Lines in which test runners sum up. Each is matched against one trimmed line. */
+// Each pattern is matched against one trimmed line of limited length, so reading takes time in step with the output.
+
+/** Jest, Vitest, Mocha, Bun, pytest, Cargo, RSpec, Minitest, ExUnit, Gradle, Deno, Playwright and more. Logs say it too. */
+export const SOME_FAILED =
+  /(?:^|[,;:|(=.] *|\b(?:Tests?|Files|with|and) +)[1-9]\d* (?:(?:tests?|subtests?|specs?|suites?|hooks?) )?(?:failed|failing|fail|failures?)(?:$|[,;.|)]| +(?:[|(\d]|in \d|out of|locally))/i;
+
+/** Lines in which test runners sum up. */
 export const TESTS_FAILED: readonly RegExp[] = [
-  // Jest, Vitest, Mocha, Bun, pytest, Cargo, RSpec, Minitest, ExUnit, Gradle, Deno, Playwright, Pest and more.
-  /(?:^|[,;:|(=.] *|\b(?:Tests?|Files|with|and) +)[1-9]\d* (?:(?:tests?|specs?|suites?) )?(?:failed|failing|fail|failures?)(?:$|[,;.|)]| +(?:[|(\d]|in \d|out of|locally))/i,
-  /^=* ?(?:\d+ \w+, )*[1-9]\d* errors?(?:, \d+ \w+)* in [\d.]+ ?s/,
+  SOME_FAILED,
+  /^=* ?(?:\d+ [a-z ]+, )*[1-9]\d* errors?(?:, \d+ [a-z ]+)* in [\d.]+ ?s/,
+  // testthat, and runners that a project wrote for itself.
+  /\bFAIL \(?[1-9]\d*(?:\)| \|)|\b(?:(?<!NO |\b0 )FAILURES? (?:DETECTED|FOUND)|(?<!NO |\b0 )TESTS? FAILED)\W*$/,
   /^\d+ (?:runs|tests|examples), .*\b[1-9]\d* errors?\b/,
   // Maven, .NET, PHPUnit, Pester, unittest.
   /^(?:\[\w+\] )?(?:Tests(?: run| Passed)?:|Failed!|Test summary:|Total tests:).*\b(?:Failures|Errors|Failed): +[1-9]/i,
@@ -14,9 +21,28 @@ export const TESTS_FAILED: readonly RegExp[] = [
   /^Executed \d+ out of \d+ tests?:.*\bfails?\b|Test run with \d+ tests?.* failed|^\[error\] Failed(?: tests)?:|\*\*\* \d+ TESTS? FAILED/,
 ];
 
+/** The run fails although every test that it counts may have passed. */
+export const RUN_FAILED: readonly RegExp[] = [
+  // Vitest, node:test, AVA, Playwright, pytest.
+  /^Errors +[1-9]\d* errors?$|^[#ℹ] cancelled [1-9]|^[1-9]\d* (?:unhandled rejection|uncaught exception)s?$/,
+  /^[1-9]\d* (?:tests? remained pending|interrupted$|errors? (?:was|were) not a part of any test)|^!+ (?:Interrupted|KeyboardInterrupt)/,
+  /^# Unhandled error between tests/,
+  // A coverage floor: Jest, Vitest, c8, pytest-cov, coverage.py, SimpleCov.
+  /^Jest: .*threshold|^ERROR: Coverage |^FAIL Required test coverage|^Coverage failure: |^SimpleCov failed/,
+];
+
+/** A task runner says that its task failed. */
+export const TASK_FAILED =
+  /^g?make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^error: (?:script "|[Rr]ecipe `)|^ERROR +(?:task|run) failed|^task: Failed to run|^rake aborted!/;
+
 /** Lines that name one failing test. They tell more than a summary, but a passing suite may print them too. */
 export const ONE_TEST_FAILED =
   /^(?:(?:--- )?FAIL(?:ED)?:?\s+\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] )|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
+
+/** Those among them that no tool prints for decoration, and a failure that make was told to ignore. */
+export const PLAINLY_FAILED =
+  /^(?:--- |\[)?FAIL(?:ED)?(?:$|[:\]!]| \S)(?! *0\b)|^not ok \d(?!.*# TODO)|^AssertionError\b|^g?make.*Error \d+ \(ignored\)$/;
+export const RETRIED = /\b(?:retry|retrying|retried|re-?run(?:ning|s)?|flaky|attempt \d)\b/i;
 
 /** A passing test's own title may hold any words. */
 export const TEST_TITLE = /^(?:[✓✔√]\s(?!Test run)|\(pass\)|ok \d|# Subtest)/;
@@ -29,34 +55,58 @@ export const TESTS_PASSED: readonly RegExp[] = [
   /^[#ℹ] (?:pass|PASS:) +[1-9]|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)/,
   /\bAll tests (?:passed|successful)|^100% tests passed|^\[ +PASSED +\] [1-9]|^\*\* TEST SUCCEEDED|^Test Run Successful/i,
   /^Executed [1-9]\d* tests?, with (?:\d+ tests? skipped and )?0 failures|Test run with [1-9]\d* tests?.* passed/,
-  /^(?:BUILD SUCCESSFUL|\[INFO\] BUILD SUCCESS)|^congratulations :\)/,
+  /^(?:BUILD SUCCESSFUL|\[INFO\] BUILD SUCCESS)|^congratulations :\)|^PASS$/,
+  /^\[ FAIL 0 \|.*\| PASS [1-9]|^PASS \([1-9]\d*\) FAIL \(0\)/,
 ];
 
 /** Passing lines that speak of one part only, and come with others when another part fails. */
-export const PARTLY_PASSED = /^ok\s|^test result|^\d+ pass(?:ing)?\b|^[#ℹ] pass|^Ran \d|Tests run:|^\[ +PASSED/i;
+export const PARTLY_PASSED = /^ok\s|^PASS$|^test result|^\d+ pass(?:ing)?\b|^[#ℹ] pass|^Ran \d|Tests run:|^\[ +PASSED/i;
 /** A build tool says this with or without tests. */
-export const BUILD_PASSED = /BUILD SUCCESS|^OK(?: \((?:skipped|expected).*\))?$/;
+export const BUILD_PASSED = /BUILD SUCCESS|^PASS$|^OK(?: \((?:skipped|expected).*\))?$/;
 
 export const NO_TESTS: readonly RegExp[] = [
   /\bno tests? (?:ran|found|to run|were found|executed|collected|is available|match(?:es|ed)?|files? found|suite found)|\[no test files\]|^No (?:examples|specs) found|There are no tests to run|^Tests are skipped|\] Tests are skipped/i,
-  /^(?:Ran|running|Executed|collected|Found) 0 (?:tests?|items)|^0 (?:passing|pass|examples|tests|runs|specs)\b/,
+  /^(?:Ran|running|Executed|collected|Found) 0 (?:tests?|items)|^0 (?:passing|pass|examples|tests|runs|specs)\b|^0 passed, 0 failed/,
   /^[#ℹ] (?:tests|pass|TOTAL:) +0$|^Tests:? +(?:0 total|no tests|\d+ (?:skipped|todo)(?:, \d+ total| \(\d+\)))|Tests run: 0,|^1\.\.0\b/,
   /^=* ?(?:\d+ (?:skipped|deselected|warnings?),? )+in [\d.]+ ?s|^test result: ok\. 0 passed|:test NO-SOURCE/,
   /No test targets were found|^ok \| 0 passed|\] 0 tests run:|\[no tests to run\]/,
+  // Under `-cover`, Go says this of a package without tests.
+  /^\S+\s+coverage: 0\.0% of statements$|^\d+ (?:tests? )?skipped$|^Skipped! /,
 ];
+
+/** These speak of one package, and others may have had tests. */
+export const PARTLY_EMPTY = /\[no test(?: files|s to run)\]|coverage: 0\.0%|^testing: warning|:test NO-SOURCE/;
 
 /** Errors of compilers, linters and the tools that start them. */
 export const TOOL_FAILED: readonly RegExp[] = [
   /\berror (?:TS|CS|MSB|BC|FS)\d+|^error(?:\[\w+\])?: |^\S+:\d+(?::\d+)?:? (?:- )?(?:fatal )?error\b|^\d+:\d+ +error /,
-  /^\S+\.go:\d+:\d+: |^\S+\.py:\d+:\d+: [A-Z]+\d+|^e: \S|^(?:PHP )?(?:Parse|Fatal) error|\^-*\^? SC\d+ \((?:error|warning)/,
+  /^(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: |^[1-9]\d* issues?:$|^\S+\.py:\d+:\d+: [A-Z]+\d+|^e: \S|^(?:PHP )?(?:Parse|Fatal) error|\^-*\^? SC\d+ \((?:error|warning)/,
   /\bFound [1-9]\d* errors?|^✖ \d+ problems? \([1-9]|\b[1-9]\d* offenses? detected|^[1-9]\d* (?:errors?\b|Error\(s\))/,
   /\bBUILD FAIL(?:ED|URE)|^Build (?:failed|error)|^Failed to compile|error during build|Code style issues found|would be reformatted/i,
-  /^\[ERROR\] |^g?make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^error: script /,
+  /^\[ERROR\] |^\S.*\.{3}Failed$|^Would reformat: /,
+  TASK_FAILED,
 ];
 
 export const CRASHED =
   /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Uncaught |Segmentation fault)|^thread '.*panicked at|^(?:[\w.]+\.)?(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?(?::|$)|: (?:line \d+: )?(?:syntax error|unbound variable)|\(core dumped\)|\.rb:\d+:in /;
 
-/** The runner itself was missing or misused, so the code was never tried. */
-export const NOT_STARTED =
-  /: (?:command )?not found$|command not found:|is not recognized as |No module named '?(?:pytest|mypy|ruff|flake8|tox|nox|pylint)\b|Missing script|Script not found|Command "\S+" not found|No rule to make target [`'](?:test|check|lint|build)|could not determine executable|unrecognized arguments|[Uu]nknown option|no such command|file or directory not found:|no test specified|Could not read package\.json|could not find `Cargo\.toml`/;
+/** The code was never tried. */
+export const NOT_STARTED: readonly RegExp[] = [
+  // The program or the task is missing. What a shell's start-up file lacks has no bearing.
+  /^(?!\S*(?:rc|profile|zshenv):).*(?:command not found|: \d+: \S+: not found$)|is not recognized as |could not determine executable/,
+  /No module named '?(?:pytest|mypy|ruff|flake8|tox|nox|pylint)\b|^error: Failed to spawn|^\S*sh: (?:line \d+: )?\S+: (?:No such file or directory|Permission denied)$/,
+  /Missing script|Script not found|Command "\S+" not found|no such command|no test specified|\bno task \S+ found|does not contain recipe|Task '\S+' not found/,
+  /No rule to make target [`'][\w:-]+'\. +Stop|no makefile found|^\(eval\):\d+: (?:parse error|no matches found|no such file)/,
+  // Its options are wrong.
+  /error: unrecognized arguments|^(?:\S+ ){0,3}\W?unknown (?:option|flag|shorthand flag|compiler option)|^error: unexpected argument|^flag provided but not defined|^invalid value .* for flag/i,
+  // It is the wrong folder, or the wrong target.
+  /file or directory not found:|: can't open file '|Could not read package\.json|ERR_PNPM_NO_\w*(?:MANIFEST|SCRIPT)|Could not locate Gemfile|there is no POM|MSB100[39]/,
+  /could not find `Cargo\.toml`|^error: (?:no (?:library|bin|test) targets? |package ID specification|manifest path )/,
+  /cannot find main module|go\.mod file not found|does not contain main module|^stat \S+: directory not found|^pattern \S+: lstat |matched no packages|^no Go files in /,
+];
+
+export const NO_SUCH_FOLDER = /\bcd:.*(?:no such file or directory|not a directory|can't cd to)|Cannot find path '/i;
+
+/** A place in a source file, as compilers, linters and stack traces print it. */
+export const SOURCE_PATH =
+  /^(?:[A-Za-z]:)?[\w@.[\]+/\\-]*[\w\]]\.(?:[cm]?[jt]sx?|vue|svelte|astro|pyi?|rs|go|java|kts?|scala|cs|fs|rb|php|swift|exs?|dart|[ch](?:pp)?|cc|sh|ps1|lua|R|zig|hs)(?=$|[:(])/;

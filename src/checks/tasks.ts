@@ -3,25 +3,31 @@ import { readSelection } from "./selection.ts";
 
 /** Programs that run tasks by name, with the ecosystem that they belong to. */
 const TASK_RUNNERS: Readonly<Record<string, string>> = {
-  js: " npm pnpm yarn bun deno turbo nx lerna grunt gulp rush ",
+  js: " npm pnpm yarn bun deno turbo nx lerna grunt gulp rush vp ",
   jvm: " gradle gradlew mvn mvnw mvnd sbt mill ant lein ",
   php: " composer ",
   ruby: " rake ",
   python: " poe invoke inv pdm hatch pipenv pixi ",
-  "": " make gmake mingw32-make nmake ninja just task mage mise ",
+  "": " make gmake mingw32-make nmake ninja just task mage mise moon mask xc ",
 };
 
+const NAMES_TESTS =
+  /^(?:t|tests?|runtests?|unittests?|testthat|specs?|unit|e2e|integration|smoke|jest|vitest|pytest|rspec|phpunit|playwright|coverage|cov)$/;
 const KIND_WORDS: readonly (readonly [CheckKind, RegExp])[] = [
   ["types", /^(?:typecheck|types?|tsc|mypy|pyright|phpstan)$/],
-  ["lint", /^(?:lint|eslint|clippy|vet|ruff|rubocop|checkstyle|ktlint|detekt|analy[sz]e)$/],
-  ["test", /^(?:t|tests?|runtests?|specs?|unit|e2e|integration|smoke|jest|vitest|pytest|coverage|cov)$/],
+  [
+    "lint",
+    /^(?:lint|linter|eslint|oxlint|biome|golangci|flake8|pylint|shellcheck|clippy|vet|ruff|rubocop|checkstyle|ktlint|detekt|analy[sz]e)$/,
+  ],
+  ["test", NAMES_TESTS],
   ["build", /^(?:build|compile|assemble|bundle|package|jar|classes)$/],
-  ["test", /^(?:check|checks|distcheck|verify|validate|ci)$/],
+  ["test", /^(?:check|checks|distcheck|verify|validate|ci|qa|precommit|prepush|preflight)$/],
 ];
 /** In a task's name these mean that it prepares, tidies or never ends. */
-const NOT_CHECKING =
-  /^(?:watch|dev|serve|install|setup|clean|reset|seed|generate|gen|deploy|update|list|help|open|docs?)$/;
-const FILLER = /^(?:run|check|checks|ci|all|cov|coverage|t|tests?|lint|build|types?|typecheck|verify|fix)$/;
+const NOT_CHECKING = /^(?:watch|serve|install|setup|clean|reset|seed|generate|gen|deploy|update|list|help|open)$/;
+/** `build:dev` is a build, but `test:dev` usually waits for changes. */
+const NOT_TESTING = /^(?:dev|docs?)$/;
+const FILLER = /^(?:run|check|checks|ci|all|cov|coverage|t|tests?|lint|build|types?|typecheck|verify|validate|fix)$/;
 /** Flags of a task runner that take a value, which could be mistaken for the task. */
 const VALUED = /^(?:-[CFfxp]|-pl|--(?:filter|prefix|workspace|cwd|dir|directory|file|justfile|tests|exclude-task))$/;
 const SKIPS_TESTS = /-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) :?test\b/;
@@ -40,7 +46,8 @@ export function kindOfName(name: string): CheckKind | undefined {
   if (words.some((word) => NOT_CHECKING.test(word))) return undefined;
   if (words.includes("format") || words.includes("fmt")) return words.includes("check") ? "lint" : undefined;
   if (words.includes("compile")) return "build";
-  return KIND_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+  const kind = KIND_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+  return kind === "test" && words.some((word) => NOT_TESTING.test(word)) ? undefined : kind;
 }
 
 /** The words of a name that set it apart from the whole suite: `e2e` in `test:e2e`. */
@@ -91,7 +98,9 @@ export function taskCheck(program: string, args: readonly string[]): Check | und
   const asJvm = found === "jvm" ? jvmCheck(names, args) : undefined;
   if (asJvm) return { ecosystem, ...selection, targets: targets.filter((word) => word !== "package"), ...asJvm };
   const kind = name === undefined ? undefined : kindOfName(name);
-  if (kind) return { kind, ecosystem, targets, filters: selection.filters };
+  // A task such as `validate` may hold no tests.
+  const buildsToo = kind === "test" && !nameWords(name ?? "").some((word) => NAMES_TESTS.test(word));
+  if (kind) return { kind, ecosystem, targets, filters: selection.filters, buildsToo: buildsToo || undefined };
   if (
     operands.every((word) => word === "all" || word === "clean") &&
     operands.at(-1) !== "clean" &&

@@ -1,47 +1,82 @@
 import { type Command, texts, UNKNOWN } from "../shell/command.ts";
+import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../system/shape.ts";
 import { doesWork } from "./command-line.ts";
 import { optionalScript } from "./tasks.ts";
 
-/** How much of one command's result shows in the result of the whole line. */
-export interface Visibility {
+/** It is stored while its command runs in the background. */
+export const visibilityShape = object({
   /** The line fails if this command does. */
-  readonly decides: boolean;
+  decides: flag,
   /** A later command can fail the line too. */
-  readonly sharesStatus: boolean;
+  sharesStatus: flag,
+  /** PowerShell reports the status of the last program, past any cmdlets, and this is that program. */
+  lastProgram: optional(flag),
   /** `end` also stands for all of it. `part` has been through a filter that could drop the failures. */
-  readonly output: "end" | "start" | "part" | "none";
-  readonly background: boolean;
+  output: oneOf("end", "start", "part", "none"),
+  /** The counts given to `head` and `tail`. Shorter output has lost nothing to them. */
+  headLines: optional(number),
+  tailLines: optional(number),
+  /** The pattern of a filter that picks lines, or of one that drops them. */
+  picks: optional(text),
+  drops: optional(text),
+  /** It is started by a task runner whose last words, should it fail, would show. */
+  failsAloud: optional(flag),
+  background: flag,
   /** It stands after `||`, so the line can succeed without it. */
-  readonly fallback?: boolean;
+  fallback: optional(flag),
   /** Set if a test can skip it while the line succeeds. `alone`: nothing else in the line prints. */
-  readonly conditional?: "alone" | "amid-others";
+  conditional: optional(oneOf("alone", "amid-others")),
   /** Set for a script that is skipped in silence if it is missing: text that the output has only if it ran. */
-  readonly signOfRun?: string;
+  signOfRun: optional(text),
   /** The text around the exit status, where the line goes on to print it: `echo "exit=$?"`. */
-  readonly statusEcho?: readonly string[];
-  /** What the line prints only if this command failed: `|| echo FAILED`. */
-  readonly failureEcho?: string;
-  /** What the line itself prints of success, which must not be taken for the runner's word. */
-  readonly ownWords?: readonly string[];
-  /** The count given to `head`. Shorter output has lost nothing. */
-  readonly headLines?: number;
-}
+  statusEcho: optional(listOf(text)),
+  /** What the line prints only if this command failed, as in `|| echo FAILED`, and only if it passed. */
+  failureEcho: optional(text),
+  successEcho: optional(text),
+  /** What the line prints next, such as a heading: this command's output ends there. */
+  nextEcho: optional(text),
+  /** What the line itself prints of passing and failing, which must not be taken for the runner's word. */
+  ownWords: optional(listOf(text)),
+  /** The folders that the line enters before it. */
+  folders: optional(listOf(text)),
+  /** The line's other programs, whose complaints are not this command's. Another call of its own is nameless. */
+  earlier: optional(listOf(text)),
+  later: optional(listOf(text)),
+});
+
+/** How much of one command's result shows in the result of the whole line. */
+export type Visibility = Infer<typeof visibilityShape>;
 
 const PRINTS = /^(?:echo|write-output|write-host)$/;
 const PRINTS_NOTHING = /^(?:\[\[?|test|test-path|true|false|:|hash)$/;
 const LOOKS_UP = /^(?:command|which|type|grep)$/;
 const KEEPS_THE_END = /^(?:tail|tee|cat|less|sort|uniq|tr|cut|out-string|tee-object|xcpretty|xcbeautify)$/;
+const PICKS_LINES = /^(?:e?grep|rg|select-string|findstr)$/;
+/** npm and Yarn are absent: they let a script fail without a word of their own. */
+const FAILS_ALOUD = /^(?:g?make|just|mise|task|bun|pnpm)$/;
+
+function spelled(command: Command | undefined): string | undefined {
+  return command && texts(command.args).join(" ");
+}
 
 function downstream(command: Command, commands: readonly Command[]): Command[] {
   const next = commands.find(({ pipedFrom }) => pipedFrom === command);
   return next ? [next, ...downstream(next, commands)] : [];
 }
 
-function keepsFailures({ program, args }: Command): boolean {
-  const words = texts(args).join(" ");
-  if (/^(?:e?grep|rg|select-string|findstr)$/.test(program))
-    return /fail|error|test result/i.test(words) !== /(?:^| )-\w*v/.test(words);
-  return KEEPS_THE_END.test(program) || (program === "select-object" && /-last/i.test(words));
+function isInverted({ args }: Command): boolean {
+  return args.some(({ text }) => /^(?:-[a-zA-Z]{0,4}v[a-zA-Z]{0,4}|--invert-match|-NotMatch|\/v)$/.test(text));
+}
+
+function end(filter: Command): "head" | "tail" | undefined {
+  if (filter.program === "head" || filter.program === "tail") return filter.program;
+  if (filter.program !== "select-object") return undefined;
+  return /-last/i.test(spelled(filter) ?? "") ? "tail" : "head";
+}
+
+function keepsFailures(filter: Command): boolean {
+  if (!PICKS_LINES.test(filter.program)) return KEEPS_THE_END.test(filter.program) || end(filter) === "tail";
+  return /fail|error|test result/i.test(spelled(filter) ?? "") !== isInverted(filter);
 }
 
 function outputShown(command: Command, filters: readonly Command[], later: readonly Command[]): Visibility["output"] {
@@ -49,32 +84,32 @@ function outputShown(command: Command, filters: readonly Command[], later: reado
   const readers = later.filter(({ args }) => args.some(({ text }) => files.some(({ target }) => target.text === text)));
   if (files.length > 0 && readers.length === 0) return "none";
   const all = [...filters, ...readers];
-  if (
-    all.some(({ program, args }) => program === "wc" || (program === "grep" && /^-\w*[cq]/.test(args[0]?.text ?? "")))
-  ) {
-    return "none";
-  }
+  const onlyCounts = ({ program, args }: Command): boolean =>
+    program === "wc" || (program === "grep" && /^-\w*[cq]/.test(args[0]?.text ?? ""));
+  if (all.some(onlyCounts)) return "none";
   const lossy = all.filter((filter) => !keepsFailures(filter));
   if (lossy.length === 0) return "end";
-  return lossy.every(({ program }) => program === "head" || program === "select-object") ? "start" : "part";
+  return lossy.every((filter) => end(filter) === "head") ? "start" : "part";
 }
 
-function headLines(filters: readonly Command[]): number | undefined {
-  const [head] = filters;
-  if (filters.length !== 1 || head?.program !== "head") return undefined;
-  const count = /^(?:-n ?|-|--lines=)(\d+)$/.exec(texts(head.args).join(" ") || "-10")?.[1];
-  return count === undefined ? undefined : Number(count);
+/** Zero where a count was given that says nothing of lines, or where another filter follows. */
+function linesKept(filters: readonly Command[], which: "head" | "tail"): number | undefined {
+  const filter = filters.find((each) => end(each) === which);
+  if (!filter) return undefined;
+  const count = /^(?:-n ?|-|--lines=|-(?:first|last) )(\d+)$/i.exec(spelled(filter) || "-10")?.[1];
+  return filter === filters.at(-1) ? Number(count ?? 0) : 0;
 }
 
-function neverFails({ program, pipedFrom }: Command): boolean {
-  return PRINTS.test(program) || (pipedFrom !== undefined && KEEPS_THE_END.test(program));
+function neverFails(command: Command): boolean {
+  const isFilter = KEEPS_THE_END.test(command.program) || end(command) !== undefined;
+  return PRINTS.test(command.program) || (command.pipedFrom !== undefined && isFilter);
 }
 
-/** npm names a script as it starts it. Where nothing else prints, any output will do. */
-function signOfRun(command: Command, filters: readonly Command[], commands: readonly Command[]): string | undefined {
-  const script = optionalScript(command.program, texts(command.args));
-  const isAlone = commands.every((other) => other === command || filters.includes(other) || !doesWork(other));
-  return script !== undefined && isAlone ? "" : script;
+function failsAloud({ program, args, wrappers, redirects }: Command, filters: readonly Command[]): boolean {
+  const isHushed = args.some(({ text }) => /^(?:-[siq]|--silent|--quiet|--ignore-errors)$/.test(text));
+  const endShows = filters.every((filter) => /^(?:tee|cat)$/.test(filter.program) || end(filter) === "tail");
+  // A wrapper such as `timeout` can end it before it has spoken.
+  return FAILS_ALOUD.test(program) && !isHushed && endShows && wrappers.length + redirects.length === 0;
 }
 
 function isSilent(command: Command): boolean {
@@ -82,41 +117,61 @@ function isSilent(command: Command): boolean {
   return !doesWork(command) || PRINTS_NOTHING.test(command.program) || (isMuted && LOOKS_UP.test(command.program));
 }
 
-function conditional(
-  command: Command,
-  filters: readonly Command[],
-  all: readonly Command[],
-): Visibility["conditional"] {
-  if (!command.inBranch) return undefined;
-  const isAlone = all.every((other) => other === command || filters.includes(other) || isSilent(other));
-  return isAlone ? "alone" : "amid-others";
+/** What the echoes after a command give away. After a pipe they speak of the filter. */
+function echoesAfter(command: Command, isPiped: boolean, later: readonly Command[]): Partial<Visibility> {
+  const firstOther = later.findIndex(({ program }) => !PRINTS.test(program));
+  const echoes = isPiped ? [] : later.slice(0, firstOther < 0 ? undefined : firstOther);
+  // The reader takes `${PIPESTATUS[0]}` for an empty variable, so only the text before it is known.
+  const ofPipe = !command.pipedFrom && later[0]?.args.at(-1)?.assumedEmpty?.some((name) => /^pipestatus$/i.test(name));
+  const status = ofPipe ? [spelled(later[0]) ?? "", ""] : spelled(echoes[0])?.split(UNKNOWN);
+  const isChained = command.decidesStatus && echoes[0]?.decidesStatus && !echoes[0].afterFailure;
+  return {
+    statusEcho: status?.length === 2 ? status : undefined,
+    failureEcho: spelled(echoes.find(({ afterFailure }) => afterFailure)) || undefined,
+    nextEcho: (PRINTS.test(later[0]?.program ?? "") && spelled(later[0])) || undefined,
+    successEcho: (isChained && spelled(echoes[0])) || undefined,
+  };
 }
 
 export function visibilityOf(command: Command, commands: readonly Command[]): Visibility {
   const filters = downstream(command, commands);
-  const later = commands.slice(commands.indexOf(command) + 1).filter((other) => !filters.includes(other));
-  const firstOther = later.findIndex(({ program }) => !PRINTS.test(program));
-  // After a pipe, both kinds of echo speak of the filter.
-  const echoes = filters.length > 0 ? [] : later.slice(0, firstOther < 0 ? undefined : firstOther);
-  const printed = (echo: Command | undefined): string | undefined => echo && texts(echo.args).join(" ");
-  // The reader takes `${PIPESTATUS[0]}` for an empty variable, so only the text before it is known.
-  const echoesPipeStatus = !command.pipedFrom && later[0]?.args.at(-1)?.assumedEmpty?.includes("PIPESTATUS");
-  const status = echoesPipeStatus ? [printed(later[0]) ?? "", ""] : printed(echoes[0])?.split(UNKNOWN);
-  const ownWords = commands
-    .filter(({ program }) => PRINTS.test(program))
-    .flatMap((echo) => printed(echo) ?? [])
-    .filter((text) => /pass|success|\bOK\b/i.test(text));
+  const position = commands.indexOf(command);
+  const earlier = commands.slice(0, position);
+  const later = commands.slice(position + 1).filter((other) => !filters.includes(other));
+  const others = [...earlier, ...later];
+  const programs = (some: readonly Command[]): string[] =>
+    some
+      .filter((other) => !isSilent(other) && !neverFails(other))
+      .map(({ program }) => (program === command.program ? "" : program));
+  const pickers = filters.filter(({ program }) => PICKS_LINES.test(program));
+  const patterns = (some: readonly Command[]): string | undefined => some.map(spelled).join(" ") || undefined;
+  const script = optionalScript(command.program, texts(command.args));
+  const isCmdlet = ({ program }: Command): boolean =>
+    /^(?:select|out|write|tee|where|sort|format|foreach)-/.test(program);
   return {
     decides: command.decidesStatus && !texts(command.args).includes("--exit-zero"),
-    ownWords: ownWords.length > 0 ? ownWords : undefined,
-    headLines: headLines(filters),
     sharesStatus: [...filters, ...later].some((other) => other.decidesStatus && !neverFails(other)),
+    lastProgram: command.dialect === "powershell" && [...filters, ...later].every(isCmdlet),
     output: outputShown(command, filters, later),
+    headLines: linesKept(filters, "head"),
+    tailLines: linesKept(filters, "tail"),
+    picks: patterns(pickers.filter((filter) => !isInverted(filter))),
+    drops: patterns(pickers.filter(isInverted)),
+    failsAloud: failsAloud(command, filters),
     background: command.background,
-    fallback: command.afterFailure || undefined,
-    conditional: conditional(command, filters, commands),
-    signOfRun: signOfRun(command, filters, commands),
-    statusEcho: status?.length === 2 ? status : undefined,
-    failureEcho: printed(echoes.find(({ afterFailure }) => afterFailure)) || undefined,
+    fallback: command.afterFailure,
+    conditional: command.inBranch ? (others.every(isSilent) ? "alone" : "amid-others") : undefined,
+    // npm names a script as it starts it. Where nothing else prints, any output will do.
+    signOfRun: script !== undefined && !others.some(doesWork) ? "" : script,
+    ...echoesAfter(command, filters.length > 0, later),
+    ownWords: commands
+      .filter(({ program }) => PRINTS.test(program))
+      .flatMap((echo) => spelled(echo) ?? [])
+      .filter((words) => /pass|success|\bOK\b|error/i.test(words)),
+    folders: earlier
+      .filter(({ program }) => /^(?:cd|pushd|set-location|push-location)$/.test(program))
+      .flatMap(({ args }) => args.at(-1)?.text ?? []),
+    earlier: programs(earlier),
+    later: programs(later),
   };
 }

@@ -190,7 +190,7 @@ test.each([
   ["npm run lint --if-present && npm test --if-present", 0, "> app@1.0.0 lint\n> eslint .", ["passed", "unknown"]],
   ["mvn test | grep -E 'Tests run|BUILD'", 0, `${MAVEN_COUNT}\n[INFO] BUILD SUCCESS`, ["passed"]],
   ["mvn test | grep 'Tests run'", 0, MAVEN_COUNT, ["unknown"]],
-  ["make test | tail", 0, "0 passed, 0 failed", ["unknown"]],
+  ["make test | tail", 0, "0 passed, 0 failed", ["empty"]],
   ["make test | tail", 0, "PASS 3 FAIL 0\nKilled", ["unknown"]],
   ["make test | tail", 0, "FAIL parse\nPASS 3 FAIL 0", ["failed"]],
   ["make test | tail; echo 'PASS 3 FAIL 0'", 0, "PASS 3 FAIL 0", ["unknown"]],

@@ -1,26 +1,14 @@
 import type { EndedTask } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";
-import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
-import { CHECK_KINDS } from "../check.ts";
-import { type Ending, judgeSteps } from "../outcome.ts";
+import { flag, type Infer, listOf, number, object, optional, text } from "../../system/shape.ts";
+import { type Ending, judgeSteps, PRECEDED } from "../outcome.ts";
+import { visibilityShape } from "../visibility.ts";
 import { completed, type Receipt, RUN_FIELDS, receipts, worstOf } from "./receipt.ts";
 
 const stepShape = object({
-  check: object({ kind: oneOf(...CHECK_KINDS), buildsToo: optional(flag) }),
-  exposure: object({
-    decides: flag,
-    sharesStatus: flag,
-    output: oneOf("end", "start", "part", "none"),
-    background: flag,
-    fallback: optional(flag),
-    conditional: optional(oneOf("alone", "amid-others")),
-    signOfRun: optional(text),
-    statusEcho: optional(listOf(text)),
-    failureEcho: optional(text),
-    ownWords: optional(listOf(text)),
-    headLines: optional(number),
-  }),
+  check: object({ kind: RUN_FIELDS.kind, tool: RUN_FIELDS.tool, via: RUN_FIELDS.via, buildsToo: optional(flag) }),
+  exposure: visibilityShape,
 });
 
 const pendingShape = object({
@@ -39,7 +27,7 @@ export function receiptsFrom({ steps, drafts }: Pending, ending: Ending): { root
   const judgements = judgeSteps(steps, ending);
   return drafts.flatMap(({ root, positions, draft }) => {
     const worst = worstOf(positions.flatMap((at) => judgements[at] ?? []));
-    return worst ? [{ root, receipt: completed(draft, worst) }] : [];
+    return worst && worst !== PRECEDED ? [{ root, receipt: completed(draft, worst) }] : [];
   });
 }
 

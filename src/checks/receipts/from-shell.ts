@@ -115,21 +115,22 @@ function pendingFor(found: readonly Found[], { commands }: ShellRun, stamp: Retu
   const plan: Pending = { steps: [], drafts: [] };
   for (const { draft, check, commands: own } of found) {
     const positions = own.map((command) => {
-      const { kind, buildsToo } = recogniseCheck(command) ?? check;
-      const { statusEcho, failureEcho, ownWords, signOfRun, ...exposure } = visibilityOf(command, commands);
-      const echoes = {
-        ownWords: ownWords?.map(redactSecrets),
-        // Whoever declares a check with an optional script in it means it to pass without that.
-        signOfRun: draft.name === undefined ? signOfRun : undefined,
-        statusEcho: statusEcho?.map(redactSecrets),
-        failureEcho: failureEcho && redactSecrets(failureEcho),
-      };
-      return plan.steps.push({ check: { kind, buildsToo }, exposure: { ...exposure, ...echoes } }) - 1;
+      const { kind, buildsToo, tool, via } = recogniseCheck(command) ?? check;
+      const visibility = visibilityOf(command, commands);
+      // Whoever declares a check with an optional script in it means it to pass without that.
+      const signOfRun = draft.name === undefined ? visibility.signOfRun : undefined;
+      return plan.steps.push({ check: { kind, buildsToo, tool, via }, exposure: { ...visibility, signOfRun } }) - 1;
     });
     const [root, stamped] = stamp(draft, own.at(-1));
     plan.drafts.push({ root, positions, draft: stamped });
   }
   return plan;
+}
+
+/** Its steps quote what the line echoes and searches for. */
+function redacted({ steps, drafts }: Pending): Pending {
+  const hide = (_key: string, value: unknown): unknown => (typeof value === "string" ? redactSecrets(value) : value);
+  return { steps: JSON.parse(JSON.stringify(steps, hide)), drafts };
 }
 
 /** The receipts for a command line that an agent ran. Nothing is written until `store` is called. */
@@ -166,7 +167,8 @@ export async function prepareReceipts(
   return {
     anyFailed: [...firstHand, ...all.map(({ receipt }) => receipt)].some(({ outcome }) => outcome === "failed"),
     store(): void {
-      if (result.taskId && plan.steps.length > 0) journal.append(backgroundPlans, { task: result.taskId, plan });
+      if (result.taskId && plan.steps.length > 0)
+        journal.append(backgroundPlans, { task: result.taskId, plan: redacted(plan) });
       for (const { root, receipt } of all) projectJournal(root).append(receipts, receipt);
     },
   };
