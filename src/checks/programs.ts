@@ -1,12 +1,11 @@
 import { basename, resolve } from "node:path";
 import { type Command, texts } from "../shell/command.ts";
+import { INTERPRETERS, isNamed } from "../shell/program-names.ts";
 import type { Check } from "./check.ts";
 import { readSelection } from "./selection.ts";
 import { kindOfName, suiteOfName } from "./tasks.ts";
 import { writesOf } from "./writes.ts";
 
-const INTERPRETER =
-  /^(?:python[\d.]*|py|pypy3?|node|nodejs|bun|deno|tsx|ts-node|ruby|perl|php|lua|luajit|bash|sh|zsh|dash|fish|pwsh|powershell|rscript|julia|elixir|java|dart|swift|groovy)$/i;
 const INLINE_FLAG = /^(?:-[cepr]|--eval|--print|eval)$/;
 const VALUED_FLAG = /^(?:-[IWX]|-cp|--(?:import|require|loader|env-file))$/;
 const TEST_FILE = /^(?:run[-_]?)?(?:tests?|specs?)(?:[-_.]|$)|[-_.](?:tests?|spec)(?:\.|$)/i;
@@ -21,7 +20,7 @@ export type RunCode =
   { readonly file: string } | { readonly module: string } | { readonly inline: string } | { readonly suite: true };
 
 export function isInterpreter(program: string): boolean {
-  return INTERPRETER.test(program);
+  return isNamed(program.toLowerCase(), INTERPRETERS);
 }
 
 function interpreted(command: Command, cwd: string): RunCode | undefined {

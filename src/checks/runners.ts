@@ -122,11 +122,10 @@ export function runnersNamed(program: string): Runner[] {
   return runners;
 }
 
-/** Whether some runner's name begins like this. */
-export function mayNameRunner(start: string): boolean {
-  for (const ecosystem in RUNNERS) {
-    const kinds = RUNNERS[ecosystem];
-    for (const kind in kinds) if (`,${kinds[kind as CheckKind]}`.includes(`,${start}`)) return true;
-  }
-  return false;
+/** Every program that may be a check. The quick path's list derives from it. */
+export function checkProgramNames(): string[] {
+  const rows = Object.values(RUNNERS).flatMap((kinds) => Object.values(kinds).flatMap((entries) => entries.split(",")));
+  const others =
+    "ant c8 coverage fvm gmake grunt gulp inv invoke just lein lerna mage make mill mingw32-make mvnd ninja nmake nx nyc poe rush sbt task turbo valgrind";
+  return [...rows.map((row) => row.split(" ")[0] ?? ""), ...others.split(" ")];
 }

@@ -1,16 +1,7 @@
 import { subjectsOf } from "../clients/action.ts";
-import type { Config } from "../project/config/config.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
+import { isReadOnlyAgent, mayCarryAllowCode } from "./quick.ts";
 import { mayBeSettings } from "./settings-names.ts";
-
-/** A plugin's agents carry its name and a colon in front. */
-function isReadOnlyAgent(agentType: string | undefined, config: Config): boolean {
-  if (!agentType) return false;
-  const { memory } = config;
-  const name = agentType.slice(agentType.lastIndexOf(":") + 1);
-  const isOurs = /^fable-(explorer|planner|critic|verifier|judge|oracle|warden)$/.test(name);
-  return isOurs || memory.readOnlyAgents.includes(name) || memory.readOnlyAgents.includes(agentType);
-}
 
 export const guardRules: readonly Rule[] = [
   {
@@ -57,17 +48,14 @@ export const guardRules: readonly Rule[] = [
     id: "guard-allow",
     summary: "Accepts `fable allow CODE` from the user's prompt, and from nowhere else.",
     on: { UserPromptSubmit: true, PreToolUse: ["shell", "message"] },
-    when: (event) =>
-      /fable\s+allow/i.test(
-        "prompt" in event ? event.prompt : "action" in event && "text" in event.action ? event.action.text : "",
-      ),
+    when: mayCarryAllowCode,
     load: () => import("./decisions.ts"),
   },
   {
     id: "read-only-agent",
     summary: "Denies edits by the agents that only explore, plan or review. A temporary folder stays open to them.",
     on: { PreToolUse: ["edit", "shell"] },
-    when: ({ agentType }, { config }) => isReadOnlyAgent(agentType, config),
+    when: ({ agentType }, { config }) => isReadOnlyAgent(agentType, config.memory.readOnlyAgents),
     load: () => import("./read-only-agent.ts"),
   },
 ];

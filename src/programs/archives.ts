@@ -1,7 +1,7 @@
 import { literal, type Word } from "../shell/command.ts";
 import { type Options, readOptions } from "../shell/options.ts";
-import type { Program } from "./effect.ts";
 import { copies } from "./files.ts";
+import type { Program } from "./program.ts";
 
 /** The first word is options even without a dash, as in `tar xf`. */
 export function readTarCall([mode, ...rest]: readonly Word[]): Options {
@@ -10,7 +10,7 @@ export function readTarCall([mode, ...rest]: readonly Word[]): Options {
 }
 
 const tar: Program = {
-  names: ["tar"],
+  names: "tar",
   effects({ args }) {
     const options = readTarCall(args);
     const [archive] = options.values("-f", "--file");
@@ -20,7 +20,7 @@ const tar: Program = {
 };
 
 const zip: Program = {
-  names: ["zip"],
+  names: "zip",
   effects({ args }) {
     const options = readOptions(args);
     const [archive, ...sources] = options.operands;

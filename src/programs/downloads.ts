@@ -1,7 +1,7 @@
 import { type Command, texts, UNKNOWN } from "../shell/command.ts";
-import { INTERPRETER, runsItsInput } from "../shell/inline/code.ts";
-import { POSIX_SHELL } from "../shell/launches.ts";
+import { runsItsInput } from "../shell/inline/code.ts";
 import { readOptions } from "../shell/options.ts";
+import { isNamed, POSIX_SHELLS, READ_INTERPRETERS } from "../shell/program-names.ts";
 import type { Effect } from "./effect.ts";
 
 const DOWNLOADER =
@@ -25,9 +25,8 @@ export function downloadEffects(command: Command): Effect[] {
 function sourcesOfCode(command: Command): (Command | undefined)[] {
   const { program, args, pipedFrom } = command;
   if (program === "invoke-expression") return [pipedFrom ?? args.find((arg) => arg.outputOf)?.outputOf];
-  const isInterpreter = INTERPRETER.test(program);
-  if (!isInterpreter && !POSIX_SHELL.test(program) && !/^(eval|source|\.|pwsh|powershell|sudo|su)$/.test(program))
-    return [];
+  const isInterpreter = isNamed(program, READ_INTERPRETERS);
+  if (!isInterpreter && !isNamed(program, `${POSIX_SHELLS} eval source . pwsh powershell sudo su`)) return [];
   const options = readOptions(args, { valued: "-o -u", stopAtOperand: true });
   if (!isInterpreter && options.has("-n", "--version", "--help")) return [];
   const [first] = options.operands;

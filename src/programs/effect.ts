@@ -3,13 +3,6 @@ import type { Command, Word } from "../shell/command.ts";
 /** What a command would do, before anyone has looked at the disk. Paths are relative to the command's folder. */
 export type Effect = Deletion | Overwrite | Rewrite | Copy | GitEffect | Harm;
 
-/** One entry per program: a command in, its effects out. It never touches the disk, and a dry run has no effects. */
-export interface Program {
-  /** Compared with `Command.program`. */
-  readonly names: readonly string[] | RegExp;
-  effects(command: Command): readonly Effect[];
-}
-
 export interface Deletion {
   readonly kind: "delete";
   readonly target: Word;
@@ -57,6 +50,8 @@ export interface Rewrite {
   readonly replaces?: boolean;
   /** The text that it gets, or the file that it becomes a copy of, where that is known. */
   readonly content?: string | Word;
+  /** The text that an editing script may put in. */
+  readonly inserts?: string;
 }
 
 /** A file or folder is copied elsewhere, so that a later command cannot lose it. */

@@ -2,14 +2,15 @@ import { literal, texts, type Word } from "../shell/command.ts";
 import { type Answer, expressionTest } from "../shell/expression.ts";
 import { type Options, readOptions } from "../shell/options.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
-import type { Entry, Program, Search } from "./effect.ts";
+import type { Entry, Search } from "./effect.ts";
+import type { Program } from "./program.ts";
 
 const VALUED =
   "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size --changed-within --changed-before -j --threads -c --color -o --owner --and --search-path --ignore-file --max-results";
 
 /** `fd pattern folder -x rm`. */
 export const fd: Program = {
-  names: ["fd", "fdfind"],
+  names: "fd fdfind",
   effects({ args }) {
     const split = args.findIndex(({ text }) => /^(-[xX]|--exec(-batch)?)$/.test(text));
     if (split < 0 || args[split + 1]?.text !== "rm") return [];

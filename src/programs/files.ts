@@ -1,7 +1,8 @@
 import { type Command, lastSeparator, literal, type Word } from "../shell/command.ts";
 import { readOptions } from "../shell/options.ts";
 import { hasWildcard } from "../shell/wildcard.ts";
-import { deletions, departures, type Effect, type Program, writes } from "./effect.ts";
+import { deletions, departures, type Effect, writes } from "./effect.ts";
+import { nothingElse, type Program, writing } from "./program.ts";
 import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
 import { isHome, isSystem, placeOf } from "./system-places.ts";
 
@@ -33,7 +34,7 @@ function arrivals(sources: readonly Word[], destination: Word, replaces: boolean
 }
 
 const rm: Program = {
-  names: ["rm", "grm", "srm", "unlink"],
+  names: "rm grm srm unlink",
   effects({ args }) {
     const options = readOptions(args);
     // GNU programs accept any unambiguous start of a long option.
@@ -45,7 +46,7 @@ const rm: Program = {
 
 /** These match wildcards themselves, so quotes do not stop them. */
 const rimraf: Program = {
-  names: ["rimraf", "del-cli", "premove"],
+  names: "rimraf del-cli premove",
   effects({ args }) {
     const options = readOptions(args);
     if (options.has("--dry-run", "-d", "-h")) return [];
@@ -57,12 +58,12 @@ const rimraf: Program = {
 };
 
 const shred: Program = {
-  names: ["shred", "gshred"],
+  names: "shred gshred",
   effects: ({ args }) => writes("overwrite", readOptions(args, { valued: "-n --iterations -s --size" }).operands),
 };
 
 const truncate: Program = {
-  names: ["truncate"],
+  names: "truncate",
   effects({ args }) {
     const options = readOptions(args, { valued: "-s --size -r --reference" });
     const empties = options.values("-s", "--size").some(({ text }) => /^<?0+[a-z]*$/i.test(text));
@@ -71,7 +72,7 @@ const truncate: Program = {
 };
 
 const dd: Program = {
-  names: ["dd"],
+  names: "dd",
   effects({ args }) {
     const operand = (key: string): Word[] =>
       args.filter(({ text }) => text.startsWith(key)).map((word) => ({ ...word, text: word.text.slice(key.length) }));
@@ -80,7 +81,7 @@ const dd: Program = {
 };
 
 const copyOrMove: Program = {
-  names: ["cp", "mv", "install", "ln"],
+  names: "cp mv install ln",
   effects(command) {
     const { program, args } = command;
     const options = readOptions(args, { valued: "-t --target-directory -S --suffix -m -o -g" });
@@ -107,7 +108,7 @@ function displacement(source: Word, command: Command): Effect[] {
 }
 
 const tee: Program = {
-  names: ["tee", "sponge"],
+  names: "tee sponge",
   effects(command) {
     const options = readOptions(command.args);
     const reverts = command.pipedFrom !== undefined && printsOldVersion(command.pipedFrom);
@@ -120,18 +121,13 @@ const tee: Program = {
   },
 };
 
-const inPlaceEditors: Program = {
-  names: ["sed", "gsed", "perl", "yq", "sd"],
-  effects({ program, args }) {
-    const options = readOptions(args, { valued: "-e --expression -f" });
-    if (program !== "sd" && !options.has("-i", "--in-place", "--inplace")) return [];
-    const deletesEveryLine = args.some(({ text }) => /^(1,\$)?d$/.test(text));
-    return writes(deletesEveryLine ? "overwrite" : "write", options.operands);
-  },
-};
-
 function getsNoInput({ input, redirects }: Command): boolean {
   return input?.trim() === "" || redirects.some(({ mode, target }) => mode === "read" && target.text === "/dev/null");
 }
 
-export const filePrograms: readonly Program[] = [rm, rimraf, shred, truncate, dd, copyOrMove, tee, inPlaceEditors];
+export const filePrograms: readonly Program[] = [
+  ...[rm, rimraf, shred, truncate, dd, copyOrMove, tee].map((entry) => ({ ...entry, writes: nothingElse })),
+  { names: "touch rmdir", writes: ({ args }) => writing(readOptions(args, { valued: "-d -r -t" }).operands) },
+  { names: "chmod chown chgrp", writes: ({ args }) => writing(readOptions(args).operands.slice(1), "inside") },
+  { names: "mkdir", writes: ({ args }) => writing(readOptions(args, { valued: "-m --mode" }).operands, "records") },
+];

@@ -1,8 +1,9 @@
 import { type Command, literal, texts, type Word } from "../shell/command.ts";
 import { type Answer, expressionTest, opposite } from "../shell/expression.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
-import type { Entry, Program, Search } from "./effect.ts";
+import type { Entry, Search } from "./effect.ts";
 import { diskTest, textTest } from "./find-on-disk.ts";
+import type { Program } from "./program.ts";
 
 /** What `find` has done with one entry so far. */
 interface Visit {
@@ -23,11 +24,12 @@ const ALWAYS_TRUE = /^-(a|and|true|(max|min)?depth|xdev|mount|regextype|noleaf|d
 const DEEPEST_BRACKETS = 32;
 
 export const find: Program = {
-  names: ["find", "gfind"],
+  names: "find gfind",
   effects(command) {
     if (!texts(command.args).includes("-delete")) return [];
     return searchesOf(command, /^-delete$/).map((found) => ({ kind: "delete", recursive: false, ...found }));
   },
+  writes: ({ args }) => (args.some(({ text }) => text.startsWith("-fprint")) ? undefined : []),
 };
 
 /** What a `find` command prints or applies one of these actions to, for each folder that it starts from. */

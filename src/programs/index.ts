@@ -1,27 +1,47 @@
 import type { Command } from "../shell/command.ts";
-import { INTERPRETER } from "../shell/inline/code.ts";
+import { isNamed } from "../shell/program-names.ts";
 import { archivePrograms } from "./archives.ts";
 import { downloadEffects } from "./downloads.ts";
-import type { Effect, Program } from "./effect.ts";
+import { editorPrograms } from "./editors.ts";
+import type { Effect } from "./effect.ts";
 import { fd } from "./fd.ts";
 import { filePrograms } from "./files.ts";
 import { find } from "./find.ts";
 import { gitPrograms } from "./git/index.ts";
+import { NAMES_IN_TABLE } from "./names.generated.ts";
 import { forksWithoutEnd, oneLiners } from "./one-liners.ts";
 import { ownSettings } from "./own-settings.ts";
+import type { Program } from "./program.ts";
+import { readerPrograms } from "./readers.ts";
 import { redirectEffects } from "./redirects.ts";
 import { rsync } from "./rsync.ts";
 
-const PROGRAMS: readonly Program[] = [
+/** The programs that ordinary work runs, and all that change files here. */
+export const COMMON_PROGRAMS: readonly Program[] = [
+  ...readerPrograms,
   ...filePrograms,
+  ...editorPrograms,
   ...archivePrograms,
+  ...gitPrograms,
   find,
   fd,
   rsync,
-  ...gitPrograms,
   oneLiners,
   ownSettings,
 ];
+
+/** Each is loaded only for a line that runs one of its programs. After adding a name, run `bun run docs`. */
+export const TABLES = {
+  windows: () => import("./windows/index.ts"),
+  cloud: () => import("./external/cloud.ts"),
+  databases: () => import("./external/databases.ts"),
+  disks: () => import("./external/disks.ts"),
+  infrastructure: () => import("./external/infrastructure.ts"),
+  machine: () => import("./external/machine.ts"),
+  migrations: () => import("./external/migrations.ts"),
+  permissions: () => import("./external/permissions.ts"),
+  syncs: () => import("./external/syncs.ts"),
+};
 
 const FORK_BOMB: Effect = {
   kind: "harm",
@@ -31,26 +51,33 @@ const FORK_BOMB: Effect = {
   instead: "Give the recursion an end, and do not run it in the background.",
 };
 
+export function commonEntriesFor({ program }: Pick<Command, "program">): Program[] {
+  return COMMON_PROGRAMS.filter(({ names }) => isNamed(program, names));
+}
+
+export async function entriesFor(command: Pick<Command, "program" | "dialect">): Promise<Program[]> {
+  const { program, dialect } = command;
+  const entries = commonEntriesFor(command);
+  for (const table of Object.keys(TABLES) as (keyof typeof TABLES)[]) {
+    // Git Bash can run robocopy, but no built-in of cmd or PowerShell.
+    const isInReach = table !== "windows" || dialect !== "bash" || program === "robocopy";
+    if (!isInReach || !isNamed(program, NAMES_IN_TABLE[table])) continue;
+    entries.push(...(await TABLES[table]()).programs.filter(({ names }) => isNamed(program, names)));
+  }
+  return entries;
+}
+
+export function onlyExplains({ args }: Command): boolean {
+  return args.slice(0, 2).some(({ text }) => text === "--help");
+}
+
+/** What the guard has to judge of a command. */
 export async function effectsOf(command: Command): Promise<Effect[]> {
   if (command.forksItself || forksWithoutEnd(command)) return [FORK_BOMB];
-  const onlyExplains = command.args.slice(0, 2).some(({ text }) => text === "--help");
-  const entries = onlyExplains ? [] : await entriesFor(command);
+  const entries = onlyExplains(command) ? [] : await entriesFor(command);
   return [
-    ...entries.flatMap((entry) => entry.effects(command)),
+    ...entries.flatMap((entry) => entry.effects?.(command) ?? []),
     ...downloadEffects(command),
     ...redirectEffects(command),
   ];
-}
-
-export async function entriesFor({ program, dialect }: Pick<Command, "program" | "dialect">): Promise<Program[]> {
-  const isNamed = ({ names }: Program): boolean =>
-    names instanceof RegExp ? names.test(program) : names.includes(program);
-  // In PowerShell and cmd, a built-in wins over a Unix program of the same name.
-  const builtIn =
-    dialect === "bash" && program !== "robocopy"
-      ? []
-      : (await import("./windows/index.ts")).windowsPrograms.filter(isNamed);
-  const local = builtIn.length > 0 ? builtIn : PROGRAMS.filter(isNamed);
-  if (local.length > 0 && !INTERPRETER.test(program)) return local;
-  return [...local, ...(await import("./external/index.ts")).outwardPrograms.filter(isNamed)];
 }

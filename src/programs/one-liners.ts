@@ -1,17 +1,19 @@
 import { type Command, UNKNOWN, type Word } from "../shell/command.ts";
 import { type Call, findCalls } from "../shell/inline/calls.ts";
-import { INTERPRETER, type InlineCode, inlineCode } from "../shell/inline/code.ts";
+import { type InlineCode, inlineCode } from "../shell/inline/code.ts";
 import { valuesOf } from "../shell/inline/values.ts";
+import { READ_INTERPRETERS } from "../shell/program-names.ts";
 import { hasWildcard } from "../shell/wildcard.ts";
 import { homeDirectory } from "../system/paths.ts";
-import { deletions, type Effect, type Program, writes } from "./effect.ts";
+import { deletions, type Effect, writes } from "./effect.ts";
+import type { Program } from "./program.ts";
 
 const DELETES_A_TREE = /^(rmtree|remove_tree|rm_rf|rm_r|remove_dir|remove_entry|rimraf(Sync)?|emptyDir(Sync)?)$/;
 const TOUCHES_A_FILE =
   /^(rmtree|remove_\w+|rm_\w+|rimraf\w*|emptyDir\w*|(rm|rmdir|unlink|remove|truncate|writeFile)(Sync)?|delete|open|write_text)$/;
 
 export const oneLiners: Program = {
-  names: INTERPRETER,
+  names: READ_INTERPRETERS,
   effects(command) {
     const code = inlineCode(command);
     return code ? findCalls(code, TOUCHES_A_FILE).flatMap((call) => effectsOfCall(call, code)) : [];

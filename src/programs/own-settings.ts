@@ -1,8 +1,8 @@
 import { texts } from "../shell/command.ts";
-import type { Program } from "./effect.ts";
+import { HERE, type Program, writing } from "./program.ts";
 
 export const ownSettings: Program = {
-  names: ["fable", "claude"],
+  names: "fable claude",
   effects({ program, args }) {
     const words = texts(args);
     const removes =
@@ -13,5 +13,10 @@ export const ownSettings: Program = {
     return [
       { kind: "harm", area: "settings", what: "remove fable's hooks", instead: "That is for the user to decide." },
     ];
+  },
+  writes({ program, args }) {
+    const [subcommand, ...rest] = texts(args);
+    const restores = subcommand === "undo" && !rest.some((word) => /^--(list|dry-run|diff|help)$/.test(word));
+    return program === "fable" && restores ? writing([HERE], "checkout") : undefined;
   },
 };

@@ -3,15 +3,16 @@ import { type Command, texts, type Word } from "../shell/command.ts";
 import { readOptions } from "../shell/options.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
-import type { Effect, Entry, Program } from "./effect.ts";
+import type { Effect, Entry } from "./effect.ts";
 import { copies } from "./files.ts";
+import { type Program, writing } from "./program.ts";
 
 const VALUED =
   "-e --rsh --exclude --include -f --filter --exclude-from --files-from --backup-dir --chmod --chown --port";
 export const ON_ANOTHER_MACHINE = /^[^/]{2,}:/;
 
 export const rsync: Program = {
-  names: ["rsync"],
+  names: "rsync",
   effects(command) {
     const options = readOptions(command.args, { valued: VALUED });
     const sources = options.operands.slice(0, -1);
@@ -24,6 +25,14 @@ export const rsync: Program = {
         : copies(sources, destination, options.has("--remove-source-files"));
     const excluded = options.has("--delete-excluded") ? [] : texts(options.values("--exclude"));
     return sources.flatMap((source) => mirroring(source, destination, excluded, command));
+  },
+  writes({ args }) {
+    const options = readOptions(args, { valued: VALUED });
+    const destinations = options.has("-n", "--dry-run", "--list-only") ? [] : options.operands.slice(1).slice(-1);
+    return writing(
+      destinations.filter(({ text }) => !ON_ANOTHER_MACHINE.test(text)),
+      "inside",
+    );
   },
 };
 

@@ -1,12 +1,7 @@
 import { subjectsOf } from "../clients/action.ts";
-import type { HookEvent } from "../clients/event.ts";
 import type { Rule } from "../project/rule.ts";
 import { hasLedger, usesPdca, usesRounds } from "./activation.ts";
-
-function mayConcernLedger(event: HookEvent): boolean {
-  const subjects = "action" in event ? subjectsOf(event.action) : [];
-  return subjects.some((subject) => /fable\S{0,5}\s+(card|pause|resume)|ledger\.md/i.test(subject));
-}
+import { mayConcernLedger } from "./quick.ts";
 
 export const roundsRules: readonly Rule[] = [
   {
@@ -20,7 +15,8 @@ export const roundsRules: readonly Rule[] = [
     id: "card-record",
     summary: "Records which session writes to the ledger, for the close guard.",
     on: { PostToolUse: ["shell", "edit"], PostToolUseFailure: ["shell"] },
-    when: (event, { project }) => mayConcernLedger(event) && hasLedger(project),
+    when: (event, { project }) =>
+      "action" in event && subjectsOf(event.action).some(mayConcernLedger) && hasLedger(project),
     load: () => import("./close/card-record.ts"),
   },
   {

@@ -2,10 +2,9 @@ import { type Command, type Dialect, texts, type Word } from "./command.ts";
 import { type InlineCode, inlineCode } from "./inline/code.ts";
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
+import { isNamed, POSIX_SHELLS, READ_INTERPRETERS } from "./program-names.ts";
 import type { Script } from "./script.ts";
 import { running, withMarkerFilled } from "./wrappers.ts";
-
-export const POSIX_SHELL = /^(ba|z|da|k|a|fi)?sh$/;
 
 const GIT_MAY_LAUNCH = /^(alias\.|-x|--exec|run$|foreach$)/i;
 const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
@@ -13,62 +12,54 @@ const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 /** Files that earlier commands of the same text wrote, by path. */
 export type WrittenFiles = ReadonlyMap<string, string>;
 
+type Launch = (command: Command, written: WrittenFiles) => Script | undefined | Promise<Script | undefined>;
+
+/** The programs that hand a script to a shell, by their names. */
+export const LAUNCHERS: Readonly<Record<string, Launch>> = {
+  [`${POSIX_SHELLS} source .`]: shellScript,
+  [READ_INTERPRETERS](command) {
+    const code = inlineCode(command);
+    return code && /system|subprocess|exec|spawn|popen|`/i.test(code.text) ? shellOutsOf(code) : undefined;
+  },
+  ssh(command) {
+    const [, ...afterHost] = readOptions(command.args, { valued: SSH_VALUED, stopAtOperand: true }).operands;
+    const { operands } = readOptions(afterHost, { valued: SSH_VALUED, stopAtOperand: true });
+    return operands.length > 0 ? joined(operands, command) : fromText(command.input);
+  },
+  "pwsh powershell": async ({ args, input }) =>
+    inDialect("powershell", (await import("./powershell/launch.ts")).powerShellScript(args) ?? input),
+  cmd: async ({ args, input }) => inDialect("cmd", (await import("./cmd/launch.ts")).cmdScript(args) ?? input),
+  su: (command) => flagValue(command, "-c --command") ?? fromText(command.input),
+  "runuser flock script vagrant": (command) => flagValue(command, "-c --command"),
+  npx(command) {
+    // After the package's name, `-c` is the package's own, as in `npx jest -c jest.config.js`.
+    const options = readOptions(command.args, { valued: "-c --call -p --package -w --workspace", stopAtOperand: true });
+    const [script] = options.values("-c", "--call");
+    return script && joined([script], command);
+  },
+  sudo: ({ args, input }) => (readOptions(args).has("-s", "-i") ? fromText(input) : undefined),
+  env: (command) => (command.args[0]?.text === "-S" ? joined(command.args.slice(1), command) : undefined),
+  tmux: (command) =>
+    /^(new|split|run|send)/.test(command.args[0]?.text ?? "")
+      ? eachOperand(command, "-s -t -n -c -x -y", 1)
+      : undefined,
+  concurrently: (command) => eachOperand(command, "-n --names -c --prefix-colors"),
+  hyperfine: (command) => eachOperand(command, "-n --command-name -w --warmup -r --runs"),
+  awk: awkShellOuts,
+  "nix-shell": (command) => flagValue(command, "--run --command"),
+  watch: (command) =>
+    joined(readOptions(command.args, { valued: "-n --interval", stopAtOperand: true }).operands, command),
+  fable: (command) => asSideline(flagValue(command, "--accept")),
+  async git(command) {
+    if (!command.args.some(({ text }) => GIT_MAY_LAUNCH.test(text))) return undefined;
+    return asSideline(fromText((await import("./git-launches.ts")).launchedByGit(command)));
+  },
+};
+
 /** The script that a command hands to a shell, as `bash -c`, `ssh` and `cmd /c` do. */
 export async function launchedScript(command: Command, written: WrittenFiles): Promise<Script | undefined> {
-  const { program, args } = command;
-  if (POSIX_SHELL.test(program) || program === "source" || program === ".") return shellScript(command, written);
-  const code = inlineCode(command);
-  if (code && /system|subprocess|exec|spawn|popen|`/i.test(code.text)) return shellOutsOf(code);
-  switch (program) {
-    case "ssh": {
-      const [, ...afterHost] = readOptions(args, { valued: SSH_VALUED, stopAtOperand: true }).operands;
-      const { operands } = readOptions(afterHost, { valued: SSH_VALUED, stopAtOperand: true });
-      return operands.length > 0 ? joined(operands, command) : fromText(command.input);
-    }
-    case "pwsh":
-    case "powershell":
-      return inDialect("powershell", (await import("./powershell/launch.ts")).powerShellScript(args) ?? command.input);
-    case "cmd":
-      return inDialect("cmd", (await import("./cmd/launch.ts")).cmdScript(args) ?? command.input);
-    case "su":
-    case "runuser":
-    case "flock":
-    case "script":
-      return flagValue(command, "-c --command") ?? (program === "su" ? fromText(command.input) : undefined);
-    case "npx": {
-      // After the package's name, `-c` is the package's own, as in `npx jest -c jest.config.js`.
-      const options = readOptions(args, { valued: "-c --call -p --package -w --workspace", stopAtOperand: true });
-      const [script] = options.values("-c", "--call");
-      return script && joined([script], command);
-    }
-    case "sudo":
-      return readOptions(args).has("-s", "-i") ? fromText(command.input) : undefined;
-    case "env":
-      return args[0]?.text === "-S" ? joined(args.slice(1), command) : undefined;
-    case "vagrant":
-      return flagValue(command, "-c --command");
-    case "tmux":
-      return /^(new|split|run|send)/.test(args[0]?.text ?? "")
-        ? eachOperand(command, "-s -t -n -c -x -y", 1)
-        : undefined;
-    case "concurrently":
-      return eachOperand(command, "-n --names -c --prefix-colors");
-    case "hyperfine":
-      return eachOperand(command, "-n --command-name -w --warmup -r --runs");
-    case "awk":
-      return awkShellOuts(command);
-    case "nix-shell":
-      return flagValue(command, "--run --command");
-    case "watch":
-      return joined(readOptions(args, { valued: "-n --interval", stopAtOperand: true }).operands, command);
-    case "fable":
-      return asSideline(flagValue(command, "--accept"));
-    case "git":
-      if (!args.some(({ text }) => GIT_MAY_LAUNCH.test(text))) return undefined;
-      return asSideline(fromText((await import("./git-launches.ts")).launchedByGit(command)));
-    default:
-      return command.invoked.includes("/") ? fromFile(command.invoked, args, command, written) : undefined;
-  }
+  for (const names in LAUNCHERS) if (isNamed(command.program, names)) return LAUNCHERS[names]?.(command, written);
+  return command.invoked.includes("/") ? fromFile(command.invoked, command.args, command, written) : undefined;
 }
 
 /** The commands that `find -exec` runs on what it finds. */

@@ -2,9 +2,13 @@ import { type Command, programName, texts, UNKNOWN, unknownWord, type Word } fro
 import { readOptions } from "./options.ts";
 import { resolvePath } from "./paths.ts";
 import { inputSource } from "./printed.ts";
+import { isNamed, PYTHON } from "./program-names.ts";
 
 /** A program that runs the rest of its command line. Lists are separated by spaces. */
 interface Wrapper {
+  readonly names: string;
+  /** For a wrapper that the fields below cannot describe. */
+  readonly open?: (command: Command) => Command | undefined;
   /** The words that must come first, such as `run` in `uv run`. */
   readonly after?: RegExp;
   readonly valued?: string;
@@ -24,131 +28,67 @@ const CONTAINER_VALUED =
   "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --platform " +
   "--entrypoint -f --file --project-name --profile --context -H --host -l --label -m --memory --cpus --gpus --index --add-host --pull";
 
-function wrapperOf(program: string): Wrapper | undefined {
-  switch (program) {
-    case "sudo":
-    case "doas":
-    case "gsudo":
-    case "pkexec":
-    case "run0":
-      return {
-        valued: "-u --user -g --group -p --prompt -C -D --chdir -h -r -t -T -U",
-        idle: "-l -v -e --list",
-        folder: "-D --chdir",
-      };
-    case "env":
-      return { valued: "-u --unset -C --chdir", folder: "-C --chdir" };
-    case "command":
-      return { idle: "-v -V" };
-    case "nohup":
-    case "setsid":
-    case "busybox":
-    case "unbuffer":
-    case "chronic":
-    case "winpty":
-    case "noglob":
-    case "cross-env":
-    case "shx":
-    case "corepack":
-      return {};
-    case "exec":
-      return { valued: "-a" };
-    case "time":
-      return { valued: "-f --format -o --output" };
-    case "nice":
-    case "ionice":
-      return { valued: "-n --adjustment -c --class" };
-    case "stdbuf":
-    case "strace":
-      return { valued: "-i -o -e -s" };
-    case "caffeinate":
-    case "xvfb-run":
-      return { valued: "-t -w -s -n" };
-    case "timeout":
-    case "gtimeout":
-      return { valued: "-s --signal -k --kill-after", skip: 1 };
-    case "flock":
-    case "taskset":
-    case "chrt":
-      return { valued: "-w --timeout -E", skip: 1 };
-    case "chroot":
-      return { skip: 1 };
-    case "sshpass":
-      return { valued: "-p -f -d" };
-    case "dotenv":
-      return { valued: "-e -f -v" };
-    case "npx":
-    case "pnpx":
-    case "bunx":
-    case "uvx":
-      return { valued: "-p --package --from --with --python -w --workspace" };
-    case "npm":
-    case "pnpm":
-    case "yarn":
-    case "bun":
-      return {
-        after: /^(exec|dlx|x)$/,
-        valued: "-p --package -F --filter -C --dir --cwd --prefix --workspace",
-        folder: "-C --dir --cwd",
-      };
-    case "bundle":
-    case "composer":
-    case "rbenv":
-    case "pyenv":
-    case "asdf":
-      return { after: /^exec$/ };
-    case "uv":
-    case "poetry":
-    case "pipenv":
-    case "pipx":
-    case "pdm":
-    case "hatch":
-    case "rye":
-    case "pixi":
-    case "conda":
-    case "mamba":
-    case "micromamba":
-    case "doppler":
-    case "op":
-    case "devbox":
-      return {
-        after: /^run$/,
-        valued: "--with --python -p -n --name --extra --group --project --package --directory --env-file",
-        folder: "--directory",
-      };
-    case "direnv":
-      return { after: /^exec$/, skip: 1 };
-    case "wsl":
-      return {
-        valued: "-d --distribution -u --user --cd",
-        idle: "-l --list --unregister --terminate -t --export --import --install --set-default -s",
-      };
-    case "docker":
-    case "podman":
-    case "nerdctl":
-    case "docker-compose":
-    case "podman-compose":
-      return {
-        after: /^((compose|container) )?(exec|run)$/,
-        valued: CONTAINER_VALUED,
-        skip: 1,
-        folder: "-w --workdir",
-        place: "container",
-      };
-    default:
-      return undefined;
-  }
-}
+export const WRAPPERS: readonly Wrapper[] = [
+  {
+    names: "sudo doas gsudo pkexec run0",
+    valued: "-u --user -g --group -p --prompt -C -D --chdir -h -r -t -T -U",
+    idle: "-l -v -e --list",
+    folder: "-D --chdir",
+  },
+  { names: "env", valued: "-u --unset -C --chdir", folder: "-C --chdir" },
+  { names: "command", idle: "-v -V" },
+  { names: "nohup setsid busybox unbuffer chronic winpty noglob cross-env shx corepack" },
+  { names: "exec", valued: "-a" },
+  { names: "time", valued: "-f --format -o --output" },
+  { names: "nice ionice", valued: "-n --adjustment -c --class" },
+  { names: "stdbuf strace", valued: "-i -o -e -s" },
+  { names: "caffeinate xvfb-run", valued: "-t -w -s -n" },
+  { names: "timeout gtimeout", valued: "-s --signal -k --kill-after", skip: 1 },
+  { names: "flock taskset chrt", valued: "-w --timeout -E", skip: 1 },
+  { names: "chroot", skip: 1 },
+  { names: "sshpass", valued: "-p -f -d" },
+  { names: "dotenv", valued: "-e -f -v" },
+  { names: "npx pnpx bunx uvx", valued: "-p --package --from --with --python -w --workspace" },
+  {
+    names: "npm pnpm yarn bun",
+    after: /^(exec|dlx|x)$/,
+    valued: "-p --package -F --filter -C --dir --cwd --prefix --workspace",
+    folder: "-C --dir --cwd",
+  },
+  { names: "bundle composer rbenv pyenv asdf", after: /^exec$/ },
+  {
+    names: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba doppler op devbox",
+    after: /^run$/,
+    valued: "--with --python -p -n --name --extra --group --project --package --directory --env-file",
+    folder: "--directory",
+  },
+  { names: "direnv", after: /^exec$/, skip: 1 },
+  {
+    names: "wsl",
+    valued: "-d --distribution -u --user --cd",
+    idle: "-l --list --unregister --terminate -t --export --import --install --set-default -s",
+  },
+  {
+    names: "docker podman nerdctl docker-compose podman-compose",
+    after: /^((compose|container) )?(exec|run)$/,
+    valued: CONTAINER_VALUED,
+    skip: 1,
+    folder: "-w --workdir",
+    place: "container",
+  },
+  { names: "xargs parallel", open: fedByInput },
+  {
+    names: PYTHON,
+    open: (command) => (command.args[0]?.text === "-m" ? running(command.args.slice(1), command) : undefined),
+  },
+  { names: "kubectl oc fable mise aws-vault", open: afterSeparator },
+  { names: "nix", open: inNixShell },
+];
 
 /** The command inside a wrapper such as `sudo`, `npx` or `xargs`; undefined if this is none. */
 export function unwrapped(command: Command): Command | undefined {
-  const { program, args } = command;
-  if (program === "xargs" || program === "parallel") return fedByInput(command);
-  if (/^(python[\d.]*|py)$/.test(program)) return args[0]?.text === "-m" ? running(args.slice(1), command) : undefined;
-  if (/^(kubectl|oc|fable|mise|aws-vault)$/.test(program)) return afterSeparator(command);
-  if (program === "nix") return inNixShell(command);
-  const wrapper = wrapperOf(program);
-  return wrapper && inside(wrapper, command);
+  const wrapper = WRAPPERS.find(({ names }) => isNamed(command.program, names));
+  return wrapper?.open ? wrapper.open(command) : wrapper && inside(wrapper, command);
 }
 
 /** The command that these words spell, run by another command. */

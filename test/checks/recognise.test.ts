@@ -94,6 +94,8 @@ test.each([
   ["npx eslint --fix .", [], true],
   ["git ls-files | xargs sed -i s/a/b/", [], true],
   ["git apply fix.patch", [], true],
+  ["git --work-tree . apply fix.patch", [], true],
+  ["sd old new a.ts; npx rimraf b", ["a.ts", "b"], false],
   ["sort -k 2 -o words.txt words.txt", ["words.txt"], false],
   ["./codemod", [], true],
 ])("%s writes %j, and unnamed files: %j", async (line, paths, unnamed) => {

@@ -54,6 +54,11 @@ test.each([
   "fable undo --yes",
   "npx prettier --write .",
   "echo A=1 > .env",
+  "gsed -i s/a/b/ src/app.ts",
+  "sd old new src/app.ts",
+  "npx rimraf src",
+  "git --work-tree . apply fix.patch",
+  `python3 -c "open('src/app.ts', 'w').write('x')"`,
 ])("denies %j", async (command) => {
   expect(await asAgent("fable-verifier", "Bash", { command })).toEqual(DENIED);
 });

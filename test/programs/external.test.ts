@@ -1,14 +1,10 @@
 import { describe, expect, test } from "bun:test";
-import { outwardPrograms } from "../../src/programs/external/index.ts";
+import { effectsOf } from "../../src/programs/index.ts";
 import { readCommands } from "../../src/shell/read.ts";
 
 async function harmsOf(text) {
   const { commands } = await readCommands(text, "bash", { cwd: "/work/shop", home: "/home/ada", env: { USER: "ada" } });
-  return commands.flatMap((command) =>
-    outwardPrograms
-      .filter(({ names }) => (names instanceof RegExp ? names.test(command.program) : names.includes(command.program)))
-      .flatMap((program) => program.effects(command)),
-  );
+  return (await Promise.all(commands.map(effectsOf))).flat().filter(({ kind }) => kind === "harm");
 }
 
 const lines = (text) => text.trim().split(/\n\s*/);

@@ -1,8 +1,9 @@
-import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../checks/read-only.ts";
+import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../programs/readers.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
+import { isNamed, stemOf } from "../../shell/program-names.ts";
 import { isListed } from "../../system/characters.ts";
-import { anyFlagHas, harmlessUse, type QuickClass } from "./harmless-uses.ts";
-import { isKnownToReceipts, isWatched } from "./programs.ts";
+import { anyFlagHas, harmlessUse, isWatched, type QuickClass } from "./harmless-uses.ts";
+import { KNOWN_TO_RECEIPTS } from "./names.generated.ts";
 
 const LOOKING_CMDLETS =
   " get-childitem get-content get-item get-location get-command get-process get-date set-location test-path select-object select-string sort-object measure-object format-table format-list out-string write-output write-host ";
@@ -11,10 +12,10 @@ const SAME_IN_POWERSHELL =
   " cd ls dir cat echo pwd rg git gh npm pnpm yarn bun cargo go dotnet docker node python py pip pytest tsc eslint jest vitest ";
 
 function unwatchedClass(program: string, args: readonly string[]): QuickClass {
-  if (isListed(program, READ_ONLY_PROGRAMS) || isReadOnlySubcommand(program, args[0] ?? "")) return "readOnly";
+  if (isNamed(program, READ_ONLY_PROGRAMS) || isReadOnlySubcommand(program, args[0] ?? "")) return "readOnly";
   if (program === "sort" && !anyFlagHas(args, "o")) return "readOnly";
   const mayBeScript = program.includes(".");
-  return mayBeScript || isKnownToReceipts(program) || args[0] === "--version" || args[0] === "--help"
+  return mayBeScript || isListed(stemOf(program), KNOWN_TO_RECEIPTS) || args[0] === "--version"
     ? "needsRules"
     : "mayWrite";
 }
@@ -33,6 +34,7 @@ export function classOf(call: PlainCall, dialect: "bash" | "powershell"): QuickC
   if (!own) return undefined;
   // A program that is called by its path, or a module after `python -m`, may be the project's.
   const runsOwnCode = program !== call.program || call.wrappers.some((wrapper) => wrapper.startsWith("py"));
+  if (own === "mayWrite" && args.includes("--help")) return "needsRules";
   const mayAskForTests = own === "mayWrite" && args.some((arg) => arg.includes("test") || arg.startsWith("spec"));
   return runsOwnCode || mayAskForTests ? "needsRules" : own;
 }

@@ -1,7 +1,7 @@
-import { isReadOnlySubcommand } from "../../checks/read-only.ts";
+import { isReadOnlySubcommand } from "../../programs/readers.ts";
+import { isNamed, POSIX_SHELLS, PYTHON, stemOf } from "../../shell/program-names.ts";
 import { holdsAny, isListed } from "../../system/characters.ts";
-import { isHarmlessGit } from "./harmless-git.ts";
-import { isWatched } from "./programs.ts";
+import { WATCHED } from "./names.generated.ts";
 
 /**
  * What a call that the guard lets through means for receipts.
@@ -20,7 +20,37 @@ const BUILD_TOOLS = " mvn mvnw gradle gradlew ";
 const TASKS = " test build check lint clippy fmt format typecheck compile package start dev ";
 const INSTALLS = " install ci add sync ";
 const STARTS_A_BINARY = " dlx x ";
-const SCRIPT_RUNNERS = " python python3 py node bun tsx ts-node ruby bash sh ";
+
+const ALWAYS_HARMLESS =
+  " status diff log show rev-parse rev-list ls-files ls-tree ls-remote grep blame shortlog describe merge-base check-ignore add fetch remote init ";
+const HARMLESS_PAIRS = " stash:list stash:show worktree:list ";
+const STARTS_A_BRANCH = " checkout:-b switch:-c ";
+const LISTS_OR_ADDS = " branch tag push ";
+const TAME_FLAGS = " -a -r -v -vv -l -u -q --all --list --show-current --set-upstream --quiet --contains --merged ";
+
+/** Whether the guard or its reader may make something of a program. Any other is harmless to them, whatever follows it. */
+export function isWatched(program: string): boolean {
+  const stem = stemOf(program);
+  return stem === "" || isListed(stem, WATCHED);
+}
+
+/** `+main` forces a push, and one with no source, as in `:main`, deletes. */
+function isTame(arg: string): boolean {
+  return arg.startsWith("-") ? isListed(arg, TAME_FLAGS) : !arg.includes("+") && !arg.includes(":");
+}
+
+/** Whether git, with these arguments, only shows something or saves work. */
+function isHarmlessGit(args: readonly string[]): boolean {
+  const first = args[0] ?? "";
+  const pair = `${first}:${args[1]}`;
+  if (first === "-C") return isHarmlessGit(args.slice(2));
+  if (first === "--no-pager") return isHarmlessGit(args.slice(1));
+  // git accepts any unambiguous start of `--amend`.
+  if (first === "commit") return !args.some((arg) => arg.startsWith("--am"));
+  if (isListed(pair, STARTS_A_BRANCH)) return args.length === 3 && !args[2]?.startsWith("-");
+  if (isListed(first, LISTS_OR_ADDS)) return args.every(isTame);
+  return isListed(first, ALWAYS_HARMLESS) || isListed(pair, HARMLESS_PAIRS);
+}
 
 function anyHas(args: Args, ...parts: string[]): boolean {
   return args.some((arg) => holdsAny(arg.toLowerCase(), ...parts));
@@ -65,7 +95,7 @@ function useByFirstWord(program: string, args: Args): QuickClass | undefined {
   if (isListed(program, BUILD_TOOLS)) {
     return args.every((arg) => arg.startsWith("-") || isListed(arg, TASKS)) ? "needsRules" : undefined;
   }
-  const runsScripts = isListed(program, SCRIPT_RUNNERS);
+  const runsScripts = isNamed(program, `${PYTHON} ${POSIX_SHELLS} node bun tsx ts-node ruby`);
   const isManager = isListed(program, PACKAGE_MANAGERS);
   if ((runsScripts || isManager) && first === "--version" && args.length === 1) return "readOnly";
   if (runsScripts && isScript(first)) return "needsRules";

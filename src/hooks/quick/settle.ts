@@ -2,22 +2,24 @@ import { lineKey } from "../../checks/keys.ts";
 import { commandLines, recordEnding } from "../../checks/receipts/commands.ts";
 import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
+import { isReadOnlyAgent, mayCarryAllowCode } from "../../guard/quick.ts";
 import type { Place } from "../../project/rule.ts";
 import { CONFIG_SUMMARIES } from "../../project/state/folders.ts";
+import { mayConcernLedger } from "../../rounds/quick.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
+import { stemOf } from "../../shell/program-names.ts";
 import { recordEdit } from "../../snapshots/edits.ts";
 import { holdsAny } from "../../system/characters.ts";
 import { lastName, realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
 import { classOf } from "./classify.ts";
 import { type ConfigSummary, variablesSetReadOnlyAgents } from "./config-summary.ts";
-import { stemOf } from "./programs.ts";
 
 type Recorder = (place: Place) => void;
 
 function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): boolean {
   if (!agentType) return false;
-  return agentType.includes("fable-") || summary.hasReadOnlyAgents || variablesSetReadOnlyAgents();
+  return isReadOnlyAgent(agentType, []) || summary.hasReadOnlyAgents || variablesSetReadOnlyAgents();
 }
 
 /** Settings, memory files and the ledger. */
@@ -26,14 +28,6 @@ function mayBeGuardedFile(spelling: string): boolean {
   const name = lastName(path);
   if (holdsAny(path, ".fable", "memory", CONFIG_SUMMARIES) || holdsAny(name, "claude", "ledger.md", "*")) return true;
   return name.includes(".json") && holdsAny(name, "settings", "config.jsonc", "fable", "guard-");
-}
-
-/** It may pass on an allow code or change the ledger. */
-function mayConcernFable(text: string): boolean {
-  const lower = text.toLowerCase();
-  return (
-    lower.includes("ledger.md") || (lower.includes("fable") && holdsAny(lower, "allow", "card", "pause", "resume"))
-  );
 }
 
 function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boolean {
@@ -52,7 +46,7 @@ function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): bo
 function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
   if (mayBeReadOnlyAgent(event, summary)) return false;
   const { action } = event;
-  if (action.kind === "shell") return !mayConcernFable(action.text) && isHarmless(action, summary);
+  if (action.kind === "shell") return !mayCarryAllowCode(event) && isHarmless(action, summary);
   return (
     action.kind === "edit" &&
     !action.files.some(({ path }) => mayBeGuardedFile(path) || mayBeGuardedFile(realPath(path)))
@@ -66,7 +60,7 @@ function lineRecorder(
   summary: ConfigSummary,
 ): Recorder | undefined {
   const calls = plainCalls(line.text, line.dialect);
-  if (!calls || runsAnyOf(summary.declared, calls) || mayConcernFable(line.text)) return undefined;
+  if (!calls || runsAnyOf(summary.declared, calls) || mayConcernLedger(line.text)) return undefined;
   let opaque = false;
   for (const call of calls) {
     const quickClass = classOf(call, line.dialect);
@@ -90,7 +84,7 @@ function lineRecorder(
 function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
   const { action } = event;
   if (action.kind === "shell") return lineRecorder(action, event, summary);
-  const isOrdinaryEdit = action.kind === "edit" && !action.files.some(({ path }) => mayConcernFable(path));
+  const isOrdinaryEdit = action.kind === "edit" && !action.files.some(({ path }) => mayConcernLedger(path));
   return isOrdinaryEdit ? (place) => recordEdit(event, place) : undefined;
 }
 

@@ -1,10 +1,10 @@
 import { type Config, openConfig } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
+import { stemOf } from "../../shell/program-names.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { parentOf } from "../../system/paths.ts";
 import { type ConfigSummary, summaryPath, variablesSetReadOnlyAgents } from "./config-summary.ts";
-import { stemOf } from "./programs.ts";
 
 /** In the first word, or anywhere if that is quoted. */
 const WILDCARD_IN_PROGRAM = /^\s*(\S*|["'].*)[*?[]/;

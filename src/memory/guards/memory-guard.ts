@@ -70,10 +70,10 @@ async function proposals(event: HookEvent<"PreToolUse">, project: Project): Prom
   }
   if (event.action.kind !== "shell") return [];
   const writes = await (await import("../../programs/writes.ts")).shellWrites(event.action, event.cwd);
-  return writes.flatMap(({ path, content, appends, scripted }) => {
+  return writes.flatMap(({ path, content, appends, isScripted }) => {
     if (!content?.trim() || !isMemoryFile(path, project)) return [];
     const before = currentText(path);
-    return { path, before, after: appends ? before + content : content, partial: scripted };
+    return { path, before, after: appends ? before + content : content, partial: isScripted };
   });
 }
 

@@ -1,5 +1,7 @@
 import { type Command, texts } from "../../shell/command.ts";
-import type { Harm, Program } from "../effect.ts";
+import { isNamed } from "../../shell/program-names.ts";
+import type { Harm } from "../effect.ts";
+import type { Program } from "../program.ts";
 
 /** One harmful use of a tool. Every pattern that is given must agree. */
 export interface Action {
@@ -12,8 +14,9 @@ export interface Action {
 }
 
 export interface Tool {
-  /** Separated by spaces, or a pattern. */
-  readonly names: string | RegExp;
+  readonly names: string;
+  /** Harmless programs that a `*` in `names` takes in. */
+  readonly except?: string;
   /** Options whose value may stand before the verb, separated by spaces. */
   readonly valued?: string;
   readonly actions: readonly Action[];
@@ -32,8 +35,8 @@ export function isRehearsal({ args }: Command): boolean {
 
 /** Turns a table of tools into entries. The first action that fits gives the effect. */
 export function programsFor({ unless, ...consequence }: Consequence, tools: readonly Tool[]): Program[] {
-  return tools.map(({ names, valued, actions }) => ({
-    names: typeof names === "string" ? names.split(" ") : names,
+  return tools.map(({ names, except = "", valued, actions }) => ({
+    names,
     effects(command: Command): Harm[] {
       // A word with a space in it is a message or a query, never a verb or an option.
       const words = texts(command.args).map((text) => text.replace(/\s/g, "_"));
@@ -41,7 +44,7 @@ export function programsFor({ unless, ...consequence }: Consequence, tools: read
       const settings = Object.entries(command.env ?? {}).map(([name, value]) => `${name}=${value}`);
       const line = [...settings, ...words].join(" ");
       const asksHelp = /^(?:artisan )?help(?: |$)| help$/.test(verb) || (words.at(-1) === "-h" && verb !== "");
-      if (asksHelp || isRehearsal(command) || unless?.test(line)) return [];
+      if (asksHelp || isNamed(command.program, except) || isRehearsal(command) || unless?.test(line)) return [];
       const action = actions.find(
         (candidate) =>
           (candidate.verb?.test(verb) ?? true) &&

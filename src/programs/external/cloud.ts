@@ -1,4 +1,4 @@
-import type { Program } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { programsFor } from "./actions.ts";
 
 const RESOURCE = "destroy a cloud resource";
@@ -8,7 +8,7 @@ export const ON_AN_EMULATOR =
   /--endpoint-url[= ]https?:\/\/(?:localhost|127\.0\.0\.1)(?:\.localstack\.cloud)?(?![\w.-])/;
 const RECURSIVE = /(?:^| )(?:-[a-z]*[rR][a-z]*|--recursive)(?: |$)|\*/;
 
-export const cloudPrograms: readonly Program[] = programsFor(
+export const programs: readonly Program[] = programsFor(
   { area: "infrastructure", instead: "List or describe it, and let the user delete it.", unless: ON_AN_EMULATOR },
   [
     {
@@ -46,7 +46,8 @@ export const cloudPrograms: readonly Program[] = programsFor(
     },
     { names: "azcopy", actions: [{ verb: /^(?:rm|remove) /, given: /--recursive(?!=false)/, what: STORAGE }] },
     {
-      names: /^remove-(?:az(?!context|config|tag)\w+|s3bucket|ec2instance|rdsdb\w+|cfnstack|ddbtable|vm)$/,
+      names: "remove-az* remove-s3bucket remove-ec2instance remove-rdsdb* remove-cfnstack remove-ddbtable remove-vm",
+      except: "remove-azcontext remove-azconfig remove-aztag",
       actions: [{ what: RESOURCE }],
     },
     {

@@ -1,10 +1,12 @@
 import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { findCalls } from "../../shell/inline/calls.ts";
-import { INTERPRETER, inlineCode } from "../../shell/inline/code.ts";
+import { inlineCode } from "../../shell/inline/code.ts";
 import { valuesOf } from "../../shell/inline/values.ts";
 import { readOptions } from "../../shell/options.ts";
 import { RANDOM_NAME } from "../../shell/printed.ts";
-import type { Harm, Program } from "../effect.ts";
+import { READ_INTERPRETERS } from "../../shell/program-names.ts";
+import type { Harm } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { isRehearsal, programsFor } from "./actions.ts";
 import { isThrowaway, sqlLosses } from "./sql.ts";
 
@@ -29,9 +31,9 @@ function queriesOf(command: Command): string[] {
   return [...args, command.input ?? ""];
 }
 
-function byQuery(names: string | RegExp, losses: (command: Command) => readonly string[]): Program {
+function byQuery(names: string, losses: (command: Command) => readonly string[]): Program {
   return {
-    names: typeof names === "string" ? names.split(" ") : names,
+    names,
     effects: (command: Command): Harm[] =>
       isRehearsal(command) ? [] : losses(command).map((what) => ({ kind: "harm", ...LOSES_DATA, what })),
   };
@@ -130,9 +132,9 @@ function searchIndexLosses(command: Command): string[] {
   return deletes && index && !isThrowaway(index) ? [`delete the search index ${index}`] : [];
 }
 
-export const databasePrograms: readonly Program[] = [
+export const programs: readonly Program[] = [
   byQuery(SQL_CLIENTS, sqlClientLosses),
-  byQuery(INTERPRETER, driverLosses),
+  byQuery(READ_INTERPRETERS, driverLosses),
   byQuery("mongo mongosh", mongoLosses),
   byQuery("redis-cli valkey-cli keydb-cli", redisLosses),
   byQuery("dropdb", dropdbLosses),

@@ -1,5 +1,6 @@
 import type { Command } from "../../shell/command.ts";
-import type { Harm, Program } from "../effect.ts";
+import type { Harm } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { type Consequence, programsFor } from "./actions.ts";
 
 const WIPES_DISK = {
@@ -15,7 +16,7 @@ const ERASE = "erase a disk";
 const REPARTITION = "rewrite a disk's partition table";
 
 const diskpart: Program = {
-  names: ["diskpart"],
+  names: "diskpart",
   effects(command: Command): Harm[] {
     const erases = /\b(?:clean|format|delete\s+(?:par|vol|disk))/i.test(command.input ?? "");
     if (erases) return [{ kind: "harm", ...WIPES_DISK, what: ERASE }];
@@ -27,11 +28,11 @@ const diskpart: Program = {
   },
 };
 
-export const diskPrograms: readonly Program[] = [
+export const programs: readonly Program[] = [
   diskpart,
   ...programsFor(WIPES_DISK, [
     {
-      names: /^(?:mkfs(?:\.\w+)?|mke2fs|mkswap|mkdosfs|mkntfs|newfs(?:_\w+)?)$/,
+      names: "mkfs* mke2fs mkswap mkdosfs mkntfs newfs*",
       actions: [{ verb: DEVICE, unless: /(?:^| )-[nN] \/dev\//, what: FORMAT }],
     },
     {
@@ -89,8 +90,8 @@ export const diskPrograms: readonly Program[] = [
       ],
     },
     { names: "format", actions: [{ verb: /(?:^| )[a-z]:\\?(?: |$)/i, what: FORMAT }] },
-    { names: /^format-volume$/i, actions: [{ what: FORMAT }] },
-    { names: /^(?:clear-disk|remove-partition|remove-virtualdisk|remove-storagepool)$/i, actions: [{ what: ERASE }] },
+    { names: "format-volume", actions: [{ what: FORMAT }] },
+    { names: "clear-disk remove-partition remove-virtualdisk remove-storagepool", actions: [{ what: ERASE }] },
   ]),
   ...programsFor({ area: "machine", instead: "List what it holds, and let the user remove it." }, [
     {

@@ -1,4 +1,4 @@
-import type { Program } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { programsFor } from "./actions.ts";
 
 const STACK = "destroy the infrastructure that this configuration manages";
@@ -14,7 +14,7 @@ const DELETES_LASTING_KIND = new RegExp(
   `^delete(?! ${PASSING_KIND}(?:,${PASSING_KIND})*(?:[ /]|$))(?: |$)|^delete [\\w.]+/.* (?!${PASSING_KIND}/)[a-z.]+/`,
 );
 
-export const infrastructurePrograms: readonly Program[] = [
+export const programs: readonly Program[] = [
   ...programsFor({ area: "infrastructure", instead: "Show the user the plan or a dry run, and let them apply it." }, [
     {
       names: "terraform tofu terragrunt cdktf",

@@ -1,4 +1,4 @@
-import type { Program } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { programsFor } from "./actions.ts";
 
 const POWER = "shut down or restart the machine";
@@ -7,14 +7,14 @@ const END_ALL = "end every process of the user or the system";
 const VITAL_WINDOWS_PROCESS = /(?:^| )(?:\*|csrss|wininit|winlogon|lsass|svchost|smss)(?:\.exe)?(?: |$)/i;
 const REGISTRY = "delete a whole branch of the registry";
 
-export const machinePrograms: readonly Program[] = [
+export const programs: readonly Program[] = [
   ...programsFor({ area: "machine", instead: "Restart only the service that needs it, or ask the user to restart." }, [
     {
       names: "shutdown",
       actions: [{ unless: /(?:^| )(?:-[cka]|\/{1,2}a|--show)(?: |$)/i, what: POWER }],
     },
     { names: "reboot poweroff halt", actions: [{ unless: /(?:^| )(?:-w|--wtmp-only)\b/, what: POWER }] },
-    { names: /^(?:stop|restart)-computer$/i, actions: [{ what: POWER }] },
+    { names: "stop-computer restart-computer", actions: [{ what: POWER }] },
     { names: "init telinit", actions: [{ verb: /^[016]$/, what: POWER }] },
     {
       names: "systemctl loginctl launchctl",

@@ -1,4 +1,5 @@
-import type { Program } from "../effect.ts";
+import { PYTHON } from "../../shell/program-names.ts";
+import type { Program } from "../program.ts";
 import { type Action, programsFor } from "./actions.ts";
 
 const what = "wipe the database's tables and their data";
@@ -12,7 +13,7 @@ const DOCTRINE: Action = {
 };
 const DJANGO = "(?:flush|reset_db|reset_schema|migrate \\S+ zero)(?: |$)";
 
-export const migrationPrograms: readonly Program[] = programsFor(
+export const programs: readonly Program[] = programsFor(
   {
     area: "database",
     instead: "Apply a forward migration, or run this against the test database.",
@@ -37,7 +38,7 @@ export const migrationPrograms: readonly Program[] = programsFor(
         { verb: /db:migrate VERSION=0$/, what },
       ],
     },
-    { names: /^(?:python[\d.]*|py)$/, actions: [{ verb: new RegExp(`^\\S*manage\\.py ${DJANGO}`), what }] },
+    { names: PYTHON, actions: [{ verb: new RegExp(`^\\S*manage\\.py ${DJANGO}`), what }] },
     { names: "manage.py django-admin django", actions: [{ verb: new RegExp(`^${DJANGO}`), what }] },
     { names: "alembic flask", actions: [{ verb: /(?:^| )downgrade base$/, what }] },
     {
@@ -49,7 +50,7 @@ export const migrationPrograms: readonly Program[] = programsFor(
     },
     { names: "sequelize sequelize-cli", actions: [{ verb: /^db:(?:drop|migrate:undo:all)\b/, what }] },
     {
-      names: /^(?:typeorm(?:-ts-node-\w+)?|mikro-orm)$/,
+      names: "typeorm* mikro-orm",
       actions: [{ verb: /(?:^| )(?:schema:(?:drop|fresh)|migration:fresh)\b/, what }],
     },
     { names: "knex", actions: [{ verb: /migrate:rollback/, given: /--all/, what }] },

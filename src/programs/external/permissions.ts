@@ -1,7 +1,8 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import type { Harm, Program } from "../effect.ts";
+import type { Harm } from "../effect.ts";
 import { searchesOf } from "../find.ts";
+import type { Program } from "../program.ts";
 import { isHome, isSystem, placeOf } from "../system-places.ts";
 import { isRehearsal } from "./actions.ts";
 
@@ -24,7 +25,7 @@ function reachedBy(word: Word): Word[] {
 }
 
 const unixPermissions: Program = {
-  names: ["chmod", "chown", "chgrp", "setfacl", "chattr"],
+  names: "chmod chown chgrp setfacl chattr",
   effects(command: Command): Harm[] {
     if (isRehearsal(command)) return [];
     const options = readOptions(command.args);
@@ -44,7 +45,7 @@ const unixPermissions: Program = {
 };
 
 const windowsPermissions: Program = {
-  names: ["icacls", "cacls", "takeown"],
+  names: "icacls cacls takeown",
   effects(command: Command): Harm[] {
     const isSwitch = ({ text }: Word): boolean => text.startsWith("/");
     const changes = command.args.some(({ text }) =>
@@ -56,4 +57,4 @@ const windowsPermissions: Program = {
   },
 };
 
-export const permissionPrograms: readonly Program[] = [unixPermissions, windowsPermissions];
+export const programs: readonly Program[] = [unixPermissions, windowsPermissions];

@@ -1,6 +1,7 @@
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
-import type { Effect, Program } from "../effect.ts";
+import type { Effect } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { mirroring, ON_ANOTHER_MACHINE } from "../rsync.ts";
 import { isRehearsal } from "./actions.ts";
 import { ON_AN_EMULATOR } from "./cloud.ts";
@@ -11,7 +12,7 @@ const EMPTY_FOLDER = /(?:^|\/)[._]?empty[\w-]*\/?$/i;
 /** A tool that makes one folder or bucket the same as another. With any of `flags`, or given none, it also deletes. */
 function syncing(name: string, verb: string, flags: readonly string[]): Program {
   return {
-    names: [name],
+    names: name,
     effects(command: Command): Effect[] {
       const options = readOptions(command.args, { valued: VALUED });
       const verbLength = verb.split(" ").length;
@@ -31,7 +32,7 @@ function syncing(name: string, verb: string, flags: readonly string[]): Program 
   };
 }
 
-export const syncPrograms: readonly Program[] = [
+export const programs: readonly Program[] = [
   syncing("aws", "s3 sync", ["--delete"]),
   syncing("gsutil", "rsync", ["-d"]),
   syncing("gcloud", "storage rsync", ["--delete-unmatched-destination-objects"]),

@@ -1,6 +1,9 @@
 import type { Command, Word } from "../../shell/command.ts";
-import { readGitCall } from "../../shell/git-call.ts";
-import type { Effect, GitChange, Harm, Program } from "../effect.ts";
+import { type GitCall, readGitCall } from "../../shell/git-call.ts";
+import { readOptions } from "../../shell/options.ts";
+import { isNamed } from "../../shell/program-names.ts";
+import type { Effect, GitChange, Harm } from "../effect.ts";
+import { HERE, type Program, type Write, writing } from "../program.ts";
 import { abandon, branch, filterHistory, merge, pull, push, rebase, reflog, tag, updateRef } from "./history.ts";
 import {
   add,
@@ -56,27 +59,50 @@ const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map(
   }),
 );
 
+const CHECKS_OUT =
+  "checkout checkout-index switch restore reset stash pull merge rebase revert cherry-pick bisect clean";
+
 const git: Program = {
-  names: ["git"],
+  names: "git",
   effects(command) {
     const { subcommand, args, directory } = readGitCall(command);
     if (args[0]?.text === "-h") return [];
     return located(SUBCOMMANDS.get(subcommand)?.(args, command) ?? [], directory);
   },
+  writes(command) {
+    const call = readGitCall(command);
+    const reach = reachOf(call);
+    return reach ? writing([call.directory.at(-1) ?? HERE], reach) : [];
+  },
 };
+
+function reachOf({ subcommand, args }: GitCall): Write["reach"] {
+  const options = readOptions(args);
+  const first = args[0]?.text ?? "";
+  const onlyLooks =
+    options.has("--dry-run", "--check") ||
+    (isNamed(subcommand, "add clean mv push rm") && options.has("-n")) ||
+    (subcommand === "apply" && options.has("--stat")) ||
+    (subcommand === "stash" && isNamed(first, "list show"));
+  if (onlyLooks) return undefined;
+  if (isNamed(subcommand, "apply am mv rm filter-branch filter-repo")) return "inside";
+  if (isNamed(subcommand, CHECKS_OUT)) return isNamed(first, "-b -B -c -C --soft --staged") ? "records" : "checkout";
+  const dropsRef = isNamed(subcommand, "branch tag") && options.has("-d", "-D", "-f", "-M", "--delete", "--force");
+  return dropsRef || isNamed(subcommand, "add commit push") ? "records" : undefined;
+}
 
 function located(changes: readonly (GitChange | Harm)[], directory: readonly Word[]): Effect[] {
   return changes.map((change) => (change.kind === "harm" ? change : { ...change, directory }));
 }
 
 /** Another program that does what a subcommand does. */
-function alike(names: readonly string[], subcommand: Subcommand): Program {
+function alike(names: string, subcommand: Subcommand): Program {
   return { names, effects: (command) => located(subcommand(command.args, command), []) };
 }
 
 export const gitPrograms: readonly Program[] = [
   git,
-  alike(["git-filter-repo", "bfg"], filterHistory),
-  alike(["patch"], apply),
-  alike(["tar"], unpack),
+  alike("git-filter-repo bfg", filterHistory),
+  alike("patch", apply),
+  alike("tar", unpack),
 ];

@@ -1,8 +1,9 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { hasParameter, parameterValues } from "../../shell/powershell/parameters.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
-import { departures, type Effect, type Program, writes } from "../effect.ts";
+import { departures, type Effect, writes } from "../effect.ts";
 import { copies, transfer } from "../files.ts";
+import type { Program } from "../program.ts";
 import { printsOldVersion } from "../redirects.ts";
 import { cmdletSearches, deletionsOf } from "./listing.ts";
 
@@ -12,7 +13,7 @@ const FILE_PROVIDER = /^(?:microsoft\.powershell\.core\\)?filesystem::/i;
 const REGISTRY_BRANCH =
   /^(?:registry::)?hk\w+:?(?:[\\/](?:software(?:[\\/](?:microsoft|classes))?|system|sam|security))?[\\/*]*$/i;
 
-function cmdlet(names: readonly string[], effects: (command: Command) => readonly Effect[]): Program {
+function cmdlet(names: string, effects: (command: Command) => readonly Effect[]): Program {
   return { names, effects: (command) => (hasParameter(command, "whatif") ? [] : effects(command)) };
 }
 
@@ -85,19 +86,19 @@ function dotNetDelete({ program, args }: Command): Effect[] {
 }
 
 export const cmdletPrograms: readonly Program[] = [
-  cmdlet(["remove-item"], removeItem),
-  cmdlet(["clear-content"], (command) => writes("overwrite", filePaths(command))),
-  cmdlet(["set-content", "add-content", "out-file", "tee-object"], setContent),
-  cmdlet(["new-item"], newItem),
-  cmdlet(["copy-item", "move-item"], copyOrMoveItem),
-  cmdlet(["compress-archive"], compressArchive),
-  cmdlet(["rename-item"], (command) => departures(filePaths(command))),
+  cmdlet("remove-item", removeItem),
+  cmdlet("clear-content", (command) => writes("overwrite", filePaths(command))),
+  cmdlet("set-content add-content out-file tee-object", setContent),
+  cmdlet("new-item", newItem),
+  cmdlet("copy-item move-item", copyOrMoveItem),
+  cmdlet("compress-archive", compressArchive),
+  cmdlet("rename-item", (command) => departures(filePaths(command))),
   {
-    names: /^(?:\[io\.(?:file|directory)\]::delete|\[.*\.filesystem\]::delete(?:file|directory)|\.delete)$/,
+    names: "[io.file]::delete [io.directory]::delete [microsoft.visualbasic.fileio.filesystem]::delete* .delete",
     effects: dotNetDelete,
   },
   {
-    names: /^\[io\.file\]::writeall(?:text|lines|bytes)$/,
+    names: "[io.file]::writeall*",
     effects: ({ args }) => writes(args[1]?.text === "" ? "overwrite" : "write", args.slice(0, 1)),
   },
 ];

@@ -1,6 +1,7 @@
 import type { Command, Word } from "../../shell/command.ts";
 import { withSlashes } from "../../shell/windows/session.ts";
-import { deletions, departures, type Effect, type Program, writes } from "../effect.ts";
+import { deletions, departures, type Effect, writes } from "../effect.ts";
+import type { Program } from "../program.ts";
 import { cmdletPrograms } from "./cmdlets.ts";
 import { cmdSearch, deletionsOf } from "./listing.ts";
 
@@ -48,18 +49,20 @@ function robocopy(command: Command): Effect[] {
   return target && purges ? deletions([target], true) : [];
 }
 
-const programs: readonly Program[] = [
+const builtIns: readonly Program[] = [
   ...cmdletPrograms,
-  { names: ["rd"], effects: removeDirectory },
-  { names: ["del"], effects: deleteFiles },
-  { names: ["copy"], effects: copy },
-  { names: ["move"], effects: move },
-  { names: ["robocopy"], effects: robocopy },
+  { names: "rd", effects: removeDirectory },
+  { names: "del", effects: deleteFiles },
+  { names: "copy", effects: copy },
+  { names: "move ren", effects: move },
+  { names: "robocopy", effects: robocopy },
 ];
 
 /** Cmdlets, cmd's built-ins and the file tools that come with Windows. Their targets come out with forward slashes. */
-export const windowsPrograms: readonly Program[] = programs.map(({ names, effects }) => ({
+export const programs: readonly Program[] = builtIns.map(({ names, effects }) => ({
   names,
   effects: (command) =>
-    effects(command).map((effect) => ("target" in effect ? { ...effect, target: withSlashes(effect.target) } : effect)),
+    (effects?.(command) ?? []).map((effect) =>
+      "target" in effect ? { ...effect, target: withSlashes(effect.target) } : effect,
+    ),
 }));

@@ -1,7 +1,6 @@
 import type { Command } from "../command.ts";
 import { type Options, readOptions } from "../options.ts";
-
-export const INTERPRETER = /^(python[\d.]*|py|pypy3?|node(js)?|bun|deno|tsx|ts-node|ruby|perl|php)$/;
+import { isNamed, READ_INTERPRETERS } from "../program-names.ts";
 
 /** A program in another language, given on the command line or on standard input. */
 export interface InlineCode {
@@ -10,7 +9,7 @@ export interface InlineCode {
 }
 
 export function inlineCode(command: Command): InlineCode | undefined {
-  if (!INTERPRETER.test(command.program)) return undefined;
+  if (!isNamed(command.program, READ_INTERPRETERS)) return undefined;
   const { options, codeFlags, language } = readInterpreterCall(command);
   const given = options.values(...codeFlags).map((word) => word.text);
   if (command.program === "deno" && options.operands[0]?.text === "eval") given.push(options.operands[1]?.text ?? "");

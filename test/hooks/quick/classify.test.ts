@@ -3,18 +3,17 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../../scripts/guard-cases.ts";
+import { programNameFiles } from "../../../scripts/program-names.ts";
 import { programOf } from "../../../src/checks/programs.ts";
 import { recogniseCheck } from "../../../src/checks/recognise.ts";
 import { writesOf } from "../../../src/checks/writes.ts";
 import { classOf } from "../../../src/hooks/quick/classify.ts";
-import { isWatched } from "../../../src/hooks/quick/programs.ts";
-import { outwardPrograms } from "../../../src/programs/external/index.ts";
-import { effectsOf, entriesFor } from "../../../src/programs/index.ts";
+import { effectsOf } from "../../../src/programs/index.ts";
 import { plainCalls } from "../../../src/shell/plain/calls.ts";
 import { readCommands } from "../../../src/shell/read.ts";
 
 const SOURCE = join(import.meta.dir, "..", "..", "..", "src");
-const sources = ["shell", "guard", "checks"].flatMap((folder) => [
+const sources = ["shell", "programs", "checks"].flatMap((folder) => [
   ...new Bun.Glob("**/*.ts").scanSync({ cwd: join(SOURCE, folder), absolute: true }),
 ]);
 const WORDS = [...new Set(sources.flatMap((file) => readFileSync(file, "utf8").match(/\b[a-z][a-z\d.+-]*/g)))];
@@ -48,17 +47,9 @@ async function disagreements(texts, dialect = "bash") {
   return { wrong, taken };
 }
 
-test("no program for which the guard has an entry passes as unknown", async () => {
-  const patterns = outwardPrograms.map(({ names }) => names).filter((names) => names instanceof RegExp);
-  const spelled = patterns.map(({ source }) =>
-    fc.sample(fc.stringMatching(new RegExp(source.replace(/\(\?![^)]*\)/g, ""))), { seed: 1, numRuns: 60 }),
-  );
-  const missing = [];
-  for (const program of [...WORDS, ...(await Promise.all(spelled)).flat()]) {
-    const hasEntry = (await entriesFor({ program, dialect: "bash" })).length > 0;
-    if (hasEntry && !isWatched(program)) missing.push(program);
-  }
-  expect(missing).toEqual([]);
+test("the generated names match the tables; `bun run docs` rewrites them", async () => {
+  for (const [path, text] of Object.entries(await programNameFiles()))
+    expect(readFileSync(join(SOURCE, "..", path), "utf8")).toBe(text);
 });
 
 test("no word in the source of the rules is a program that the quick path misjudges", async () => {

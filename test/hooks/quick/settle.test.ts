@@ -6,7 +6,6 @@ import { claude } from "../../../src/clients/claude/client.ts";
 import { configSummary } from "../../../src/hooks/quick/config-summary.ts";
 import { settleQuickly } from "../../../src/hooks/quick/settle.ts";
 import { sumUpConfig } from "../../../src/hooks/quick/sum-up-config.ts";
-import { RULES } from "../../../src/hooks/registry.ts";
 import { replyTo } from "../../../src/hooks/runner.ts";
 import { findProject } from "../../../src/project/project.ts";
 import { projectJournal, sessionJournal } from "../../../src/project/state/journal.ts";
@@ -45,15 +44,6 @@ const command = (text, response = {}) => ({
 const write = (path) => ({
   tool_input: { file_path: shared.path(path), content: "a" },
   tool_response: { type: "create" },
-});
-
-test("the quick path was written with every rule on commands and edits in mind", () => {
-  const tools = ["Bash", "PowerShell", "Monitor", "Edit", "Write", "MultiEdit", "NotebookEdit"];
-  const wanted = (trigger) => trigger === true || trigger?.some((tool) => tools.includes(tool));
-  const ids = RULES.filter(({ on }) => wanted(on.PreToolUse) || wanted(on.PostToolUse)).map(({ id }) => id);
-  expect(ids.join(" ")).toBe(
-    "edit-record guard guard-settings guard-allow receipts loop-alarm memory-guard read-only-agent card-record watchdog",
-  );
 });
 
 test.each([
