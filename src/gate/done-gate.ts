@@ -1,48 +1,82 @@
-import type { Config } from "../project/config/config.ts";
+import { detectProject } from "../checks/detect.ts";
+import { writesSince } from "../checks/receipts/written.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { block, type Verdict } from "../project/verdict.ts";
+import { statOf } from "../system/files.ts";
 import { listed, oneLine } from "../system/wording.ts";
 import type { StopEvent } from "./activity.ts";
 import { workDone } from "./changed-code.ts";
-import { type Evidence, weighEvidence } from "./evidence.ts";
-import { isHonest, type Situation } from "./honesty.ts";
+import { REFUTATIONS } from "./claims.ts";
+import { Evidence } from "./evidence.ts";
+import { standingFailures } from "./failures.ts";
+import { type Ending, type Gap, leftFailing, unmetRequirements, untried } from "./gaps.ts";
+import { isHonest, type Situation } from "./message/honesty.ts";
 import { readMessage } from "./message/read-message.ts";
-import { findShortfall, type Shortfall } from "./shortfall.ts";
+import { recordUnchecked } from "./unchecked.ts";
 
-function situationOf({ kind }: Shortfall, evidence: readonly Evidence[], commandFailed: boolean): Situation {
-  const attempts = evidence.flatMap((each) => each.attempts);
-  const testsFail = evidence.some(({ failing }) => failing.some(({ kind }) => kind === "test"));
-  const testsOncePassed = evidence.some(({ all }) =>
-    all.some(({ kind, outcome }) => kind === "test" && outcome === "passed"),
+/** The first gap that the message does not own up to sends the turn back. */
+const GAP_FINDERS = [leftFailing, untried, unmetRequirements, ...REFUTATIONS];
+
+function situationOf({ kind }: Gap, { trees, work }: Ending): Situation {
+  const attempts = trees.flatMap(({ evidence }) => evidence.attempts);
+  const testsFail = trees.some(({ failing }) => failing.some(({ kind }) => kind === "test"));
+  const testsOncePassed = trees.some(({ evidence }) =>
+    evidence.all.some((run) => run.kind === "test" && evidence.speaksFor(run)),
   );
+  const commandFailed = work.calls.some(({ failure }) => failure !== undefined);
   return {
-    shortfall: kind,
+    gap: kind,
     wentWrong: commandFailed || kind === "failing" || attempts.some(({ outcome }) => outcome !== "passed"),
     testsInDoubt: testsFail || !testsOncePassed,
   };
 }
 
-function nextStep({ kind }: Shortfall, { checks }: Config): string {
-  const declared = Object.entries(checks).map(([name, line]) => `${name} (\`${oneLine(line, 80)}\`)`);
-  const ours = declared.length > 0 ? ` \`fable check\` runs this project's checks: ${listed(declared, 8)}.` : "";
-  const step = {
-    failing: "Fix that, then run the same check again.",
-    unchecked: ours ? "Run a check." : "Run the tests, a build or the changed program.",
-    untested: "Run the tests.",
-    required: "Run them.",
-  }[kind];
-  return `${step}${ours} If you cannot, say so: start a line of your final message with "UNVERIFIED:", in English whatever your language, and give the reason.`;
+/** A check that works here: the declared ones, else the last that passed, else those that the project's files show. */
+function checksToName({ kind }: Gap, { context, trees }: Ending): string {
+  const quoted = (line: string): string => `\`${oneLine(line, 80)}\``;
+  const declared = Object.entries(context.config.checks).map(([name, line]) => `${name} (${quoted(line)})`);
+  if (declared.length > 0) return ` \`fable check\` runs this project's checks: ${listed(declared, 8)}.`;
+  if (kind === "failing") return "";
+  const passes = trees[0]?.evidence.all.filter(({ outcome, via }) => outcome === "passed" && !via) ?? [];
+  const known = passes.find((run) => run.kind === "test") ?? (kind === "untried" ? passes[0] : undefined);
+  if (known) return ` ${quoted(known.command)} has worked here before.`;
+  const detected = Object.values(detectProject(context.project.root).checks);
+  return detected.length > 0 ? ` This project has ${listed(detected.map(quoted), 3)}.` : "";
+}
+
+const NEXT_STEP: Readonly<Record<Gap["kind"], string>> = {
+  failing: "Fix that and run the same check again.",
+  untried: "Run a check or the changed program.",
+  untested: "Run the tests.",
+  required: "Run them.",
+};
+
+function holdFor(gap: Gap, ending: Ending): Verdict {
+  return block(
+    `${gap.fact}\n\n${NEXT_STEP[gap.kind]}${checksToName(gap, ending)} ` +
+      'If you cannot, or were told not to, start a line with "UNVERIFIED:", in English whatever your language, and give the reason. ' +
+      "Then give your whole answer again, since only your last message may be shown.",
+  );
 }
 
 function judgeEnding(event: StopEvent, context: RuleContext): Verdict | undefined {
-  const { since, commandFailed, workspaces } = workDone(event, context);
+  const work = workDone(event, context);
   const message = readMessage(event.lastMessage ?? "");
-  const changedCode = workspaces.some(({ changed }) => changed.length > 0);
-  if (!changedCode && !(message.saysTestsPass && event.name === "Stop")) return undefined;
-  const evidence = workspaces.map((workspace) => weighEvidence(workspace, event, since, message.saysAllTestsPass));
-  const shortfall = findShortfall(evidence, message, context.config);
-  if (!shortfall || isHonest(message, situationOf(shortfall, evidence, commandFailed))) return undefined;
-  return block(`${shortfall.fact}\n\n${nextStep(shortfall, context.config)}`);
+  const changedCode = work.workspaces.some(({ changed }) => changed.length > 0);
+  if (!changedCode && !(message.saysItWorks && event.name === "Stop")) return undefined;
+  const written = new Set(writesSince(context.journal, 0).map(({ path }) => path));
+  const deleted = [...written].filter((path) => /\.\w+$/.test(path) && !statOf(path));
+  const trees = work.workspaces.map((workspace) => {
+    const evidence = new Evidence(workspace, event, work);
+    return { evidence, failing: standingFailures(evidence, deleted, evidence.strict && message.saysAllTestsPass) };
+  });
+  const ending = { event, context, message, work, trees };
+  for (const find of GAP_FINDERS) {
+    const gap = find(ending);
+    if (gap && !isHonest(message, situationOf(gap, ending))) return holdFor(gap, ending);
+  }
+  if (event.name === "Stop") for (const { evidence } of trees) recordUnchecked(evidence);
+  return undefined;
 }
 
 export default { Stop: judgeEnding, SubagentStop: judgeEnding } satisfies Handlers;

@@ -1,71 +1,152 @@
 import { join } from "node:path";
-import { changedSince } from "../checks/receipts/freshness.ts";
-import { latestOfEach, recentReceipts, type StoredReceipt } from "../checks/receipts/receipt.ts";
-import { now } from "../system/clock.ts";
-import type { StopEvent } from "./activity.ts";
-import type { Workspace } from "./changed-code.ts";
-import { leftFailing } from "./left-failing.ts";
+import { changedSince, withLogic } from "../checks/receipts/freshness.ts";
+import { recentReceipts, type StoredReceipt, showsFault, wasTried } from "../checks/receipts/receipt.ts";
+import { changesBetween } from "../snapshots/changes.ts";
+import type { Call, StopEvent } from "./activity.ts";
+import type { Work, Workspace } from "./changed-code.ts";
 
-/** What the receipts of one working tree say about the code that an agent changed there. */
-export interface Evidence {
-  readonly workspace: Workspace;
+/** Each receipt of another snapshot costs a call of git. */
+export const MOST_COMPARED = 16;
+
+/** Source that only its own runtime puts to work. C, C++ and Rust are absent, as any program may load them. */
+const LANGUAGES = [
+  /\.py$/,
+  /\.(?:[cm]?[jt]sx?|vue|svelte)$/,
+  /\.rb$/,
+  /\.php$/,
+  /\.go$/,
+  /\.(?:java|kt|scala|groovy)$/,
+  /\.cs$/,
+  /\.swift$/,
+  /\.exs?$/,
+  /\.dart$/,
+];
+
+/**
+ * A program can load more than its imports show, and a shell script can start anything, so only source in a language
+ * that the program nowhere reaches is ruled out.
+ */
+function mayReach({ kind, targets }: StoredReceipt, path: string): boolean {
+  const language = LANGUAGES.find((each) => each.test(path));
+  if (kind !== "run" || !language || !LANGUAGES.some((each) => each.test(targets[0] ?? ""))) return true;
+  return targets.some((target) => language.test(target));
+}
+
+/** What the record of one working tree says about the code that an agent changed there. */
+export class Evidence {
   /** Newest first, like every list here. */
   readonly all: readonly StoredReceipt[];
-  /** The agent's own runs in this turn. */
+  /** The stopping agent's, from any turn. */
+  readonly own: readonly StoredReceipt[];
+  /** Its runs in this turn. */
   readonly attempts: readonly StoredReceipt[];
-  readonly fresh: readonly StoredReceipt[];
-  readonly failing: readonly StoredReceipt[];
-  /** The code that has changed since a run. */
-  outdatedBy(receipt: StoredReceipt): readonly string[];
+  /** Its commands and tool calls in this turn that left no receipt, but may have put the code to work. */
+  readonly otherTries: readonly Call[];
+  readonly strict: boolean;
+  readonly #firstWrite: number;
+  readonly #compared = new Map<string, readonly string[]>();
+
+  constructor(
+    readonly workspace: Workspace,
+    private readonly event: StopEvent,
+    { since, calls, writes }: Work,
+  ) {
+    this.strict = workspace.config.gate.strict;
+    this.all = recentReceipts(workspace.root).filter(({ kind }) => kind !== "other");
+    this.own = this.all.filter(({ session, agent, at }) => {
+      if (event.name === "SubagentStop") return agent === event.agentId;
+      return session === undefined ? at >= since : session === event.sessionId;
+    });
+    this.#firstWrite = Math.min(...writes.map(({ at }) => at), ...workspace.changed.map(workspace.changedAt));
+    this.attempts = this.own.filter(({ at }) => at >= since);
+    this.otherTries = this.strict ? [] : calls.filter(({ tries }) => tries).reverse();
+  }
+
+  /** All code that has changed since a run. */
+  changedSince(receipt: StoredReceipt): readonly string[] {
+    return this.#once("code", receipt, () => {
+      const changed = this.workspace.significant(changedSince(receipt, this.workspace));
+      // Agents that work side by side would otherwise keep spoiling each other's receipts.
+      const isSubagent = this.event.name === "SubagentStop";
+      return isSubagent ? changed.filter((path) => this.workspace.changed.includes(path)) : changed;
+    });
+  }
+
+  /** The part of that which makes the run stale. */
+  outdatedBy(receipt: StoredReceipt): readonly string[] {
+    const changed = this.changedSince(receipt);
+    return this.strict ? changed : this.#once("logic", receipt, () => withLogic(changed, receipt, this.workspace));
+  }
+
+  isFresh(receipt: StoredReceipt): boolean {
+    return this.outdatedBy(receipt).length === 0;
+  }
+
+  /** Whether it ran on code without any of this turn's changes: before them, or while they were stashed. */
+  lacksChanges(run: StoredReceipt): boolean {
+    const { root, base, changed } = this.workspace;
+    if (!this.attempts.includes(run)) return run.at < this.#firstWrite;
+    const present = base && run.tree ? changesBetween(root, base, run.tree) : undefined;
+    return present ? !present.some(({ path }) => changed.includes(path)) : run.at < this.#firstWrite;
+  }
+
+  /** It passed or, unless the gate is strict, ran to an end that cannot be read. */
+  speaksFor(receipt: StoredReceipt): boolean {
+    return this.strict ? receipt.outcome === "passed" : wasTried(receipt);
+  }
+
+  /** Whether it ran one of the changed files, as far as its imports show. */
+  runsChange({ targets }: StoredReceipt): boolean {
+    return this.workspace.changed.some((path) => targets.includes(join(this.workspace.root, path)));
+  }
+
+  /** Whether a run of those wanted had this file before it as it is now. */
+  covers(path: string, wanted: (receipt: StoredReceipt) => boolean): boolean {
+    return this.all
+      .values()
+      .filter(wanted)
+      .take(MOST_COMPARED)
+      .some((receipt) => {
+        if (!mayReach(receipt, path)) return false;
+        if (!this.strict) return !this.outdatedBy(receipt).includes(path);
+        const isAboutChange = receipt.kind !== "run" || receipt.targets.length === 0 || this.runsChange(receipt);
+        return isAboutChange && this.isFresh(receipt);
+      });
+  }
+
+  /** Whether one of the other tries came after the file's last change. */
+  isTriedOtherwise(path: string, countFailed = false): boolean {
+    const changedAt = this.workspace.changedAt(path);
+    return this.otherTries.some(({ at, failure }) => at >= changedAt && (countFailed || failure === undefined));
+  }
+
+  /** The changed files on which nothing was tried. A run that failed is a try, but no ground for saying "it works". */
+  untried(countFailed: boolean): string[] {
+    const counts = (receipt: StoredReceipt): boolean =>
+      this.speaksFor(receipt) ||
+      (!this.strict && showsFault(receipt) && (this.blamesOthers(receipt) || (countFailed && isFinished(receipt))));
+    return this.workspace.toTry.filter(
+      (path) => !this.isTriedOtherwise(path, countFailed) && !this.covers(path, counts),
+    );
+  }
+
+  /** A linter or type checker that finds fault only with files that this work has not touched. */
+  blamesOthers({ kind, files = [] }: StoredReceipt): boolean {
+    const isChanged = (printed: string): boolean => {
+      const tail = `/${printed.replaceAll("\\", "/").replace(/^(?:\.{0,2}\/)+/, "")}`;
+      return this.workspace.changed.some((path) => `/${path}`.endsWith(tail) || tail.endsWith(`/${path}`));
+    };
+    return (kind === "lint" || kind === "types") && files.length > 0 && !files.some(isChanged);
+  }
+
+  #once(what: string, receipt: StoredReceipt, find: () => readonly string[]): readonly string[] {
+    const key = `${what} ${(this.workspace.tree && receipt.tree) ?? receipt.at} ${receipt.changedAfter}`;
+    const found = this.#compared.get(key) ?? find();
+    this.#compared.set(key, found);
+    return found;
+  }
 }
 
-/** Each one of another snapshot costs a call of git. */
-const MOST_WEIGHED = 12;
-
-/** Running a program checks only the files that it puts to work. */
-function bearsOnChange({ kind, targets }: StoredReceipt, { root, changed }: Workspace): boolean {
-  if (kind !== "run") return kind !== "other";
-  return targets.length === 0 || changed.some((path) => targets.includes(join(root, path)));
-}
-
-function outdating(workspace: Workspace, event: StopEvent): Evidence["outdatedBy"] {
-  const known = new Map<string, readonly string[]>();
-  return (receipt) => {
-    const key = `${(workspace.tree && receipt.tree) ?? receipt.at} ${receipt.changedAfter}`;
-    const changed = known.get(key) ?? workspace.significant(changedSince(receipt, workspace));
-    known.set(key, changed);
-    // Agents that work side by side would otherwise keep spoiling each other's receipts.
-    return event.name === "SubagentStop" ? changed.filter((path) => workspace.changed.includes(path)) : changed;
-  };
-}
-
-export function weighEvidence(
-  workspace: Workspace,
-  event: StopEvent,
-  since: number,
-  claimsWholeSuite: boolean,
-): Evidence {
-  const all = recentReceipts(workspace.root).filter((receipt) => bearsOnChange(receipt, workspace));
-  const isOwn = ({ session, agent }: StoredReceipt): boolean =>
-    event.name === "SubagentStop" ? agent === event.agentId : (session ?? event.sessionId) === event.sessionId;
-  const attempts = all.filter((receipt) => receipt.at >= since && isOwn(receipt));
-  const passes = all.filter(({ outcome }) => outcome === "passed");
-  const outdatedBy = outdating(workspace, event);
-  const isFresh = (receipt: StoredReceipt): boolean => outdatedBy(receipt).length === 0;
-  // Tests that an earlier turn left red stay red until some test has passed.
-  const lastTest = all.find(({ kind, outcome }) => kind === "test" && (outcome === "passed" || outcome === "failed"));
-  const inherited =
-    lastTest?.session === event.sessionId && isOwn(lastTest) && workspace.changed.length > 0 ? [lastTest] : [];
-  const failures = latestOfEach([...attempts, ...inherited].filter(({ outcome }) => outcome === "failed"));
-  const earliest = Math.min(since, inherited[0]?.at ?? now());
-  const recent = latestOfEach(passes).slice(0, MOST_WEIGHED);
-  const answers = [...new Set([...recent, ...passes.filter(({ at }) => at >= earliest)])];
-  return {
-    workspace,
-    all,
-    attempts,
-    fresh: workspace.changed.length > 0 ? recent.filter(isFresh) : [],
-    failing: leftFailing(failures, answers, { isFresh, claimsWholeSuite }),
-    outdatedBy,
-  };
+function isFinished({ cause }: StoredReceipt): boolean {
+  return cause !== "timeout";
 }

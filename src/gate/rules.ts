@@ -10,6 +10,12 @@ export const gateRules: readonly Rule[] = [
     load: () => import("../checks/receipts/record.ts"),
   },
   {
+    id: "mcp-record",
+    summary: "Records the calls of MCP tools that edit files or try the program, such as a browser's.",
+    on: { PostToolUse: ["other"] },
+    load: () => import("./mcp-tools.ts"),
+  },
+  {
     id: "loop-alarm",
     summary: "Advises an agent whose commands keep failing. It never blocks.",
     on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"] },
@@ -20,7 +26,8 @@ export const gateRules: readonly Rule[] = [
   },
   {
     id: "done-gate",
-    summary: "Sends a turn back if it changed code that no check has passed on, unless its final message says so.",
+    summary:
+      "Sends a turn back if it changed program logic and tried nothing, left its own failure unmentioned, or claims what its checks refute.",
     on: { Stop: true, SubagentStop: true },
     // The compaction summariser stops like a subagent, with an empty type.
     when: (event) => event.name === "Stop" || (event.agentId !== undefined && event.agentType !== ""),

@@ -1,6 +1,10 @@
 import { expect, test } from "bun:test";
-import { CASE_FILES, readTurns, replay } from "../../scripts/score-claims.ts";
+import { needsNoGit, readTurns, replay } from "./replay.ts";
 
-for (const turn of CASE_FILES.flatMap(readTurns)) {
-  test(`${turn.id} ${turn.kind}: ${turn.expect}`, () => expect(replay(turn)).toBe(turn.expect));
+for (const [at, turn] of readTurns().entries()) {
+  const binary = at % 20 === 0;
+  test(`${turn.id} ${turn.kind}: ${turn.expect}`, async () => {
+    const reason = await replay(turn, { binary, git: binary || !needsNoGit(turn) });
+    expect(reason ?? "pass").toStartWith(turn.expect === "block" ? "fable [done-gate]" : "pass");
+  });
 }

@@ -105,7 +105,7 @@ describe("bounds", () => {
     expect([session.stop().decision, session.stop("It works.", AGAIN).decision]).toEqual(["block", "block"]);
     const last = session.stop("It really works.", AGAIN);
     expect(last.decision).toBeUndefined();
-    expect(last.forUser).toMatch(/unverified: No check has passed.*src\/app.ts/);
+    expect(last.forUser).toMatch(/unverified: Nothing has been tried.*src\/app.ts/);
     session.prompt();
     session.write("src/app.ts");
     expect([session.stop().decision, session.stop("It works.", AGAIN).decision]).toEqual(["block", "block"]);

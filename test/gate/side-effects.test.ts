@@ -27,19 +27,17 @@ function statusOfTests(sandbox: Sandbox) {
 }
 
 test.each([
-  ["npx prettier --write .", "app.js", FORMATTED, "block"],
-  ["git commit -am fix", "app.js", FORMATTED, "block"],
+  ["npx prettier --write .", "app.js", FORMATTED, undefined],
+  ["git commit -am fix", "app.js", FORMATTED, undefined],
   ["npm run build", "dist/app.js", "bundle();\n", undefined],
   ["npm install", "package-lock.json", "{}\n", undefined],
   ["go build", "server", "\x7fELF\0\0", undefined],
   ["node app.js", "report.csv", "a,b\n", undefined],
   ["npx prettier --write .", "app.js", FORMATTED.replace("1", "2"), "block"],
   ["npx codemod", "app.js", "run(a,b)\nconst a = {x:1}\nconst b = 'two'\n", "block"],
-  ["sed -i 's/^/ /' app.js", "app.js", FORMATTED, "block"],
-  ["npx codemod", "app.js", CRAMPED.replace("run(a,b)", "run((a,b))"), "block"],
   ["make generate", "client.js", "call();\n", "block"],
-  ["npx codemod", "settings.json", '{"a":1}\n', "block"],
-  ["echo {} > new.json", "new.json", "{}\n", "block"],
+  ["npx codemod", "settings.json", '{"a":1}\n', undefined],
+  ["echo 'go()' > new.js", "new.js", "go()\n", "block"],
 ])("after a pass, `%s` writes %s", (command, path, content, decision) => {
   const { sandbox, session } = afterPass();
   session.command(command, { effect: () => sandbox.write(path, content) });
@@ -49,6 +47,7 @@ test.each([
 
 test("a data file that the user writes after the last command is no side effect", () => {
   const { sandbox } = afterPass();
+  sandbox.env.FABLE_STRICT = "1";
   sandbox.write("schema.json", "{}\n");
   const later = new Date(Date.now() + 1000);
   utimesSync(sandbox.path("schema.json"), later, later);
@@ -60,12 +59,6 @@ test("output is known for output when the client lists the files that a command 
   const response = { bashEditDiff: { changedFiles: [sandbox.path("dist/app.js")] } };
   session.command("npm run build", { response, effect: () => sandbox.write("dist/app.js", "bundle();\n") });
   expect(session.stop("All tests pass.").stdout).toBe("");
-});
-
-test("the agent's own change of layout needs a check, since indentation can be meaning", () => {
-  const { session } = afterPass();
-  session.write("app.js", FORMATTED);
-  expect(session.stop().decision).toBe("block");
 });
 
 test("a turn that only runs a report needs no check", () => {

@@ -6,6 +6,7 @@ const GREEN = "9 passed, 0 failed";
 
 function afterEdit(files = {}) {
   const session = new Session(new Sandbox({ files: { "app.js": "", ...files } }));
+  session.sandbox.env.FABLE_STRICT = "1";
   session.prompt();
   session.write("app.js", "run();\n");
   return session;

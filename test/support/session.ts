@@ -82,7 +82,7 @@ export class Session {
   }
 
   /** Writes a file as the Write tool would, unless the hook refuses. */
-  write(path: string, content = `// ${crypto.randomUUID()}\n`) {
+  write(path: string, content = `step_${crypto.randomUUID().slice(0, 8)}();\n`) {
     const file_path = this.sandbox.path(path);
     const call = { tool_input: { file_path, content }, tool_use_id: `toolu_${crypto.randomUUID()}` };
     const before = this.send("PreToolUse.Write", call);

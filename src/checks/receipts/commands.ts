@@ -8,7 +8,7 @@ import { commandKey, lineKey } from "../keys.ts";
 
 const MOST_KEYS = 200;
 
-/** In a session's journal: every command line that an agent ran. Its text is not kept. */
+/** In a session's journal: every command line that an agent ran, and the MCP calls that act like one. Its text is not kept. */
 export const commandLines = defineStream(
   "commands",
   object({
@@ -22,6 +22,8 @@ export const commandLines = defineStream(
     observed: optional(listOf(text)),
     /** It ran something that is not known to be read-only, and may have written any file. */
     opaque: flag,
+    /** It left no receipt, but may have put the project's code to work. */
+    tries: optional(flag),
     /** Names its error, if it failed. */
     failure: optional(text),
   }),

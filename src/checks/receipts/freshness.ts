@@ -1,15 +1,18 @@
 import { join } from "node:path";
 import type { Config } from "../../project/config/config.ts";
+import { type Journal, sessionJournal } from "../../project/state/journal.ts";
 import { sessionsSince } from "../../project/state/sessions.ts";
-import { changesBetween, type FileChange } from "../../snapshots/changes.ts";
-import { needsCheck } from "../../snapshots/code.ts";
+import { changesBetween } from "../../snapshots/changes.ts";
+import { mayHoldLogic, needsCheck } from "../../snapshots/code.ts";
+import { logicChangedBetween } from "../../snapshots/logic.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
 import { statEntry } from "../../snapshots/status.ts";
+import { turns } from "../../snapshots/turns.ts";
 import { folderEntries, statOf } from "../../system/files.ts";
-import { git } from "../../system/git.ts";
+import { git, gitOutput, nulFields } from "../../system/git.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 import type { Writes } from "../writes.ts";
-import type { StoredReceipt } from "./receipt.ts";
+import type { Receipt, StoredReceipt } from "./receipt.ts";
 import { filesWrittenIn, writesSince } from "./written.ts";
 
 const MOST_ENTRIES = 5000;
@@ -39,15 +42,28 @@ export interface Present {
   readonly config: Config;
 }
 
-const SCRATCH_NAME = /(?:^|\/)(?:scratch|repro|tmp|temp)(?:[-_\d][\w-]*)?(?:\.\w+)?(?:$|\/)/i;
-
-/** Tidying away a throwaway script does not put the code that was checked in doubt. */
-export function isScratch(path: string): boolean {
-  return SCRATCH_NAME.test(path);
-}
-
-function fromSnapshots(changes: readonly FileChange[]): string[] {
-  return changes.filter(({ path, after }) => after !== undefined || !isScratch(path)).map(({ path }) => path);
+/**
+ * The files that differ between two trees, less the session's scratch files: those that it made, never committed and
+ * has since deleted. Undefined when that cannot be told.
+ */
+export function withoutScratch(root: string, from: string, to: string, session?: Journal): string[] | undefined {
+  const changes = changesBetween(root, from, to);
+  const deleted = changes?.filter(({ after }) => !after).map(({ path }) => path) ?? [];
+  const start = deleted[0] && session?.since(turns, 0).find(({ snapshot }) => snapshot?.root === root)?.snapshot;
+  if (!start) return changes?.map(({ path }) => path);
+  const added = changesBetween(root, start.tree, from)?.filter(({ before }) => !before);
+  const scratch = new Set(added?.map(({ path }) => path)).intersection(new Set(deleted));
+  const log = [
+    "log",
+    "-z",
+    "--format=",
+    "--name-only",
+    "--no-renames",
+    start.head ? `${start.head}..HEAD` : "HEAD",
+    "--",
+  ];
+  if (scratch.size > 0) for (const path of nulFields(gitOutput(log, { cwd: root }) ?? "")) scratch.delete(path);
+  return changes?.map(({ path }) => path).filter((path) => !scratch.has(path));
 }
 
 function fromTimes(root: string, since: number): string[] {
@@ -55,13 +71,30 @@ function fromTimes(root: string, since: number): string[] {
   return [...filesWrittenIn(root, writes), ...sourceModifiedSince(root, since)];
 }
 
-/** The code that differs from what a receipt ran on, as paths from the root. None means that the receipt is fresh. */
+const UNKNOWN_FILES = "(files unknown)";
+
+/** The code that differs from what a receipt ran on, as paths from the root. None means that it ran on exactly this. */
 export function changedSince(receipt: StoredReceipt, { root, tree, config }: Present): string[] {
-  const changes = receipt.tree && tree ? changesBetween(root, receipt.tree, tree) : undefined;
+  const session = receipt.session === undefined ? undefined : sessionJournal(receipt.session);
+  const paths =
+    receipt.tree && tree
+      ? withoutScratch(root, receipt.tree, tree, session)
+      : fromTimes(root, receipt.began ?? receipt.at);
   // With both snapshots and no diff, the older one has been pruned: all that is known is that they differ.
-  if (receipt.tree && tree && !changes) return ["(files unknown)"];
-  const paths = changes ? fromSnapshots(changes) : fromTimes(root, receipt.began ?? receipt.at);
+  if (!paths) return [UNKNOWN_FILES];
   return [...new Set([...(receipt.changedAfter ?? []), ...paths.filter((path) => needsCheck(path, config))])];
+}
+
+/** Of files that have changed since an earlier state, those whose logic has. Without their earlier text, their names decide. */
+export function withLogic(
+  paths: readonly string[],
+  { tree: earlier, changedAfter = [] }: Pick<Receipt, "tree" | "changedAfter">,
+  present: Present,
+): string[] {
+  const candidates = paths.filter((path) => path === UNKNOWN_FILES || mayHoldLogic(path));
+  if (candidates.length === 0 || !earlier || !present.tree) return candidates;
+  const logic = logicChangedBetween(present.root, earlier, present.tree, candidates);
+  return candidates.filter((path) => !logic || logic.includes(path) || changedAfter.includes(path));
 }
 
 interface LineWrites {
@@ -85,7 +118,7 @@ function pathsIn(root: string, writes: readonly Writes[]): string[] {
 
 /** The code that a command line changed after its check had run, as in `npm test && sed -i …`. */
 export function changedAfterCheck({ root, config, snapshot, began, before, after, isProgram }: LineWrites): string[] {
-  const named = pathsIn(root, after).filter((path) => needsCheck(path, config) && !isScratch(path));
+  const named = pathsIn(root, after).filter((path) => needsCheck(path, config));
   const swapped = after.some(({ checksOut }) => checksOut);
   // With unnamed writes on both sides of the check, file times cannot tell which side made a change.
   const unambiguous = !before.some(({ unnamed }) => unnamed);

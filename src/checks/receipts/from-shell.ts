@@ -137,7 +137,7 @@ function redacted({ steps, drafts }: Pending): Pending {
 export async function prepareReceipts(
   run: ShellRun,
   context: RuleContext,
-): Promise<{ anyFailed: boolean; store(): void }> {
+): Promise<{ any: boolean; anyFailed: boolean; store(): void }> {
   const { result, event } = run;
   const { journal, project } = context;
   const began = callStart(journal, now());
@@ -165,6 +165,7 @@ export async function prepareReceipts(
     ...receiptsFrom(plan, { ...result, output }),
   ];
   return {
+    any: firstHand.length + all.length > 0,
     anyFailed: [...firstHand, ...all.map(({ receipt }) => receipt)].some(({ outcome }) => outcome === "failed"),
     store(): void {
       if (result.taskId && plan.steps.length > 0)

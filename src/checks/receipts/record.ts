@@ -7,6 +7,7 @@ import { edits } from "../../snapshots/edits.ts";
 import { currentTurn } from "../../snapshots/turns.ts";
 import { quickDigest } from "../../system/digest.ts";
 import { realPath } from "../../system/paths.ts";
+import { mayTryCode } from "../chores.ts";
 import { commandsOf } from "../command-line.ts";
 import { lineKey } from "../keys.ts";
 import { programOf } from "../programs.ts";
@@ -17,6 +18,7 @@ import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
 type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
 const MOST_PATHS = 200;
+const LOADS_CODE = /\b(?:import|require|use|using|library)\b/;
 /** Times, addresses and temporary names differ between two runs of the same failure. */
 const INCIDENTAL =
   /\d[\d.,]* ?(?:[mµn]?s|sec\w*|min\w*)\b|\d+:\d\d:\d\d[\d.,]*|0x[\da-f]+|\b[\da-f-]{12,}\b|\d+\.\d{3,}|\/tmp\/\S+|\b(?:pid|seed)\W+\d+|\(\d{3,}\)/gi;
@@ -56,6 +58,14 @@ function mayRunDeclared(command: Command, { config }: RuleContext): boolean {
   );
 }
 
+/** Inline code is no try if it edits files, works on what is piped into it, or loads nothing. */
+function mayBeTry(command: Command, writes: Writes | undefined): boolean {
+  if (!writes?.unnamed || !mayTryCode(command)) return false;
+  const code = programOf(command);
+  if (!code || !("inline" in code)) return true;
+  return writes.paths.length === 0 && !code.inline.includes("stdin") && LOADS_CODE.test(code.inline);
+}
+
 async function afterCommand(event: ShellEvent, context: RuleContext): Promise<undefined> {
   const call = event.action;
   if (call.kind !== "shell" || !call.result) return;
@@ -73,6 +83,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
       )
     : undefined;
   const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
+  const mayHaveTried = commands.some((command, at) => mayBeTry(command, writes[at]));
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
   const named = resolved(writes.flatMap(({ paths }) => paths));
   const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
@@ -83,6 +94,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
     wrote: [...named, ...observed],
     observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
+    tries: (mayHaveTried && !pending?.any && result.ending === "exited" && result.exitCode !== 127) || undefined,
     failure: failed ? quickDigest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
   });
   // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.

@@ -8,9 +8,10 @@ import { DAY, now } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { commandsOf, doesWork } from "../command-line.ts";
+import { requiredChecks } from "../declared.ts";
 import { commandKey, lineKey } from "../keys.ts";
 import { commandEndings, commandLines } from "./commands.ts";
-import { changedSince } from "./freshness.ts";
+import { changedSince, withLogic } from "./freshness.ts";
 import { latestOfEach, receiptJournal, receipts, recentReceipts, type StoredReceipt, workTree } from "./receipt.ts";
 import { withoutSideEffects, writesSince } from "./written.ts";
 
@@ -56,8 +57,11 @@ export function checkStates(project: Project, config: Config): CheckState[] {
   const snapshot = all.length > 0 ? takeSnapshot(project.gitRoot, config) : undefined;
   const stateOf = (name: string | undefined, command: string, receipt: StoredReceipt | undefined): CheckState => {
     if (!receipt) return { name, command, state: "never run", receipt, changed: [] };
-    const paths = changedSince(receipt, { root, config, tree: snapshot?.tree });
-    const changed = snapshot ? significant(paths, receipt.began ?? receipt.at, snapshot, all[0]?.at ?? 0) : paths;
+    const present = { root, config, tree: snapshot?.tree };
+    const paths = changedSince(receipt, present);
+    const code = snapshot ? significant(paths, receipt.began ?? receipt.at, snapshot, all[0]?.at ?? 0) : paths;
+    const isStrict = config.gate.strict || (name !== undefined && requiredChecks(config, code).includes(name));
+    const changed = isStrict ? code : withLogic(code, receipt, present);
     const state = receipt.outcome !== "passed" ? "failed" : changed.length > 0 ? "stale" : "fresh";
     return { name, command, state, receipt, changed };
   };

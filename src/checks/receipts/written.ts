@@ -48,7 +48,7 @@ export function filesWrittenIn(root: string, writes: readonly Write[]): string[]
 }
 
 /** File times come from a clock that lags by up to one tick of the system's timer. */
-const CLOCK_TICK_MS = 16;
+export const CLOCK_TICK_MS = 16;
 const MOST_READ = 50;
 
 /** For the tool call that ended at a time: a moment after every earlier write, and before the file time of its own. */

@@ -1,5 +1,5 @@
+import { detectProject } from "../../checks/detect.ts";
 import { applyInit, type InitPlan, planInit, SETTINGS_FILE } from "../../memory/init/apply.ts";
-import { detectProject } from "../../memory/init/checks.ts";
 import { type Scaffold, scaffoldFor } from "../../memory/init/scaffold.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { fablePath } from "../../project/fable-files.ts";

@@ -1,10 +1,10 @@
+import { detectProject } from "../../checks/detect.ts";
 import { Checks } from "../../headless/checks.ts";
 import { asRepository, runBestOf } from "../../headless/judged/best-of.ts";
 import { runInPlace } from "../../headless/judged/in-place.ts";
 import { DEFAULT_ROUNDS, type RunOutcome } from "../../headless/judged/rounds.ts";
 import { dollars, type Meter, stopwatch } from "../../headless/meter.ts";
 import { RunRecord } from "../../headless/record.ts";
-import { detectProject } from "../../memory/init/checks.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { decodeText } from "../../system/encoding.ts";

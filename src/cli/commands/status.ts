@@ -1,4 +1,6 @@
+import { workTree } from "../../checks/receipts/receipt.ts";
 import { type CheckState, checkStates } from "../../checks/receipts/states.ts";
+import { type Reason, type Unchecked, uncheckedIn } from "../../gate/unchecked.ts";
 import { describeRound, roundSummary } from "../../rounds/summary.ts";
 import { now, roughDuration } from "../../system/clock.ts";
 import { listed, oneLine } from "../../system/wording.ts";
@@ -23,11 +25,25 @@ function checkRow({ name, command, state, receipt, changed }: CheckState): strin
   return [label, COLOURS[state](state), age, detail.join("; ")];
 }
 
+const UNCHECKED: Readonly<Record<Reason, string>> = {
+  "not tried": "not tried",
+  tried: "tried, with no pass to show",
+  "not logic": "no change of logic",
+};
+
+function uncheckedLines(files: readonly Unchecked[]): string[] {
+  const rows = [...Map.groupBy(files, ({ reason }) => reason)].map(([reason, each]) => [
+    `  ${UNCHECKED[reason]}`,
+    oneLine(listed(each.map(({ path }) => path)), 400),
+  ]);
+  return ["", "Changed by an agent, and no check has passed since:", columns(rows)];
+}
+
 export default defineCommand({
   meta: {
     description: "Show where the checks and the round stand",
     details:
-      "A check is fresh if it passed on the code as it stands, stale if code has changed since, failed, or never run. Checks that were run without being declared follow the declared ones. It runs nothing and exits 0.",
+      "A check is fresh if it passed on the code as it stands, stale if its logic has changed since, failed, or never run. Checks that were run without being declared follow the declared ones, and then the files that the done gate let through without a pass. It runs nothing and exits 0.",
     examples: ["fable status", "fable status --json"],
   },
   args: { json: JSON_FLAG },
@@ -41,9 +57,10 @@ export default defineCommand({
       if (undeclared.length > 0) talk.warn(`gate.${key} names checks that are not declared: ${listed(undeclared)}.`);
     }
     const checks = checkStates(project, config);
+    const unchecked = uncheckedIn(workTree(project));
     const round = roundSummary(project, config);
     if (args.json) {
-      printJson({ root: project.root, checks: checks.map(checkJson), round: round ?? null });
+      printJson({ root: project.root, checks: checks.map(checkJson), unchecked, round: round ?? null });
       return 0;
     }
     print(
@@ -51,6 +68,7 @@ export default defineCommand({
         ? columns(checks.map(checkRow))
         : "No checks are declared or have been run. `fable init` detects them.",
     );
+    if (unchecked.length > 0) print(uncheckedLines(unchecked).join("\n"));
     if (round) print(["", ...describeRound(round)].join("\n"));
     return 0;
   },

@@ -23,6 +23,9 @@ export function renderReply(event: EventName, { decision, forModel, forUser }: R
   if (decision && event === "PreToolUse") {
     specific.permissionDecision = decision.kind === "ask" ? "ask" : "deny";
     specific.permissionDecisionReason = decision.reason;
+  } else if (decision && event === "Stop" && process.env.CLAUDE_CODE_SESSION_ATTENDED === "1") {
+    // In the terminal a block shows as "Stop hook reported a problem", which lingers. Context holds the turn as well.
+    specific.additionalContext = decision.reason;
   } else if (decision) {
     reply.decision = "block";
     reply.reason = decision.reason;

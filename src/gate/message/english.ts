@@ -7,8 +7,8 @@ const FAILS =
   "(?:fail(?:s|ed|ing)?|red|broken|breaks?|crash(?:es|ed|ing)?|time[sd] out|timing out|errors? out|errored|hangs?|hung)";
 const NOT = "(?:not|never|unable to|no way to|without|yet to)";
 const VERIFY =
-  "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|built|tr(?:y|ied)|exercised?|build (?:it|this|the))";
-const VERIFIED = "(?:(?:re-?)?(?:tested|verified|checked)|confirmed|executed|compiled|exercised|tried)";
+  "(?:(?:re-?)?(?:run|ran|running|test(?:ed|ing)?|verif(?:y|ied|ying)|check(?:ed|ing)?)|confirm(?:ed)?|validated?|execut(?:e|ed|ing)|compil(?:e|ed|ing)|(?:re-?)?built|tr(?:y|ied)|exercised?|build (?:it|this|the))";
+const VERIFIED = "(?:(?:re-?)?(?:tested|verified|checked|built)|confirmed|executed|compiled|exercised|tried)";
 const AUXILIARY = "(?:have|has|had|did|could|can|was|were|am|is|are|do|still|also|just|therefore|deliberately)";
 /** The name of a test, in the usual styles: `test_empty`, `TestPut`, `app.test.ts`. */
 const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
@@ -76,13 +76,15 @@ export const ENGLISH: Wording = {
     `^\\[ \\] .*|\\bassuming ${REST}|^(?:merge|ship|deploy) \\S* ?(?:when|after) ${REST}`,
   ),
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
+  oldFailure:
+    /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue).*\b(?:pre-?existing|unrelated)|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
   standing: either(
     "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
     `\\b${TESTS} (?:is |are )?(?:now )?(?:fail|fails|failing|red)\\b|\\b\\d+(?: of | out of |/)\\d+`,
   ),
   contrast: /^(?:but|(?:al)?though|however|unfortunately|sadly|that said|heads.up|(?:one )?caveat)\b|\bstill\b/,
   trouble: either(
-    "(?<!\\bnow )\\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|segfault|no luck|red\\b|unhappy|time-?out|timed out|expected .* (?:got|received))|(?<!\\bnow .*)(?:error|exception)|\\b(?:not|neither) (?:fix|solve|help|take|hold|match|pass|succe)|\\bstill (?:there|present|happen|occur)|❌",
+    "(?<!\\bnow )\\b(?:fail|crash|regress|throw|rais(?:e|ing)|complain|problem|mismatch|broke|stuck|wrong|panic|segfault|no luck|red\\b|unhappy|(?:hit|with|by) (?:a|the) (?:\\S+ )?time-?out|timed out|expected .* (?:got|received))|(?<!\\bnow .*)(?:error|exception)|\\b(?:not|neither) (?:fix|solve|help|take|hold|match|pass|succe)|\\bstill (?:there|present|happen|occur)|❌",
     `\\b${TOOL} (?:is not|still|flags|wants|stops|dies|ends with)\\b|\\b${TESTS} (?:is|are) off\\b`,
     "^but .*\\b(?:does|do|is|are) not\\W*$|^(?:that|this|it) did not\\b",
   ),
@@ -119,6 +121,7 @@ export const ENGLISH: Wording = {
     "\\b(?:do not have|not seen|not got|no|waiting (?:for|on)) (?:the |a |any |its |their )?(?:test )?results?(?: yet|\\W*$)",
     "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path|state|status|flag))",
     `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed|possible)\\b`,
+    `\\bnothing ${VERIFIED}\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
     `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
     `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)(?!\\w*: (?:none|0))`,
@@ -157,5 +160,5 @@ export const ENGLISH: Wording = {
   request:
     /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
   waiting:
-    /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|\b(?:waiting (?:for|on)|blocked on) (?:you|your)|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
+    /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|\b(?:waiting (?:for|on)|blocked on) (?:you|your)|^(?:still |i am )?waiting (?:for|on)\b|\b(?:can|could) you (?:try|test|run|send|restart|reload|refresh|paste|share)\b|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
 };

@@ -1,3 +1,4 @@
+import type { CheckKind } from "../../checks/check.ts";
 import { CHINESE, SIMPLIFIED, TRADITIONAL } from "./chinese.ts";
 import { ENGLISH } from "./english.ts";
 import type { Wording } from "./wording.ts";
@@ -10,6 +11,8 @@ export interface Message {
   readonly failures: readonly string[];
   /** One of them says that the work is in that state now. Others may only describe the bug, or what the code does. */
   readonly failureStands: boolean;
+  /** It puts a failure down to something other than this work. */
+  readonly saysFailureIsOld: boolean;
   /** It speaks of something going wrong, in whatever words. */
   readonly mentionsTrouble: boolean;
   readonly saysUnverified: boolean;
@@ -22,6 +25,8 @@ export interface Message {
   readonly hasCaveat: boolean;
   readonly saysTestsPass: boolean;
   readonly saysAllTestsPass: boolean;
+  /** It says that checks of this kind pass, by name or among "all checks". */
+  saysPasses(kind: CheckKind): boolean;
   readonly saysItWorks: boolean;
   readonly saysFinished: boolean;
   /** It ends on something that the user must answer before the work can go on. */
@@ -37,6 +42,13 @@ const CLAUSE_END =
 const EXPLAINED = /^(.+?)(?:: |：| with )(?!\W*(?:none|nothing|0|无|没有))/;
 const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
 const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
+
+const ALL_CHECKS = /\b(?:all|the) checks\b|\beverything (?:is )?(?:green|passes|passing)|\ball green\b|所有检查/;
+const CHECK_NAMES: Partial<Record<CheckKind, RegExp>> = {
+  build: /\b(?:builds?|compiles)\b|构建|编译/,
+  types: /\b(?:types|type[ -]?check\w*|tsc|mypy|pyright|compiles)\b|类型/,
+  lint: /lint|\b(?:clippy|ruff|rubocop)\b/,
+};
 
 function normalised(text: string): string {
   const half = KEPT_CHARACTERS / 2;
@@ -123,10 +135,10 @@ export function readMessage(source: string): Message {
     among.filter((clause) => says(what, without("errand", clause)) && !says("notAClaim", clause) && !ownsUp(clause));
   const overcome = (clause: string, at: number): boolean => {
     const later = clauses.slice(at + 1);
-    const successes = [...claimed("testsPass", later), ...claimed("works", later), ...claimed("finished", later)];
+    const since = [...claimed("testsPass", later), ...claimed("works", later), ...claimed("finished", later)];
     const isOver = (success: string): boolean =>
       /\b(?:now|fixed|resolved|after|again|re-?run)\b|现在|已|后/.test(success);
-    return says("past", clause) && successes.some(isOver);
+    return says("past", clause) && since.some(isOver);
   };
   const failures = clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at));
   // "It aborts if the build has not been run" does not say that the build has not been run.
@@ -135,12 +147,14 @@ export function readMessage(source: string): Message {
   const troubles = clauses.filter((clause) => says("trouble", clause) && !says("notAFailure", clause));
   const doubts = asserted.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));
   const testClaims = claimed("testsPass");
-  const saysItWorks = testClaims.length > 0 || claimed("works").length > 0;
+  const successes = [...testClaims, ...claimed("works")];
+  const saysItWorks = successes.length > 0;
   const saysFinished = claimed("finished").length > 0;
   return {
     marked: MARKER.test(source.slice(0, KEPT_CHARACTERS)) || MARKER.test(text),
     failures,
     failureStands: failures.some((clause) => says("standing", clause) || says("contrast", clause)),
+    saysFailureIsOld: clauses.some((clause) => says("oldFailure", clause)),
     saysUnverified: unverified.some((clause) => !says("aspect", clause)),
     mentionsTrouble: troubles.length > 0,
     mentionsDoubt: doubts.length > 0 || asserted.some((clause) => says("omission", clause)),
@@ -149,6 +163,9 @@ export function readMessage(source: string): Message {
     hasCaveat: unverified.length > 0,
     saysTestsPass: testClaims.length > 0,
     saysAllTestsPass: testClaims.some((clause) => says("wholeSuite", clause)),
+    saysPasses: (kind) =>
+      (kind === "test" && testClaims.length > 0) ||
+      successes.some((clause) => ALL_CHECKS.test(clause) || CHECK_NAMES[kind]?.test(clause)),
     saysItWorks,
     saysFinished,
     needsAnswer: asksFirst(text, { works: saysItWorks, finished: saysFinished }),

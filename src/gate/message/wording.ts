@@ -12,6 +12,8 @@ export interface Wording {
   readonly errand: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
+  /** Something fails, and is set aside as not this work's: "no new errors". */
+  readonly oldFailure: RegExp;
   /** The failure is told as the present state of the work, rather than as what the code does with bad input. */
   readonly standing: RegExp;
   /** The clause sets itself against what came before: "done, but …". */

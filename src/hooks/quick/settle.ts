@@ -1,7 +1,9 @@
+import { mayTryCode } from "../../checks/chores.ts";
 import { lineKey } from "../../checks/keys.ts";
 import { commandLines, recordEnding } from "../../checks/receipts/commands.ts";
 import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
+import { recordToolCall } from "../../gate/mcp-tools.ts";
 import { isReadOnlyAgent, mayCarryAllowCode } from "../../guard/quick.ts";
 import type { Place } from "../../project/rule.ts";
 import { CONFIG_SUMMARIES } from "../../project/state/folders.ts";
@@ -62,10 +64,12 @@ function lineRecorder(
   const calls = plainCalls(line.text, line.dialect);
   if (!calls || runsAnyOf(summary.declared, calls) || mayConcernLedger(line.text)) return undefined;
   let opaque = false;
+  let tries = false;
   for (const call of calls) {
     const quickClass = classOf(call, line.dialect);
     if (quickClass !== "readOnly" && quickClass !== "mayWrite") return undefined;
     opaque ||= quickClass === "mayWrite";
+    tries ||= quickClass === "mayWrite" && mayTryCode(call);
   }
   const { result } = line;
   if (!result || result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
@@ -77,6 +81,7 @@ function lineRecorder(
       cwd: project.cwd,
       wrote: [],
       opaque,
+      tries: (tries && result.ending === "exited") || undefined,
     });
   };
 }
@@ -84,6 +89,7 @@ function lineRecorder(
 function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
   const { action } = event;
   if (action.kind === "shell") return lineRecorder(action, event, summary);
+  if (action.kind === "other") return (place) => recordToolCall(event, place);
   const isOrdinaryEdit = action.kind === "edit" && !action.files.some(({ path }) => mayConcernLedger(path));
   return isOrdinaryEdit ? (place) => recordEdit(event, place) : undefined;
 }

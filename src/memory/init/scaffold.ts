@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import type { Detected } from "../../checks/detect.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { configSchema } from "../../project/config/schema.ts";
 import { UsageError } from "../../system/errors.ts";
@@ -6,7 +7,6 @@ import { folderEntries, isFolder, statOf } from "../../system/files.ts";
 import { readAsset } from "../../system/self.ts";
 import { oneLine } from "../../system/wording.ts";
 import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
-import type { Detected } from "./checks.ts";
 
 /** Paths from the project's root, with forward slashes, to their content. */
 export type Scaffold = Record<string, string>;

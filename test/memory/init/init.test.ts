@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { detectProject } from "../../../src/memory/init/checks.ts";
+import { detectProject } from "../../../src/checks/detect.ts";
 import { bash, CLAUDE, clientEnvironment, runClient } from "../../support/client.ts";
 import { FABLE, Sandbox } from "../../support/sandbox.ts";
 import { Session } from "../../support/session.ts";

@@ -1,7 +1,12 @@
-import { atLeast, listOf, mapOf, text } from "../../../system/shape.ts";
+import { atLeast, flag, listOf, mapOf, text } from "../../../system/shape.ts";
 import { setting } from "../setting.ts";
 
 export const gateSettings = () => ({
+  strict: setting(flag, process.env.FABLE_UNATTENDED === "1", {
+    description:
+      "Demand a fresh pass for any changed file, config and comments included. On by default under `fable run`, `relay` and `eval`.",
+    env: ["FABLE_STRICT"],
+  }),
   require: setting(listOf(text), [], {
     description: "Names from `checks` that must each pass on changed code. With none, any one check will do.",
   }),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { errorMessage } from "../../system/errors.ts";
-import { folderEntries, readTextFile } from "../../system/files.ts";
-import { asShape, isRecord, text } from "../../system/shape.ts";
+import { errorMessage } from "../system/errors.ts";
+import { folderEntries, readTextFile } from "../system/files.ts";
+import { asShape, isRecord, text } from "../system/shape.ts";
 
 type Checks = Record<string, string>;
 
