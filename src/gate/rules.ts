@@ -35,9 +35,8 @@ export const gateRules: readonly Rule[] = [
   },
   {
     id: "weakened-tests",
-    summary: "Tells you when a turn removed tests or assertions, added skips, or changed which tests run.",
+    summary: "Sends a turn back if a failing test passes because it was weakened, and tells you of other weakening.",
     on: { Stop: true },
-    level: "warn",
     load: () => import("./weakened-tests.ts"),
   },
   {

@@ -13,11 +13,11 @@ export function isMark(token: Token | undefined, ...marks: string[]): boolean {
 }
 
 export function opens(token: Token | undefined): boolean {
-  return isMark(token, "(", "[", "{");
+  return token?.kind === "mark" && "([{".includes(token.text);
 }
 
 export function closes(token: Token | undefined): boolean {
-  return isMark(token, ")", "]", "}");
+  return token?.kind === "mark" && ")]}".includes(token.text);
 }
 
 /** For each opening bracket, by index, where it closes. One that never does is left out. */

@@ -1,0 +1,137 @@
+import type { Statement } from "../../source/statements.ts";
+import { bracketEnds, closes, isMark, partsOfString, type Token } from "../../source/token.ts";
+
+export interface Assertion {
+  /** The same however it is laid out, but not when it has come under a condition or a `try`. */
+  readonly text: string;
+  /** Its text with every string and number blanked. */
+  readonly shape: string;
+  /** The names and values that it is about. */
+  readonly operands: readonly string[];
+  /** How much it lets through: 0 for one exact value, infinite when it cannot fail. */
+  readonly slack: number;
+}
+
+const ASSERTS =
+  /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
+const VOCABULARY =
+  /^(?:(?:XCT)?[aA]ssert\w*|expect(?:_\w+)?|require|should\w*|to(?:[A-Z]\w*)?|is(?:[A-Z]\w*)?|(?:deep|strict|deepStrict)?[eE]qual|True|False|true|false|be|ok|not|self|t|if)$/;
+const EXACT =
+  /\b(?:toBe|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|False)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
+const LOOSE =
+  /\b(?:toBe(?:Defined|Truthy|Falsy|CloseTo|InstanceOf|TypeOf)|\w*(?:Greater|Less|Not[A-Z]|Almost|Positive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|InDelta|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|approx|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+const HIDES_FAILURE = /^(?:if \(? ?(?:false|False|0) |with (?:\w+ \. )?suppress\b)|\bcatch_unwind\b|\. catch \(/;
+/** A Go test states the condition under which it fails. */
+const NEGATION: Readonly<Record<string, string>> = { "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" };
+
+export function isLiteral({ kind, text }: Token): boolean {
+  return kind === "string" || kind === "regex" || /^\d/.test(text);
+}
+
+export function wordOf({ kind, text }: Token): string {
+  return kind === "string" ? `"${partsOfString(text).content}"` : text;
+}
+
+/** Without what a formatter may add. */
+export function textOf(tokens: readonly Token[]): string {
+  const isIdle = (token: Token, at: number): boolean =>
+    isMark(token, ";") || (isMark(token, ",") && closes(tokens[at + 1]));
+  return tokens.flatMap((token, at) => (isIdle(token, at) ? [] : wordOf(token))).join(" ");
+}
+
+/** Patterns are matched against this, so that no string can pass for code. */
+export function codeOf(tokens: readonly Token[]): string {
+  return tokens.map(({ kind, text }) => (kind === "string" || kind === "regex" ? '""' : text)).join(" ");
+}
+
+/** `assert true`, or the same thing on both sides. */
+function isTautology(tokens: readonly Token[]): boolean {
+  const compared = tokens.slice(tokens.findLastIndex((token) => isMark(token, ";")) + 1);
+  const operands = compared.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text));
+  const half = operands.length / 2;
+  return operands.every(isLiteral) || textOf(operands.slice(0, half)) === textOf(operands.slice(half));
+}
+
+interface Surroundings {
+  readonly conditions: number;
+  readonly isHidden: boolean;
+}
+
+function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroundings): Assertion {
+  const code = ` ${codeOf(tokens)} `;
+  const isExact = EXACT.test(code.trim()) && !/\b[tT]rue\b/.test(code);
+  const slack = conditions + (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0);
+  return {
+    text: `${isHidden ? "try " : ""}${"if ".repeat(conditions)}${textOf(tokens)}`,
+    shape: tokens.map((token) => (isLiteral(token) ? "_" : token.text)).join(" "),
+    operands: tokens.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text)).map(wordOf),
+    slack: isHidden || isTautology(tokens) || / (?:or True|\|\| true) /.test(code) ? Number.POSITIVE_INFINITY : slack,
+  };
+}
+
+function beginsAssertion(tokens: readonly Token[], at: number): boolean {
+  const [previous, token, next] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  if (token?.kind !== "word" || !next || isMark(next, "=", ":", ",", ")", ":=")) return false;
+  // Rust's `result.expect("…")` only unwraps.
+  if (token.text === "expect") return !isMark(previous, ".");
+  if (token.text === "t")
+    return isMark(next, ".") && /^(?:is|not|true|false|deepEqual|equal|ok|throws)$/.test(tokens[at + 2]?.text ?? "");
+  return token.text === "require" ? isMark(next, ".") : ASSERTS.test(token.text);
+}
+
+/** The assertions that begin on a statement's first line. */
+function inHead({ tokens, head }: Statement): Token[][] {
+  const found: Token[][] = [];
+  let ends: Map<number, number> | undefined;
+  for (let at = 0; at < head.length; at++) {
+    if (!beginsAssertion(tokens, at)) continue;
+    ends ??= bracketEnds(tokens);
+    // `value.should.equal(1)` names its subject first.
+    const start = found.length === 0 && tokens[at]?.text.startsWith("should") ? 0 : at;
+    const isOver = (token: Token | undefined): boolean =>
+      !token || closes(token) || isMark(token, ";", ":") || (token.gap === "\n" && !isMark(token, "."));
+    do at = (ends.get(at) ?? at) + 1;
+    while (!isOver(tokens[at]));
+    found.push(tokens.slice(start, at));
+  }
+  return found;
+}
+
+/** The condition of `if got != want { t.Errorf(…) }`, turned round. */
+function failingCondition({ head, children }: Statement): Token[] | undefined {
+  const fails = (tokens: readonly Token[]): boolean =>
+    /(?:^|\{ )(?:[tb]b? \. (?:Error|Fatal|Fail)|panic !|(?:\w+ \. )?fail \()/.test(codeOf(tokens));
+  if (
+    !head.slice(0, 3).some(({ text }) => text === "if") ||
+    !(fails(head) || children.some((child) => fails(child.head)))
+  )
+    return undefined;
+  const brace = head.findLastIndex((token) => isMark(token, "{") && token.gap === " ");
+  return head
+    .slice(1, brace < 0 ? undefined : brace)
+    .map((token) => ({ ...token, text: NEGATION[token.text] ?? token.text }));
+}
+
+/** A `try` whose handler neither fails nor asserts. In Python the handler is the next statement. */
+function swallows(statement: Statement, next: Statement | undefined): boolean {
+  if (statement.head[0]?.text !== "try") return HIDES_FAILURE.test(codeOf(statement.head));
+  const code = codeOf([...statement.tokens, ...(next?.head[0]?.text === "except" ? next.tokens : [])]);
+  const handler = /\b(?:catch|except|rescue)\b.*/.exec(code)?.[0];
+  return handler !== undefined && !/\b(?:throw|raise|fail|expect|assert\w*|reject|done)\b/.test(handler);
+}
+
+export function assertionsIn(
+  statements: readonly Statement[],
+  outer: Surroundings = { conditions: 0, isHidden: false },
+): Assertion[] {
+  return statements.flatMap((statement, at) => {
+    const condition = failingCondition(statement);
+    const isHidden = outer.isHidden || swallows(statement, statements[at + 1]);
+    const around = {
+      isHidden,
+      conditions: outer.conditions + (!condition && statement.head[0]?.text === "if" ? 1 : 0),
+    };
+    const own = (condition ? [condition] : inHead(statement)).map((tokens) => assertionOf(tokens, around));
+    return [...own, ...assertionsIn(statement.children, around)];
+  });
+}

@@ -1,0 +1,18 @@
+import type { FileTexts } from "../../snapshots/changes.ts";
+import type { Weakening } from "./finding.ts";
+import { productChange } from "./product.ts";
+import { weakenedRunners } from "./runner-changes.ts";
+import { weakenedTests } from "./test-changes.ts";
+
+interface Changes {
+  /** The tests, scripts and settings that the agent changed. */
+  readonly own: readonly FileTexts[];
+  /** The code under test. Each costs calls of git, and most turns only add tests. */
+  product(): readonly FileTexts[];
+  earlierProduct(): readonly FileTexts[];
+}
+
+export async function findWeakenings(root: string, { own, product, earlierProduct }: Changes): Promise<Weakening[]> {
+  const tests = weakenedTests(own, () => productChange(product(), earlierProduct()));
+  return [...tests, ...(await weakenedRunners(own, root))];
+}

@@ -1,0 +1,40 @@
+import type { FileTexts } from "../../snapshots/changes.ts";
+
+/** What happened to the code under test, which tests are right to follow. */
+export interface ProductChange {
+  readonly isChanged: boolean;
+  /** This turn took some word out of it. */
+  readonly isCut: boolean;
+  /** The words that some file of it no longer has. */
+  readonly lostWords: ReadonlySet<string>;
+}
+
+export function wordsIn(text: string): string[] {
+  return text.match(/[\p{L}_$][\p{L}\d_$]{2,}/gu) ?? [];
+}
+
+/** Without comments, and without the tests at the end of a Rust file. */
+function programLines(text = ""): string[] {
+  const [program = ""] = text.split(/^#\[cfg\(.*\btest\b/m, 1);
+  return program
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !/^(?:$|\/\/|\/?\*|# )/.test(line));
+}
+
+function lost(before: readonly string[], after: readonly string[]): string[] {
+  return [...new Set(before).difference(new Set(after))];
+}
+
+/** From the changes of this turn, and those since the commit on which the session began. */
+export function productChange(latest: readonly FileTexts[], earlier: readonly FileTexts[]): ProductChange {
+  const versions = [...latest, ...earlier].map(
+    ({ before, after }) => [programLines(before), programLines(after)] as const,
+  );
+  const lostWords = versions.map(([before, after]) => lost(before.flatMap(wordsIn), after.flatMap(wordsIn)));
+  return {
+    isChanged: versions.some(([before, after]) => before.join("\n") !== after.join("\n")),
+    isCut: lostWords.slice(0, latest.length).some((words) => words.length > 0),
+    lostWords: new Set(lostWords.flat()),
+  };
+}
