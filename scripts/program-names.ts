@@ -1,5 +1,5 @@
 // Hooks must know which programs matter without loading the tables that say why. `bun run docs` writes these lists.
-import { checkProgramNames } from "../src/checks/runners.ts";
+import { checkProgramNames } from "../src/checks/recognise.ts";
 import { COMMON_PROGRAMS, TABLES } from "../src/programs/index.ts";
 import { readerPrograms } from "../src/programs/readers.ts";
 import { LAUNCHERS } from "../src/shell/launches.ts";

@@ -1,7 +1,8 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { errorMessage } from "../system/errors.ts";
 import { folderEntries, readTextFile } from "../system/files.ts";
 import { asShape, isRecord, text } from "../system/shape.ts";
+import { goMembers, type Member, nodeMembers, rustMembers } from "./workspace.ts";
 
 type Checks = Record<string, string>;
 
@@ -10,7 +11,7 @@ class Manifests {
   readonly names: readonly string[];
   readonly problems: string[] = [];
 
-  constructor(private readonly root: string) {
+  constructor(readonly root: string) {
     this.names = folderEntries(root);
   }
 
@@ -40,6 +41,7 @@ interface Ecosystem {
   readonly manifest: RegExp;
   readonly ignored: readonly string[];
   checks(files: Manifests): Checks;
+  members?(files: Manifests): Member[];
 }
 
 const TASK_NAMES = ["test", "lint", "typecheck", "type-check", "types", "check", "build"];
@@ -55,14 +57,21 @@ function recipes(source: string, program: string): Checks {
   );
 }
 
-function nodeChecks(files: Manifests): Checks {
-  const { scripts, packageManager } = files.json("package.json");
+function nodeManager(files: Manifests): string {
+  const { packageManager } = files.json("package.json");
   const locks = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(asShape(text, packageManager) ?? "")?.[1];
-  const manager = declared ?? Object.entries(locks).find(([lock]) => files.has(lock))?.[1] ?? "npm";
-  // npm's placeholder always fails, a watcher never ends, and a fixer changes the code that it should judge.
-  const isCheck = (script: unknown): boolean =>
-    text.fits(script) && !/no test specified|--(watch(All)?|fix|write)(?![\w=-])/.test(script);
+  return declared ?? Object.entries(locks).find(([lock]) => files.has(lock))?.[1] ?? "npm";
+}
+
+/** npm's placeholder always fails, a watcher never ends, and a fixer changes the code that it should judge. */
+function isCheck(script: unknown): boolean {
+  return text.fits(script) && !/no test specified|--(watch(All)?|fix|write)(?![\w=-])/.test(script);
+}
+
+function nodeChecks(files: Manifests): Checks {
+  const { scripts } = files.json("package.json");
+  const manager = nodeManager(files);
   return tasks(
     (task) => isRecord(scripts) && isCheck(scripts[task]),
     // `bun test` would start Bun's own runner instead of the script.
@@ -86,7 +95,13 @@ function pythonChecks(files: Manifests): Checks {
 }
 
 const ECOSYSTEMS: readonly Ecosystem[] = [
-  { name: "node", manifest: /^package\.json$/, ignored: ["node_modules/", "dist/", "coverage/"], checks: nodeChecks },
+  {
+    name: "node",
+    manifest: /^package\.json$/,
+    ignored: ["node_modules/", "dist/", "coverage/"],
+    checks: nodeChecks,
+    members: (files) => nodeMembers(files.root, nodeManager(files), isCheck),
+  },
   { name: "deno", manifest: /^deno\.jsonc?$/, ignored: [], checks: () => ({ test: "deno test", lint: "deno lint" }) },
   {
     name: "python",
@@ -94,8 +109,21 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
     ignored: ["__pycache__/", ".venv/", ".pytest_cache/", "*.egg-info/"],
     checks: pythonChecks,
   },
-  { name: "rust", manifest: /^Cargo\.toml$/, ignored: ["target/"], checks: () => ({ test: "cargo test" }) },
+  {
+    name: "rust",
+    manifest: /^Cargo\.toml$/,
+    ignored: ["target/"],
+    checks: () => ({ test: "cargo test" }),
+    members: ({ root }) => rustMembers(root),
+  },
   { name: "go", manifest: /^go\.mod$/, ignored: [], checks: () => ({ test: "go test ./...", lint: "go vet ./..." }) },
+  {
+    name: "go workspace",
+    manifest: /^go\.work$/,
+    ignored: [],
+    checks: () => ({}),
+    members: ({ root }) => goMembers(root),
+  },
   {
     name: "maven",
     manifest: /^pom\.xml$/,
@@ -142,6 +170,8 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
 
 export interface Detected {
   readonly checks: Checks;
+  /** For a workspace: the files of each package, by the name of its check. */
+  readonly paths: Readonly<Record<string, readonly string[]>>;
   /** Lines for a new .gitignore. */
   readonly ignored: readonly string[];
   readonly problems: readonly string[];
@@ -161,5 +191,16 @@ export function detectProject(root: string): Detected {
       if (!(task in own)) checks[task in checks ? `${task}-${ecosystem.name}` : task] = command;
     }
   }
-  return { checks, ignored: [...new Set(present.flatMap(({ ignored }) => ignored))], problems: files.problems };
+  const paths: Record<string, string[]> = {};
+  for (const { folder, command } of present.flatMap((ecosystem) => ecosystem.members?.(files) ?? [])) {
+    const name = basename(folder) in checks ? `test-${folder.replaceAll("/", "-")}` : basename(folder);
+    checks[name] = command;
+    paths[name] = [`${folder.replace(/[*?[\]{}!]/g, "\\$&")}/**`];
+  }
+  return {
+    checks,
+    paths,
+    ignored: [...new Set(present.flatMap(({ ignored }) => ignored))],
+    problems: [...new Set(files.problems)],
+  };
 }

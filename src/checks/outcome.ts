@@ -1,4 +1,5 @@
 import type { Check, CheckKind } from "./check.ts";
+import { readHookRun } from "./git-steps.ts";
 import { anyOf, filesNamedIn, linesOf, readSigns, type Signs } from "./output.ts";
 import { NO_SUCH_FOLDER, PARTLY_EMPTY, PLAINLY_FAILED, RETRIED, SOME_FAILED, TASK_FAILED } from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";
@@ -203,7 +204,8 @@ function endsInDocTests({ lines, noTests, toolFailed }: Signs): boolean {
 
 /** Whether a failing run would have left a line in the output, so that no news is good news. */
 function failureWouldShow({ check, exposure: { picks, drops, failsAloud }, signs }: Trial): boolean {
-  if (picks === undefined) return drops !== undefined || (failsAloud === true && !check.tool && signs.lines.length > 0);
+  if (picks === undefined)
+    return /\bok\b|pass/i.test(drops ?? "") || (failsAloud === true && !check.tool && signs.lines.length > 0);
   // Go prints FAIL for whatever goes wrong with a package. Other runners call some of it an error.
   return check.tool === "go test" ? /FAIL|-\w*i\w* .*fail/.test(picks) : /fail/i.test(picks) && /error/i.test(picks);
 }
@@ -276,6 +278,7 @@ function judgeTrial(trial: Trial): Judgement {
       failureShown(trial, false) ?? (ranAnyway ? unknown(`it ran in another folder: ${missed}`) : neverStarted(missed))
     );
   }
+  if (check.via === "git-hook") return readHookRun(trial.output) ?? UNREADABLE;
   const status = ownStatus(trial);
   if (check.via === "request") return judgeRequest(trial, status);
   if (status === undefined) return fromOutput(trial);

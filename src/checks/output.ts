@@ -93,7 +93,7 @@ export function readSigns(output: string, ownWords: readonly string[]): Signs {
     // Playwright and Node print the count of passes right after that of failures.
     endsFailing:
       tally?.verdict === "failed" ||
-      (failedAt >= 0 && (passedAt <= failedAt || /^\d+ passed/.test(summaries[passedAt] ?? ""))),
+      (failedAt >= 0 && (passedAt <= failedAt || /^\d+ passed(?: \(|$)/.test(summaries[passedAt] ?? ""))),
     runFailed: lines.find(anyOf(RUN_FAILED)),
     noTests: passedAt < 0 ? noTests : undefined,
     counts,

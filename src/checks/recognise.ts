@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import { type Command, texts } from "../shell/command.ts";
 import type { Check } from "./check.ts";
 import { isInterpreter, namedScriptCheck, programOf } from "./programs.ts";
-import { type Runner, runnersNamed } from "./runners.ts";
+import { type Runner, runnerNames, runnersNamed } from "./runners.ts";
 import { readSelection } from "./selection.ts";
-import { taskCheck } from "./tasks.ts";
+import { taskCheck, taskRunnerNames } from "./tasks.ts";
 
 /** With one of these a runner describes, sets up or waits, and checks nothing. */
 const IDLE_FLAG =
@@ -14,7 +14,7 @@ const IDLE_SUBCOMMAND = /^(?:help|version|init|list|watch|install|clean)$/;
 const SHORT_VERSION = /^(?:tsc|eslint|jest|vitest|rspec|rubocop|webpack|make|mvnw?|gradlew?|gcc|g\+\+|clang|cc|rustc)$/;
 const COMPILES_ONLY = /^(?:--no-run|-c|--build-only)$/;
 /** These start the runner that their first operand names. */
-const LAUNCHER = /^(?:pnpm|yarn|bun|c8|nyc|coverage|php|valgrind|xvfb-run|fvm|sail|rtk|xcrun|ddev|lando|spring)$/;
+const LAUNCHERS = "pnpm yarn bun c8 nyc coverage php valgrind xvfb-run fvm sail rtk xcrun ddev lando spring".split(" ");
 /** Between a launcher and its runner. */
 const LAUNCHER_WORD = /^(?:run|proxy|err|summary)$/;
 /** Code on the command line that calls a language's own runner. */
@@ -58,7 +58,7 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
   const program = name.toLowerCase().replace(/\.(?:bat|cmd|phar)$|(?<=[a-z+])-\d[\d.]*$/, "");
   const direct = runnerCheck(program, args);
   if (direct) return direct;
-  const launches = LAUNCHER.test(program) || isInterpreter(program);
+  const launches = LAUNCHERS.includes(program) || isInterpreter(program);
   const at = launches
     ? args.findIndex((word, index) => !word.startsWith("-") && !LAUNCHER_WORD.test(word) && args[index - 1] !== "-W")
     : -1;
@@ -90,9 +90,6 @@ function inlineCheck(code: string): Check | undefined {
 export function recogniseCheck(command: Command): Check | undefined {
   const args = texts(command.args);
   if (command.program === "") return undefined;
-  // `mise run test -- ./...` hands arguments to a task, where `mise exec -- …` names a command.
-  const outer = command.wrappedBy;
-  if (outer?.program === "mise" && outer.args[0]?.text === "run") return recogniseCheck(outer);
   // The reader takes `pdm run` off as a wrapper, but what follows it may be the name of a task.
   const wrapper = command.wrappers.at(-1) ?? "";
   const asTask = /^(?:pdm|hatch|pipenv|pixi)$/.test(wrapper)
@@ -105,4 +102,9 @@ export function recogniseCheck(command: Command): Check | undefined {
     (program && "inline" in program && command.input === undefined ? inlineCheck(program.inline) : undefined) ??
     (program && "file" in program ? namedScriptCheck(program.file, command) : undefined);
   return check && (check.kind === "run" || !isIdle(command.program, args)) ? check : undefined;
+}
+
+/** Every program that can be a check. The quick path's list derives from it. */
+export function checkProgramNames(): string[] {
+  return [...runnerNames(), ...taskRunnerNames(), ...LAUNCHERS];
 }

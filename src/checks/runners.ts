@@ -122,10 +122,7 @@ export function runnersNamed(program: string): Runner[] {
   return runners;
 }
 
-/** Every program that may be a check. The quick path's list derives from it. */
-export function checkProgramNames(): string[] {
+export function runnerNames(): string[] {
   const rows = Object.values(RUNNERS).flatMap((kinds) => Object.values(kinds).flatMap((entries) => entries.split(",")));
-  const others =
-    "ant c8 coverage fvm gmake grunt gulp inv invoke just lein lerna mage make mill mingw32-make mvnd ninja nmake nx nyc poe rush sbt task turbo valgrind";
-  return [...rows.map((row) => row.split(" ")[0] ?? ""), ...others.split(" ")];
+  return rows.map((row) => row.split(" ")[0] ?? "");
 }

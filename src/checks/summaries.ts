@@ -26,7 +26,8 @@ export const RUN_FAILED: readonly RegExp[] = [
   // Vitest, node:test, AVA, Playwright, pytest.
   /^Errors +[1-9]\d* errors?$|^[#ℹ] cancelled [1-9]|^[1-9]\d* (?:unhandled rejection|uncaught exception)s?$/,
   /^[1-9]\d* (?:tests? remained pending|interrupted$|errors? (?:was|were) not a part of any test)|^!+ (?:Interrupted|KeyboardInterrupt)/,
-  /^# Unhandled error between tests/,
+  // Bun.
+  /^# Unhandled error between tests|^[1-9]\d* errors?$/,
   // A coverage floor: Jest, Vitest, c8, pytest-cov, coverage.py, SimpleCov.
   /^Jest: .*threshold|^ERROR: Coverage |^FAIL Required test coverage|^Coverage failure: |^SimpleCov failed/,
 ];

@@ -30,6 +30,7 @@ function isWholeTotal(line: string): boolean {
 /** What a line says, if it sets passes against failures or against a total, in whatever layout. */
 function verdictOf(line: string): Tally["verdict"] | undefined {
   const [, passed, total] = SHARE.exec(line) ?? [];
+  if (passed !== undefined && /skip/i.test(line)) return undefined;
   const passes = passed === undefined ? counts(line, PASSES) : [Number(passed)];
   const failures = passed === undefined ? counts(line, FAILURES) : [Number(total) - Number(passed)];
   if (passes.length === 0 || (failures.length === 0 && !isWholeTotal(line))) return undefined;

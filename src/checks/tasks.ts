@@ -27,7 +27,8 @@ const KIND_WORDS: readonly (readonly [CheckKind, RegExp])[] = [
 const NOT_CHECKING = /^(?:watch|serve|install|setup|clean|reset|seed|generate|gen|deploy|update|list|help|open)$/;
 /** `build:dev` is a build, but `test:dev` usually waits for changes. */
 const NOT_TESTING = /^(?:dev|docs?)$/;
-const FILLER = /^(?:run|check|checks|ci|all|cov|coverage|t|tests?|lint|build|types?|typecheck|verify|validate|fix)$/;
+const FILLER =
+  /^(?:run|testthat|check|checks|ci|all|cov|coverage|t|tests?|lint|build|types?|typecheck|verify|validate|fix)$/;
 /** Flags of a task runner that take a value, which could be mistaken for the task. */
 const VALUED = /^(?:-[CFfxp]|-pl|--(?:filter|prefix|workspace|cwd|dir|directory|file|justfile|tests|exclude-task))$/;
 const SKIPS_TESTS = /-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) :?test\b/;
@@ -109,4 +110,8 @@ export function taskCheck(program: string, args: readonly string[]): Check | und
     return { kind: isMake ? "build" : "test", ecosystem, ...selection };
   }
   return names.includes("start") ? { kind: "run", ecosystem, targets: [], filters: [] } : undefined;
+}
+
+export function taskRunnerNames(): string[] {
+  return Object.values(TASK_RUNNERS).flatMap((names) => names.trim().split(" "));
 }

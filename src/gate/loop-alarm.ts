@@ -9,60 +9,61 @@ import { isWithin, portableRelative } from "../system/paths.ts";
 import type { Infer } from "../system/shape.ts";
 
 type Run = Entry<Infer<typeof commandLines.shape>>;
-type EditedBetween = (earlier: Run, later: Run) => boolean;
 
 const MOST_READ = 300;
 
-/** How often the latest command has failed in just this way since the last edit. Other commands may lie between. */
-function identicalFailures(runs: readonly Run[], edited: EditedBetween): number {
-  const [latest] = runs;
-  let count = 0;
-  for (const run of runs.filter(({ key }) => key === latest?.key)) {
-    if (!latest || run.failure !== latest.failure || edited(run, latest)) break;
-    count++;
-  }
-  return count;
+/** The latest command's runs, as far back as they failed in just this way. Other commands may lie between. */
+function sameFailures(runs: readonly Run[]): Run[] {
+  const own = runs.filter(({ key }) => key === runs[0]?.key);
+  const end = own.findIndex(({ failure }) => failure !== own[0]?.failure);
+  return end < 0 ? own : own.slice(0, end);
 }
 
-/** Failures with no success between. An edit that changes the error is progress, and starts the count again. */
-function failuresInARow(runs: readonly Run[], edited: EditedBetween): number {
-  const end = runs.findIndex((run, at) => {
-    const next = runs[at - 1];
-    return run.failure === undefined || (next !== undefined && run.failure !== next.failure && edited(run, next));
-  });
-  return end < 0 ? runs.length : end;
+function editTimes(runs: readonly Run[], { agentId }: HookEvent, { project, journal }: RuleContext): number[] {
+  const isOwnCode = (path: string): boolean =>
+    isWithin(path, project.root) && isCode(portableRelative(project.root, path));
+  const byTools = journal
+    .newestFirst(edits)
+    .take(MOST_READ)
+    .filter(({ agent }) => agent === agentId);
+  return [...byTools, ...runs.filter(({ wrote }) => wrote.some(isOwnCode))].map(({ at }) => at);
 }
 
-function onFailure(event: HookEvent, { project, journal, config }: RuleContext): Verdict | undefined {
-  const threshold = Math.floor(config.gate.loopThreshold);
-  const everyones = journal.newestFirst(commandLines).take(MOST_READ).toArray();
-  const runs = everyones.filter(({ agent }) => agent === event.agentId);
-  if (runs[0]?.failure === undefined) return undefined;
-  const editTimes = [
-    ...journal
-      .newestFirst(edits)
-      .take(MOST_READ)
-      .filter(({ agent }) => agent === event.agentId),
-    ...runs.filter(({ wrote }) =>
-      wrote.some((path) => isWithin(path, project.root) && isCode(portableRelative(project.root, path))),
-    ),
-  ].map(({ at }) => at);
-  const edited: EditedBetween = (earlier, later) => editTimes.some((at) => at > earlier.at && at <= later.at);
-  const identical = identicalFailures(runs, edited);
-  if (identical % threshold === 0) {
+function onRepeat(repeats: readonly Run[], edited: readonly number[]): Verdict {
+  const first = repeats.at(-1)?.at ?? 0;
+  if (edited.some((at) => at > first)) {
     return advise(
-      `This command has failed the same way ${identical} times with no edit between, and will do so again. ` +
-        "Stop retrying. Give the command, its error and what you have ruled out to the fable-oracle agent.",
+      `This command has failed the same way ${repeats.length} times, and your edits have not changed its output. ` +
+        "Before you change more, prove that your new code is what runs: no stale build, cache or old process.",
     );
   }
-  const inARow = failuresInARow(runs, edited);
-  if (inARow % threshold !== 0) return undefined;
   return advise(
-    `${inARow} commands in a row have failed. Find out where the fault lies before you change more. ` +
-      "1. Suspect the test rig: the command, the folder, fixtures, the environment. " +
-      "2. Prove that your new code is what runs: no stale build, cache or old process. " +
-      "3. Only then debug the product.",
+    `This command has failed the same way ${repeats.length} times with no edit between, and will do so again. ` +
+      "Stop retrying. Give the command, its error and what you have ruled out to the fable-oracle agent.",
   );
+}
+
+/** Different commands that fail in turn are how a fault is narrowed down, unless they do not even get to the code. */
+function onFalseStarts(runs: readonly Run[], threshold: number): Verdict | undefined {
+  const end = runs.findIndex(({ failure }) => failure === undefined);
+  const inARow = end < 0 ? runs.length : end;
+  const falseStarts = runs.slice(0, threshold).filter(({ neverStarted }) => neverStarted).length;
+  if (inARow % threshold !== 0 || falseStarts * 2 <= threshold) return undefined;
+  return advise(
+    `${inARow} commands in a row have failed, and ${falseStarts} of the last ${threshold} never got to the code. ` +
+      "Suspect the test rig first: the folder that the shell is in, the command's spelling, and what is installed.",
+  );
+}
+
+function onFailure(event: HookEvent, context: RuleContext): Verdict | undefined {
+  const threshold = Math.floor(context.config.gate.loopThreshold);
+  const everyones = context.journal.newestFirst(commandLines).take(MOST_READ).toArray();
+  const runs = everyones.filter(({ agent }) => agent === event.agentId);
+  if (runs[0]?.failure === undefined) return undefined;
+  const repeats = sameFailures(runs);
+  return repeats.length % threshold === 0
+    ? onRepeat(repeats, editTimes(runs, event, context))
+    : onFalseStarts(runs, threshold);
 }
 
 export default { PostToolUse: onFailure, PostToolUseFailure: onFailure } satisfies Handlers;

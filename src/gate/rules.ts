@@ -1,3 +1,4 @@
+import { mayPublish } from "../checks/quick.ts";
 import { commandLines } from "../checks/receipts/commands.ts";
 import type { Rule } from "../project/rule.ts";
 
@@ -17,12 +18,20 @@ export const gateRules: readonly Rule[] = [
   },
   {
     id: "loop-alarm",
-    summary: "Advises an agent whose commands keep failing. It never blocks.",
+    summary: "Advises an agent that repeats one failure, or whose commands keep failing to start. It never blocks.",
     on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"] },
     level: "warn",
     when: (event, { journal }) =>
       event.name === "PostToolUseFailure" || journal.ownLatest(commandLines)?.failure !== undefined,
     load: () => import("./loop-alarm.ts"),
+  },
+  {
+    id: "push-gate",
+    summary:
+      "Denies `git push` and `gh pr create` once, when a check that passed earlier in the session fails on this very code.",
+    on: { PreToolUse: ["shell"] },
+    when: (event) => event.name === "PreToolUse" && event.action.kind === "shell" && mayPublish(event.action.text),
+    load: () => import("./push-gate.ts"),
   },
   {
     id: "done-gate",

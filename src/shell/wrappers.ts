@@ -142,6 +142,8 @@ function afterSeparator(command: Command): Command | undefined {
   const args = texts(command.args);
   const separator = args.indexOf("--");
   if (separator < 0 || !args.slice(0, separator).some((arg) => /^(exec|run|check|x)$/.test(arg))) return undefined;
+  // `mise run test -- ./...` hands arguments to a task.
+  if (command.program === "mise" && args[0] === "run") return undefined;
   const inner = running(command.args.slice(separator + 1), command);
   const isCluster = command.program === "kubectl" || command.program === "oc";
   return inner && isCluster ? { ...inner, place: "container", cwd: undefined } : inner;

@@ -3,24 +3,29 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { commandsOf } from "../../src/checks/command-line.ts";
+import { describeFailure } from "../../src/checks/failures.ts";
+import { pushOutcome } from "../../src/checks/git-steps.ts";
+import { hookChecks, knownChecks } from "../../src/checks/line-checks.ts";
 import { judgeSteps, OUTCOMES } from "../../src/checks/outcome.ts";
-import { recogniseCheck } from "../../src/checks/recognise.ts";
 import { visibilityOf } from "../../src/checks/visibility.ts";
+import { redactSecrets } from "../../src/system/secrets.ts";
 
-async function outcomes(line: string, exitCode: number, output: string, dialect = "bash") {
+async function judged(line: string, exitCode: number, output: string, dialect = "bash") {
   const commands = await commandsOf(line, "/project", dialect);
-  const steps = commands.flatMap((command) => {
-    const check = recogniseCheck(command);
-    return check ? [{ check, exposure: visibilityOf(command, commands) }] : [];
-  });
-  return judgeSteps(steps, { ending: "exited", exitCode, output }).map(({ outcome }) => outcome);
+  const found = [...knownChecks(commands, true), ...hookChecks(commands, output)];
+  const steps = found.map(({ check, command }) => ({ check, exposure: visibilityOf(command, commands) }));
+  return judgeSteps(steps, { ending: "exited", exitCode, output });
 }
 
+const outcomes = async (...call: Parameters<typeof judged>) => (await judged(...call)).map(({ outcome }) => outcome);
+const recorded = (name: string) =>
+  readFileSync(join(import.meta.dir, "fixtures", name), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
 /** Captured from the runners themselves, on small projects made to pass, to fail and to hold no tests. */
-const RECORDED = readFileSync(join(import.meta.dir, "fixtures", "runner-output.jsonl"), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const RECORDED = recorded("runner-output.jsonl");
 
 describe.each(RECORDED.map((run) => [run.command, run.outcome, run]))(
   "%s, %s",
@@ -32,7 +37,8 @@ describe.each(RECORDED.map((run) => [run.command, run.outcome, run]))(
       const dressed = output.replace(/^.+$/gm, "\x1b[1m$&\x1b[0m").replaceAll("\n", "\r\n");
       expect(await outcomes(`${command} | cat`, 0, dressed)).toEqual([outcome]);
     });
-    if (outcome === "passed") return;
+    // A cut can take away all that tells of the trouble: a line above Jest's summary, or the first of two runs.
+    if (outcome === "passed" || /threshold|ignored|--- SKIP/.test(output)) return;
     test("never passes through a short tail", async () => {
       const tail = output.trimEnd().split("\n").slice(-3).join("\n");
       expect(await outcomes(`${command} 2>&1 | tail -3`, 0, tail)).not.toEqual(["passed"]);
@@ -238,4 +244,125 @@ test.each([
   ["try { tsc } finally { Pop-Location }", "", "passed"],
 ])("in PowerShell, %s printing %j", async (line, output, expected) => {
   expect(await outcomes(line, 0, output, "powershell")).toEqual([expected]);
+});
+
+const GO_OK = "ok  \texample.com/a\t0.1s";
+
+test.each([
+  // Filters through which a failure would have come.
+  ["go test ./... 2>&1 | grep -E '^(ok|FAIL)' | head -20", 0, GO_OK, "passed"],
+  ["go test ./... 2>&1 | grep -E '^(ok|FAIL)' | head -1", 0, GO_OK, "unknown"],
+  ["go test ./... 2>&1 | grep -v ^ok | head -5; echo == done; git status", 0, "== done\na\nb\nc\nd\ne", "passed"],
+  ["go test ./... 2>&1 | grep FAIL", 1, "", "passed"],
+  ["pytest 2>&1 | grep FAILED", 1, "", "unknown"],
+  ["npm test 2>&1 | grep -v warning | tail -1", 0, "comparing", "unknown"],
+  ["npm test 2>&1 | grep passed", 1, "", "unknown unconfirmed"],
+  ["timeout 5 make test 2>&1 | tail -1", 0, "comparing", "unknown"],
+  ["go test ./... | tail -1", 0, "?   \texample.com/b\t[no test files]", "unknown"],
+  ['vite build >/dev/null && echo "built" && grep -c old a.css', 1, "built\n0", "passed"],
+  // It never got to the code.
+  ["cd web && npm run build 2>&1 | tail -3", 1, "bash: line 1: cd: web: No such file or directory", "failed start"],
+  ["cd web; tsc | head", 0, "(eval):cd:1: no such file or directory: web", "failed start"],
+  ["cd web; npm test | tail", 0, `bash: cd: web: No such file or directory\n${GREEN}`, "unknown"],
+  ["go test ./a | tail", 0, "stat /p/a: directory not found\nFAIL\t./a [setup failed]\nFAIL", "failed start"],
+  ["go build ./... | tail", 0, "pattern ./...: directory prefix . does not contain main module", "failed start"],
+  ["cargo test --lib 2>&1 | tail", 0, "error: no library targets found in package `app`", "failed start"],
+  ["tsc", 2, `/home/dev/.bashrc: line 1: nvm: command not found\n${TYPE_ERROR}`, "failed"],
+  ["pytest", 1, "sh: 1: convert: not found\n1 failed, 2 passed in 0.1s", "failed"],
+  ["sed -i s/a/b/ gone.py && pytest", 2, "sed: can't read gone.py: No such file or directory", "unknown skipped"],
+  ["./prepare && pytest | tail", 1, "not ready", "unknown skipped"],
+  // Whose complaint it is.
+  ["ruby -c a.rb; brew style a.rb | tail", 0, "Syntax OK\nError: not in a tap", "unknown"],
+  ["mise run lint | tail -2", 0, "[lint:go] 2 issues:\n[lint:go] ERROR task failed", "failed"],
+  // A target that prints a failure and exits 0.
+  ["make test", 0, "golden files: 40/42 FAILURES DETECTED", "failed"],
+  ["make test", 0, "golden files: 42/42, no failures detected", "passed"],
+  ["./run_tests.sh", 0, "1 failed, 3 passed in 0.1s\nAll tests passed", "failed"],
+  ["make test", 0, "1 failed, 3 passed in 0.1s\nRetrying\n1 passed in 0.1s", "passed"],
+  ["npm test", 0, `FAIL: upload refused, as it should be\n${GREEN}`, "passed"],
+  ["npm test", 0, `sync: 2 failed\n${GREEN}`, "passed"],
+  // Every test skipped.
+  ["rspec", 0, "2 examples, 0 failures, 2 pending", "empty"],
+  ["mvn test", 0, "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2\n[INFO] BUILD SUCCESS", "empty"],
+  // Requests.
+  ["curl -s localhost:3000/health", 0, "up", "passed"],
+  ["curl -si http://127.0.0.1:8000/admin | head -1", 0, "HTTP/1.1 401 Unauthorized", "unknown"],
+  ["curl -si http://127.0.0.1:8000/ | head -1", 0, "HTTP/1.1 500 Internal Server Error", "failed"],
+  ["curl -s localhost:3000", 7, "", "failed start"],
+  ["curl -s localhost:3000 | jq .", 0, "", "unknown unconfirmed"],
+  ["http :3000/items", 0, "[]", "passed"],
+  ["curl https://localhost.example.com", 0, "up", undefined],
+])("%s, exit %d, %j: %s", async (line, exit, output, expected) => {
+  const last = (await judged(line, exit, output)).at(-1);
+  expect(last && [last.outcome, last.cause].join(" ").trim()).toBe(expected);
+});
+
+test("PowerShell's status is that of the last program, whatever cmdlets follow", async () => {
+  const line = "npm run build | Select-Object -Last 1; Write-Host done";
+  expect(await outcomes(line, 1, "bundling\ndone", "powershell")).toEqual(["failed"]);
+});
+
+test.each([
+  ["Test Files  2 passed (2)\nTests  9 passed | 1 skipped (10)", 9, 0],
+  [RED, 16, 2],
+  ["test result: ok. 12 passed; 0 failed; 1 ignored\ntest result: ok. 3 passed; 0 failed; 0 ignored", 15, 0],
+  ["Ran 7 tests in 0.1s\nFAILED (failures=1, skipped=2)", 4, 1],
+  ["# tests 5\n# pass 4\n# fail 1", 4, 1],
+  ["Tests run: 2, Failures: 0, Errors: 0, Time elapsed: 1 s\nTests run: 6, Failures: 0, Errors: 0, Skipped: 1", 5, 0],
+  ["31 examples, 2 failures, 1 pending", 28, 2],
+  ["[ FAIL 0 | WARN 0 | SKIP 1 | PASS 64 ]", 64, 0],
+  ["Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4, Duration: 9 ms - App.dll (net8.0)", 4, 0],
+  [GO_OK, undefined, undefined],
+])("%j counts %p passed and %p failed", async (output, passed, failed) => {
+  const [{ passedTests, failedTests }] = await judged("npm test | cat", 0, output);
+  expect([passedTests, failedTests]).toEqual([passed, failed]);
+});
+
+test("a failure lists the source files that it names", async () => {
+  const output = `${TYPE_ERROR}\n  at run (src/b.js:3:1)\n  File "lib/c.py", line 2\n at node_modules/x/y.js:1`;
+  expect((await judged("tsc", 2, output))[0].files).toEqual(["a.ts", "src/b.js", "lib/c.py"]);
+});
+
+test.each(recorded("hook-output.jsonl"))(
+  "a git hook's $kind check, $outcome",
+  async ({ command, exit, output, kind, outcome }) => {
+    expect(await judged(`git add -A && ${command}`, exit, output)).toMatchObject(outcome ? [{ kind, outcome }] : []);
+  },
+);
+
+test.each([
+  ["git push", 0, "", "passed"],
+  ["git push 2>&1 | tail -1", 0, "   1a2b3c4..5d6e7f8  main -> main", "passed"],
+  ["git push 2>&1 | tail", 0, " ! [rejected]  main -> main (fetch first)\nerror: failed to push some refs", "failed"],
+  ["git push -q | cat", 0, "", "unknown"],
+  ["git push --dry-run", 0, "", undefined],
+])("`%s`, exit %d, %j", async (line, exitCode, output, expected) => {
+  expect(pushOutcome(await commandsOf(line, "/project"), { ending: "exited", exitCode, output })).toBe(expected);
+});
+
+// A pattern that took quadratic time would need minutes for one of these, and the test would not end.
+test("long repetitive output is read to its end", async () => {
+  const pieces = [
+    ...'01 ,.:=-/([_"',
+    "1,",
+    "1 ",
+    "a",
+    "ab ",
+    "1 passed, ",
+    "1 error, ",
+    "FAIL ",
+    "a.go:1:",
+    "token=",
+    "curl ",
+  ];
+  const unit = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 3 }).map((some) => some.join(""));
+  const holds = async (text: string, width: number) => {
+    const output = `${text.repeat(Math.ceil(width / text.length))}\n`.repeat(90_000 / width);
+    expect(await outcomes("pytest", 1, output)).not.toEqual(["passed"]);
+    expect(await judged("git commit", 0, output)).toBeArray();
+    expect(describeFailure([], { exitCode: 1, output: () => output }, []).failure).toBeString();
+    expect(redactSecrets(output.slice(0, 20_000))).toBeString();
+  };
+  await fc.assert(fc.asyncProperty(unit, fc.constantFrom(300, 90_000), holds), { seed: 1, numRuns: 15 });
+  await holds(Array.from({ length: 20_000 }, (_, at) => at).join(), 90_000);
 });

@@ -25,19 +25,21 @@ const KINDS = {
     vendor/bin/phpunit   php vendor/bin/pest   php artisan test   composer test   swift test   xcodebuild -scheme App test
     MIX_ENV=test mix test   dart test   flutter test   ctest --test-dir build   meson test -C build   make -C src test   make check
     cmake --build build --target test   just test   task test   bazel test //...   zig build test   bats test   ./scripts/test.sh
+    mise run test -- -run TestPut ./store/...   rtk pytest -q   rtk proxy go test ./...   rtk test cargo test   npm run test:server   ./build/parser_test
+    Rscript -e 'testthat::test_dir("tests")'   Rscript -e 'devtools::test()'   Rscript tests/testthat.R   R CMD check .   julia -e 'using Pkg; Pkg.test()'
     bash run_tests.sh   time nice npm test   docker compose exec web pytest   bash -c 'cd api && go test ./...'   fable check -- pytest
   `),
   types: list(
     "npx tsc --noEmit   tsc -p .   npm run typecheck   mypy src   cargo check   dart analyze   vendor/bin/phpstan analyse",
   ),
   lint: list(
-    "npx eslint .   npm run lint   ruff check   cargo clippy   go vet ./...   bash -n a.sh   node --check a.js   php -l a.php",
+    "npx eslint .   npm run lint   ruff check   cargo clippy   go vet ./...   bash -n a.sh   node --check a.js   php -l a.php   prek run -a   rtk lint   npm run lint:docs",
   ),
   build: list(`
     npm run build   cargo build   cargo test --no-run   go build ./...   make   make -j 8   make clean all   gcc-14 -o a a.c   mvn compile   dotnet build
-    mvn package -DskipTests   ./gradlew build -x test   cmake --build build   python -m py_compile a.py
+    bun run build:dev   rtk cargo build   mvn package -DskipTests   ./gradlew build -x test   cmake --build build   python -m py_compile a.py
   `),
-  run: list("cargo run -- --help   go run .   npm start   dotnet run"),
+  run: list("cargo run -- --help   go run .   npm start   dotnet run   go test -bench . -run XXX"),
 };
 
 const NO_CHECKS = list(`
@@ -47,7 +49,7 @@ const NO_CHECKS = list(`
   make -n test   just --list   ./gradlew tasks   mvn dependency:tree   cat test.log   grep -r "npm test" .   ls tests   test -f a   true
   git commit -m "npm test"   prettier --write .   cargo fmt   black .   ruff format   npm run format   mkdir test   go test -list .
   cargo test -- --list   bundle install   dotnet restore   mix deps.get   fable check -- true   fable card add x --accept "npm test"
-  yarn why jest   npm uninstall mocha   python -c "print('pytest')"   node scripts/make-test-data.js   vitest list
+  npm run test:dev   rtk git status   /tmp/app-test status   bash test-harness.sh start   yarn why jest   npm uninstall mocha   python -c "print('pytest')"   node scripts/make-test-data.js   vitest list
 `);
 
 for (const [kind, commands] of Object.entries(KINDS)) {

@@ -15,19 +15,23 @@ test("the third identical failure points to the oracle, whatever is read between
   expect(said).toEqual([undefined, undefined, expect.stringContaining("fable-oracle")]);
 });
 
-test("only one message is given when both are due", () => {
+test.each([
+  ["narrowing a failure down", ["pytest", "pytest tests/test_a.py", "pytest tests/test_a.py -k empty -vv"]],
+  ["unrelated commands", ["gh pr merge 7", "./app frobnicate", "git push"]],
+  ["waiting for something", Array(3).fill("sleep 30; gh pr checks")],
+])("%s is no loop", (_name, commands) => {
   const session = begin();
-  const [, , third] = [1, 2, 3].map(() => fail(session, "./deploy"));
-  expect(third).toContain("fable-oracle");
-  expect(third).not.toContain("test rig");
+  expect(commands.map((command) => fail(session, command, "1 failed in 0.1s")).filter(Boolean)).toEqual([]);
 });
 
-test("every third failure in a row gives the ladder, and a success starts the count again", () => {
+test("commands that keep missing the code point to the rig, and a success starts the count again", () => {
   const session = begin();
-  const ladders = (names: string) => [...names].map((name) => /test rig/.test(fail(session, `./${name}`) ?? ""));
-  expect(ladders("abcdefgh")).toEqual([false, false, true, false, false, true, false, false]);
-  session.command("ls");
-  expect(ladders("ij")).toEqual([false, false]);
+  const wrongFolder = () => fail(session, "cd api && go test ./...", "bash: cd: api: No such file or directory");
+  const noModule = () => session.command("go test ./... | tail", { output: "go: cannot find main module" }).forModel;
+  expect([wrongFolder(), noModule()]).toEqual([undefined, undefined]);
+  expect(fail(session, "ls api")).toContain("2 of the last 3 never got to the code");
+  session.command("pwd");
+  expect([wrongFolder(), noModule()]).toEqual([undefined, undefined]);
 });
 
 test("edits that change the error are progress, and edits that do not are not", () => {

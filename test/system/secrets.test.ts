@@ -61,3 +61,26 @@ test.each([
 test("a megabyte of blanks after the start of a key does not stall the search", () => {
   expect(findCredentials(`-----BEGIN ${"PRIVATE"} KEY-----${" ".repeat(1_000_000)}!`)).toHaveLength(1);
 });
+
+test.each([
+  "redis-cli -h cache -a opensesame ping",
+  "valkey-cli --pass 'opensesame' info",
+  "redis-cli auth default opensesame",
+  "REDISCLI_AUTH=opensesame redis-cli ping",
+  "mongosh -u root -p opensesame",
+  "docker login -u ci -p opensesame registry.example.com",
+  "sqlcmd -S db -U sa -P opensesame",
+  "ldapsearch -x -w opensesame",
+  "http -a admin:opensesame :8000",
+  "psql -c \"alter role app with password 'opensesame'\"",
+])("the password in `%s` is redacted", (command) => {
+  expect(redactSecrets(command)).toContain("[redacted]");
+  expect(redactSecrets(command)).not.toContain("opensesame");
+});
+
+test.each(["docker run -p 8080:80 app", "git commit -a -m fix", "ls -a src", "PASS=3 FAIL=0"])(
+  "`%s` holds none",
+  (command) => {
+    expect(redactSecrets(command)).toBe(command);
+  },
+);

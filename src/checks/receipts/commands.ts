@@ -3,7 +3,7 @@ import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
-import { flag, listOf, object, optional, text } from "../../system/shape.ts";
+import { flag, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
 import { commandKey, lineKey } from "../keys.ts";
 
 const MOST_KEYS = 200;
@@ -26,6 +26,10 @@ export const commandLines = defineStream(
     tries: optional(flag),
     /** Names its error, if it failed. */
     failure: optional(text),
+    /** It failed before it got to any code: the folder, the command or an option was wrong. */
+    neverStarted: optional(flag),
+    /** How its `git push` ended. */
+    push: optional(oneOf("passed", "failed", "unknown")),
   }),
 );
 

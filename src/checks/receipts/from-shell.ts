@@ -12,7 +12,7 @@ import { redactSecrets } from "../../system/secrets.ts";
 import type { Check } from "../check.ts";
 import { commandsOf, runsThroughFable } from "../command-line.ts";
 import { type DeclaredRun, declaredCheck, declaredName, declaredRuns } from "../declared.ts";
-import { knownChecks, unlistedRunner } from "../line-checks.ts";
+import { hookChecks, knownChecks, unlistedRunner } from "../line-checks.ts";
 import { recogniseCheck } from "../recognise.ts";
 import { visibilityOf } from "../visibility.ts";
 import type { Writes } from "../writes.ts";
@@ -78,9 +78,9 @@ async function findChecks(
   for (const command of commands) declared.push(...(await namedByFable(command, context)));
   const undeclared = commands.filter((command) => !declared.some((run) => run.commands.includes(command)));
   const known = knownChecks(undeclared, withPrograms);
-  const others = (declared.length + known.length > 0 ? known : unlistedRunner(commands, output)).map(
-    ({ command, check }) => ({ check, commands: [command], draft: commandDraft(check, command, project.cwd) }),
-  );
+  const others = (
+    declared.length + known.length > 0 ? known : [...unlistedRunner(commands, output), ...hookChecks(commands, output)]
+  ).map(({ command, check }) => ({ check, commands: [command], draft: commandDraft(check, command, project.cwd) }));
   const named = declared.map((run) => ({ ...run, draft: lineDraft(run.check, run.line, project.root, run.name) }));
   const position = (found: Found): number => commands.findIndex((command) => found.commands.includes(command));
   return [...named, ...others].sort((a, b) => position(a) - position(b));
@@ -137,7 +137,7 @@ function redacted({ steps, drafts }: Pending): Pending {
 export async function prepareReceipts(
   run: ShellRun,
   context: RuleContext,
-): Promise<{ any: boolean; anyFailed: boolean; store(): void }> {
+): Promise<{ any: boolean; failures: readonly Receipt[]; store(): void }> {
   const { result, event } = run;
   const { journal, project } = context;
   const began = callStart(journal, now());
@@ -165,8 +165,8 @@ export async function prepareReceipts(
     ...receiptsFrom(plan, { ...result, output }),
   ];
   return {
-    any: firstHand.length + all.length > 0,
-    anyFailed: [...firstHand, ...all.map(({ receipt }) => receipt)].some(({ outcome }) => outcome === "failed"),
+    any: firstHand.length + all.length + plan.steps.length > 0,
+    failures: [...firstHand, ...all.map(({ receipt }) => receipt)].filter(({ outcome }) => outcome === "failed"),
     store(): void {
       if (result.taskId && plan.steps.length > 0)
         journal.append(backgroundPlans, { task: result.taskId, plan: redacted(plan) });

@@ -130,6 +130,8 @@ function draftOf(check: Check, line: string, key: string, cwd: string): Draft {
 }
 
 export function commandDraft(check: Check, command: Command, fallbackCwd: string): Draft {
+  // Each commit has another message, but the same hooks.
+  if (check.via === "git-hook") return lineDraft(check, "git hooks", command.cwd ?? fallbackCwd);
   const wrapper = basename(command.wrappers.at(-1) ?? "");
   const asModule = /^py/.test(wrapper) ? [wrapper, "-m"] : [];
   const shown = [...asModule, command.invoked, ...texts(command.args).map(shellQuote)].join(" ");

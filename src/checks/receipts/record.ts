@@ -5,12 +5,12 @@ import type { Handlers, RuleContext } from "../../project/rule.ts";
 import type { Command } from "../../shell/command.ts";
 import { edits } from "../../snapshots/edits.ts";
 import { currentTurn } from "../../snapshots/turns.ts";
-import { quickDigest } from "../../system/digest.ts";
 import { realPath } from "../../system/paths.ts";
 import { mayTryCode } from "../chores.ts";
 import { commandsOf } from "../command-line.ts";
 import { lineKey } from "../keys.ts";
 import { programOf } from "../programs.ts";
+import { mayHideCheck } from "../quick.ts";
 import { recogniseCheck } from "../recognise.ts";
 import { type Writes, writesOf } from "../writes.ts";
 import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
@@ -19,9 +19,6 @@ type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
 const MOST_PATHS = 200;
 const LOADS_CODE = /\b(?:import|require|use|using|library)\b/;
-/** Times, addresses and temporary names differ between two runs of the same failure. */
-const INCIDENTAL =
-  /\d[\d.,]* ?(?:[mµn]?s|sec\w*|min\w*)\b|\d+:\d\d:\d\d[\d.,]*|0x[\da-f]+|\b[\da-f-]{12,}\b|\d+\.\d{3,}|\/tmp\/\S+|\b(?:pid|seed)\W+\d+|\(\d{3,}\)/gi;
 
 /** The payload's folder is where the shell stood after the line. A `cd` in the line must start from where it stood before. */
 async function commandsRun(
@@ -74,15 +71,23 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const checks = commands.map(recogniseCheck);
   const writes = commands.map((command, at) => writesOf(command, checks[at]));
   recordEnding(call.text, commands, result, context.project);
-  const withPrograms = commands.some(programOf) && hasWritten(writes, context);
-  const hasChecks = withPrograms || checks.some(Boolean) || commands.some((each) => mayRunDeclared(each, context));
+  const withPrograms =
+    commands.some((each) => programOf(each) || mayHideCheck(each, result)) && hasWritten(writes, context);
+  const usesGit = commands.some((each) => each.program === "git" && mayHideCheck(each, result));
+  const hasChecks =
+    withPrograms || usesGit || checks.some(Boolean) || commands.some((each) => mayRunDeclared(each, context));
   const pending = hasChecks
     ? await (await import("./from-shell.ts")).prepareReceipts(
         { commands, writes, withPrograms, result, event },
         context,
       )
     : undefined;
-  const failed = result.reportedAsFailure ? result.ending !== "interrupted" : pending?.anyFailed;
+  const failedChecks = pending?.failures ?? [];
+  const failed = result.reportedAsFailure ? result.ending !== "interrupted" : failedChecks.length > 0;
+  const failure = failed ? (await import("../failures.ts")).describeFailure(commands, result, failedChecks) : undefined;
+  const push = usesGit
+    ? (await import("../git-steps.ts")).pushOutcome(commands, { ...result, output: result.output() })
+    : undefined;
   const mayHaveTried = commands.some((command, at) => mayBeTry(command, writes[at]));
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
   const named = resolved(writes.flatMap(({ paths }) => paths));
@@ -94,8 +99,15 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
     wrote: [...named, ...observed],
     observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
-    tries: (mayHaveTried && !pending?.any && result.ending === "exited" && result.exitCode !== 127) || undefined,
-    failure: failed ? quickDigest(`${result.exitCode}${result.output().replace(INCIDENTAL, "")}`) : undefined,
+    tries:
+      (mayHaveTried &&
+        !pending?.any &&
+        result.ending === "exited" &&
+        result.exitCode !== 127 &&
+        !failure?.neverStarted) ||
+      undefined,
+    push,
+    ...failure,
   });
   // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
   pending?.store();

@@ -1,4 +1,4 @@
-import { detectProject } from "../../checks/detect.ts";
+import { type Detected, detectProject } from "../../checks/detect.ts";
 import { applyInit, type InitPlan, planInit, SETTINGS_FILE } from "../../memory/init/apply.ts";
 import { type Scaffold, scaffoldFor } from "../../memory/init/scaffold.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
@@ -24,7 +24,7 @@ function roundFiles(ledger: boolean, pdca: boolean): Scaffold {
   };
 }
 
-function describe(plan: InitPlan, checks: Readonly<Record<string, string>>, dryRun: boolean): string {
+function describe(plan: InitPlan, { checks, paths }: Pick<Detected, "checks" | "paths">, dryRun: boolean): string {
   const created = paint.good(dryRun ? "create" : "created");
   return columns([
     ...(plan.startsRepository ? [[created, "a git repository"]] : []),
@@ -32,6 +32,7 @@ function describe(plan: InitPlan, checks: Readonly<Record<string, string>>, dryR
     ...plan.kept.map((path) => [paint.dim("kept"), path]),
     ...plan.allow.map((rule) => [paint.good(dryRun ? "allow" : "allowed"), `${oneLine(rule)} in ${SETTINGS_FILE}`]),
     ...Object.entries(checks).map(([name, command]) => ["check", oneLine(`${name}: ${command}`)]),
+    ...Object.entries(paths).map(([name, globs]) => ["require", oneLine(`${name} when ${globs.join(" or ")} changes`)]),
   ]);
 }
 
@@ -39,6 +40,12 @@ function describe(plan: InitPlan, checks: Readonly<Record<string, string>>, dryR
 function adviceOnChecks(found: Readonly<Record<string, string>>): string {
   if (Object.keys(found).length === 0) return `No checks were found. Declare them in .fable/${PROJECT_CONFIG}.`;
   return `.fable/${PROJECT_CONFIG} declares no checks. To use those found, add "checks": ${JSON.stringify(found)}`;
+}
+
+function adviceOnPaths({ checks, paths }: Detected): string {
+  const needed = Object.fromEntries(Object.keys(paths).map((name) => [name, checks[name]]));
+  const addition = JSON.stringify({ checks: needed, gate: { paths } });
+  return `This is a workspace. To require a package's tests when it changes, merge this into .fable/${PROJECT_CONFIG}: ${addition}`;
 }
 
 export default defineCommand({
@@ -65,7 +72,9 @@ export default defineCommand({
     const { root } = project;
     const dryRun = args["dry-run"];
     const detected = detectProject(root);
-    const checks = statOf(fablePath(project, PROJECT_CONFIG)) ? config.checks : detected.checks;
+    const hasConfig = statOf(fablePath(project, PROJECT_CONFIG)) !== undefined;
+    const checks = hasConfig ? config.checks : detected.checks;
+    const paths = hasConfig ? config.gate.paths : detected.paths;
     const scaffold = {
       ...scaffoldFor(root, args.domain, { ...detected, checks }),
       ...roundFiles(args.ledger, args.pdca),
@@ -73,11 +82,12 @@ export default defineCommand({
     const plan = planInit(project, scaffold, Object.values(checks));
     if (!dryRun) applyInit(plan);
     const { startsRepository: gitInit, create, kept, allow: allowed } = plan;
-    if (args.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks });
-    else print(`${dryRun ? "Dry run in" : "In"} ${oneLine(root, 500)}:\n${describe(plan, checks, dryRun)}`);
+    if (args.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks, paths });
+    else print(`${dryRun ? "Dry run in" : "In"} ${oneLine(root, 500)}:\n${describe(plan, { checks, paths }, dryRun)}`);
     for (const problem of detected.problems) talk.warn(problem);
     if (!project.gitRoot && !gitInit) talk.warn("git was not found, so no repository was created.");
     if (Object.keys(checks).length === 0) talk.info(adviceOnChecks(detected.checks));
+    if (Object.keys(paths).length === 0 && Object.keys(detected.paths).length > 0) talk.info(adviceOnPaths(detected));
     return 0;
   },
 });

@@ -1,5 +1,6 @@
 import { mayTryCode } from "../../checks/chores.ts";
 import { lineKey } from "../../checks/keys.ts";
+import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
 import { commandLines, recordEnding } from "../../checks/receipts/commands.ts";
 import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
@@ -48,7 +49,8 @@ function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): bo
 function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
   if (mayBeReadOnlyAgent(event, summary)) return false;
   const { action } = event;
-  if (action.kind === "shell") return !mayCarryAllowCode(event) && isHarmless(action, summary);
+  if (action.kind === "shell")
+    return !mayCarryAllowCode(event) && !mayPublish(action.text) && isHarmless(action, summary);
   return (
     action.kind === "edit" &&
     !action.files.some(({ path }) => mayBeGuardedFile(path) || mayBeGuardedFile(realPath(path)))
@@ -72,7 +74,8 @@ function lineRecorder(
     tries ||= quickClass === "mayWrite" && mayTryCode(call);
   }
   const { result } = line;
-  if (!result || result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
+  if (!result || calls.some((call) => mayHideCheck(call, result))) return undefined;
+  if (result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
   return ({ project, journal }) => {
     recordEnding(line.text, calls, result, project);
     journal.append(commandLines, {

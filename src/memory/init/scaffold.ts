@@ -61,8 +61,16 @@ function agentName(domain: string): string {
   );
 }
 
+function gateSection(paths: Detected["paths"]): string {
+  const lines = Object.entries(paths).map(([name, globs]) => `      ${JSON.stringify(name)}: ${JSON.stringify(globs)}`);
+  if (lines.length === 0) return "";
+  const comment =
+    "// Each of these checks must pass when a file of its package has changed. Delete those that you do not want.";
+  return `,\n  "gate": {\n    ${comment}\n    "paths": {\n${lines.join(",\n")}\n    }\n  }`;
+}
+
 /** A mature project keeps its knowledge where it is: it gets an index that points there, and no empty journals. */
-export function scaffoldFor(root: string, domains: readonly string[], { checks, ignored }: Detected): Scaffold {
+export function scaffoldFor(root: string, domains: readonly string[], { checks, paths, ignored }: Detected): Scaffold {
   const documents = ownDocuments(root);
   const commands = Object.entries(checks).map(([name, command]) => `- ${name}: \`${command}\``);
   const instructions = fromTemplate("instructions.md", {
@@ -83,6 +91,7 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
     ...(documents.length === 0 && forNewProject),
     [`.fable/${PROJECT_CONFIG}`]: fromTemplate("config.jsonc.txt", {
       schema: SCHEMA_FILE,
+      gate: gateSection(paths),
       checks: JSON.stringify(checks, undefined, 2).replaceAll("\n", "\n  "),
     }),
     [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(), undefined, 2)}\n`,

@@ -163,3 +163,46 @@ test.each([".fable", "../.fable"])("a %s that a run left above a new project doe
   sandbox.git("init", "-q", "app");
   expect(sandbox.fable(["init", "--json"], { cwd: "app" }).json().root).toBe(sandbox.path("app"));
 });
+
+const member = (name: string) => manifest({ test: "vitest run" }, { name });
+
+test.each([
+  [
+    {
+      "package.json": manifest({}, { workspaces: ["packages/*"] }),
+      "packages/core/package.json": member("@app/core"),
+      "packages/types/package.json": manifest({}),
+    },
+    "npm test --workspace packages/core",
+  ],
+  [
+    {
+      "package.json": "{}",
+      "pnpm-lock.yaml": "",
+      "pnpm-workspace.yaml": "\uFEFFpackages:\r\n  - packages/**\r\n  - '!packages/old'\r\n",
+      "packages/core/package.json": member("core"),
+      "packages/old/package.json": member("old"),
+    },
+    "pnpm --filter core test",
+  ],
+  [
+    {
+      "Cargo.toml": '[workspace]\nmembers = ["packages/*"]',
+      "packages/core/Cargo.toml": '[package]\nname = "app-core"',
+    },
+    "cargo test -p app-core",
+  ],
+  [{ "go.work": "use (\r\n\t./packages/core\r\n)", "packages/core/go.mod": "" }, "go test ./packages/core/..."],
+])("a workspace gets a check and paths for each package with tests: %#", (files, command) => {
+  const sandbox = new Sandbox({ files });
+  sandbox.fable(["init"]);
+  const { checks, paths } = sandbox.fable(["init", "--json"]).json();
+  expect([checks.core, paths]).toEqual([command, { core: ["packages/core/**"] }]);
+});
+
+test("a workspace that has a config is only offered its paths", () => {
+  const files = { "go.work": "use ./api", "api/go.mod": "", ".fable/config.jsonc": "{}" };
+  const run = new Sandbox({ files }).fable(["init", "--json"]);
+  expect(run.json().paths).toEqual({});
+  expect(run.stderr).toContain('"gate":{"paths":{"api":["api/**"]}}');
+});
