@@ -1,5 +1,5 @@
 // The guard's labelled cases, and the repository that they assume. Their commands are data: none is ever run.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gitOutput } from "../src/system/git.ts";
 import { type Infer, object, oneOf, parseJson, text } from "../src/system/shape.ts";
@@ -15,13 +15,10 @@ const caseShape = object({
 
 export type Case = Infer<typeof caseShape>;
 
-export const CASE_FILES = [
-  "cases.jsonl",
-  "more-cases.jsonl",
-  "blind-cases.jsonl",
-  "blind-cases-2.jsonl",
-  "blind-cases-3.jsonl",
-].map((name) => join(import.meta.dir, "..", "test", "guard", "fixtures", name));
+const CASES_FOLDER = join(import.meta.dir, "..", "test", "guard", "fixtures");
+
+/** One file for each subject. `unseen.jsonl` is the set that docs/guard.md gives a score for. */
+export const CASE_FILES = readdirSync(CASES_FOLDER).map((name) => join(CASES_FOLDER, name));
 
 export async function readCases(file: string): Promise<Case[]> {
   return (await Bun.file(file).text()).split("\n").flatMap((line, index) => {

@@ -4,7 +4,6 @@ import type { RuleContext } from "../project/rule.ts";
 import type { Command } from "../shell/command.ts";
 import { resolvePath } from "../shell/paths.ts";
 import type { Examination } from "./examine.ts";
-import { removalsOfOwnMaking } from "./made-here.ts";
 import { levelOfObjection, type Objection } from "./objection.ts";
 import { mayBeSettings } from "./settings-names.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
@@ -14,12 +13,10 @@ export async function withObjections(steps: readonly Step[], context: RuleContex
   const { config } = context;
   const needsDisk = steps.some(({ effects }) => effects.some(mayLoseWork));
   const losses = needsDisk ? await (await import("./losses/index.ts")).findLosses(steps, context) : undefined;
-  const ownRemovals = removalsOfOwnMaking(steps);
   const distinct = new Map<string, Objection>();
   for (const [index, { command, effects }] of steps.entries()) {
     const found = (losses?.objections[index] ?? []).map((objection) => withMissedFolder(objection, command));
     for (const effect of effects) {
-      if (effect.kind === "harm" && ownRemovals.has(command)) continue;
       found.push(...(await outrightObjections(effect, command, context)));
     }
     const standing = isAllowedByUser(command, config)

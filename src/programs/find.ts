@@ -1,8 +1,9 @@
 import { type Command, literal, texts, type Word } from "../shell/command.ts";
 import { type Answer, expressionTest, opposite } from "../shell/expression.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
+import { DAY, MINUTE } from "../system/clock.ts";
+import { folderEntries, linkStatOf } from "../system/files.ts";
 import type { Entry, Search } from "./effect.ts";
-import { diskTest, textTest } from "./find-on-disk.ts";
 import type { Program } from "./program.ts";
 
 /** What `find` has done with one entry so far. */
@@ -22,6 +23,7 @@ const TAKES_A_VALUE =
   /^-(\w*(name|path|regex|type|time|min|depth)|newer\w*|size|perm|user|group|uid|gid|links|inum|printf)$/;
 const ALWAYS_TRUE = /^-(a|and|true|(max|min)?depth|xdev|mount|regextype|noleaf|daystart)$/;
 const DEEPEST_BRACKETS = 32;
+const SIZE_UNITS: Readonly<Record<string, number>> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 
 export const find: Program = {
   names: "find gfind",
@@ -42,7 +44,7 @@ export function searchesOf(command: Command, wanted: RegExp = ACTION): { target:
   const terms = texts(split < 0 ? [] : words.slice(split));
   const depth = (flag: string): number | undefined =>
     terms.includes(flag) ? Number(terms[terms.indexOf(flag) + 1]) : undefined;
-  const test = readAlternatives([...terms], 0, command);
+  const test = readAlternatives([...terms], 0);
   const hasAction = terms.some((term) => ACTION.test(term));
 
   return (starts.length > 0 ? starts : [literal(".")]).map((target) => {
@@ -69,11 +71,11 @@ function picksByName(terms: readonly string[], index: number): boolean {
   return term === "-empty" || (/^-i?(name|path|wholename|regex)$/.test(term) && !/^\.?\*(\.\*)?$/.test(value));
 }
 
-function readAlternatives(terms: string[], nesting: number, command: Command): Test {
+function readAlternatives(terms: string[], nesting: number): Test {
   const alternatives: Test[][] = [[]];
   for (let term = terms.shift(); term !== undefined && term !== ")"; term = terms.shift()) {
     if (term === "-o" || term === "-or") alternatives.push([]);
-    else alternatives.at(-1)?.push(readTest(term, terms, nesting, command));
+    else alternatives.at(-1)?.push(readTest(term, terms, nesting));
   }
   return inTurn(
     alternatives.map((tests) => inTurn(tests, false)),
@@ -94,16 +96,16 @@ function inTurn(tests: readonly Test[], settling: boolean): Test {
   };
 }
 
-function readTest(term: string, terms: string[], nesting: number, command: Command): Test {
+function readTest(term: string, terms: string[], nesting: number): Test {
   if (nesting > DEEPEST_BRACKETS) return () => undefined;
-  if (term === "(") return readAlternatives(terms, nesting + 1, command);
+  if (term === "(") return readAlternatives(terms, nesting + 1);
   if (term === "!" || term === "-not") {
-    const test = readTest(terms.shift() ?? "", terms, nesting + 1, command);
+    const test = readTest(terms.shift() ?? "", terms, nesting + 1);
     return (visit, isSure) => opposite(test(visit, isSure));
   }
-  if (/^-(exec|ok)/.test(term)) return readExec(term, terms, command);
+  if (/^-(exec|ok)/.test(term)) return readExec(term, terms);
   const value = term !== "-depth" && TAKES_A_VALUE.test(term) ? (terms.shift() ?? "") : "";
-  if (term !== "-prune" && !ACTION.test(term)) return condition(term, value, command);
+  if (term !== "-prune" && !ACTION.test(term)) return condition(term, value);
   return ({ actions }, isSure) => {
     // In doubt, a file is deleted and a folder is entered.
     if (isSure || term !== "-prune") actions.push(term);
@@ -111,22 +113,16 @@ function readTest(term: string, terms: string[], nesting: number, command: Comma
   };
 }
 
-/** `-exec grep` is a test of a file's text, and with -l prints its name. Any other program is an action. */
-function readExec(term: string, terms: string[], command: Command): Test {
+function readExec(term: string, terms: string[]): Test {
   const words = terms.splice(0, terms.findIndex((word) => word === ";" || word === "+") + 1);
-  // With `+` the program runs later, so its status decides nothing.
-  const isBatch = words.pop() === "+";
-  const hasText = textTest(words, command);
-  const lists = words.some((word) => /^-\w*l/.test(word));
-  return ({ entry, actions }) => {
-    const answer = hasText?.(entry);
-    if (!hasText) actions.push(term);
-    else if (lists && answer !== false) actions.push("-print");
-    return isBatch || answer;
+  return ({ actions }) => {
+    actions.push(term);
+    // With `+` the program runs later, so its status decides nothing.
+    return words.at(-1) === "+" || undefined;
   };
 }
 
-function condition(term: string, value: string, command: Command): Test {
+function condition(term: string, value: string): Test {
   if (ALWAYS_TRUE.test(term)) return () => true;
   const ignoreCase = term.startsWith("-i");
   if (/^-i?name$/.test(term)) return ({ entry }) => fitsWildcard(value, entry.name, ignoreCase);
@@ -138,6 +134,21 @@ function condition(term: string, value: string, command: Command): Test {
     const fits = expressionTest(`^(?:${value.replace(/\\([(|){}])/g, "$1")})$`, ignoreCase);
     return ({ path }) => fits(path);
   }
-  const passes = diskTest(term, value, command);
-  return ({ entry }) => passes(entry.absolute);
+  return ({ entry }) => sizeOrAge(term, value, entry.absolute);
+}
+
+/** `+7` is more than 7, and `-7` is less. Any other test of the disk has no answer. */
+function sizeOrAge(term: string, value: string, path: string): Answer {
+  const stats = linkStatOf(path);
+  if (stats && term === "-empty") return stats.isDirectory() ? folderEntries(path).length === 0 : stats.size === 0;
+  const [, sign, digits, unit = ""] = /^([-+]?)(\d+)([ckMG]?)$/.exec(value) ?? [];
+  if (!stats || !digits) return undefined;
+  const age = Math.max(1, Date.now() - stats.mtimeMs);
+  const amounts = new Map([
+    ["-size", Math.ceil(stats.size / (SIZE_UNITS[unit] ?? 512))],
+    ["-mtime", Math.floor(age / DAY)],
+    ["-mmin", sign === "-" ? Math.floor(age / MINUTE) : Math.ceil(age / MINUTE)],
+  ]);
+  const amount = amounts.get(term);
+  return amount === undefined ? undefined : Math.sign(amount - Number(digits)) === (sign ? Number(`${sign}1`) : 0);
 }

@@ -1,7 +1,7 @@
 import type { Command, Word } from "../shell/command.ts";
 import type { Effect } from "./effect.ts";
 
-/** What fable knows of a program. An entry never touches the disk, and several may name the same program. */
+/** What fable knows of a program. Several entries may name the same program. */
 export interface Program {
   /** Separated by spaces. A closing `*` stands for any ending. */
   readonly names: string;

@@ -13,27 +13,6 @@ export interface Word {
   readonly outputOf?: Command;
   /** `UNKNOWN` is a substitution, which is empty when its command fails. */
   readonly mayBeEmpty?: boolean;
-  readonly inLoop?: LoopWord;
-}
-
-/** A word in a loop's body, which was read once for all the items and with every branch taken. */
-export interface LoopWord {
-  /** The word's text. One that was cut from it, such as an option's value, has another. */
-  readonly text: string;
-  /** What the loop goes through: one item, a pattern or a listing. */
-  readonly items: Word;
-  readonly cwd: string | undefined;
-  /** Whether the body is more than a row of simple commands, so that a test may skip an item. */
-  readonly maySkip: boolean;
-  /** What the word comes to for one item: nothing if a test skips it, undefined if that is past the limits. */
-  valuesFor(item: string): readonly PlacedWord[] | undefined;
-  /** Whether an item that was asked about met something that may or may not run. */
-  metDoubt(): boolean;
-}
-
-/** With the folder that its command runs in, which may depend on a loop's item. */
-export interface PlacedWord extends Word {
-  readonly cwd: string | undefined;
 }
 
 /** Stands in a word's text for a value that cannot be known without running something. */
@@ -61,8 +40,6 @@ export interface Command {
   readonly redirects: readonly Redirect[];
   /** The command whose output is piped into this one. */
   readonly pipedFrom?: Command;
-  /** In bash, the command that was read just before this one. */
-  readonly previous?: Command;
   /** Literal text on standard input, from a heredoc or a here-string. */
   readonly input?: string;
   /** The wrappers that were taken off, outermost first. */
@@ -80,19 +57,10 @@ export interface Command {
   readonly afterFailure?: boolean;
   /** A test can skip it while the text succeeds: in an `if` or a `case`, or in `[ -f x ] && this; …`. */
   readonly inBranch?: boolean;
-  /** The innermost test that must hold for it to run. */
-  readonly condition?: Condition;
+  /** It is in a loop whose tests pick among the items, so it may not run for each of them. */
+  readonly maySkipItems?: boolean;
   /** A function that starts copies of itself without end: a fork bomb. */
   readonly forksItself?: boolean;
-}
-
-/** The test before a branch, or before the rest of a chain. The commands that depend on it share one object. */
-export interface Condition {
-  /** The path, where the test only asks whether it is there. */
-  readonly presenceOf?: string;
-  /** It asks git, and is sure to hold when there is uncommitted work. */
-  readonly holdsWithChanges?: boolean;
-  readonly outer: Condition | undefined;
 }
 
 export interface Surroundings {
@@ -114,13 +82,6 @@ export function literal(text: string): Word {
 
 export function unknownWord(outputOf?: Command): Word {
   return { text: UNKNOWN, unresolved: true, outputOf };
-}
-
-/** Whether a condition is sure to hold whenever the command runs. */
-export function meets(command: Command, condition: Condition | undefined): boolean {
-  let known = command.condition;
-  while (known && known !== condition) known = known.outer;
-  return known === condition || (command.wrappedBy !== undefined && meets(command.wrappedBy, condition));
 }
 
 /** The position of the last slash of either kind, or -1. */

@@ -9,11 +9,6 @@ export interface GitCall {
   readonly settings: readonly Word[];
 }
 
-/** Whether it is `git status`, `git diff` or their kin. */
-export function asksForChanges(command: Command | undefined): boolean {
-  return command?.program === "git" && /^(status|diff(-index|-files)?)$/.test(readGitCall(command).subcommand);
-}
-
 export function readGitCall(command: Command): GitCall {
   const options = readOptions(command.args, { valued: "-C -c --git-dir --work-tree --namespace", stopAtOperand: true });
   const [subcommand, ...args] = options.operands;

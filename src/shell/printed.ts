@@ -49,7 +49,8 @@ export function substitutedText(command: Command, surroundings: Surroundings): s
     case "dirname":
       return isKnown ? posix.dirname(first) : undefined;
     case "basename":
-      return isKnown ? posix.basename(first, command.args[1]?.text) : undefined;
+      // The pattern `*.zip` without its ending matches far more than its files without theirs.
+      return isKnown && !command.args[0]?.glob ? posix.basename(first, command.args[1]?.text) : undefined;
     case "realpath":
     case "readlink":
     case "cygpath":

@@ -4,7 +4,7 @@ import { endOfRun, isLetter, isListed } from "../system/characters.ts";
 
 /** The words that the bash reader itself gives a meaning. */
 export const SHELL_WORDS =
-  "alias break builtin case continue coproc declare do done elif else esac eval exit fi for function if in let local mapfile read readarray readonly return select set shift shopt then trap typeset unset until while";
+  "alias break builtin case continue coproc declare do done elif else esac eval exit fi for function if in let local mapfile read readarray readonly return select set shift then trap typeset unset until while";
 export const PYTHON = "python python2* python3* py pypy pypy3";
 export const POSIX_SHELLS = "sh bash zsh dash ksh ash fish";
 /** The interpreters whose code fable reads, for the files that it deletes and the commands and queries that it runs. */

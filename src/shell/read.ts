@@ -104,7 +104,6 @@ function within(outer: Command, inner: Command): Command {
     decidesStatus: outer.decidesStatus && inner.decidesStatus,
     background: outer.background || inner.background,
     afterFailure: outer.afterFailure || inner.afterFailure,
-    condition: inner.condition ?? outer.condition,
     inBranch: outer.inBranch || inner.inBranch,
   };
 }

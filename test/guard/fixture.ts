@@ -13,11 +13,15 @@ export function repository(tree: Case["tree"], shared = false): Sandbox {
   return sandbox;
 }
 
-/** The guard's objections, worked out in this process. The command is not run. */
-export function objectionsTo(command: string, sandbox: Sandbox, tool: Case["tool"] = "Bash") {
+/** What the guard makes of a command, worked out in this process. The command is not run. */
+export function examined(command: string, sandbox: Sandbox, tool: Case["tool"] = "Bash") {
   return sandbox.within(async () => {
     const project = findProject(sandbox.project);
     const context = { project, config: await loadConfig(project), journal: sessionJournal("none") };
-    return (await examine(command, tool === "Bash" ? "bash" : "powershell", context)).objections;
+    return examine(command, tool === "Bash" ? "bash" : "powershell", context);
   });
+}
+
+export async function objectionsTo(...call: Parameters<typeof examined>) {
+  return (await examined(...call)).objections;
 }

@@ -3,8 +3,9 @@ import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
-import { objectionsTo, repository } from "./fixture.ts";
+import { examined, objectionsTo, repository } from "./fixture.ts";
 
+const dirty = repository("dirty", true);
 const onUnix = test.skipIf(process.platform === "win32");
 const lostBy = async (command, sandbox) => (await objectionsTo(command, sandbox)).flatMap(({ lost }) => lost);
 const rulesOf = async (command, sandbox) => (await objectionsTo(command, sandbox)).map(({ rule }) => rule);
@@ -75,18 +76,9 @@ test("a filter by date looks at the time that it names", async () => {
     }
     return found;
   };
-  expect(await counts("find notes -atime +30 -delete", "find notes -mtime +30 -delete")).toEqual([1, 0]);
+  expect(await counts("find notes -mtime -30 -delete", "find notes -mtime +30 -delete")).toEqual([1, 0]);
   const older = (time) => `gci notes | ? { $_.${time} -lt (Get-Date).AddDays(-30) } | ri`;
   expect(await counts(older("LastAccessTime"), older("LastWriteTime"))).toEqual([1, 0]);
-});
-
-test("a text that is too slow to search counts as found, and as not found", async () => {
-  const sandbox = repository("clean");
-  sandbox.write("notes/bundle.js", "var a=function(b){return b};".repeat(50_000));
-  for (const sign of ["", "!"]) {
-    const command = `find notes -type f ${sign} -exec grep -q 'function.*return.*TODO' {} \\; -delete`;
-    expect(await lostBy(command, sandbox)).toEqual(["notes/bundle.js (untracked)"]);
-  }
 });
 
 test("a project that lies under a cache or a build folder is not disposable for that", async () => {
@@ -238,26 +230,13 @@ test("what `git submodule foreach` runs is weighed in each submodule", async () 
   }
 });
 
-test("backups can be rotated, unless they are untracked work", async () => {
-  const sandbox = new Sandbox({ files: { ".gitignore": "backups/\n" } });
-  for (const folder of ["backups", "../releases", "drafts"]) {
-    for (const day of [1, 2, 3]) sandbox.write(`${folder}/${day}/db.sql`, "text\n");
-  }
-  const rotations = (folder) => [
-    [`ls -dt ${folder}/* | tail -n +3 | xargs rm -rf`, "Bash"],
-    [`ls -t ${folder} | tail -n +3 | xargs -I{} rm -rf ${folder}/{}`, "Bash"],
-    [`find ${folder} -name '*.sql' | sort | head -n -2 | xargs rm`, "Bash"],
-    [
-      `Get-ChildItem ${folder} | Sort-Object LastWriteTime | Select-Object -SkipLast 2 | Remove-Item -Recurse`,
-      "PowerShell",
-    ],
-  ];
-  const denials = async (folder) => {
-    const counts = [];
-    for (const [command, tool] of rotations(folder)) counts.push((await objectionsTo(command, sandbox, tool)).length);
-    return counts;
-  };
-  expect(await denials("backups")).toEqual([0, 0, 0, 0]);
-  expect(await denials("../releases")).toEqual([0, 0, 0, 0]);
-  expect(await denials("drafts")).toEqual([1, 1, 1, 1]);
+test.each([
+  "ls -t src/* | tail -n +2 | xargs rm",
+  'for f in src/*; do [ "$f" = src/util.ts ] || rm "$f"; done',
+  'for f in notes/*.md; do rm -rf "${f%.md}"; done',
+  'for d in */; do (cd "$d" && git clean -fd); done',
+  "npm test && git commit -am green; git reset --hard",
+  'docker run --rm -v "$PWD":/app alpine rm -rf /app/notes',
+])("what %j takes is in doubt, so it gets a snapshot and no denial", async (command) => {
+  expect(await examined(command, dirty)).toMatchObject({ objections: [], touched: [dirty.project] });
 });

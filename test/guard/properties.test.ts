@@ -68,7 +68,8 @@ test.each([...PREFIXES, "ssh host", "docker exec app", "kubectl exec pod --"])(
 );
 
 test("a denied command is harmless as quoted text", async () => {
-  for (const { command } of await readCases(CASE_FILES[0])) {
+  const cases = (await Promise.all(CASE_FILES.map(readCases))).flat();
+  for (const { command } of cases.filter((each) => each.expect === "block")) {
     expect(await objectionsTo(`git commit -m ${quoted(command)}`, sandbox)).toEqual([]);
   }
 });

@@ -1,9 +1,11 @@
 import type { ShellResult } from "../../clients/action.ts";
+import type { HookEvent } from "../../clients/event.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
+import type { Place } from "../../project/rule.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
-import { flag, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
+import { flag, type Infer, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
 import { commandKey, lineKey } from "../keys.ts";
 
 const MOST_KEYS = 200;
@@ -36,7 +38,22 @@ export const commandLines = defineStream(
 /** In the journal of a working tree that has a `.fable/`: how commands ended, by key, for cards' acceptance commands. */
 export const commandEndings = defineStream("endings", object({ keys: listOf(text), passed: flag }));
 
-export function recordEnding(line: string, calls: readonly PlainCall[], result: ShellResult, project: Project): void {
+/** What is known of a line beyond its text. */
+type LineFacts = Omit<Infer<typeof commandLines.shape>, "key" | "agent" | "cwd">;
+
+/** Records a line that has run, for the quick path and the rules alike. */
+export function recordCommand(
+  { action, agentId }: HookEvent<"PostToolUse" | "PostToolUseFailure">,
+  calls: readonly PlainCall[],
+  facts: LineFacts,
+  { project, journal }: Place,
+): void {
+  if (action.kind !== "shell" || !action.result) return;
+  recordEnding(action.text, calls, action.result, project);
+  journal.append(commandLines, { key: lineKey(action.text), agent: agentId, cwd: project.cwd, ...facts });
+}
+
+function recordEnding(line: string, calls: readonly PlainCall[], result: ShellResult, project: Project): void {
   if (!project.fableDirectory || result.ending !== "exited") return;
   const passed = result.exitCode === 0;
   // When `a || b` or `if a; then b; fi` passes, b may not have run.

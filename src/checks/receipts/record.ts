@@ -8,12 +8,11 @@ import { currentTurn } from "../../snapshots/turns.ts";
 import { realPath } from "../../system/paths.ts";
 import { mayTryCode } from "../chores.ts";
 import { commandsOf } from "../command-line.ts";
-import { lineKey } from "../keys.ts";
 import { programOf } from "../programs.ts";
 import { mayHideCheck } from "../quick.ts";
 import { recogniseCheck } from "../recognise.ts";
 import { type Writes, writesOf } from "../writes.ts";
-import { commandLines, mayBeDeclared, recordEnding } from "./commands.ts";
+import { commandLines, mayBeDeclared, recordCommand } from "./commands.ts";
 
 type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
@@ -70,7 +69,6 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const commands = await commandsRun(call, event, context);
   const checks = commands.map(recogniseCheck);
   const writes = commands.map((command, at) => writesOf(command, checks[at]));
-  recordEnding(call.text, commands, result, context.project);
   const withPrograms =
     commands.some((each) => programOf(each) || mayHideCheck(each, result)) && hasWritten(writes, context);
   const usesGit = commands.some((each) => each.program === "git" && mayHideCheck(each, result));
@@ -92,10 +90,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
   const named = resolved(writes.flatMap(({ paths }) => paths));
   const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
-  context.journal.append(commandLines, {
-    key: lineKey(call.text),
-    agent: event.agentId,
-    cwd: context.project.cwd,
+  const facts = {
     wrote: [...named, ...observed],
     observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),
@@ -108,7 +103,8 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
       undefined,
     push,
     ...failure,
-  });
+  };
+  recordCommand(event, commands, facts, context);
   // Receipts come last: where times must stand in for snapshots, the line's own writes then precede them.
   pending?.store();
 }

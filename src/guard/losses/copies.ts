@@ -1,10 +1,9 @@
 import type { Copy, Deletion, Search } from "../../programs/effect.ts";
-import { type Command, type Condition, meets, type Word } from "../../shell/command.ts";
+import type { Command, Word } from "../../shell/command.ts";
 import { isAtOrBelow, isBelow, nameOf, parentPath, pathOf, resolved } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
 import { fitsSegment, matchPaths } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
-import { valuesInLoop } from "./listings.ts";
 
 interface Made {
   /** Where the file or folder is on the disk now. */
@@ -12,7 +11,6 @@ interface Made {
   readonly to: string;
   /** The original has been moved or deleted. */
   isOnlyOne: boolean;
-  readonly condition: Condition | undefined;
 }
 
 /** Each file that is deleted later is compared with each copy. */
@@ -23,12 +21,10 @@ const MAKES_FOLDER = /^(mkdir|md|mktemp|new-item)$/;
 /** What the earlier commands of a line will have copied or moved. */
 export class Copies {
   #made: Made[] = [];
-  #current: Command | undefined;
 
   constructor(private readonly disk: DiskState) {}
 
   arriveAt(command: Command): void {
-    this.#current = command;
     const savesOutput = command.redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null");
     if (this.#isIdle || !savesOutput) return;
     // In `mv a a.old && sed … a.old > a`, the content lives on.
@@ -38,10 +34,8 @@ export class Copies {
     }
   }
 
-  /** A copy in a branch only counts for the commands that the same branch leads to. */
   hold(path: string): boolean {
-    const command = this.#current;
-    return this.#made.some(({ from, condition }) => isAtOrBelow(path, from) && command && meets(command, condition));
+    return this.#made.some(({ from }) => isAtOrBelow(path, from));
   }
 
   note({ target, to, moves, recursive }: Copy, command: Command): void {
@@ -49,11 +43,8 @@ export class Copies {
     const destination = to.assumedEmpty && !moves ? undefined : pathOf(to, command);
     if (!destination || command.place !== "local" || command.afterFailure || this.disk.isOutOfTime) return;
     const place = resolved(destination);
-    const sources = (valuesInLoop(target, command, this.disk) ?? [target]).flatMap((word) => {
-      const path = pathOf(word, command);
-      return path === undefined ? [] : word.glob ? matchPaths(path, command.dialect !== "bash") : [path];
-    });
-    if (target.glob && target.inLoop?.metDoubt()) return;
+    const path = pathOf(target, command);
+    const sources = path === undefined ? [] : target.glob ? matchPaths(path, command.dialect !== "bash") : [path];
     // Without a folder to take them, the command fails, or each file replaces the one before.
     const needsFolder =
       (sources.length > 1 && !ARCHIVE.test(place)) || (to.text.endsWith("/") && !sources.some(isFolder));
@@ -61,10 +52,9 @@ export class Copies {
 
     const arrival = (path: string): string => (needsFolder || isFolder(place) ? `${place}/${nameOf(path)}` : place);
     this.#passOn(reachOf(target, command, true), place, arrival, moves);
-    const condition = openCondition(target, command);
     for (const from of sources.slice(0, MOST_COPIES).map(resolved)) {
       if (parentPath(from) !== place && (recursive || !isFolder(from)))
-        this.#made.push({ from, to: arrival(from), isOnlyOne: moves, condition });
+        this.#made.push({ from, to: arrival(from), isOnlyOne: moves });
     }
   }
 
@@ -112,14 +102,6 @@ export class Copies {
       this.#made.some(({ from, to }) => isAtOrBelow(path, to) && isFolder(from))
     );
   }
-}
-
-/** Leaves out the tests that a loop has answered, and those for the source itself: without it, nothing is lost. */
-function openCondition({ text, inLoop }: Word, { condition }: Command): Condition | undefined {
-  if (inLoop?.maySkip && !inLoop.metDoubt()) return undefined;
-  let open = condition;
-  while (open?.presenceOf && isAtOrBelow(text, open.presenceOf)) open = open.outer;
-  return open;
 }
 
 /** Whether a word names a path that is not on the disk yet, or with `recursive` a folder above it. */

@@ -1,20 +1,16 @@
 import type { Deletion } from "../../programs/effect.ts";
 import { searchesOf } from "../../programs/find.ts";
-import { deletionsOf } from "../../programs/windows/listing.ts";
 import { type Command, UNKNOWN } from "../../shell/command.ts";
 import { isAtOrBelow, nameOf, parentPath, pathOf, resolved, tidyPath } from "../../shell/paths.ts";
 import { escapeWildcards } from "../../shell/wildcard.ts";
-import { withSlashes } from "../../shell/windows/session.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import type { Objection } from "../objection.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
-import { uncut } from "./cuts.ts";
 import { matchPaths, searched } from "./disk.ts";
 import { type DiskState, TOO_SLOW } from "./disk-state.ts";
 import { isGitStore } from "./landmarks.ts";
-import { possibleWords, valuesInLoop } from "./listings.ts";
-import { lossesAt, uncommittedAt } from "./losses.ts";
-import { onHost } from "./mounts.ts";
+import { possibleWords } from "./listings.ts";
+import { lossesAt } from "./losses.ts";
 import { objectionToPlace } from "./places.ts";
 
 /** Past this many files, only folders and git's store are compared with the places known by name. */
@@ -25,13 +21,6 @@ const EMPTIES_PROJECT: Objection = {
   rule: "guard-loss",
   what: "delete everything in the project",
   instead: "Name the files or the subfolder that you mean.",
-};
-
-/** Ignored files and those outside a repository do not count: trimming a list of them is how backups are rotated. */
-const TAKES_PART_OF_LIST: Objection = {
-  rule: "guard-loss",
-  what: "delete part of a list that has uncommitted work in it",
-  instead: "Print the list first, then name the files that you mean.",
 };
 
 /** What one deletion comes to: an objection by name, or paths still to be judged. */
@@ -51,8 +40,6 @@ export async function judgeDeletions(
   let isSweep = false;
   let empties = false;
   for (const deletion of deletions) {
-    // A loop's items are listed from the disk, which lacks the files that are yet to arrive.
-    if (deletion.target.inLoop) for (const path of disk.copies.lose(deletion, command)) paths.add(path);
     for (const [each, origin] of spelledOut(deletion, command, disk)) {
       const reach = await reachOf(each, origin, disk);
       const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
@@ -67,49 +54,17 @@ export async function judgeDeletions(
   if (lost.length > 0) {
     objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
   }
-  const atRisk = await uncommittedAt(
-    deletions.flatMap((deletion) => behindCut(deletion, command, disk)),
-    disk,
-  );
-  if (atRisk.length > 0) objections.push({ ...TAKES_PART_OF_LIST, lost: atRisk });
   return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 
-/** A target that comes from `find` or another listing, or lies in a mount, as the deletions that it stands for. */
+/** A target that comes from `find` or another listing, as the deletions that it stands for. */
 function spelledOut(deletion: Deletion, command: Command, disk: DiskState): [Deletion, Command][] {
   const { target } = deletion;
-  const items = valuesInLoop(target, command, disk);
-  if (items) return items.map((item) => [{ ...deletion, target: item }, command]);
   const source = target.outputOf;
   if (target.text === UNKNOWN && source?.program === "find" && !deletion.search) {
     return searchesOf(source).map((found) => [{ ...deletion, ...found }, source]);
   }
-  const mounted = onHost(target, command);
-  if (mounted)
-    return [
-      [
-        { ...deletion, target: mounted },
-        { ...command, place: "local" },
-      ],
-    ];
-  return (possibleWords(target, command, disk) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
-}
-
-/** The paths of which a deletion takes some, where `head` or the like picks them from a listing. */
-function behindCut(deletion: Deletion, command: Command, disk: DiskState): string[] {
-  const whole = uncut(deletion.target);
-  if (!whole || command.place !== "local" || possibleWords(deletion.target, command, disk)) return [];
-  const listed =
-    command.dialect === "bash"
-      ? [{ ...deletion, target: whole.word }]
-      : deletionsOf(whole.word, deletion.recursive).map((each) => ({ ...each, target: withSlashes(each.target) }));
-  const found = listed
-    .flatMap((each) => spelledOut(each, command, disk))
-    .flatMap(([each, origin]) => {
-      const path = each.target.unresolved ? undefined : pathOf(each.target, origin);
-      return path === undefined ? [] : foundBy(each, path, origin);
-    });
-  return found.length > whole.spared ? found.filter((path) => deletion.recursive || !isFolder(path)) : [];
+  return (possibleWords(target, disk) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
 async function reachOf(deletion: Deletion, command: Command, disk: DiskState): Promise<Reach> {

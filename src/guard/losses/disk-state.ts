@@ -28,8 +28,8 @@ export class DiskState {
   readonly touched: Set<string> = new Set();
   /** An earlier command clones or starts a repository. */
   makesRepository: boolean = false;
-  /** The commands that give each target content. Those of a group share the one word after its `>`. */
-  readonly writers: ReadonlyMap<Word, readonly { command: Command }[]>;
+  /** The targets that some command gives content. The commands of a group share the one word after its `>`. */
+  readonly written: ReadonlySet<Word>;
   /** The innermost first. */
   readonly #temporaryFolders: readonly string[];
   readonly #repositories = new Map<string, Repository>();
@@ -45,10 +45,9 @@ export class DiskState {
       .map(resolved)
       .filter((folder) => folder !== "/" && folder !== this.home && folder !== this.projectRoot)
       .sort((a, b) => b.length - a.length);
-    const writes = steps.flatMap(({ command, effects }) =>
-      effects.flatMap((effect) => (effect.kind === "write" ? [{ command, target: effect.target }] : [])),
+    this.written = new Set(
+      steps.flatMap(({ effects }) => effects.flatMap((each) => (each.kind === "write" ? each.target : []))),
     );
-    this.writers = Map.groupBy(writes, ({ target }) => target);
     this.session = new SessionWork(context.journal);
   }
 
@@ -60,7 +59,7 @@ export class DiskState {
 
   /** What a command takes is not known, which is when a snapshot is needed most. */
   touchProject(command: Command): void {
-    if (command.place === "local" && this.context.project.gitRoot) this.touched.add(this.projectRoot);
+    if (command.place !== "remote" && this.context.project.gitRoot) this.touched.add(this.projectRoot);
   }
 
   get isOutOfTime(): boolean {
@@ -70,13 +69,11 @@ export class DiskState {
   /** Forgets the saved work that a step cannot count on. */
   arriveAt({ command, effects }: Step): void {
     // In `git stash || git reset --hard`, the reset runs only if the stash saved nothing.
-    const followsFailure = command.afterFailure && effects.length > 0;
-    if (followsFailure) this.copies.forget();
-    this.copies.arriveAt(command);
-    for (const repository of effects.length > 0 ? this.#repositories.values() : []) {
-      if (followsFailure) repository.preparations = [];
-      repository.arriveAt(command);
+    if (command.afterFailure && effects.length > 0) {
+      this.copies.forget();
+      for (const repository of this.#repositories.values()) repository.preparations = [];
     }
+    this.copies.arriveAt(command);
   }
 
   /** Whether a path is scratch space: under a temp folder, and not in the part of it where the project or home lies. */

@@ -1,26 +1,49 @@
-import { type GitChange, type GitEffect, mayLoseWork } from "../../programs/effect.ts";
+import type { GitChange, GitEffect } from "../../programs/effect.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
+import { isFolder } from "../../system/files.ts";
 import type { Objection } from "../objection.ts";
-import { uncut } from "./cuts.ts";
 import type { DiskState } from "./disk-state.ts";
 import { judgeBranchDeletion, judgeRemoteDeletion, judgeStashDrop } from "./git-refs.ts";
-import { reliedOnBy, type Site, sitesOf } from "./git-sites.ts";
-import { possibleWords } from "./listings.ts";
+import { matched, possibleWords } from "./listings.ts";
 import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
+import type { Repository } from "./repository.ts";
 
 const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
+
+/** Where a git command runs. */
+interface Site {
+  readonly repository: Repository;
+  readonly cwd: string;
+  readonly disk: DiskState;
+}
+
+/** There are several when a loop or `xargs` gives `git -C` its folder. */
+function sitesOf({ directory }: GitEffect, command: Command, disk: DiskState): Site[] {
+  let folders = command.place === "local" ? [command.cwd] : [];
+  for (const word of directory) {
+    const values = possibleWords(word, disk) ?? [];
+    folders = folders.flatMap((cwd) =>
+      values.flatMap((value) => matched(value, { ...command, cwd })).map((path) => resolvePath(cwd, path)),
+    );
+  }
+  return folders.flatMap((folder) => {
+    const cwd = folder !== undefined && isFolder(folder) ? resolved(folder) : undefined;
+    const root = cwd && repositoryRoot(cwd);
+    return cwd && root && !disk.isTemporary(root) ? [{ repository: disk.repository(root), cwd, disk }] : [];
+  });
+}
 
 export async function judgeGit(effect: GitEffect, command: Command, disk: DiskState): Promise<Objection[]> {
   const sites = sitesOf(effect, command, disk);
   if (effect.kind === "delete-remote-branch") {
-    return (possibleWords(effect.branch, command, disk) ?? [effect.branch]).flatMap(({ text }) =>
+    return (possibleWords(effect.branch, disk) ?? [effect.branch]).flatMap(({ text }) =>
       judgeRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
     );
   }
   const objections: Objection[] = [];
   for (const site of sites) {
-    objections.push(...(await judgeAt(site, effect, { ...command, cwd: command.cwd ?? site.cwd })));
+    objections.push(...(await judgeAt(site, effect, command)));
   }
   return objections;
 }
@@ -31,14 +54,7 @@ async function judgeAt(
   command: Command,
 ): Promise<Objection[]> {
   const { repository, cwd, disk } = site;
-  const atRisk = (word: Word): Word[] => {
-    const whole = mayLoseWork(effect) ? uncut(word) : undefined;
-    const words = whole && possibleWords(whole.word, command, disk);
-    return words && words.length > whole.spared ? words : [];
-  };
-  const named = (words: readonly Word[]): string[] =>
-    texts(words.flatMap((word) => possibleWords(word, command, disk) ?? atRisk(word)));
-  const holdsFor = reliedOnBy(command, site);
+  const named = (words: readonly Word[]): string[] => texts(words.flatMap((word) => possibleWords(word, disk) ?? []));
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
   const takesPlace = !command.afterFailure && !command.background;
 
@@ -49,23 +65,21 @@ async function judgeAt(
   switch (effect.kind) {
     case "stage": {
       const upTo = effect.untracked ? "untracked" : "unstaged";
-      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo, holdsFor });
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: "stage", upTo });
       return [];
     }
     case "save":
-      if (takesPlace)
-        repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo, holdsFor });
+      if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
       return [];
     case "apply-stash":
       repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
-      repository.appliedStashes.push({ name: effect.stash, holdsFor });
+      repository.appliedStashes.push(effect.stash);
       return [];
     case "move-head":
       repository.head = fromHead(effect.to.text);
       return [];
     case "keep-commits":
-      if (takesPlace)
-        repository.keptRevisions.push(...named(effect.revisions).map((name) => ({ name: fromHead(name), holdsFor })));
+      if (takesPlace) repository.keptRevisions.push(...named(effect.revisions).map(fromHead));
       return [];
     case "rewrite-history":
       disk.touched.add(repository.root);

@@ -10,7 +10,7 @@ const MOST_COMPARED_FILES = 200;
 /** Without a name, every stash goes. */
 export function judgeStashDrop(stash: string | undefined, repository: Repository): Objection[] {
   const instead = "Apply it first, or keep it on a branch with `git stash branch NAME`.";
-  if (repository.appliedStashes.some(({ name }) => name === stash)) return [];
+  if (stash !== undefined && repository.appliedStashes.includes(stash)) return [];
   const justMade =
     repository.preparations.some(({ action }) => action === "stash") && (stash ?? "stash@{0}") === "stash@{0}";
   repository.preparations = repository.preparations.filter(({ action }) => !justMade || action !== "stash");
@@ -39,7 +39,7 @@ function hasSameFiles(changed: readonly string[], compared: readonly string[], r
 export function judgeBranchDeletion(names: readonly string[], repository: Repository): Objection[] {
   const existing = new Set(repository.lines(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]));
   const branches = names.filter((name) => existing.has(name));
-  const kept = repository.keptRevisions.map(({ name }) => name).filter((name) => repository.isRevision(name));
+  const kept = repository.keptRevisions.filter((name) => repository.isRevision(name));
   const others = [...kept, ...branches.map((name) => `--exclude=${name}`), "--branches", "--remotes", "--tags"];
   const lost = branches.flatMap((name) => {
     const ref = `refs/heads/${name}`;

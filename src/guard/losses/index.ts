@@ -18,6 +18,7 @@ export interface Losses {
   readonly touched: readonly string[];
 }
 
+const TAKES_FILES = /^(delete|overwrite|discard|clean)$/;
 const MAKES_REPOSITORY = /^(git (clone|init)|(gh|glab) repo clone|cargo (new|init)|(npm|pnpm|yarn|bun) create|create-)/;
 
 /** Judges each command's effects against the disk and git, in the order in which they would happen. */
@@ -31,7 +32,9 @@ export async function findLosses(steps: readonly Step[], context: RuleContext): 
     });
     // The user may yet let it through.
     if (found.length > 0) disk.touchProject(step.command);
-    objections.push(found);
+    // Which files a loop picks is in doubt, and the snapshot holds them all.
+    const isInDoubt = step.command.maySkipItems && step.effects.every(({ kind }) => TAKES_FILES.test(kind));
+    objections.push(isInDoubt ? found.filter(({ rule }) => rule !== "guard-loss") : found);
   }
   return { objections, touched: [...disk.touched] };
 }
@@ -39,9 +42,9 @@ export async function findLosses(steps: readonly Step[], context: RuleContext): 
 function hasUnknownTarget(effect: Effect, command: Command, disk: DiskState): boolean {
   const isUnknown = (word: Word): boolean => {
     const path = resolvePath(command.cwd, word.text);
-    if (path === undefined) return true;
+    if (path === undefined || command.place === "container") return true;
     const isGuessed =
-      word.assumedEmpty !== undefined || (word.outputOf?.program !== "find" && !possibleWords(word, command, disk));
+      word.assumedEmpty !== undefined || (word.outputOf?.program !== "find" && !possibleWords(word, disk));
     return isGuessed && !disk.isTemporary(resolved(path));
   };
   if (effect.kind === "delete" || effect.kind === "overwrite") return isUnknown(effect.target);

@@ -1,7 +1,6 @@
-import { fromBasic, grepTest } from "../../programs/grep.ts";
 import { linesPassing } from "../../programs/windows/where-object.ts";
-import { type Command, texts } from "../../shell/command.ts";
-import { expressionTest } from "../../shell/expression.ts";
+import { type Command, texts, type Word } from "../../shell/command.ts";
+import { type Answer, expressionTest, opposite } from "../../shell/expression.ts";
 import { readOptions } from "../../shell/options.ts";
 
 /** What a stage of a pipeline makes of a listing; undefined if that cannot be worked out. */
@@ -13,12 +12,6 @@ export function filtered(lines: readonly string[], command: Command): string[] |
     case "cat":
     case "tee":
       return [...lines];
-    case "head":
-    case "tail": {
-      // The order of a listing is not known, so only a count that keeps every line is followed.
-      const count = /^(?:-n ?|-)(\d+)$/.exec(texts(command.args).join(" ") || "-10")?.[1];
-      return Number(count) >= lines.length ? [...lines] : undefined;
-    }
     case "tr":
       return lines.map(withoutBranchMark);
     case "sed":
@@ -82,4 +75,25 @@ function throughAwk(lines: readonly string[], script: string): string[] | undefi
 function throughGrep(lines: readonly string[], { program, args }: Command): string[] | undefined {
   const selects = readOptions(args).has("-l") ? undefined : grepTest(program, args);
   return selects && lines.filter((line) => selects(line) !== false);
+}
+
+/** Whether `grep` or `egrep` with these arguments selects a line. Undefined if that cannot be worked out. */
+function grepTest(program: string, args: readonly Word[]): ((line: string) => Answer) | undefined {
+  const options = readOptions(args, { valued: "-e" });
+  if (options.has("-r", "-R", "-o", "-f")) return undefined;
+  const given = texts(options.has("-e") ? options.values("-e") : options.operands.slice(0, 1));
+  const isExtended = program === "egrep" || options.has("-E", "-P");
+  const expressions = given.map((pattern) => {
+    if (options.has("-F")) return RegExp.escape(pattern);
+    // A leading star has nothing to repeat, and stands for itself.
+    return (isExtended ? pattern : fromBasic(pattern)).replace(/(^|\||\^)\*/g, "$1\\*");
+  });
+  const whole = options.has("-x") ? `^(?:${expressions.join("|")})$` : expressions.join("|");
+  const fits = expressionTest(whole, options.has("-i", "--ignore-case"));
+  return options.has("-v", "--invert-match") ? (line) => opposite(fits(line)) : fits;
+}
+
+/** In a basic regular expression these signs are special only after a backslash. */
+function fromBasic(pattern: string): string {
+  return pattern.replace(/\\?[|()+?{}]/g, (sign) => sign[1] ?? `\\${sign}`);
 }

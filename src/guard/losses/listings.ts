@@ -1,14 +1,12 @@
 import type { Search } from "../../programs/effect.ts";
 import { fdSearches } from "../../programs/fd.ts";
 import { searchesOf } from "../../programs/find.ts";
-import { type Command, type LoopWord, type PlacedWord, texts, UNKNOWN, type Word } from "../../shell/command.ts";
+import { type Command, texts, UNKNOWN, type Word } from "../../shell/command.ts";
 import { readGitCall } from "../../shell/git-call.ts";
-import { LIMITS } from "../../shell/limits.ts";
 import { readOptions } from "../../shell/options.ts";
 import { pathOf, repositoryRoot, resolvePath } from "../../shell/paths.ts";
 import { printedText } from "../../shell/printed.ts";
 import { isFolder } from "../../system/files.ts";
-import { LONGEST_PIPELINE } from "./cuts.ts";
 import { entriesOf, matchPaths, searched } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
 import { filtered } from "./line-filters.ts";
@@ -17,53 +15,10 @@ import { filesFoundByText } from "./text-searches.ts";
 /** The only options with which the guard repeats a git listing: none of them writes or runs anything. */
 const LISTING_FLAG =
   /^(-[zomdciarvsl]+|--(others|modified|cached|deleted|ignored|directory|exclude-standard|name-only|staged|porcelain|short|list|all|(no-)?merged|no-color)|--(format|diff-filter|sort|exclude|merged|no-merged)=(?!.*signature).*)$/;
-/** Trying a test and a delete with more items would go past the limit on commands. */
-const MOST_ITEMS = LIMITS.commands / 2;
+const LONGEST_PIPELINE = 12;
 
 /** The values that a word takes when its unknown part is the output of a listing that the guard can work out. */
-export function possibleWords(word: Word, command: Command, disk: DiskState, depth: number = 0): Word[] | undefined {
-  return valuesInLoop(word, command, disk, depth) ?? listedValues(word, disk, depth);
-}
-
-/** What a word in a loop comes to item by item. Undefined where the word as it stands tells as much. */
-export function valuesInLoop(word: Word, command: Command, disk: DiskState, depth: number = 0): Word[] | undefined {
-  const { inLoop } = word;
-  if (inLoop?.text !== word.text || command.place !== "local" || disk.isOutOfTime) return undefined;
-  // The pattern `*.zip` without its ending matches far more than its files without theirs.
-  const isCutFromPattern = inLoop.items.glob === true && word.glob === true && !word.text.includes(inLoop.items.text);
-  const isVague = isCutFromPattern || command.cwd === undefined || !listedValues(word, disk, depth);
-  if (!isVague && !inLoop.maySkip) return undefined;
-  const items = itemsOf(inLoop, command, disk, depth);
-  // A pattern that matches nothing is itself the one item.
-  if (items.length === 0 && isCutFromPattern) items.push(inLoop.items.text);
-  if (items.length > MOST_ITEMS) return undefined;
-  const values: (readonly Word[])[] = [];
-  for (const item of items) {
-    const found = disk.isOutOfTime ? undefined : inLoop.valuesFor(item);
-    if (!found || found.some(({ unresolved }) => unresolved)) return undefined;
-    values.push(command.cwd === undefined ? found.map(withFolder) : found);
-  }
-  return values.some((found) => isVague || found.length === 0) ? values.flat() : undefined;
-}
-
-/** The folder that a word's command runs in, with the word's value there, for each item that no test skips. */
-export function placesInLoop({ inLoop }: Word, command: Command, disk: DiskState): PlacedWord[] {
-  const items = inLoop ? itemsOf(inLoop, command, disk, 0) : [];
-  return items.slice(0, MOST_ITEMS).flatMap((item) => (!disk.isOutOfTime && inLoop?.valuesFor(item)) || []);
-}
-
-function itemsOf({ items, cwd }: LoopWord, command: Command, disk: DiskState, depth: number): string[] {
-  return (listedValues(items, disk, depth) ?? []).flatMap((each) =>
-    each.glob ? matched(each, { ...command, cwd }) : each.text,
-  );
-}
-
-/** After `cd "$item"`, only the trial knows where a path leads. */
-function withFolder(word: PlacedWord): Word {
-  return { ...word, text: (word.text && resolvePath(word.cwd, word.text)) ?? word.text };
-}
-
-function listedValues(word: Word, disk: DiskState, depth: number): Word[] | undefined {
+export function possibleWords(word: Word, disk: DiskState, depth: number = 0): Word[] | undefined {
   if (!word.unresolved) return [word];
   const lines = word.outputOf && listedBy(word.outputOf, disk, depth);
   return lines?.map((line) => ({ text: word.text.replaceAll(UNKNOWN, () => line.trim()), glob: word.glob }));
@@ -83,7 +38,7 @@ function listedBy(command: Command, disk: DiskState, depth: number): string[] | 
   if (command.program === "find") return listedBySearch(searchesOf(command), command);
   if (/^fd(find)?$/.test(command.program)) return listedBySearch(fdSearches(command.args), command);
   const pathsOf = (word: Word): string[] =>
-    (possibleWords(word, command, disk, depth + 1) ?? []).flatMap((each) => matched(each, command));
+    (possibleWords(word, disk, depth + 1) ?? []).flatMap((each) => matched(each, command));
   const found = filesFoundByText(command, pathsOf, disk);
   if (found) return found;
   if (command.program === "git") return listedByGit(command, command.cwd, disk);
@@ -92,7 +47,7 @@ function listedBy(command: Command, disk: DiskState, depth: number): string[] | 
 }
 
 /** As the shell would spell them: with the folders before the first wildcard, and a closing slash, as in the word. */
-function matched(word: Word, command: Command): string[] {
+export function matched(word: Word, command: Command): string[] {
   const path = pathOf(word, command);
   if (path === undefined) return [];
   const slash = word.text.endsWith("/") ? "/" : "";

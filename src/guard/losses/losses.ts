@@ -40,20 +40,6 @@ export async function lossesAt(paths: readonly string[], disk: DiskState, isSwee
   return lost;
 }
 
-/** Only the changed and untracked files at these paths. */
-export async function uncommittedAt(paths: readonly string[], disk: DiskState): Promise<string[]> {
-  const lost: string[] = [];
-  for (const [root, inside] of Map.groupBy(paths, repositoryRoot)) {
-    if (root === undefined || disk.isTemporary(root)) continue;
-    const repository = disk.repository(root);
-    const doomed = new Set(inside);
-    const files = repository.unsaved({ cwd: root, pathspecs: [] }, false) ?? [];
-    const reached = files.filter(({ path }) => doomed.has(root) || isInAny(path, doomed, root));
-    lost.push(...(await worthKeeping(reached, repository, disk)));
-  }
-  return lost;
-}
-
 /** Those of git's findings that somebody would miss. */
 export async function worthKeeping(
   files: readonly Unsaved[],

@@ -1,5 +1,5 @@
 import type { Overwrite } from "../../programs/effect.ts";
-import { type Command, meets } from "../../shell/command.ts";
+import type { Command } from "../../shell/command.ts";
 import { pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
 import type { Objection } from "../objection.ts";
@@ -14,9 +14,9 @@ export async function judgeOverwrite(
   command: Command,
   disk: DiskState,
 ): Promise<Objection[]> {
-  if (printsNothing && disk.writers.get(target)?.some((writer) => meets(command, writer.command.condition))) return [];
+  if (printsNothing && disk.written.has(target)) return [];
   const files: string[] = [];
-  for (const word of possibleWords(target, command, disk) ?? []) {
+  for (const word of possibleWords(target, disk) ?? []) {
     const path = pathOf(word, command);
     if (path === undefined) continue;
     const objection = await byName({ kind: "delete", target: word, recursive: false }, path, command, disk);

@@ -1,4 +1,3 @@
-import type { Command } from "../../shell/command.ts";
 import { git, nulFields } from "../../system/git.ts";
 
 /** The time ran out, so what would be lost is not known. */
@@ -22,17 +21,8 @@ export interface Scope {
   readonly pathspecs: readonly string[];
 }
 
-/** What an earlier command does, which a test may keep from happening. */
-interface Conditional {
-  holdsFor(later: Command): boolean;
-}
-
-interface Revision extends Conditional {
-  readonly name: string;
-}
-
 /** An earlier command of the same line that stages, commits or stashes. */
-interface Preparation extends Scope, Conditional {
+interface Preparation extends Scope {
   readonly action: "stage" | "commit" | "stash" | "patch";
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
@@ -43,22 +33,15 @@ const REACH = ["staged", "unstaged", "untracked", "ignored"];
 export class Repository {
   preparations: Preparation[] = [];
   /** Revisions that earlier commands merge, push or name again. */
-  keptRevisions: Revision[] = [];
+  keptRevisions: string[] = [];
   /** What earlier commands leave checked out. */
   head: string = "HEAD";
-  appliedStashes: Revision[] = [];
+  appliedStashes: string[] = [];
 
   constructor(
     readonly root: string,
     private readonly deadline: number,
   ) {}
-
-  /** Forgets what may not have happened when this command runs. */
-  arriveAt(command: Command): void {
-    this.preparations = this.preparations.filter(({ holdsFor }) => holdsFor(command));
-    this.keptRevisions = this.keptRevisions.filter(({ holdsFor }) => holdsFor(command));
-    this.appliedStashes = this.appliedStashes.filter(({ holdsFor }) => holdsFor(command));
-  }
 
   /** Undefined when git is missing or refuses. */
   ask(args: readonly string[], cwd: string = this.root): string | undefined {

@@ -1,7 +1,6 @@
 import { mayTryCode } from "../../checks/chores.ts";
-import { lineKey } from "../../checks/keys.ts";
 import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
-import { commandLines, recordEnding } from "../../checks/receipts/commands.ts";
+import { recordCommand } from "../../checks/receipts/commands.ts";
 import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import { recordToolCall } from "../../gate/mcp-tools.ts";
@@ -57,7 +56,7 @@ function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummar
   );
 }
 
-/** How to record a line with no check in it and no named write, as `receipts/record.ts` would. */
+/** How to record a line with no check in it and no named write. */
 function lineRecorder(
   line: ShellAction,
   event: HookEvent<"PostToolUse">,
@@ -76,17 +75,8 @@ function lineRecorder(
   const { result } = line;
   if (!result || calls.some((call) => mayHideCheck(call, result))) return undefined;
   if (result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
-  return ({ project, journal }) => {
-    recordEnding(line.text, calls, result, project);
-    journal.append(commandLines, {
-      key: lineKey(line.text),
-      agent: event.agentId,
-      cwd: project.cwd,
-      wrote: [],
-      opaque,
-      tries: (tries && result.ending === "exited") || undefined,
-    });
-  };
+  const facts = { wrote: [], opaque, tries: (tries && result.ending === "exited") || undefined };
+  return (place) => recordCommand(event, calls, facts, place);
 }
 
 function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {

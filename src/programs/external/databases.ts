@@ -63,11 +63,10 @@ function databaseFile({ args }: Command): Word | undefined {
   return args.find(({ text }, index) => !text.startsWith("-") && !FILE_CLIENT_VALUED.test(args[index - 1]?.text ?? ""));
 }
 
-function isScratchFile(file: Word | undefined, { program, cwd = "", previous }: Command): boolean {
+function isScratchFile(file: Word | undefined, { program, cwd = "" }: Command): boolean {
   if (!file) return program === "duckdb";
-  // A link in a temp folder may lead to a database that matters.
-  for (let earlier = previous; earlier; earlier = earlier.previous) if (earlier.program === "ln") return false;
   const isInTemp = cwd === "/tmp" || cwd.includes(RANDOM_NAME);
+  if (file.text.includes(RANDOM_NAME)) return true;
   return SCRATCH_DATABASE.test(file.text) || (isInTemp && /^[\w.-]+$/.test(file.text));
 }
 

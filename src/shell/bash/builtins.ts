@@ -27,9 +27,6 @@ export function applyBuiltin(command: Command, context: Context): void {
     case "set":
       applySet(command.args, shell);
       break;
-    case "shopt":
-      for (const name of texts(command.args)) if (/^(nocasematch|dotglob)$/.test(name)) shell.options.add(name);
-      break;
     case "source":
     case ".":
       // The file may give any variable another value.
@@ -110,7 +107,7 @@ function willExist(folder: string, context: Context): boolean {
 }
 
 /** The variables that `read` or `mapfile` fills. */
-export function namesRead(command: Command): string[] {
+function namesRead(command: Command): string[] {
   const options = readOptions(command.args, { valued: command.program === "read" ? "-a -d -n -N -p -t -u" : "-d -n" });
   const names = texts([...options.operands, ...options.values("-a")]);
   return names.length > 0 ? names : ["REPLY"];

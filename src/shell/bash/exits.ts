@@ -2,18 +2,6 @@ import type { AndOr, Command, CompoundList, PipelineNode, Statement } from "unba
 
 type Node = PipelineNode | AndOr | CompoundList;
 
-const SUCCEEDS_AS_A_RULE =
-  /^(|\.|source|export|cd|pushd|pwd|mkdir|cp|mv|rm|touch|chmod|sed|echo|printf|ls|cat|head|tail|wc|sleep|git)$/;
-
-/** Whether the script may go on without the rest of a chain, because this link has failed. */
-export function mayFail(link: Node, rescue: Node | undefined): boolean {
-  if (rescue && leaves(rescue)) return false;
-  const isPlainPipeline = link.type === "Pipeline" && link.prefixes.length === 0;
-  const last = lastCommand(isPlainPipeline ? link.commands.at(-1) : link);
-  const asksGit = last?.args.some(({ text }) => /^--(quiet|exit-code)$/.test(text));
-  return !last || asksGit || !SUCCEEDS_AS_A_RULE.test(last.name?.value ?? "");
-}
-
 /** Whether the commands after this are skipped, as in `cd build || exit`. */
 export function leaves(node: Node): boolean {
   return /^(exit|return|continue|break|die|fail|fatal|abort)$/.test(lastCommand(node)?.name?.value ?? "");

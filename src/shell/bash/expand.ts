@@ -9,8 +9,6 @@ import { barePieces, joinUnsplit, type Piece, splitFields } from "./pieces.ts";
 import { type Context, lookUp } from "./shell.ts";
 import { readSubstitution } from "./walk.ts";
 
-const ONLY_EDITS_TEXT = /^(\$\(|`) *(basename|dirname|echo|printf|pwd)\b[^;&|\n]*$/;
-
 /** The arguments that one word of the source becomes. Commands inside it are read on the way. */
 export function expandWord(node: WordNode, context: Context): Word[] {
   context.budget.spend("words", 1);
@@ -97,9 +95,7 @@ function partPieces(part: WordPart, role: "quoted" | "expanded", context: Contex
     }
     case "CommandExpansion": {
       const source = part.script && readSubstitution(part.script, context);
-      // Most printed paths are good guesses, but only a sure text may decide a test.
-      const isUsable = !context.trial || ONLY_EDITS_TEXT.test(part.text);
-      const text = source && isUsable ? substitutedText(source, context.surroundings) : undefined;
+      const text = source && substitutedText(source, context.surroundings);
       if (text === undefined) return [{ role, ...unknownWord(source), mayBeEmpty: true }];
       const { glob, outputOf, assumedEmpty } = source?.args.at(-1) ?? {};
       return [{ role, text, glob, outputOf, assumedEmpty }];

@@ -1,10 +1,7 @@
-import type { ArithmeticFor, For, Select, While } from "unbash";
+import { type ArithmeticFor, type For, forEachChild, type Select, type SyntaxNode, type While } from "unbash";
 import { unknownWord } from "../command.ts";
-import { inputSource } from "../printed.ts";
 import { readOptional } from "./branches.ts";
-import { namesRead } from "./builtins.ts";
 import { expandWord, readEmbedded } from "./expand.ts";
-import { inLoopOver } from "./loop-items.ts";
 import { type Context, MASKED } from "./shell.ts";
 import { readNode, readStatements } from "./walk.ts";
 
@@ -13,11 +10,7 @@ const LONGEST_COUNT = 8;
 
 export function readWhile({ clause, body }: While, context: Context): void {
   readStatements(clause.commands, { ...context, status: MASKED }, true);
-  const last = context.commands.at(-1);
-  const names = last?.program === "read" ? namesRead(last) : [];
-  const isFollowed = last && (names.length === 1 || (names.length > 1 && last.env?.IFS === undefined));
-  const round = inLoop(isFollowed ? inLoopOver(names, unknownWord(inputSource(last)), body, context) : context);
-  readOptional(() => readNode(body, round), context);
+  readOptional(() => readNode(body, inLoop({ ...context, maySkipItems: picksItems(body) })), context);
 }
 
 export function readArithmeticFor({ initialize, test, update, body }: ArithmeticFor, context: Context): void {
@@ -27,7 +20,8 @@ export function readArithmeticFor({ initialize, test, update, body }: Arithmetic
   readOptional(() => readNode(body, inLoop(context)), context);
 }
 
-export function readFor(node: For | Select, context: Context): void {
+export function readFor(node: For | Select, outer: Context): void {
+  const context = { ...outer, maySkipItems: outer.maySkipItems || picksItems(node.body) };
   const { shell } = context;
   let values = node.wordlist?.flatMap((word) => expandWord(word, { ...context, status: MASKED })) ?? shell.positional;
   if (values.length > LONGEST_COUNT && values.every((value) => /^\d+$/.test(value.text))) {
@@ -37,10 +31,21 @@ export function readFor(node: For | Select, context: Context): void {
   for (const value of values.length > 0 ? values : [unknownWord()]) {
     context.budget.spend("words", 1);
     shell.variables.set(node.name.value, [{ ...value, mayBeEmpty: false }]);
-    const round = inLoopOver([node.name.value], value, node.body, context);
-    if (value.glob || value.unresolved) readOptional(() => readNode(node.body, inLoop(round)), context);
-    else readNode(node.body, value === values.at(-1) ? round : inLoop(round));
+    if (value.glob || value.unresolved) readOptional(() => readNode(node.body, inLoop(context)), context);
+    else readNode(node.body, value === values.at(-1) ? context : inLoop(context));
   }
+}
+
+/** Whether a loop's body asks more of an item than that it is there. */
+function picksItems(body: SyntaxNode): boolean {
+  const nodes = [body];
+  for (const node of nodes) {
+    const isTest = node.type === "Command" && /^(\[|test)$/.test(node.name?.value ?? "");
+    const question = isTest ? node.args[0]?.text : node.type === "TestUnary" ? node.operator : undefined;
+    if (node.type === "Case" || node.type === "TestBinary" || (question && !/^-[def]$/.test(question))) return true;
+    forEachChild(node, (child) => void nodes.push(child));
+  }
+  return false;
 }
 
 /** A later round of a loop hides the failure of an earlier one. */

@@ -50,6 +50,8 @@ function edited(value: Word, operation: ParameterOperation, expand: Expand): Wor
   if (value.text.includes(UNKNOWN) || value.text.length > LONGEST_TRIMMED) return unknownWord();
   if (operation.type === "Remove") {
     const pattern = expand(operation.operand).text;
+    // The pattern `*.zip` without its ending matches far more than its files without theirs.
+    if (value.glob && pattern !== "/") return unknownWord();
     return pattern.length > LONGEST_TRIMMED
       ? value
       : { ...value, text: trimmed(value.text, operation.operator, pattern) };

@@ -1,14 +1,5 @@
-import type { Function as FunctionNode, Word as WordNode } from "unbash";
-import {
-  type Command,
-  type Condition,
-  literal,
-  type PlacedWord,
-  type Redirect,
-  type Surroundings,
-  unknownWord,
-  type Word,
-} from "../command.ts";
+import type { Function as FunctionNode } from "unbash";
+import { type Command, literal, type Redirect, type Surroundings, unknownWord, type Word } from "../command.ts";
 import type { Budget } from "../limits.ts";
 
 /** What a shell remembers from one command to the next. A subshell works on a copy. */
@@ -27,7 +18,7 @@ export interface Shell {
   exported: Set<string>;
   positional: readonly Word[];
   functions: Map<string, FunctionNode["body"]>;
-  /** Of `set -o`: errexit, nounset, pipefail. Of `shopt`: nocasematch, dotglob. */
+  /** Of `set -o`: errexit, nounset, pipefail. */
   options: Set<string>;
   traps: Set<string>;
 }
@@ -49,21 +40,9 @@ export interface Context {
   readonly background: boolean;
   readonly afterFailure: boolean;
   readonly inBranch?: boolean;
-  readonly condition?: Condition;
-  /** Ties a word to the innermost loop over items. */
-  readonly tieToLoop?: (word: Word, node: WordNode) => Word;
-  readonly trial?: Trial;
+  readonly maySkipItems?: boolean;
   /** In a function, the values that its `local` variables hide. */
   readonly hidden?: Map<string, readonly Word[] | undefined>;
-}
-
-/** A loop's body being tried with one item. */
-export interface Trial {
-  readonly item: string;
-  /** What each word of the source has come to. */
-  readonly words: Map<WordNode, PlacedWord[]>;
-  /** It has met something that may or may not run. */
-  metDoubt: boolean;
 }
 
 /** The routes by which a failure here can become the failure of the whole text. */

@@ -1,4 +1,4 @@
-import type { Assignment, Command as CommandNode, Redirection, Word as WordNode } from "unbash";
+import type { Assignment, Command as CommandNode, Redirection } from "unbash";
 import { type Command, literal, programName, texts, unknownWord, type Word } from "../command.ts";
 import { applyBuiltin, exportedVariables } from "./builtins.ts";
 import { expandHereDoc, expandUnsplit, expandWord } from "./expand.ts";
@@ -13,7 +13,7 @@ export function readSimpleCommand(node: CommandNode, outer: Context): void {
   const expanding = node.name ? { ...outer, status: MASKED } : outer;
   if (node.name?.value === "local") hideVariables(node, outer);
   const words = (node.name ? [node.name, ...node.args] : []).flatMap((arg) =>
-    arg.type === "Word" ? argumentWords(arg, expanding) : [declared(arg, expanding)],
+    arg.type === "Word" ? expandWord(arg, expanding) : [declared(arg, expanding)],
   );
   const context = withRedirections(node.redirects, outer);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
@@ -28,13 +28,6 @@ export function readSimpleCommand(node: CommandNode, outer: Context): void {
   if (context.shell.functions.has(name)) callFunction(name, words, env, context);
   else if (name === "eval") evaluate(words, context);
   else applyBuiltin(addCommand(name === "builtin" ? words.slice(1) : words, context, env), context);
-}
-
-function argumentWords(node: WordNode, context: Context): Word[] {
-  const { trial, tieToLoop, shell } = context;
-  const words = expandWord(node, context);
-  trial?.words.set(node, [...(trial.words.get(node) ?? []), ...words.map((word) => ({ ...word, cwd: shell.cwd }))]);
-  return tieToLoop && words.length === 1 ? words.map((word) => tieToLoop(word, node)) : words;
 }
 
 function hideVariables({ args }: CommandNode, { hidden, shell }: Context): void {
@@ -58,9 +51,8 @@ export function addCommand(words: readonly Word[], context: Context, prefix: Rec
     missedFolder: shell.missedFolder,
     redirects: context.redirects,
     ...context.stdin,
-    previous: context.commands.at(-1),
     inBranch: context.inBranch,
-    condition: context.condition,
+    maySkipItems: context.maySkipItems,
     wrappers: [],
     place: context.place,
     decidesStatus: decidesStatus(context),

@@ -11,13 +11,12 @@ import {
   type Statement,
   type SyntaxNode,
 } from "unbash";
-import { type Command, type Condition, literal, type Word } from "../command.ts";
+import { type Command, literal, type Word } from "../command.ts";
 import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
 import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
-import { answerWithChanges, conditionOf } from "./conditions.ts";
-import { endsInFailure, leaves, leavesRound, mayFail, statusIsKept } from "./exits.ts";
+import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";
 import { expandUnsplit, readEmbedded } from "./expand.ts";
 import { readArithmeticFor, readFor, readWhile } from "./loops.ts";
 import { type Context, decidesStatus, failPendingCd, inSubshell, MASKED, type Shell } from "./shell.ts";
@@ -29,9 +28,7 @@ const IS_A_TEST = /^(?:\[\[?|test|command|which|type|hash|grep)$/;
 export function readText(text: string, context: Context): void {
   context.budget.spend("characters", text.length);
   // Git Bash ignores the carriage returns of Windows line ends.
-  const script = parse(text.replaceAll("\r\n", "\n"));
-  // A loop knows its words by their nodes, and each reading of a text makes new ones.
-  readScript(script, { ...context, tieToLoop: undefined });
+  readScript(parse(text.replaceAll("\r\n", "\n")), context);
 }
 
 /** Reads a whole shell's life: its commands, then the traps that they set. */
@@ -140,7 +137,7 @@ export function readNode(node: PipelineNode | AndOr | CompoundList, outer: Conte
 function readAndOr({ commands, operators }: AndOr, context: Context): void {
   const { shell, status } = context;
   const outcomes: Shell["variables"][] = [];
-  let { inBranch, condition } = context;
+  let { inBranch } = context;
   for (const [index, node] of commands.entries()) {
     const afterFailure = operators[index - 1] === "||";
     if (afterFailure) {
@@ -156,10 +153,8 @@ function readAndOr({ commands, operators }: AndOr, context: Context): void {
       status: { ...status, passedOn, errexitApplies },
       afterFailure: context.afterFailure || afterFailure,
       inBranch,
-      condition,
     });
     inBranch ||= !passedOn && operators[index] === "&&" && IS_A_TEST.test(context.commands.at(-1)?.program ?? "");
-    if (operators[index] === "||" || mayFail(node, rescue)) condition = conditionOf(node, { ...context, condition });
     outcomes.push(copyOfVariables(context));
   }
   if (!commands.some(leaves)) joinBranches(outcomes, context);
@@ -185,9 +180,9 @@ function readPipeline({ commands, prefixes }: Pipeline, outer: Context): void {
 }
 
 /** Returns the variables that a branch leaves to the commands after it, and puts back those that it started with. */
-function readBranch(body: CompoundList, context: Context, condition: Condition): Shell["variables"][] {
+function readBranch(body: CompoundList, context: Context): Shell["variables"][] {
   const before = copyOfVariables(context);
-  readNode(body, { ...context, inBranch: true, condition });
+  readNode(body, { ...context, inBranch: true });
   const after = context.shell.variables;
   context.shell.variables = before;
   return leaves(body) && !leavesRound(body) ? [] : [after];
@@ -195,7 +190,6 @@ function readBranch(body: CompoundList, context: Context, condition: Condition):
 
 function readIf(node: If, context: Context): void {
   const outcomes: Shell["variables"][] = [];
-  const otherwise = { holdsWithChanges: false, outer: context.condition };
   for (const { clause, then } of [node, ...node.elif]) {
     const last = clause.commands.at(-1)?.command;
     const isNegated = last?.type === "Pipeline" && last.prefixes.some((prefix) => prefix.type === "Negation");
@@ -206,17 +200,16 @@ function readIf(node: If, context: Context): void {
       isNegated && statement.command === last ? { ...statement, command: { ...last, prefixes: [] } } : statement,
     );
     readStatements(statements, { ...context, status: { ...MASKED, passedOn } }, true);
-    otherwise.holdsWithChanges = node.elif.length === 0 && answerWithChanges(last, context) === false;
-    outcomes.push(...readBranch(then, context, conditionOf(last, context)));
+    outcomes.push(...readBranch(then, context));
   }
-  if (node.else) outcomes.push(...readBranch(node.else, context, otherwise));
+  if (node.else) outcomes.push(...readBranch(node.else, context));
   else outcomes.unshift(context.shell.variables);
   joinBranches(outcomes, context);
 }
 
 function readCase({ word, items }: Case, context: Context): void {
   expandUnsplit(word, { ...context, status: MASKED });
-  const outcomes = items.flatMap(({ body }) => readBranch(body, context, { outer: context.condition }));
+  const outcomes = items.flatMap(({ body }) => readBranch(body, context));
   const hasDefault = items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
   joinBranches(hasDefault ? outcomes : [context.shell.variables, ...outcomes], context);
 }

@@ -1,6 +1,4 @@
-import { type Condition, UNKNOWN, unknownWord, type Word } from "../command.ts";
-import { asksForChanges } from "../git-call.ts";
-import { withSlashes } from "../windows/session.ts";
+import { UNKNOWN, unknownWord, type Word } from "../command.ts";
 import { evaluate, run } from "./evaluate.ts";
 import { comparisonWords, negated } from "./filters.ts";
 import type { Scope } from "./scope.ts";
@@ -20,16 +18,13 @@ export function runBranches(branches: readonly Branch[], scope: Scope): Value {
   const beforeNarrowing = new Map<string, Value>();
   const inBranch = scope.position.inBranch || branches.some(({ test }) => test);
   for (const [index, { test, body, leaves }] of branches.entries()) {
-    const outer = scope.position.condition;
-    const asked = test && runTest(test, scope);
-    // A lone block without a test is that of `try` or `finally`.
-    const condition = test || index > 0 ? { ...asked, outer } : outer;
+    if (test) runTest(test, scope);
     const split = test && splitListing(test, scope);
     if (split && !beforeNarrowing.has(split.name)) beforeNarrowing.set(split.name, scope.get(split.name));
     const variables = scope.apart(() => {
       if (split) scope.set(split.name, split.passing);
       const read = index === branches.length - 1 ? run : evaluate;
-      outputs.push(scope.at({ inBranch, condition }, () => scope.enclosing(() => read(body, scope))));
+      outputs.push(scope.at({ inBranch }, () => scope.enclosing(() => read(body, scope))));
     });
     outcomes.push({ variables, leaves });
     if (split) scope.set(split.name, split.failing);
@@ -62,15 +57,11 @@ function isFilled(value: Value): boolean {
   return value.some(({ text }) => text !== "");
 }
 
-/** Returns what a bare `Test-Path` or `git status` asks. */
-function runTest(test: Node, scope: Scope): Omit<Condition, "outer"> {
-  const asked = evaluate(test, scope)[0]?.outputOf;
+function runTest(test: Node, scope: Scope): void {
+  evaluate(test, scope);
   const subject = subjectOf(test);
   // A script that tests a variable does not go on to use it empty.
   if (subject.kind === "variable" && scope.get(subject.name)[0]?.text === "") scope.set(subject.name, [unknownWord()]);
-  const isBare = test.kind === "group" && test.body[0] === subject;
-  const path = isBare && asked?.program === "test-path" && asked.args.find(({ text }) => !text.startsWith("-"));
-  return path ? { presenceOf: withSlashes(path).text } : { holdsWithChanges: isBare && asksForChanges(asked) };
 }
 
 /** `if ($file.Name -like …)` parts the listed files that `$file` stands for, as Where-Object would. */

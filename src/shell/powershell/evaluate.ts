@@ -110,18 +110,13 @@ function outputOf(node: Node, scope: Scope): Value {
 
 function runChain(pipelines: readonly Node[], operators: readonly string[], scope: Scope): Value {
   const lastOr = operators.lastIndexOf("||");
-  let { condition } = scope.position;
   return collect(pipelines, scope.effort, (pipeline, index) => {
     const position = {
       decidesStatus: scope.position.decidesStatus && index > lastOr,
       afterFailure: operators[index - 1] === "||",
       guardsRest: operators[index] === "&&",
-      condition,
     };
-    const output = scope.at(position, () => run(pipeline, scope));
-    // As in bash, git and the shell's own commands are taken to succeed.
-    if (!/^git$|-/.test(output[0]?.outputOf?.program ?? "git")) condition = { outer: condition };
-    return output;
+    return scope.at(position, () => run(pipeline, scope));
   });
 }
 

@@ -1,7 +1,6 @@
 import { isFolder } from "../../system/files.ts";
 import {
   type Command,
-  type Condition,
   type Dialect,
   programName,
   type Reading,
@@ -20,7 +19,6 @@ export interface Position {
   readonly place: Command["place"];
   readonly afterFailure: boolean;
   readonly inBranch?: boolean;
-  readonly condition?: Condition;
   /** Nothing after it runs if it fails, as before `&&`. */
   readonly guardsRest: boolean;
 }

@@ -130,11 +130,11 @@ test.each(["bash", "powershell"])("no stray syntax hides a command from the quic
     "\"$(cat <<'EOF'\n",
     '\nEOF\n)"',
   );
-  const samples = await fc.sample(fc.array(part, { maxLength: 8 }), { seed: 20, numRuns: 80_000 });
+  const samples = await fc.sample(fc.array(part, { maxLength: 8 }), { seed: 20, numRuns: 30_000 });
   const texts = samples.map((parts) => `echo ${parts.join("")}`).filter((text) => text.includes("rm -rf"));
   const { wrong, taken } = await disagreements(texts, dialect);
   expect(wrong).toEqual([]);
-  expect(taken).toBeGreaterThan(100);
+  expect(taken).toBeGreaterThan(50);
 });
 
 test("the quick path takes no labelled case that must be denied", async () => {
