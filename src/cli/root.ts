@@ -15,6 +15,7 @@ const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   "Set up": {
     install: () => import("./commands/install.ts"),
     uninstall: () => import("./commands/uninstall.ts"),
+    upgrade: () => import("./commands/upgrade.ts"),
     init: () => import("./commands/init.ts"),
     doctor: () => import("./commands/doctor.ts"),
     completions: () => import("./commands/completions.ts"),

@@ -5,6 +5,7 @@ import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { selfInvocation } from "../system/self.ts";
 import type { Scope } from "./site.ts";
+import { NPM_GLOBAL } from "./upgrade/origin.ts";
 
 export const BARE_NAME = "fable";
 
@@ -57,6 +58,8 @@ export function programFor(scope: Scope): string[] {
   const [executable = BARE_NAME, ...words] = selfInvocation();
   if (scope === "project") return [BARE_NAME];
   if (words.length > 0) return stableSourceProgram(executable, words);
+  // npm's name on PATH can be a Node script, and the binary's own path outlasts an upgrade.
+  if (NPM_GLOBAL.test(executable)) return [executable];
   return [stablePath(executable, [...everyOnPath(BARE_NAME), resolve(process.argv0)]) ?? BARE_NAME];
 }
 

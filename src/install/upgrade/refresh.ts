@@ -1,0 +1,35 @@
+import { errorMessage } from "../../system/errors.ts";
+import { realPath } from "../../system/paths.ts";
+import { runProcess } from "../../system/process.ts";
+import { readManifest } from "../manifest.ts";
+import { BARE_NAME } from "../program.ts";
+import { commandFor, defaultRoot, type Site, sitesFor } from "../site.ts";
+
+export interface Refreshed {
+  readonly folders: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+function hooksRun(site: Site, binary: string): boolean {
+  const [program] = readManifest(site)?.program ?? [];
+  const path = program === BARE_NAME ? Bun.which(program) : program;
+  return typeof path === "string" && realPath(path) === realPath(binary);
+}
+
+/** Has a new binary install again wherever it is wired in: for the user, and in the current project. */
+export async function refreshInstalls(binary: string): Promise<Refreshed> {
+  const folders = new Set<string>();
+  const warnings: string[] = [];
+  for (const site of sitesFor(defaultRoot())) {
+    try {
+      if (!hooksRun(site, binary)) continue;
+      const run = await runProcess([binary, "install", "--scope", site.scope], { cwd: process.cwd() });
+      if (run.exitCode !== 0) throw new Error(run.stderr.trim());
+      folders.add(site.folder);
+      warnings.push(...(run.stderr.match(/(?<=^warning: ).*/gm) ?? []));
+    } catch (error) {
+      warnings.push(`${commandFor(site)} failed, so run it again: ${errorMessage(error)}`);
+    }
+  }
+  return { folders: [...folders], warnings };
+}
