@@ -1,7 +1,7 @@
-// `bun run build` writes dist/fable. `--bytecode` is the quick build, which every other platform gets anyway.
+// `bun run build` writes dist/fable as native code. `--bytecode` is the quick build, and `--latest-url` is for a release.
 import { parseArgs } from "node:util";
-import { compile, compileToBytecode, LOCAL_BINARY } from "./compile.ts";
+import { compile, LOCAL_BINARY } from "./compile.ts";
 
-const { values } = parseArgs({ options: { bytecode: { type: "boolean" } } });
-await (values.bytecode ? compileToBytecode(LOCAL_BINARY) : compile(LOCAL_BINARY));
+const { values } = parseArgs({ options: { bytecode: { type: "boolean" }, "latest-url": { type: "string" } } });
+await compile(LOCAL_BINARY, { bytecode: values.bytecode, latestUrl: values["latest-url"] });
 console.error(`Built ${LOCAL_BINARY}`);

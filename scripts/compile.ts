@@ -1,32 +1,50 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { BINARY_NAME } from "../src/install/upgrade/origin.ts";
 import { oneHotChunk } from "./hot-modules.ts";
 
 export const CHECKOUT = join(import.meta.dir, "..");
 export const ASSET_FOLDERS = ["templates", "agents", "skills"];
-export const LOCAL_BINARY = join(CHECKOUT, "dist", process.platform === "win32" ? "fable.exe" : "fable");
+export const LOCAL_BINARY = join(CHECKOUT, "dist", BINARY_NAME);
 
-const MAIN = join(CHECKOUT, "src", "main.ts");
+/**
+ * Parts of Bun that fable never calls. The compiler cannot prove that of them, since libraries pass `process` around,
+ * and they would be a good part of the download. A call to one throws ERR_FEATURE_REMOVED.
+ */
+const UNUSED_FEATURES = [
+  ...["bundler", "test", "inspector", "profiler", "plugin", "fs-router", "native-code", "ffi", "native-addons"],
+  ...["webassembly", "image", "sqlite", "sql", "redis", "s3", "html-rewriter", "shell", "webview", "terminal"],
+  ...["serve", "http3", "websocket", "udp", "cron", "secrets", "password"],
+];
 
-export interface CrossTarget {
-  readonly target: Bun.Build.CompileTarget;
-  /** A Bun executable for that target. */
-  readonly executablePath: string;
+export interface BuildOptions {
+  /** Quick to build and slower to run. Native code takes half a minute. */
+  readonly bytecode?: boolean;
+  /** Another machine's target and a Bun executable for it. Bun cannot cross-compile native code, so this is bytecode. */
+  readonly cross?: { readonly target: Bun.Build.CompileTarget; readonly executablePath: string };
+  /** Where `fable upgrade` looks. */
+  readonly latestUrl?: string;
+  readonly main?: string;
 }
 
-export function runsOnMusl(): boolean {
-  return process.platform === "linux" && readFileSync("/proc/self/maps", "utf8").includes("ld-musl");
-}
-
-export async function compileToBytecode(outfile: string, cross?: CrossTarget): Promise<void> {
+export async function compile(outfile: string, options: BuildOptions = {}): Promise<void> {
+  const { bytecode, cross, latestUrl = "", main = join(CHECKOUT, "src", "main.ts") } = options;
+  const aot = !bytecode && !cross;
+  // On Linux Bun's locale is English whatever LANG says. On Windows it may be the user's, and a missing one is fatal.
+  const locales = (cross?.target ?? process.platform).includes("linux") ? ["en"] : undefined;
+  // bun-types does not have these two yet.
+  const experimental = { aot, trim: { remove: UNUSED_FEATURES, locales } };
   await Bun.build({
-    entrypoints: [MAIN],
+    entrypoints: [main],
     format: "esm",
-    bytecode: true,
-    splitting: true,
-    minify: { syntax: true, whitespace: true },
-    plugins: [oneHotChunk()],
+    define: { LATEST_RELEASE_URL: JSON.stringify(latestUrl) },
+    ...(!aot && {
+      bytecode: true,
+      splitting: true,
+      minify: { syntax: true, whitespace: true },
+      plugins: [oneHotChunk()],
+    }),
     compile: {
+      ...experimental,
       ...cross,
       outfile,
       assets: ASSET_FOLDERS.map((folder) => join(CHECKOUT, folder)),
@@ -34,28 +52,7 @@ export async function compileToBytecode(outfile: string, cross?: CrossTarget): P
       autoloadDotenv: false,
       autoloadBunfig: false,
       // A hook ends before the JIT could pay for its start, so the JIT waits eight times as long as usual.
-      jitPolicy: 8,
+      ...(!aot && { jitPolicy: 8 }),
     },
   });
-}
-
-/** Only Bun's command line has `--aot`. */
-async function compileToNativeCode(outfile: string): Promise<void> {
-  const assets = ASSET_FOLDERS.map((folder) => `--asset=${folder}`);
-  const sealed = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
-  const flags = ["--compile", "--aot", `--outfile=${outfile}`, ...assets, ...sealed];
-  const build = Bun.spawn([process.execPath, "build", "src/main.ts", ...flags], {
-    cwd: CHECKOUT,
-    stdout: "ignore",
-    stderr: "pipe",
-  });
-  const [report, exitCode] = await Promise.all([build.stderr.text(), build.exited]);
-  if (exitCode !== 0) throw new Error(`The build failed:\n${report}`);
-}
-
-/** The binary that users get: for this machine, or for another. */
-export async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
-  // Native code is experimental in Bun, so it is used only where the whole suite has passed on it.
-  const isProven = !cross && process.platform === "linux" && process.arch === "x64" && !runsOnMusl();
-  await (isProven ? compileToNativeCode(outfile) : compileToBytecode(outfile, cross));
 }

@@ -4,10 +4,11 @@ import { print } from "../src/cli/kit/output.ts";
 import { UsageError } from "../src/system/errors.ts";
 import { CHECKOUT } from "./compile.ts";
 import { RUNNABLE, startMachine } from "./platforms/machines.ts";
+import { buildOn } from "./platforms/native-build.ts";
 import { faultIn, SCENARIOS } from "./platforms/play.ts";
 import { fits } from "./platforms/scenario.ts";
 import { buildFor } from "./release/cross-compile.ts";
-import { targetNamed } from "./release/targets.ts";
+import { hostTarget, targetNamed } from "./release/targets.ts";
 import { runScript } from "./run-script.ts";
 
 const platforms = defineCommand({
@@ -17,6 +18,8 @@ const platforms = defineCommand({
   },
   args: {
     target: { type: "positional", description: `By default ${RUNNABLE.join(", ")}`, required: false, multiple: true },
+    bytecode: { type: "boolean", description: "Build the fallback here, in place of native code on the target" },
+    binary: { type: "string", valueHint: "PATH", description: "Build nothing, and run this binary" },
     only: { type: "string", valueHint: "TEXT", description: "Play only scenarios with this in their name" },
   },
   async run({ args }) {
@@ -26,7 +29,11 @@ const platforms = defineCommand({
     for (const target of (args.target.length > 0 ? args.target : RUNNABLE).map(targetNamed)) {
       using machine = startMachine(target);
       print(`${target.name}, ${machine.description}`);
-      const binary = await buildFor(target, join(CHECKOUT, "dist", "platforms", target.name));
+      const folder = join(CHECKOUT, "dist", "platforms", target.name);
+      const isBuiltHere = args.bytecode || target === hostTarget();
+      const binary =
+        args.binary ??
+        (isBuiltHere ? await buildFor(target, folder, { bytecode: args.bytecode }) : buildOn(machine, target, folder));
       for (const scenario of chosen) {
         if (!fits(scenario, machine)) {
           print(`  skip  ${scenario.name} (needs ${scenario.needs})`);

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { packageManager } from "../package.json";
 import { defineCommand } from "../src/cli/kit/command.ts";
@@ -7,12 +7,20 @@ import { Failure } from "../src/system/errors.ts";
 import { CHECKOUT } from "./compile.ts";
 import { assembleRelease, type Built } from "./release/assemble.ts";
 import { buildFor } from "./release/cross-compile.ts";
-import { NO_ADDRESS, readBaseUrl } from "./release/download.ts";
-import { TARGETS, targetNamed } from "./release/targets.ts";
+import { latestUrlOf, NO_ADDRESS, readBaseUrl } from "./release/download.ts";
+import { signatureFault } from "./release/mach-signature.ts";
+import { binaryName, TARGETS, type Target, targetNamed } from "./release/targets.ts";
 import { runScript } from "./run-script.ts";
 
 const DIST = join(CHECKOUT, "dist");
 const RELEASE = join(DIST, "release");
+
+function checked(target: Target, binary: string): Built {
+  if (!existsSync(binary)) throw new Failure(`${binary} is missing.`);
+  const fault = target.os === "darwin" && signatureFault(readFileSync(binary));
+  if (fault) throw new Failure(`macOS would refuse the binary for ${target.name}: ${fault}.`);
+  return { target, binary };
+}
 
 const release = defineCommand({
   meta: {
@@ -21,10 +29,17 @@ const release = defineCommand({
   },
   args: {
     "base-url": { type: "string", valueHint: "URL", description: "The address that the files will be downloaded from" },
+    "latest-url": {
+      type: "string",
+      valueHint: "URL",
+      description: "Where `fable upgrade` finds the newest release (default: GitHub's latest, or the base URL)",
+    },
+    binaries: { type: "string", valueHint: "DIR", description: "Build nothing, and take DIR/TARGET/fable[.exe]" },
     target: { type: "string", multiple: true, valueHint: "NAME", description: "Build only this target" },
   },
   async run({ args }) {
     const baseUrl = args["base-url"] === undefined ? undefined : readBaseUrl(args["base-url"]);
+    const latestUrl = args["latest-url"] ? readBaseUrl(args["latest-url"], "--latest-url") : latestUrlOf(baseUrl ?? "");
     const targets = args.target.length > 0 ? new Set(args.target.map(targetNamed)) : TARGETS;
     if (packageManager !== `bun@${Bun.version}`) {
       throw new Failure(`A release contains the Bun that builds it. Use ${packageManager}, not ${Bun.version}.`);
@@ -35,9 +50,11 @@ const release = defineCommand({
     try {
       const builds: Built[] = [];
       for (const target of targets) {
-        talk.progress(`Building ${target.name}`);
-        builds.push({ target, binary: await buildFor(target, join(work, target.name)) });
+        const given = args.binaries && join(args.binaries, target.name, binaryName(target));
+        if (!given) talk.progress(`Building ${target.name}`);
+        builds.push(checked(target, given || (await buildFor(target, join(work, target.name), { latestUrl }))));
       }
+      talk.progress("Packing");
       assembleRelease(join(work, "release"), builds, baseUrl);
       rmSync(RELEASE, { recursive: true, force: true });
       renameSync(join(work, "release"), RELEASE);
@@ -46,7 +63,9 @@ const release = defineCommand({
     }
     print(RELEASE);
     if (!baseUrl) {
-      talk.warn(`No --base-url: the install scripts need FABLE_RELEASE_URL, and the manifests point at ${NO_ADDRESS}.`);
+      talk.warn(
+        `No --base-url: installing and upgrading need FABLE_RELEASE_URL, and the manifests point at ${NO_ADDRESS}.`,
+      );
     }
     return 0;
   },

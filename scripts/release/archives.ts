@@ -1,10 +1,17 @@
 // Both formats are written here so that file modes and dates do not depend on the machine that makes the release.
 export interface Entry {
-  /** ASCII, without a folder. */
+  /** ASCII, and at most 100 characters. */
   readonly name: string;
   readonly content: Uint8Array;
   readonly mode: number;
 }
+
+export function textEntry(name: string, text: string, mode = 0o644): Entry {
+  return { name, content: Buffer.from(text), mode };
+}
+
+/** libdeflate's, from 0 to 12. Any gzip or zip reader unpacks them all. */
+export type CompressionLevel = NonNullable<Bun.LibdeflateCompressionOptions["level"]>;
 
 /** The earliest date that zip can hold. */
 const MODIFIED = Date.UTC(1980, 0, 1) / 1000;
@@ -27,10 +34,10 @@ function tarHeader({ name, content, mode }: Entry): Buffer {
   return header;
 }
 
-export function tarGz(entries: readonly Entry[]): Uint8Array {
+export function tarGz(entries: readonly Entry[], level: CompressionLevel): Uint8Array {
   const padding = ({ content }: Entry): Buffer => Buffer.alloc((TAR_BLOCK - (content.length % TAR_BLOCK)) % TAR_BLOCK);
   const blocks = entries.flatMap((entry) => [tarHeader(entry), entry.content, padding(entry)]);
-  return Bun.gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * TAR_BLOCK)]));
+  return Bun.gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * TAR_BLOCK)]), { library: "libdeflate", level });
 }
 
 /** Little-endian fields, each with its width in bytes. */
@@ -63,12 +70,12 @@ function zipDescription({ name, content }: Entry, packed: Uint8Array): Buffer {
   ]);
 }
 
-export function zip(entries: readonly Entry[]): Uint8Array {
+export function zip(entries: readonly Entry[], level: CompressionLevel): Uint8Array {
   const files: Buffer[] = [];
   const directory: Buffer[] = [];
   let offset = 0;
   for (const entry of entries) {
-    const packed = Bun.deflateSync(Buffer.from(entry.content));
+    const packed = Bun.deflateSync(Buffer.from(entry.content), { library: "libdeflate", level });
     const [name, description] = [Buffer.from(entry.name), zipDescription(entry, packed)];
     const file = Buffer.concat([fields([4, ZIP.localHeader]), description, name, packed]);
     const modeAndPlace = fields([2, 0], [2, 0], [2, 0], [2, 0], [2, ZIP.plainFile | entry.mode], [4, offset]);

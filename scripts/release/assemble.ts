@@ -1,12 +1,14 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { dependencies } from "../../package.json";
+import { version } from "../../package.json";
 import { marketplaceFiles } from "../../src/install/plugin.ts";
 import { CHECKOUT } from "../compile.ts";
-import { type Entry, tarGz, zip } from "./archives.ts";
+import { type CompressionLevel, type Entry, tarGz, textEntry, zip } from "./archives.ts";
 import { type Download, NO_ADDRESS } from "./download.ts";
 import { homebrewFormula } from "./homebrew.ts";
-import { archiveName, binaryName, type Target } from "./targets.ts";
+import { thirdPartyNotices } from "./libraries.ts";
+import { mainPackage, type NpmPackage, platformPackage } from "./npm.ts";
+import { binaryName, type Target } from "./targets.ts";
 import { wingetManifests } from "./winget.ts";
 
 export interface Built {
@@ -15,29 +17,12 @@ export interface Built {
   readonly binary: string;
 }
 
-/** The binary is a copy of these libraries, and their licences ask that a copy carries them. */
-function thirdPartyNotices(): string {
-  const inBinary = Object.entries(dependencies).filter(([name]) => name !== "bun-types");
-  const libraries = inBinary.map(([name, version]) => {
-    const folder = join(CHECKOUT, "node_modules", name);
-    const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file)) ?? "LICENSE";
-    return `# ${name} ${version}\n\n${readFileSync(join(folder, licence), "utf8").trim()}\n`;
-  });
-  const runtime = `# Bun ${Bun.version}
-
-The binary contains the Bun runtime (MIT), which links JavaScriptCore (LGPL-2) and other libraries.
-LICENSE.md in Bun's source, https://github.com/oven-sh/bun, lists them and says how to relink.
-`;
-  return [runtime, ...libraries].join("\n");
-}
-
-function archiveOf({ target, binary }: Built): Uint8Array {
-  const entries: Entry[] = [
+function filesOf({ target, binary }: Built, notices: string): Entry[] {
+  return [
     { name: binaryName(target), content: readFileSync(binary), mode: 0o755 },
-    { name: "LICENSE", content: readFileSync(join(CHECKOUT, "LICENSE")), mode: 0o644 },
-    { name: "THIRD-PARTY-NOTICES", content: Buffer.from(thirdPartyNotices()), mode: 0o644 },
+    textEntry("LICENSE", readFileSync(join(CHECKOUT, "LICENSE"), "utf8")),
+    textEntry("THIRD-PARTY-NOTICES", notices),
   ];
-  return target.os === "windows" ? zip(entries) : tarGz(entries);
 }
 
 function installScript(name: string, baseUrl: string): string {
@@ -46,7 +31,12 @@ function installScript(name: string, baseUrl: string): string {
 }
 
 /** Writes a whole release into `folder`. `baseUrl` has been through `readBaseUrl`. */
-export function assembleRelease(folder: string, builds: readonly Built[], baseUrl: string | undefined): void {
+export function assembleRelease(
+  folder: string,
+  builds: readonly Built[],
+  baseUrl: string | undefined,
+  level: CompressionLevel = 9,
+): void {
   const address = baseUrl ?? NO_ADDRESS;
   const sums: string[] = [];
   const write = (name: string, content: string | Uint8Array): void => {
@@ -60,10 +50,28 @@ export function assembleRelease(folder: string, builds: readonly Built[], baseUr
     return sha256;
   };
 
+  const writePackage = ({ tarball, entries }: NpmPackage): void => write(`npm/${tarball}`, tarGz(entries, level));
+
+  const notices = thirdPartyNotices();
   const downloads = builds.map((built): Download => {
-    const name = archiveName(built.target);
-    return { target: built.target, url: `${address}/${name}`, sha256: writeSummed(name, archiveOf(built)) };
+    const { target } = built;
+    const files = filesOf(built, notices);
+    const offer = (ending: string, archive: Uint8Array): Download => {
+      const name = `fable-${target.name}.${ending}`;
+      return { target, url: `${address}/${name}`, sha256: writeSummed(name, archive) };
+    };
+    writePackage(platformPackage(target, files, address));
+    // `fable upgrade` reads this one on Windows too, where install.ps1 and winget take a zip.
+    const tarball = offer("tar.gz", tarGz(files, level));
+    return target.os === "windows" ? offer("zip", zip(files, level)) : tarball;
   });
+  writePackage(
+    mainPackage(
+      builds.map(({ target }) => target),
+      address,
+    ),
+  );
+  writeSummed("VERSION", `${version}\n`);
   for (const name of ["install.sh", "install.ps1"]) writeSummed(name, installScript(name, baseUrl ?? ""));
   write("SHA256SUMS", sums.join(""));
 

@@ -11,7 +11,8 @@ function cpuBlock({ target, url, sha256 }: Download): string {
 export function homebrewFormula(downloads: readonly Download[], baseUrl: string): string {
   const systems = Object.entries(SYSTEM_BLOCKS).flatMap(([os, block]) => {
     const cpus = downloads.filter(({ target }) => target.os === os).map(cpuBlock);
-    return cpus.length > 0 ? [`  ${block} do\n${cpus.join("")}  end\n`] : [];
+    const floor = os === "darwin" ? "    depends_on macos: :ventura\n" : "";
+    return cpus.length > 0 ? [`  ${block} do\n${floor}${cpus.join("")}  end\n`] : [];
   });
   return `class Fable < Formula
   desc "${description}"

@@ -1,5 +1,5 @@
+import { hostTargetName } from "../../src/install/upgrade/origin.ts";
 import { UsageError } from "../../src/system/errors.ts";
-import { runsOnMusl } from "../compile.ts";
 
 export interface Target {
   /** As it appears in an archive's name. */
@@ -31,13 +31,9 @@ export function targetNamed(name: string): Target {
 }
 
 export function hostTarget(): Target {
-  return targetNamed(`${process.platform.replace("win32", "windows")}-${process.arch}${runsOnMusl() ? "-musl" : ""}`);
+  return targetNamed(hostTargetName());
 }
 
 export function binaryName({ os }: Target): string {
   return os === "windows" ? "fable.exe" : "fable";
-}
-
-export function archiveName({ name, os }: Target): string {
-  return `fable-${name}.${os === "windows" ? "zip" : "tar.gz"}`;
 }

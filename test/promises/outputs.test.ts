@@ -16,6 +16,7 @@ import {
   verdict,
   write,
 } from "../headless/support.ts";
+import { ServedRelease } from "../release/served.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { expectKept, FIXTURES, PINNING, typesIn } from "./pinned.ts";
 import { workedProject } from "./worked-project.ts";
@@ -32,6 +33,11 @@ class Observations {
 
   async runWithClient(situation: string, line: string, script = {}) {
     return this.#note(line, situation, await headless(this.sandbox, line.split(" "), script));
+  }
+
+  async runBeside({ url, installed }: ServedRelease, situation: string, line: string) {
+    const env = { FABLE_RELEASE_URL: url };
+    this.#note(line, situation, await this.sandbox.start([installed, ...line.split(" ")], { env }).done);
   }
 
   #note(line: string, situation: string, run) {
@@ -143,6 +149,18 @@ posix(
   },
   180_000,
 );
+
+posix("beside a release", async () => {
+  using release = new ServedRelease();
+  release.placeBinary();
+  const seen = new Observations(release.sandbox);
+  await seen.runBeside(release, "up to date", "upgrade --json");
+  release.announce("99.0.0");
+  await seen.runBeside(release, "a newer one", "upgrade --check --json");
+  await seen.runBeside(release, "a wrong binary", "upgrade");
+  expect(seen.facts.filter((fact) => fact.includes("exits")).map((fact) => fact.at(-1))).toEqual(["0", "0", "1"]);
+  expectKept("outputs-upgrade", seen.facts, { isNew: true });
+});
 
 test.if(PINNING)("every command with --json has a pinned shape", async () => {
   const pinned = [...new Bun.Glob("outputs-*.txt").scanSync(FIXTURES)]

@@ -5,14 +5,19 @@ import { parse } from "yaml";
 import { version } from "../../package.json";
 import { CHECKOUT } from "../../scripts/compile.ts";
 import { assembleRelease } from "../../scripts/release/assemble.ts";
-import { homepage, readBaseUrl } from "../../scripts/release/download.ts";
+import { homepage, latestUrlOf, readBaseUrl } from "../../scripts/release/download.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { NO_POSIX, standIns } from "./served.ts";
 
 const BASE = "https://example.com/fable/v1";
-const TARBALLS = ["darwin-arm64", "darwin-x64", "linux-arm64-musl", "linux-arm64", "linux-x64-musl", "linux-x64"];
+const TARGETS = ["x64", "arm64"].flatMap((cpu) => [
+  `darwin-${cpu}`,
+  `linux-${cpu}`,
+  `linux-${cpu}-musl`,
+  `windows-${cpu}`,
+]);
 const ARCHIVES = [
-  ...TARBALLS.map((target) => `fable-${target}.tar.gz`),
+  ...TARGETS.map((target) => `fable-${target}.tar.gz`),
   "fable-windows-arm64.zip",
   "fable-windows-x64.zip",
 ];
@@ -26,8 +31,10 @@ const sha256 = (sandbox: Sandbox, name: string) => Bun.SHA256.hash(readFileSync(
 
 test("a release has every part, and SHA256SUMS covers what is downloaded", () => {
   const sandbox = release();
-  const summed = [...ARCHIVES, "install.ps1", "install.sh"];
-  expect(readdirSync(sandbox.project).sort()).toEqual([...summed, "SHA256SUMS", "fable.rb", "plugin", "winget"].sort());
+  const summed = [...ARCHIVES, "install.ps1", "install.sh", "VERSION"];
+  expect(readdirSync(sandbox.project).sort()).toEqual(
+    [...summed, "SHA256SUMS", "fable.rb", "npm", "plugin", "winget"].sort(),
+  );
   const lines = sandbox.read("SHA256SUMS").trimEnd().split("\n");
   expect(lines.sort()).toEqual(summed.map((name) => `${sha256(sandbox, name)}  ${name}`).sort());
   expect(JSON.parse(sandbox.read("plugin/.claude-plugin/marketplace.json")).plugins[0].name).toBe("fable");
@@ -80,7 +87,7 @@ test("the formula pairs each system and processor with its archive", () => {
   const formula = sandbox.read("fable.rb").replace(/\s+/g, " ");
   for (const [block, os] of Object.entries({ on_macos: "darwin", on_linux: "linux" })) {
     const cpus = `${cpu("on_intel", `fable-${os}-x64.tar.gz`)} ${cpu("on_arm", `fable-${os}-arm64.tar.gz`)}`;
-    expect(formula).toContain(`${block} do ${cpus} end`);
+    expect(formula).toContain(`${block} do ${os === "darwin" ? "depends_on macos: :ventura " : ""}${cpus} end`);
   }
 });
 
@@ -97,6 +104,36 @@ test("an address stays text in every file", () => {
   );
   expect(release("https://example.com/$&").read("install.sh")).toContain("RELEASE_URL='https://example.com/$&'\n");
   expect(homepage("https://example.com/o/r/releases/download/v1")).toBe("https://example.com/o/r");
+});
+
+test("a GitHub release upgrades from GitHub's latest", () => {
+  const releases = "https://example.com/o/r/releases";
+  expect([`${releases}/download/v1`, BASE].map(latestUrlOf)).toEqual([`${releases}/latest/download`, BASE]);
+});
+
+test("npm gets a package a platform and one that depends on them, none with a script", async () => {
+  const sandbox = release();
+  const manifestOf = async (name) => {
+    const files = await new Bun.Archive(readFileSync(sandbox.path(`npm/${name}-${version}.tgz`))).files();
+    return files.get("package/package.json").json();
+  };
+  const names = TARGETS.map((target) => `fable-harness-${target}`);
+  const [main, ...platforms] = await Promise.all(["fable-harness", ...names].map(manifestOf));
+  expect(main.optionalDependencies).toEqual(Object.fromEntries(names.map((name) => [name, version])));
+  expect(platforms.slice(0, 4).map(({ os, cpu, libc = [] }) => [...os, ...cpu, ...libc].join(" "))).toEqual([
+    "darwin x64",
+    "linux x64 glibc",
+    "linux x64 musl",
+    "win32 x64",
+  ]);
+  expect([main, ...platforms].filter(({ scripts }) => scripts)).toEqual([]);
+});
+
+test("`bun run release` refuses a macOS binary without a valid signature", () => {
+  const sandbox = new Sandbox({ git: false, files: { "darwin-x64/fable": "#!/bin/sh\n" } });
+  const flags = ["--binaries", ".", "--target", "darwin-x64"];
+  const run = sandbox.run([process.execPath, join(CHECKOUT, "scripts/release.ts"), ...flags]);
+  expect(run).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("macOS would refuse") });
 });
 
 test.each([

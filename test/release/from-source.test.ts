@@ -1,14 +1,14 @@
 import { describe, expect, test } from "bun:test";
-import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { dependencies, files, name } from "../../package.json";
+import { files, name, packageManager } from "../../package.json";
 import { CHECKOUT } from "../../scripts/compile.ts";
+import { tarGz } from "../../scripts/release/archives.ts";
 import { hooksIn, SETTINGS } from "../install/tree.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { readReply, Session } from "../support/session.ts";
-import { NO_POSIX, PWSH } from "./served.ts";
-
-const ALL_PASSED = /\b(\d+)\/\1\b.*\n$/;
+import { startRegistry } from "./registry.ts";
+import { NO_POSIX, PWSH, PWSH_ENV } from "./served.ts";
 
 function succeeded(run) {
   if (run.exitCode !== 0) throw new Error(`Exit status ${run.exitCode}: ${run.stdout}${run.stderr}`);
@@ -18,36 +18,31 @@ function succeeded(run) {
 /** A user with Bun and git, but no fable. */
 function newUser() {
   const sandbox = new Sandbox();
+  Object.assign(sandbox.env, PWSH_ENV);
   sandbox.env.PATH = [dirname(process.execPath), dirname(Bun.which("git")), "/usr/bin", "/bin"].join(delimiter);
   return sandbox;
 }
 
-/** An npm registry on loopback with this checkout's copies of the dependencies. */
-function registryFor(sandbox: Sandbox) {
-  const server = Bun.serve({
-    hostname: "127.0.0.1",
-    port: 0,
-    async fetch({ url }) {
-      const [, wanted, tarball] = new URL(url).pathname.split("/");
-      if (!Object.hasOwn(dependencies, wanted)) return new Response("", { status: 404 });
-      const folder = join(CHECKOUT, "node_modules", wanted);
-      if (!tarball) {
-        const version = dependencies[wanted];
-        const versions = { [version]: { name: wanted, version, dist: { tarball: `${url}/package.tgz` } } };
-        return Response.json({ name: wanted, "dist-tags": { latest: version }, versions });
-      }
-      const paths = [...new Bun.Glob("**").scanSync(folder)];
-      const contents = Object.fromEntries(paths.map((path) => [`package/${path}`, readFileSync(join(folder, path))]));
-      return new Response(await new Bun.Archive(contents, { compress: "gzip" }).bytes());
-    },
+/** With this checkout's copies of the libraries, less what only people and type checkers read. */
+const registryFor = (sandbox: Sandbox) =>
+  startRegistry(sandbox, async (library) => {
+    const folder = join(CHECKOUT, "node_modules", library);
+    const manifest = await Bun.file(join(folder, "package.json")).json();
+    const tarball = () => {
+      const paths = [...new Bun.Glob("**/*.{js,mjs,cjs,json}").scanSync(folder)];
+      const entries = paths.map((path) => ({
+        name: `package/${path}`,
+        content: readFileSync(join(folder, path)),
+        mode: 0o644,
+      }));
+      return tarGz(entries, 0);
+    };
+    return { manifest, tarball };
   });
-  sandbox.env.NPM_CONFIG_REGISTRY = server.url.href;
-  return server;
-}
 
-function copyCheckout(sandbox: Sandbox, ...more: string[]) {
+function copyCheckout(sandbox: Sandbox) {
   const copy = join(sandbox.root, "Zoë's checkout");
-  for (const path of [...files, "package.json", ...more]) {
+  for (const path of [...files, "package.json"]) {
     cpSync(join(CHECKOUT, path), join(copy, path), { recursive: true });
   }
   return copy;
@@ -88,41 +83,43 @@ describe.skipIf(NO_POSIX)("bun add -g", () => {
       true,
       true,
     ]);
-    expect(succeeded(sandbox.run([fable, "demo"])).stdout).toMatch(ALL_PASSED);
+    // Doctor starts fable again, as the demo and headless runs do.
+    expect(sandbox.run([fable, "doctor"]).stdout).toContain("answers for user scope");
     expect(sandbox.exists("planted")).toBe(false);
   });
 });
 
 describe.skipIf(NO_POSIX)("from a checkout", () => {
-  /** The real build has made the binary under test. Making it again here would take most of the suite's time. */
-  function checkoutWithQuickBuild(sandbox: Sandbox, build = "") {
-    const copy = copyCheckout(sandbox, "scripts");
-    const binary = JSON.stringify(join(CHECKOUT, "dist", "fable"));
-    const manifest = JSON.parse(readFileSync(join(copy, "package.json"), "utf8"));
-    const bare = { name, packageManager: manifest.packageManager };
-    sandbox.write(join(copy, "package.json"), JSON.stringify(bare, undefined, 2));
-    sandbox.write(join(copy, "scripts/build.ts"), build || `require("fs").copyFileSync(${binary}, "dist/fable");`);
-    mkdirSync(join(copy, "dist"));
-    return join(copy, "scripts");
+  /** The real build and the real demo are tested elsewhere. This build makes a script that says how it was called. */
+  function checkoutThatBuilds(sandbox: Sandbox) {
+    const copy = join(sandbox.root, "Zoë's checkout");
+    for (const script of ["install.sh", "install.ps1", "pinned-bun.sh"]) {
+      cpSync(join(CHECKOUT, "scripts", script), join(copy, "scripts", script));
+    }
+    sandbox.write(join(copy, "package.json"), JSON.stringify({ name, packageManager }, undefined, 2));
+    sandbox.write(join(copy, "built"), '#!/bin/sh\necho story; echo "$0 $* in $PWD"\n', 0o755);
+    sandbox.write(join(copy, "dist/fable"), "#!/bin/sh\necho stale\n", 0o755);
+    sandbox.write(join(copy, "scripts/build.ts"), 'require("fs").copyFileSync("built", "dist/fable");');
+    return copy;
   }
   const shells = { "install.sh": ["sh"], "install.ps1": [PWSH, "-NoProfile", "-File"] };
 
   for (const [script, shell] of Object.entries(shells)) {
-    test.skipIf(!shell[0])(`${script} builds, installs in the caller's folder, and shows the demo's verdict`, () => {
+    const install = (sandbox: Sandbox, copy: string) =>
+      sandbox.run([...shell, join(copy, "scripts", script), "--scope", "local"]);
+
+    test.skipIf(!shell[0])(`${script} builds, installs in the caller's folder, and shows the demo's last line`, () => {
       const sandbox = newUser();
-      const run = succeeded(sandbox.run([...shell, join(checkoutWithQuickBuild(sandbox), script), "--scope", "local"]));
-      expect(run.stdout.split("fable demo: ")[1]).toMatch(ALL_PASSED);
-      expect(hooksIn(sandbox, SETTINGS.local)[0].command).toBe(join(sandbox.home, ".local", "bin", "fable"));
+      const { stdout } = succeeded(install(sandbox, checkoutThatBuilds(sandbox)));
+      const called = (words) => `${sandbox.home}/.local/bin/fable ${words} in ${sandbox.project}\n`;
+      expect(stdout).toEndWith(`${called("install --scope local")}fable demo: ${called("demo")}`);
     });
 
     test.skipIf(!shell[0])(`${script} stops when the build fails`, () => {
       const sandbox = newUser();
-      const scripts = checkoutWithQuickBuild(sandbox, "process.exit(1);");
-      sandbox.write(join(scripts, "../dist/fable"), "#!/bin/sh\n", 0o755);
-      expect(sandbox.run([...shell, join(scripts, script)])).toMatchObject({
-        exitCode: 1,
-        stderr: expect.stringMatching(/build/),
-      });
+      const copy = checkoutThatBuilds(sandbox);
+      rmSync(join(copy, "built"));
+      expect(install(sandbox, copy)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/build/) });
       expect([sandbox.exists("../.local/bin"), readdirSync(sandbox.project).sort()]).toEqual([false, [".git", "src"]]);
     });
   }

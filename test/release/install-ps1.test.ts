@@ -1,43 +1,15 @@
 import { describe, expect, test } from "bun:test";
-import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { hostTarget } from "../../scripts/release/targets.ts";
-import { hooksIn, SETTINGS, treeOf } from "../install/tree.ts";
-import { FABLE } from "../support/sandbox.ts";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { treeOf } from "../install/tree.ts";
 import { BAD_DOWNLOADS, NO_POSIX, PWSH, ServedRelease } from "./served.ts";
 
 const pwsh = ({ sandbox }: ServedRelease, args: string[], env = {}) =>
   sandbox.start([PWSH, "-NoProfile", "-NonInteractive", ...args], { env }).done;
-const asFile = (release: ServedRelease, flags = [], env = {}) =>
-  pwsh(release, ["-File", join(release.folder, "install.ps1"), ...flags], env);
 const home = ({ sandbox }: ServedRelease) => treeOf(sandbox.home, [".config"]);
 
 /** The script takes these for Windows, and so picks a zip and the name fable.exe. */
 const WINDOWS = { OS: "Windows_NT", PROCESSOR_ARCHITECTURE: "AMD64" };
-
-test.skipIf(!PWSH)("install.ps1 installs the real binary over one that is running", async () => {
-  using release = new ServedRelease(() => [{ target: hostTarget(), binary: FABLE }]);
-  const { sandbox } = release;
-  const installed = join(release.bin, basename(FABLE));
-  const { OS, PROCESSOR_ARCHITECTURE, PATHEXT } = process.env;
-  // On Windows the user's PATH is in the registry, which no sandbox covers.
-  Object.assign(sandbox.env, {
-    OS,
-    PROCESSOR_ARCHITECTURE,
-    PATHEXT,
-    FABLE_INSTALL_DIR: release.bin,
-    FABLE_NO_MODIFY_PATH: "1",
-  });
-  mkdirSync(release.bin, { recursive: true });
-  copyFileSync(FABLE, installed);
-  const running = Bun.spawn([installed, "hook"], { env: sandbox.env, stdin: "pipe" });
-  const run = await pwsh(release, ["-c", `& ([scriptblock]::Create((irm ${release.url}/install.ps1))) --scope local`]);
-  running.stdin.end();
-  expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Installed fable") });
-  expect(await running.exited).toBe(0);
-  expect(hooksIn(sandbox, SETTINGS.local)[0]).toMatchObject({ command: installed, args: ["hook"] });
-  expect(readdirSync(release.bin).filter((name) => !name.endsWith(".old"))).toEqual([basename(FABLE)]);
-});
 
 describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
   test("`irm | iex` leaves the session open and as it was, also after a failure", async () => {
@@ -55,7 +27,9 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
   test("a 32-bit shell on arm64 gets that binary, with the flags, the folder and the address it was given", async () => {
     using release = new ServedRelease();
     const folder = join(release.sandbox.home, "Zoë's [bin]");
-    const run = await asFile(release, ["--target", "a b*"], {
+    // `-File` cuts the last flag at its colon.
+    const flags = ["--target", "a b*", "--target=C:\\my app"];
+    const run = await pwsh(release, ["-File", join(release.folder, "install.ps1"), ...flags], {
       ...WINDOWS,
       PROCESSOR_ARCHITECTURE: "x86",
       PROCESSOR_ARCHITEW6432: "ARM64",
@@ -63,7 +37,8 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
       FABLE_RELEASE_URL: `${release.url}/mirror/`,
       INSTALL_STATUS: "2",
     });
-    expect(run.stdout).toContain(`windows-arm64 <install> <--target> <a b*> in ${release.sandbox.project}`);
+    const heard = flags.map((flag) => `<${flag}>`).join(" ");
+    expect(run.stdout).toContain(`windows-arm64 <install> ${heard} in ${release.sandbox.project}`);
     expect([run.exitCode, release.requests[0], readdirSync(folder)]).toEqual([
       2,
       "/v1/mirror/SHA256SUMS",
@@ -71,47 +46,43 @@ describe.skipIf(!PWSH || NO_POSIX)("install.ps1", () => {
     ]);
   });
 
-  test("a drive letter after an equals sign survives `-File`", async () => {
+  // One PowerShell runs them all, since it takes a second to start.
+  test("a bad download, a binary that does not start, a 32-bit machine and --dry-run leave the old binary", async () => {
     using release = new ServedRelease();
-    const { stdout } = await asFile(release, ["--target=C:\\my app", "--style"], WINDOWS);
-    expect(stdout).toContain("<install> <--target=C:\\my app> <--style> in");
-  });
-
-  test.each(BAD_DOWNLOADS)("%s changes nothing", async (_, file, answer, cause) => {
-    using release = new ServedRelease();
-    release.tampered[file.replace("ARCHIVE", "fable-windows-x64.zip")] = answer;
+    const cases = BAD_DOWNLOADS.map(([, file, answer, cause], index) => {
+      release.tampered[`${index}/${file.replace("ARCHIVE", "fable-windows-x64.zip")}`] = answer;
+      return [`FABLE_RELEASE_URL = '${release.url}/${index}'`, "", cause.source, 1];
+    });
+    cases.push(
+      ["FABLE_RELEASE_URL = ''; $env:PROBE_STATUS = 127", "", "does not start", 1],
+      ["PROBE_STATUS = 0", "--dry-run", "<--dry-run>", 0],
+      ["PROCESSOR_ARCHITECTURE = 'x86'", "", "processor x86", 1],
+    );
     release.sandbox.write(`${release.installed}.exe`, "the old one");
     const before = home(release);
-    expect(await asFile(release, [], WINDOWS)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(cause) });
+    const script = join(release.folder, "install.ps1");
+    const lines = cases.map(([set, flags]) => `$env:${set}; & '${script}' ${flags}; "exit $LASTEXITCODE;;"`);
+    const { stdout } = await pwsh(
+      release,
+      ["-c", ["[Console]::SetError([Console]::Out)", ...lines].join("\n")],
+      WINDOWS,
+    );
+    expect(stdout.split(";;").slice(0, -1)).toEqual(
+      cases.map(([, , said, status]) => expect.stringMatching(new RegExp(`${said}.*exit ${status}$`, "s"))),
+    );
     expect([home(release), readdirSync(release.sandbox.tmp)]).toEqual([before, []]);
-  });
-
-  test.each([
-    ["a binary that does not start", [], { PROBE_STATUS: "127" }, 1, "does not start"],
-    ["a 32-bit machine", [], { PROCESSOR_ARCHITECTURE: "x86" }, 1, "processor x86"],
-    ["--dry-run", ["--dry-run"], {}, 0, "<--dry-run>"],
-  ])("%s leaves the old binary", async (_, flags, env, exitCode, said) => {
-    using release = new ServedRelease();
-    release.sandbox.write(`${release.installed}.exe`, "the old one");
-    const before = home(release);
-    const run = await asFile(release, flags, { ...WINDOWS, ...env });
-    expect([run.exitCode, run.stdout + run.stderr, home(release)]).toEqual([
-      exitCode,
-      expect.stringContaining(said),
-      before,
-    ]);
   });
 
   test("no beginning of the script is a statement, and the whole has no syntax newer than 5.1", async () => {
     using release = new ServedRelease();
     const inspect = `$text = (irm ${release.url}/install.ps1).TrimEnd(); $tokens = $errors = $null
       $parser = [Management.Automation.Language.Parser]
-      foreach ($length in 1..($text.Length - 1) | Where-Object { $text[$_] -match '[\\n@]' -or $_ -gt $text.Length - 400 }) {
+      foreach ($length in [regex]::Matches($text, '[\\n@]').Index + ($text.Length - 400)..($text.Length - 1)) {
         $tree = $parser::ParseInput($text.Substring(0, $length), [ref] $tokens, [ref] $errors)
         if (-not $errors -and $tree.EndBlock.Statements) { "runs when cut at $length" }
       }
       $null = $parser::ParseInput($text, [ref] $tokens, [ref] $errors); $errors
-      $tokens | Where-Object Kind -match '^(AndAnd|OrOr|Question.*|Clean)$' | ForEach-Object Text`;
+      $tokens.Kind -match '^(AndAnd|OrOr|Question.*|Clean)$'`;
     expect(await pwsh(release, ["-c", inspect])).toMatchObject({ exitCode: 0, stdout: "", stderr: "" });
     // 5.1 reads a file without a BOM in the system's code page.
     expect(release.read("install.ps1").every((byte) => byte < 128)).toBe(true);

@@ -1,9 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { hostTarget } from "../../scripts/release/targets.ts";
-import { hooksIn, SETTINGS, treeOf } from "../install/tree.ts";
-import { FABLE } from "../support/sandbox.ts";
+import { treeOf } from "../install/tree.ts";
 import { BAD_DOWNLOADS, NO_POSIX, ServedRelease } from "./served.ts";
 
 /** As `curl … | sh -s -- FLAGS` runs it. */
@@ -12,20 +10,6 @@ const pipe = (release: ServedRelease, flags = [], env = {}) =>
 const home = ({ sandbox }: ServedRelease) => treeOf(sandbox.home, []);
 
 describe.skipIf(NO_POSIX)("install.sh", () => {
-  test("installs the real binary over one that is running", async () => {
-    using release = new ServedRelease(() => [{ target: hostTarget(), binary: FABLE }]);
-    const { sandbox, installed } = release;
-    mkdirSync(release.bin, { recursive: true });
-    copyFileSync(FABLE, installed);
-    const running = Bun.spawn([installed, "hook"], { env: sandbox.env, stdin: "pipe" });
-    const run = await pipe(release, ["--scope", "local"]);
-    running.stdin.end();
-    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Installed fable") });
-    expect(await running.exited).toBe(0);
-    expect(hooksIn(sandbox, SETTINGS.local)[0]).toMatchObject({ command: installed, args: ["hook"] });
-    expect([readdirSync(release.bin), readdirSync(sandbox.tmp)]).toEqual([["fable"], []]);
-  });
-
   test.each([
     ["Linux", "x86_64", "GNU", "linux-x64"],
     ["Linux", "aarch64", "GNU", "linux-arm64"],
@@ -73,7 +57,8 @@ describe.skipIf(NO_POSIX)("install.sh", () => {
     const script = release.read("install.sh").toString().trimEnd();
     const before = home(release);
     const cuts = [...Array(script.length).keys()].filter((at) => script[at] === "\n" || at > script.length - 120);
-    for (const at of cuts) await release.sandbox.start(["sh"], { input: script.slice(0, at) }).done;
+    for (const at of cuts) release.sandbox.write(`../../cuts/${at}`, script.slice(0, at));
+    await release.sandbox.start(["sh", "-c", 'for cut in ../../cuts/*; do sh <"$cut"; done']).done;
     expect([release.requests, home(release)]).toEqual([[], before]);
   });
 
