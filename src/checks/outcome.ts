@@ -1,7 +1,15 @@
 import type { Check, CheckKind } from "./check.ts";
 import { readHookRun } from "./git-steps.ts";
 import { anyOf, filesNamedIn, linesOf, readSigns, type Signs } from "./output.ts";
-import { NO_SUCH_FOLDER, PARTLY_EMPTY, PLAINLY_FAILED, RETRIED, SOME_FAILED, TASK_FAILED } from "./summaries.ts";
+import {
+  LOCATED,
+  NO_SUCH_FOLDER,
+  PARTLY_EMPTY,
+  PLAINLY_FAILED,
+  RETRIED,
+  SOME_FAILED,
+  TASK_FAILED,
+} from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";
 
 export const OUTCOMES = ["passed", "failed", "empty", "unknown"] as const;
@@ -99,7 +107,10 @@ function startFailure({ check, exposure, signs }: Trial): Judgement | undefined 
   if (line === undefined || (check.kind === "run" && !/not found|No such file|can't open|main module/.test(line)))
     return undefined;
   const setUpOnly = (each: string): boolean => /^FAIL$|\[setup failed\]$/.test(each);
-  const gotThere = signs.failingTests.some((each) => !setUpOnly(each)) || (signs.counts?.failed ?? 0) > 0;
+  const gotThere =
+    signs.failingTests.some((each) => !setUpOnly(each)) ||
+    (signs.counts?.failed ?? 0) > 0 ||
+    signs.lines.some((each) => LOCATED.test(each));
   return gotThere || (check.kind === "test" && signs.testsPassed) ? undefined : neverStarted(line);
 }
 

@@ -76,7 +76,10 @@ export function readSigns(output: string, ownWords: readonly string[]): Signs {
   const failedAt = summaries.findLastIndex(tellsOfFailure);
   // Many runners count skipped tests into their total, and then call the run a success.
   const allSkipped =
-    failedAt < 0 && counts?.passed === 0 && !summaries.some((line) => /^ok\s/.test(line) && tellsOfPass(line));
+    failedAt < 0 &&
+    counts?.passed === 0 &&
+    counts.skipped > 0 &&
+    !summaries.some((line) => /^ok\s/.test(line) && tellsOfPass(line));
   const noTests = summaries.findLast(tellsOfNone) ?? (allSkipped ? summaries.at(-1) : undefined);
   const counted = allSkipped ? -1 : summaries.findLastIndex((line) => tellsOfPass(line) && !BUILD_PASSED.test(line));
   const passedAt = counted < 0 && !noTests ? summaries.findLastIndex(tellsOfPass) : counted;

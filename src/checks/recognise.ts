@@ -14,9 +14,7 @@ const IDLE_SUBCOMMAND = /^(?:help|version|init|list|watch|install|clean)$/;
 const SHORT_VERSION = /^(?:tsc|eslint|jest|vitest|rspec|rubocop|webpack|make|mvnw?|gradlew?|gcc|g\+\+|clang|cc|rustc)$/;
 const COMPILES_ONLY = /^(?:--no-run|-c|--build-only)$/;
 /** These start the runner that their first operand names. */
-const LAUNCHERS = "pnpm yarn bun c8 nyc coverage php valgrind xvfb-run fvm sail rtk xcrun ddev lando spring".split(" ");
-/** Between a launcher and its runner. */
-const LAUNCHER_WORD = /^(?:run|proxy|err|summary)$/;
+const LAUNCHERS = "pnpm yarn bun c8 nyc coverage php valgrind xvfb-run fvm sail xcrun ddev lando spring".split(" ");
 /** Code on the command line that calls a language's own runner. */
 const INLINE_TESTS =
   /\b(?:testthat::test_\w+|test_(?:dir|file|local|check)|devtools::(?:test|check)\w*|rcmdcheck|tinytest::\w+|Pkg\.test|pytest\.main)\(/;
@@ -60,22 +58,12 @@ function knownCheck(name: string, args: readonly string[]): Check | undefined {
   if (direct) return direct;
   const launches = LAUNCHERS.includes(program) || isInterpreter(program);
   const at = launches
-    ? args.findIndex((word, index) => !word.startsWith("-") && !LAUNCHER_WORD.test(word) && args[index - 1] !== "-W")
+    ? args.findIndex((word, index) => !word.startsWith("-") && word !== "run" && args[index - 1] !== "-W")
     : -1;
   if (at < 0) return taskCheck(program, args);
   const launched = basename(args[at] ?? "").replace(/(?<=^(?:jest|vitest|mocha|eslint))\.m?js$/, "");
   const rest = args.slice(at + 1);
-  if (program === "rtk") return filteredCheck(launched, rest);
   return runnerCheck(launched, rest) ?? taskCheck(launched, rest) ?? taskCheck(program, args);
-}
-
-/** rtk shortens the output of what it runs, and has names of its own for a linter and for any test command. */
-function filteredCheck(name: string, args: readonly string[]): Check | undefined {
-  if (name === "lint") return { kind: "lint", ...readSelection(args) };
-  const [inner = "", ...rest] = /^(?:test|npx|uv)$/.test(name)
-    ? args.filter((word, at) => at > 0 || word !== "run")
-    : [name, ...args];
-  return knownCheck(inner, rest);
 }
 
 /** Such as `Rscript -e 'testthat::test_file("tests/test-a.R")'`. */

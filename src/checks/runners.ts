@@ -10,7 +10,7 @@ const RUNNERS: Readonly<Record<string, Entries>> = {
   js: {
     test: "jest,vitest,mocha,ava,tap,tape,uvu,jasmine,karma start,playwright test,cypress run,wdio,cucumber-js,bun test,deno test,node --test,tsx --test,ng test,react-scripts test,ember test,hardhat test,web-test-runner,testcafe,nightwatch,detox test,vue-cli-service test:unit,rstest,elm-test",
     types: "tsc,tsgo,vue-tsc,svelte-check,flow check,deno check,astro check,nuxi typecheck,nuxt typecheck,tsd",
-    lint: "eslint,oxlint,biome check,biome lint,biome ci,stylelint,standard,xo,prettier --check,prettier -c,deno lint,next lint,expo lint,dprint check,oxfmt --check,lint-staged,knip,ng lint,node --check,node -c",
+    lint: "eslint,oxlint,biome check,biome lint,biome ci,stylelint,standard,xo,prettier --check,prettier -c,deno lint,next lint,expo lint,rtk lint,dprint check,oxfmt --check,lint-staged,knip,ng lint,node --check,node -c",
     build:
       "vite build,next build,nuxt build,astro build,ng build,nest build,webpack,rollup,esbuild,tsup,parcel build,bun build,deno compile,react-scripts build,nuxi build,remix build,react-router build,docusaurus build,gatsby build,rspack,rsbuild build,tsdown,unbuild,expo export,electron-vite build,tauri build,elm make",
   },
@@ -94,7 +94,7 @@ const RUNNERS: Readonly<Record<string, Entries>> = {
   /** These serve every language. */
   "": {
     test: "bazel test,bazel coverage,bazelisk test,buck2 test,pants test,nix flake check",
-    lint: "pre-commit run,prek run,lefthook run,hk check,trunk check,goreleaser check",
+    lint: "pre-commit run,prek run,prek -a,prek --all-files,lefthook run,hk check,trunk check,goreleaser check",
     build:
       "bazel build,bazelisk build,buck2 build,docker build,docker buildx build,docker-compose build,docker compose build,podman build,nix build",
     run: "bazel run",

@@ -42,7 +42,7 @@ export const ONE_TEST_FAILED =
 
 /** Those among them that no tool prints for decoration, and a failure that make was told to ignore. */
 export const PLAINLY_FAILED =
-  /^(?:--- |\[)?FAIL(?:ED)?(?:$|[:\]!]| \S)(?! *0\b)|^not ok \d(?!.*# TODO)|^AssertionError\b|^g?make.*Error \d+ \(ignored\)$/;
+  /^(?:--- |\[)?FAIL(?:ED)?(?:$|[:\]!]| (?=\S))(?! *0\b)|^not ok \d(?!.*# TODO)|^AssertionError\b|^g?make.*Error \d+ \(ignored\)$/;
 export const RETRIED = /\b(?:retry|retrying|retried|re-?run(?:ning|s)?|flaky|attempt \d)\b/i;
 
 /** A passing test's own title may hold any words. */
@@ -72,7 +72,7 @@ export const NO_TESTS: readonly RegExp[] = [
   /^=* ?(?:\d+ (?:skipped|deselected|warnings?),? )+in [\d.]+ ?s|^test result: ok\. 0 passed|:test NO-SOURCE/,
   /No test targets were found|^ok \| 0 passed|\] 0 tests run:|\[no tests to run\]/,
   // Under `-cover`, Go says this of a package without tests.
-  /^\S+\s+coverage: 0\.0% of statements$|^\d+ (?:tests? )?skipped$|^Skipped! /,
+  /^\S+\s+coverage: 0\.0% of statements$|^\d+ (?:tests? )?skipped$|^Skipped! |^Tests: \d+, Assertions: 0, Skipped/,
 ];
 
 /** These speak of one package, and others may have had tests. */
@@ -105,6 +105,9 @@ export const NOT_STARTED: readonly RegExp[] = [
   /could not find `Cargo\.toml`|^error: (?:no (?:library|bin|test) targets? |package ID specification|manifest path )/,
   /cannot find main module|go\.mod file not found|does not contain main module|^stat \S+: directory not found|^pattern \S+: lstat |matched no packages|^no Go files in /,
 ];
+
+/** A complaint about a line of source. */
+export const LOCATED = /^\S+\.\w+[:(]\d+[:,]\d+/;
 
 export const NO_SUCH_FOLDER = /\bcd:.*(?:no such file or directory|not a directory|can't cd to)|Cannot find path '/i;
 

@@ -1,7 +1,7 @@
 import { TEST_TITLE } from "./summaries.ts";
 
 const PASSES = "pass(?:ed|es|ing)?|success(?:es|ful)?|succeeded";
-const SKIPS = "skip(?:ped|s)?|pending|excluded|incomplete";
+const SKIPS = "skip(?:ped|s)?|pending|excluded(?!\\))|incomplete";
 const CLOSING_LINES = 12;
 const FAILURES = "fail(?:ed|ures?|s|ing)?|errors?|errored";
 /** `3 of 4 test suites passed`, `17/17 tests passed`, `42 of 42 SUCCESS`. */
@@ -54,21 +54,27 @@ export function closingTally(lines: readonly string[]): Tally | undefined {
 export interface TestCounts {
   readonly passed: number;
   readonly failed: number;
+  readonly skipped: number;
 }
 
 /** Lines that count files or suites, or one class of a run whose total follows. */
 const COUNTS_OTHER_THINGS = /^(?:Test (?:Files|Suites)|Snapshots|Tasks)\b|Time elapsed|^Ran \d+ tests? across/;
-const TOTAL = /^(?:\[\w+\] )?(?:Ran |Executed |OK \(|Tests(?: run)?: )?(\d+)(?: (?:tests?|examples?|runs|specs?)\b|, )/;
+const TOTAL =
+  /^(?:\[\w+\] )?(?:Ran |Executed |\S* ?Test run with |OK \(|Tests(?: run)?: )?(\d+)(?: (?:tests?|examples?|runs|specs?)\b|, )/;
 
 /** The tests that summary lines count, summed. Some runners give only a total, and what did not pass. */
 export function countTests(summaries: readonly string[]): TestCounts | undefined {
-  const lines = summaries.filter((line) => !COUNTS_OTHER_THINGS.test(line));
+  // XCTest sums up each suite, and then all of them.
+  const grandTotal = summaries.findLastIndex((line) => line.startsWith("Executed "));
+  const isSubtotal = (line: string, at: number): boolean => at < grandTotal && line.startsWith("Executed ");
+  const lines = summaries.filter((line, at) => !COUNTS_OTHER_THINGS.test(line) && !isSubtotal(line, at));
   const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
   const all = (words: string): number[] => lines.flatMap((line) => counts(line, words));
   const failed = sum(all(FAILURES));
+  const skipped = sum(all(SKIPS));
   const passes = all(PASSES);
-  if (passes.length > 0) return { passed: sum(passes), failed };
+  if (passes.length > 0) return { passed: sum(passes), failed, skipped };
   const totals = lines.flatMap((line) => TOTAL.exec(line)?.[1] ?? []).map(Number);
   if (totals.length === 0) return undefined;
-  return { passed: Math.max(0, sum(totals) - failed - sum(all(SKIPS))), failed };
+  return { passed: Math.max(0, sum(totals) - failed - skipped), failed, skipped };
 }

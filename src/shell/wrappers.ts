@@ -81,6 +81,7 @@ export const WRAPPERS: readonly Wrapper[] = [
     names: PYTHON,
     open: (command) => (command.args[0]?.text === "-m" ? running(command.args.slice(1), command) : undefined),
   },
+  { names: "rtk", open: throughRtk },
   { names: "kubectl oc fable mise aws-vault", open: afterSeparator },
   { names: "nix", open: inNixShell },
 ];
@@ -136,6 +137,15 @@ function inside(wrapper: Wrapper, command: Command): Command | undefined {
     place: wrapper.place ?? command.place,
     cwd: folders.reduce((cwd, folder) => resolvePath(cwd, folder.text), wrapper.place ? undefined : command.cwd),
   };
+}
+
+/** rtk shortens the output of the command after it. `lint` is its own name for whichever linter a project has. */
+function throughRtk(command: Command): Command | undefined {
+  const { operands } = readOptions(command.args, { stopAtOperand: true });
+  const first = operands[0]?.text ?? "";
+  return first === "lint"
+    ? undefined
+    : running(operands.slice(/^(proxy|err|test|summary)$/.test(first) ? 1 : 0), command);
 }
 
 function afterSeparator(command: Command): Command | undefined {

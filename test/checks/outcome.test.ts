@@ -268,6 +268,7 @@ test.each([
   ["go build ./... | tail", 0, "pattern ./...: directory prefix . does not contain main module", "failed start"],
   ["cargo test --lib 2>&1 | tail", 0, "error: no library targets found in package `app`", "failed start"],
   ["tsc", 2, `/home/dev/.bashrc: line 1: nvm: command not found\n${TYPE_ERROR}`, "failed"],
+  ["npm run build", 2, `sh: 1: git: not found\n${TYPE_ERROR}`, "failed"],
   ["pytest", 1, "sh: 1: convert: not found\n1 failed, 2 passed in 0.1s", "failed"],
   ["sed -i s/a/b/ gone.py && pytest", 2, "sed: can't read gone.py: No such file or directory", "unknown skipped"],
   ["./prepare && pytest | tail", 1, "not ready", "unknown skipped"],
@@ -280,10 +281,19 @@ test.each([
   ["./run_tests.sh", 0, "1 failed, 3 passed in 0.1s\nAll tests passed", "failed"],
   ["make test", 0, "1 failed, 3 passed in 0.1s\nRetrying\n1 passed in 0.1s", "passed"],
   ["npm test", 0, `FAIL: upload refused, as it should be\n${GREEN}`, "passed"],
+  ["make test", 0, "PASS 12\nFAIL 0", "passed"],
   ["npm test", 0, `sync: 2 failed\n${GREEN}`, "passed"],
   // Every test skipped.
   ["rspec", 0, "2 examples, 0 failures, 2 pending", "empty"],
   ["mvn test", 0, "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2\n[INFO] BUILD SUCCESS", "empty"],
+  ["phpunit", 0, "OK, but some tests were skipped!\nTests: 2, Assertions: 0, Skipped: 2.", "empty"],
+  ["mix test a_test.exs:4", 0, "1 test, 0 failures (5 excluded)", "passed"],
+  [
+    "swift test",
+    0,
+    "Executed 0 tests, with 0 failures\n✔ Test run with 5 tests in 2 suites passed after 0.1 seconds.",
+    "passed",
+  ],
   // Requests.
   ["curl -s localhost:3000/health", 0, "up", "passed"],
   ["curl -si http://127.0.0.1:8000/admin | head -1", 0, "HTTP/1.1 401 Unauthorized", "unknown"],
@@ -312,6 +322,7 @@ test.each([
   ["31 examples, 2 failures, 1 pending", 28, 2],
   ["[ FAIL 0 | WARN 0 | SKIP 1 | PASS 64 ]", 64, 0],
   ["Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4, Duration: 9 ms - App.dll (net8.0)", 4, 0],
+  ["Executed 2 tests, with 0 failures\nExecuted 6 tests, with 0 failures", 6, 0],
   [GO_OK, undefined, undefined],
 ])("%j counts %p passed and %p failed", async (output, passed, failed) => {
   const [{ passedTests, failedTests }] = await judged("npm test | cat", 0, output);
