@@ -5,8 +5,9 @@ import * as fc from "fast-check";
 import { commandsOf } from "../../src/checks/command-line.ts";
 import { describeFailure } from "../../src/checks/failures.ts";
 import { pushOutcome } from "../../src/checks/git-steps.ts";
+import { judgeSteps } from "../../src/checks/judge.ts";
 import { hookChecks, knownChecks } from "../../src/checks/line-checks.ts";
-import { judgeSteps, OUTCOMES } from "../../src/checks/outcome.ts";
+import { OUTCOMES } from "../../src/checks/outcome.ts";
 import { visibilityOf } from "../../src/checks/visibility.ts";
 import { redactSecrets } from "../../src/system/secrets.ts";
 

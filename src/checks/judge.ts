@@ -1,0 +1,113 @@
+import { failure, failureShown, fromOutput, type Step, success, swallowedFailure, type Trial } from "./from-output.ts";
+import { readHookRun } from "./git-steps.ts";
+import { type Ending, type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./outcome.ts";
+import { filesNamedIn, linesOf, readSigns } from "./output.ts";
+import { NO_SUCH_FOLDER } from "./summaries.ts";
+
+const REFUSED =
+  /Failed to connect|Connection ?refused|Couldn't connect|Could not resolve host|actively refused|^(?:[\w ]+[:= ] ?)?000$/i;
+const SERVER_ERROR =
+  /^(?:< )?HTTP\/[\d.]+ 5\d\d|returned error: 5\d\d|\bInternal Server Error\b|^(?:HTTP|status|code)[:= ]+5\d\d$/i;
+
+/** The step's own exit status, where the line's status or an echo gives it away. */
+function ownStatus({ exposure, exitCode, printed }: Trial): number | undefined {
+  const { decides, sharesStatus, lastProgram, statusEcho, failureEcho, successEcho } = exposure;
+  if (successEcho !== undefined && printed.includes(successEcho.trim())) return 0;
+  if (decides && (exitCode === 0 || !sharesStatus)) return exitCode ?? 1;
+  if (lastProgram && exitCode) return exitCode;
+  if (failureEcho !== undefined) return printed.includes(failureEcho.trim()) ? 1 : exitCode === 0 ? 0 : undefined;
+  if (!statusEcho) return undefined;
+  const [before = "", after = ""] = statusEcho;
+  const echoed = printed
+    .filter((line) => line.startsWith(before.trim()) && line.endsWith(after.trim()))
+    .map((line) => line.slice(before.trim().length, line.length - after.trim().length).trim())
+    .findLast((value) => /^\d{1,3}$/.test(value));
+  return echoed === undefined ? undefined : Number(echoed);
+}
+
+/** An answer of any kind but a server error shows the program at work: a 404 or a 401 may be what was wanted. */
+function judgeRequest(trial: Trial, status: number | undefined): Judgement {
+  const { lines } = trial.signs;
+  const refusal = lines.find((line) => REFUSED.test(line));
+  if (refusal !== undefined || status === 7) return neverStarted(refusal ?? "nothing listens at that address");
+  const error = lines.findLast((line) => SERVER_ERROR.test(line));
+  if (error !== undefined) return { outcome: "failed", line: error };
+  if (status === 0) return { outcome: "passed", line: "the server answered" };
+  return lines.length > 0 ? UNREADABLE : unknown("nothing shows that the server answered", "unconfirmed");
+}
+
+function judgeTrial(trial: Trial): Judgement {
+  const { check, exposure, signs } = trial;
+  const missed = signs.lines.find(
+    (line) =>
+      NO_SUCH_FOLDER.test(line) && exposure.folders?.some((folder) => line.includes(folder.replace(/^\.[/\\]/, ""))),
+  );
+  if (missed !== undefined) {
+    const ranAnyway = check.kind === "test" && signs.testsPassed !== undefined;
+    return (
+      failureShown(trial, false) ?? (ranAnyway ? unknown(`it ran in another folder: ${missed}`) : neverStarted(missed))
+    );
+  }
+  if (check.via === "git-hook") return readHookRun(trial.output) ?? UNREADABLE;
+  const status = ownStatus(trial);
+  if (check.via === "request") return judgeRequest(trial, status);
+  if (status === undefined) return fromOutput(trial);
+  if (status !== 0) return failure(trial, status);
+  const swallowed = swallowedFailure(trial);
+  if (swallowed === undefined) return success(trial);
+  return { outcome: "failed", line: `${swallowed} … though it exited 0`, failingTests: signs.failingTests };
+}
+
+/** What may have let the line exit 0 without running this check, as in `true || npm test`. */
+function skippedBy({ check, exposure, signs, alone }: Trial, previous: Step | undefined): string | undefined {
+  const { fallback, conditional, signOfRun } = exposure;
+  const isSummedUp = signs.testsPassed !== undefined && (check.kind === "test" || alone);
+  if (conditional && !isSummedUp && (conditional !== "alone" || signs.lines.length === 0)) return "a condition";
+  if (signs.testsPassed) return undefined;
+  // In `pytest || python -m pytest`, one of the two has passed.
+  if (fallback && previous?.check.kind !== check.kind) return "`||`";
+  return signOfRun === undefined || signs.lines.some((line) => line.includes(signOfRun)) ? undefined : "`--if-present`";
+}
+
+function judgeStep(trial: Trial, previous: Step | undefined, { ending }: Ending): Judgement {
+  const { check, exposure, signs } = trial;
+  if (ending === "timeout") return { outcome: "failed", line: "it timed out", cause: "timeout" };
+  if (ending === "interrupted") return unknown("it was interrupted", "unfinished");
+  if (ending === "background" || (exposure.background && !(signs.testsPassed ?? signs.testsFailed))) {
+    return unknown("it went to the background and has reported no result", "unfinished");
+  }
+  const judgement = judgeTrial(trial);
+  const { outcome, cause, kind = check.kind } = judgement;
+  const skip = outcome === "passed" || judgement === UNREADABLE ? skippedBy(trial, previous) : undefined;
+  if (skip) return unknown(`${skip} may have skipped it, and nothing shows that it ran`, "skipped");
+  if (outcome === "unknown" || cause === "start") return judgement;
+  const counts = kind === "test" ? signs.counts : undefined;
+  const files = outcome === "failed" ? filesNamedIn(signs.lines) : undefined;
+  return { ...judgement, files, passedTests: counts?.passed, failedTests: counts?.failed };
+}
+
+/** The outcome of each check in one command line, from the line's single status and mingled output. */
+export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
+  const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
+  const line = {
+    signs,
+    exitCode: ending.exitCode,
+    output: ending.output,
+    printed: linesOf(ending.output),
+    alone: steps.length === 1,
+  };
+  const judged = steps.map((step, at) => {
+    const sameKind = steps.filter(({ check }) => check.kind === step.check.kind);
+    const judgement = judgeStep({ ...step, ...line, aloneOfKind: sameKind.length === 1 }, steps[at - 1], ending);
+    // The counts of several runs cannot be told apart, so the last of them holds their sum.
+    return step === sameKind.at(-1) || !judgement.passedTests
+      ? judgement
+      : { ...judgement, passedTests: undefined, failedTests: undefined };
+  });
+  if (ending.exitCode === 0 || ending.ending !== "exited") return judged;
+  // In `a && b`, b did not run if a failed. A failure that could be either's is laid on the first that shows it.
+  const first = steps.findIndex(({ exposure }, at) => exposure.decides && judged[at]?.outcome === "failed");
+  const didNotRun = (at: number): boolean =>
+    first >= 0 && at > first && steps[at]?.check.kind !== steps[first]?.check.kind && judged[at]?.cause !== "start";
+  return judged.map((judgement, at) => (didNotRun(at) ? PRECEDED : judgement));
+}
