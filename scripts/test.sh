@@ -9,6 +9,7 @@ cd "$(dirname "$0")/.."
 use_pinned_bun
 use_test_tools
 bun install --frozen-lockfile
+bun scripts/release/fetch-runtimes.ts || echo "The tests of the macOS signatures are skipped." >&2
 
 log=$(mktemp)
 trap 'rm -f "$log" "$log.failed"' EXIT
