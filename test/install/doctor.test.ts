@@ -168,3 +168,8 @@ describe.skipIf(process.platform === "win32")("with stand-in programs", () => {
     expect(sandbox.exists(marker)).toBe(false);
   });
 });
+
+test("notices that `fable` on PATH is the F# compiler, though the hooks run ours", () =>
+  expectOnly("warning")("program", "is another program", (sandbox) =>
+    script(sandbox, "fable", '[ "$1" = --version ] && echo 4.24.0 || { echo "Cannot find .fsproj" >&2; exit 1; }'),
+  ));

@@ -17,7 +17,8 @@ import { broken, type Finding, type Layer, ok, type Survey, warning } from "./fi
 import { makeScratch } from "./scratch.ts";
 import { mergedSetting } from "./survey.ts";
 
-const PATH_FIX = "Put fable's folder on PATH, ahead of any other program of that name, and restart Claude Code.";
+const PATH_FIX =
+  "Put fable's folder on PATH, ahead of any other program of that name (the F# compiler is one), and restart Claude Code.";
 
 /** Sends one harmless event, with state, config and project in a scratch folder so that it counts nowhere. Returns what went wrong. */
 async function probe(program: readonly string[]): Promise<string | undefined> {
@@ -83,6 +84,15 @@ async function checkProgram(program: readonly string[], survey: Survey, layer?: 
   return ok(`${path} answers for ${layer ? `${layer.site.scope} scope` : "the plugin"}`);
 }
 
+/** The skills call `fable` by name, whatever the hooks run. */
+async function checkName(survey: Survey): Promise<Finding[]> {
+  const path = locate(BARE_NAME, survey);
+  if (!path) return [warning("`fable` is not on PATH, and the skills call it by name.", PATH_FIX)];
+  if (realPath(path) === process.execPath || !isSafeToRun([BARE_NAME], path, survey, undefined)) return [];
+  if (!(await probe([path]))) return [];
+  return [warning(`\`fable\` on PATH is another program, ${path}, and the skills call it by name.`, PATH_FIX)];
+}
+
 export async function checkPrograms(survey: Survey): Promise<Finding[]> {
   const checks = survey.installs.flatMap((layer) => {
     const programs = layer.entries.map((entry) => programOf(entry) ?? []);
@@ -90,6 +100,5 @@ export async function checkPrograms(survey: Survey): Promise<Finding[]> {
     return [...distinct.values()].map((program) => checkProgram(program, survey, layer));
   });
   const findings = await Promise.all([...checks, ...(survey.plugin ? [checkProgram([BARE_NAME], survey)] : [])]);
-  if (locate(BARE_NAME, survey) || findings.some(({ status }) => status === "broken")) return findings;
-  return [...findings, warning("`fable` is not on PATH, and the skills call it by name.", PATH_FIX)];
+  return findings.some(({ status }) => status === "broken") ? findings : [...findings, ...(await checkName(survey))];
 }
