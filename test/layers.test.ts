@@ -45,3 +45,16 @@ test("an ordinary hook loads no library and imports nothing of node's", () => {
   expect(loaded).toContain(join(SOURCE, "hooks", "quick", "settle.ts"));
   expect(loaded.filter((module) => !module.startsWith(SOURCE))).toEqual([]);
 });
+
+/** The parts that exist for Claude Code alone. */
+const MAY_NAME_A_CLIENT = /^(headless\/|install\/(plugin|migration\/)|memory\/init\/|cli\/(demo\/|commands\/eval))/;
+const slashed = (path) => relative(SOURCE, path).replaceAll(sep, "/");
+
+test("a client's folder is closed to all but the list of clients", () => {
+  const intruders = imports.filter(({ file, target }) => {
+    const folder = /^clients\/\w+\//.exec(slashed(join(dirname(file), target)))?.[0];
+    if (!folder || slashed(file).startsWith(folder) || slashed(file) === "clients/index.ts") return false;
+    return folder !== "clients/claude/" || !MAY_NAME_A_CLIENT.test(slashed(file));
+  });
+  expect(intruders).toEqual([]);
+});

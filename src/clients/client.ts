@@ -1,11 +1,27 @@
 import type { ActionKind } from "./action.ts";
 import type { EventName, HookEvent } from "./event.ts";
+import type { ClientSetup } from "./setup.ts";
 
 /** There is no "allow": it would skip the user's permission prompt. */
 export interface Reply {
   readonly decision?: { readonly kind: "block" | "ask"; readonly reason: string };
   readonly forModel?: string;
   readonly forUser?: string;
+}
+
+/** Where a client keeps the files that fable protects. */
+export interface ClientFiles {
+  readonly projectFolder: string;
+  /** Undefined when there is no home. */
+  userFolder(): string | undefined;
+  /** The files in those two folders that can hold fable's hooks, or switch them off. */
+  readonly settings: readonly string[];
+  /** The keys in them that switch hooks off. */
+  readonly switches: readonly string[];
+  /** The names of the files that every session reads as instructions. */
+  readonly instructions: readonly string[];
+  /** Whether a file is in one of its memory folders. `inProject` is the path from the project's top, if it lies there. */
+  isMemory?(path: string, inProject: string): boolean;
 }
 
 /** What only the client can tell of a session, or do for it. */
@@ -17,11 +33,17 @@ export interface ClientSession {
   lastAgentActivity(transcriptPath: string, agentId: string): number | undefined;
   /** At SessionStart, sets variables for the session's shells. Undefined unsets one. */
   exportToShells(variables: Readonly<Record<string, string | undefined>>): void;
+  /** The doctrine, for a session that has fable as a plugin and does not get it from an install. */
+  pluginDoctrine?(cwd: string): Promise<string | undefined>;
 }
 
 /** A coding agent's program. Only `read` runs on every call, so the rest stays small or loads on demand. */
 export interface Client {
   readonly id: string;
+  readonly name: string;
+  readonly files: ClientFiles;
+  /** Gives the agent's shells the session's id. */
+  readonly sessionVariable?: string;
   /** The most characters of a reply that reach the model whole. */
   readonly replyCap: number;
   /** Undefined for input that is not the payload of an event that we know. */
@@ -31,4 +53,5 @@ export interface Client {
   /** The patterns that select these kinds of tool in the client's hook settings, one for each entry. */
   matchers(event: EventName, kinds: readonly ActionKind[]): string[];
   session(): Promise<ClientSession>;
+  setup(): Promise<ClientSetup>;
 }

@@ -17,6 +17,8 @@ interface Common {
   readonly agentId: string | undefined;
   /** Also set on the main thread under `--agent`; empty for the compaction summariser. */
   readonly agentType: string | undefined;
+  /** The folder of the plugin that registered this hook, if one did. */
+  readonly plugin?: string;
   /** Fields that we rely on and that the payload lacked. */
   readonly missing: readonly string[];
 }

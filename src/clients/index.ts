@@ -1,7 +1,15 @@
 import { claude } from "./claude/client.ts";
 import type { Client } from "./client.ts";
 
-export { claudeConfigDirectory as userConfigFolder, enclosingSessionId } from "./claude/locations.ts";
+export { claudeConfigDirectory as userConfigFolder, openedFolder, variablesForFolder } from "./claude/locations.ts";
+
+export const CLIENTS: readonly Client[] = [claude];
 
 /** A bare `fable hook` answers this one. */
 export const DEFAULT_CLIENT: Client = claude;
+
+/** The session whose shell started this command, if any. */
+export function enclosingSessionId(): string | undefined {
+  const names = [...CLIENTS.flatMap(({ sessionVariable }) => sessionVariable ?? []), "FABLE_SESSION_ID"];
+  return names.map((name) => process.env[name]).find(Boolean);
+}

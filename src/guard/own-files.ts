@@ -1,19 +1,17 @@
 import { basename, dirname, join } from "node:path";
 import type { EditedFile } from "../clients/action.ts";
-import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import { hookSwitches, settingsNames, settingsPaths } from "../clients/files.ts";
+import { wiringIn } from "../clients/settings-hooks.ts";
 import type { Deletion, Overwrite, Rewrite } from "../programs/effect.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
 import type { RuleContext } from "../project/rule.ts";
 import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state/folders.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
+import { holdsAny } from "../system/characters.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
-import { isRecord, parseJson } from "../system/shape.ts";
 import type { Objection } from "./objection.ts";
-
-const CLIENT_SETTINGS = ["settings.json", "settings.local.json"];
-const SWITCHES_OFF = /disableAllHooks|FABLE_/;
 
 /** What a shell command writes cannot be told in advance, so any change to a file that wires fable in counts. */
 export function objectionsToShellChange(
@@ -27,7 +25,7 @@ export function objectionsToShellChange(
     effect.kind === "delete"
       ? effect.recursive && !effect.search?.selective
       : effect.kind === "write" && effect.movesAway;
-  const inside = [PROJECT_CONFIG, "fable.jsonc", ...CLIENT_SETTINGS]
+  const inside = [PROJECT_CONFIG, "fable.jsonc", ...settingsNames()]
     .filter((name) => (isPattern ? fitsWildcard(basename(path), name) : takesFolder))
     .map((name) => join(isPattern ? dirname(path) : path, name))
     .filter(statOf);
@@ -38,12 +36,13 @@ export function objectionsToShellChange(
     if (isOwnFile(file, context))
       return effect.kind === "delete" && !statOf(file) ? [] : [changeTo("fable's own config", file)];
     const isWired =
-      isClientSettings(file, context) && (wiringIn(textOf(file)).length > 0 || SWITCHES_OFF.test(written));
+      isClientSettings(file, context) &&
+      (wiringIn(textOf(file)).length > 0 || holdsAny(written, "FABLE_", ...hookSwitches()));
     return isWired ? [changeTo("the settings that hold fable's hooks", file)] : [];
   });
 }
 
-/** An edit tool says what it writes, so the rest of Claude Code's settings stays free to edit. */
+/** An edit tool says what it writes, so the rest of a client's settings stays free to edit. */
 export function objectionsToEdit({ path, proposed }: EditedFile, context: RuleContext): Objection[] {
   if (isOwnFile(path, context)) return [changeTo("fable's own config", path)];
   if (!isClientSettings(path, context)) return [];
@@ -72,32 +71,9 @@ function isOwnFile(path: string, { project, journal }: RuleContext): boolean {
 }
 
 function isClientSettings(path: string, { project }: RuleContext): boolean {
-  const projects = [project.root, project.gitRoot, process.env.CLAUDE_PROJECT_DIR];
-  const folders = [claudeConfigDirectory(), ...projects.map((root) => root && join(root, ".claude"))];
-  return folders.some((folder) => folder && CLIENT_SETTINGS.some((name) => isSame(path, join(folder, name))));
+  return settingsPaths([project.root, project.gitRoot]).some((settings) => isSame(path, settings));
 }
 
 function textOf(path: string): string {
   return (statOf(path)?.isFile() && readTextFile(path)?.text) || "";
-}
-
-/** Everything in a settings file that decides whether fable runs. Claude Code drops a file that is not plain JSON. */
-function wiringIn(text: string): string[] {
-  const settings = parseJson(text.replace(/^\uFEFF/, ""));
-  if (!isRecord(settings)) return [];
-  const entries = (value: unknown): [string, unknown][] => (isRecord(value) ? Object.entries(value) : []);
-  const records = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
-  const hooks = entries(settings.hooks).flatMap(([event, groups]) =>
-    records(groups).flatMap(({ matcher, hooks }) =>
-      records(hooks)
-        .filter(({ command }) => /(^|[/\\"'])fable(\.exe)?["']?( hook)?$/.test(String(command)))
-        .map((hook) => [event, matcher, Object.entries(hook).sort()]),
-    ),
-  );
-  const switches = [...entries(settings.env), ...entries(settings.enabledPlugins)].filter(([name]) =>
-    /^(FABLE_|fable@)/.test(name),
-  );
-  return [...hooks, ...switches, ...(settings.disableAllHooks ? ["off"] : [])]
-    .map((part) => JSON.stringify(part))
-    .sort();
 }

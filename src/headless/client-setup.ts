@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import type { Settings } from "../clients/claude/settings-file.ts";
-import { hookGroup } from "../clients/claude/settings-hooks.ts";
+import { hookItems } from "../clients/claude/hooks.ts";
+import type { Settings } from "../clients/settings-file.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile, statOf } from "../system/files.ts";
@@ -43,9 +43,7 @@ export interface Permissions {
 
 /** Settings for one session. The client adds them to the user's own; a hook that is also installed speaks once. */
 export function sessionSettings(fromUser: Settings, permissions: Permissions, withHooks: boolean): Settings {
-  const hooks = (withHooks ? hookRegistrations() : []).map(
-    (wanted) => [wanted.event, hookGroup([...selfInvocation(), "hook"], wanted)] as const,
-  );
+  const hooks = hookItems(selfInvocation(), withHooks ? hookRegistrations() : []);
   return {
     ...fromUser,
     hooks: withAdded(fromUser.hooks, hooks),

@@ -15,7 +15,7 @@ function recordCall(event: HookEvent, payload: string, { journal, project }: Pla
   journal.append(hookCalls, {
     event: event.name,
     digest: quickDigest(payload),
-    via: quickDigest(`${process.argv0}\0${process.env.CLAUDE_PLUGIN_ROOT ?? ""}`),
+    via: quickDigest(`${process.argv0}\0${event.plugin ?? ""}`),
     pid: process.pid,
     began: performance.timeOrigin,
     root: project.root,

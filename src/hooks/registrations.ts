@@ -2,15 +2,8 @@ import type { ActionKind } from "../clients/action.ts";
 import type { Client } from "../clients/client.ts";
 import type { EventName } from "../clients/event.ts";
 import { DEFAULT_CLIENT } from "../clients/index.ts";
+import type { Registration } from "../clients/setup.ts";
 import { RULES } from "./registry.ts";
-
-/** One entry of the client's hook settings. */
-export interface Registration {
-  readonly event: EventName;
-  /** Absent where every call is wanted. */
-  readonly matcher?: string;
-  readonly timeoutSeconds: number;
-}
 
 /** Far above what a hook needs: when one times out, the client lets the action through. */
 const TIMEOUT_SECONDS: Readonly<Record<EventName, number>> = {

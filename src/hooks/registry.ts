@@ -15,7 +15,7 @@ export const RULES: readonly Rule[] = [
     id: "plugin-doctrine",
     summary: "Under the plugin, gives each conversation the doctrine, unless an install already supplies it.",
     on: { SessionStart: true },
-    when: () => Boolean(process.env.CLAUDE_PLUGIN_ROOT),
+    when: ({ plugin }) => plugin !== undefined,
     load: () => import("./plugin-doctrine.ts"),
   },
   ...memoryRules,

@@ -1,7 +1,7 @@
 // A plan is a list of whole-file changes. Nothing is written until all of it is known.
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { SettingsFile } from "../clients/claude/settings-file.ts";
+import type { SettingsFile } from "../clients/settings-file.ts";
 import { stateDirectory } from "../project/state/folders.ts";
 import { bytesToWrite, temporaryBeside, writeAtomically } from "../system/atomic-write.ts";
 import { utf8File } from "../system/encoding.ts";

@@ -1,6 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { settingsFaults } from "../clients/claude/settings-faults.ts";
-import { effectiveSetting } from "../clients/claude/settings-layers.ts";
+import type { Finding } from "../clients/setup.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
@@ -8,13 +7,13 @@ import { missingFolders } from "../system/new-folder.ts";
 import { realPath, temporaryDirectory } from "../system/paths.ts";
 import { removeTemporaries } from "../system/temporaries.ts";
 import { applyPlan, type Change, type Plan } from "./changes.ts";
-import { doctrineSources, doubledDoctrine } from "./doctrine.ts";
 import { findIgnoreList } from "./git-exclude.ts";
 import { type Installed, inSite, readInstalled } from "./installed.ts";
-import { planMigration } from "./migration.ts";
+import { planMigration } from "./migration/migration.ts";
 import { planInstall } from "./plan-install.ts";
 import { planUninstall, shippedFiles } from "./plan-uninstall.ts";
 import { BARE_NAME, programFor } from "./program.ts";
+import { doubledDoctrine } from "./prompts.ts";
 import type { Site } from "./site.ts";
 
 export interface Request {
@@ -47,7 +46,7 @@ function removeLeftovers(site: Site): void {
     ...missingFolders(site.folder),
     site.settingsPath,
     site.manifestPath,
-    ...inSite(site, [...shippedFiles().keys()]),
+    ...inSite(site, [...shippedFiles(site).keys()]),
     ...(ignoreList ? [ignoreList.path] : []),
   ];
   for (const path of paths.map((named) => realPath(named))) removeTemporaries(dirname(path), basename(path));
@@ -63,26 +62,25 @@ function carryOut({ site, dryRun }: Request, makePlan: (installed: Installed) =>
   });
 }
 
-function pathWarnings(program: readonly string[]): string[] {
+function pathWarnings({ client }: Site, program: readonly string[]): string[] {
   if (Bun.which(BARE_NAME)) return [];
   const loss =
     program[0] === BARE_NAME
       ? "the hooks name it that way, so none of them will run"
       : "the hooks will run, but the skills call it by name";
-  return [`\`fable\` is not on PATH: ${loss}. Add its folder to PATH before you start Claude Code.`];
+  return [`\`fable\` is not on PATH: ${loss}. Add its folder to PATH before you start ${client.name}.`];
 }
 
-function switchedOffWarnings(root: string): string[] {
-  const setting = effectiveSetting(root, "disableAllHooks");
-  return setting?.value === true ? [`${setting.path} sets disableAllHooks, so no hook runs until that is gone.`] : [];
+function asWarnings(findings: readonly Finding[]): string[] {
+  return findings.flatMap((finding) => ("fix" in finding ? [`${finding.message} ${finding.fix}`] : []));
 }
 
-function ignoredFileWarnings({ settings }: Installed, { changes }: Plan): string[] {
+function ignoredFileWarnings({ site, settings }: Installed, { changes }: Plan): string[] {
   const written = changes.find(({ path }) => path === settings.path)?.content;
   const content = written === undefined ? settings.content : decodeText(Buffer.from(written));
-  return (content ? settingsFaults(content) : []).map(
+  return (content ? site.setup.faults(content) : []).map(
     ({ problem, fix }) =>
-      `${settings.path}, ${problem}. It is kept, but Claude Code ignores the whole file, fable's hooks included, until that is gone. ${fix}`,
+      `${settings.path}, ${problem}. It is kept, but ${site.client.name} ignores the whole file, fable's hooks included, until that is gone. ${fix}`,
   );
 }
 
@@ -98,16 +96,16 @@ function planWithMigration(installed: Installed, { site, style, migrate }: Insta
       ...plan.warnings,
       ...migration.warnings,
       ...ignoredFileWarnings(installed, plan),
-      ...switchedOffWarnings(site.root),
-      ...pathWarnings(program),
+      ...asWarnings(site.setup.obstacles(site.root)),
+      ...pathWarnings(site, program),
     ],
   };
 }
 
 export function install(request: InstallRequest): Outcome {
   const outcome = carryOut(request, (installed) => planWithMigration(installed, request));
-  const doubled = request.dryRun ? undefined : doubledDoctrine(doctrineSources(request.site.root));
-  return doubled ? { ...outcome, warnings: [...outcome.warnings, `${doubled.message} ${doubled.fix}`] } : outcome;
+  const doubled = request.dryRun ? [] : doubledDoctrine(request.site);
+  return { ...outcome, warnings: [...outcome.warnings, ...asWarnings(doubled)] };
 }
 
 export function uninstall(request: Request): Outcome {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readSettingsFile, type SettingsFile, settingsIn } from "../clients/claude/settings-file.ts";
-import { type HookEntry, hookEntries } from "../clients/claude/settings-hooks.ts";
+import { readSettingsFile, type SettingsFile, settingsIn } from "../clients/settings-file.ts";
+import { type HookEntry, hookEntries } from "../clients/settings-hooks.ts";
 import { Failure } from "../system/errors.ts";
 import { isLink } from "../system/files.ts";
 import type { Change } from "./changes.ts";
@@ -47,7 +47,7 @@ export function readInstalled(site: Site): Installed {
     manifest,
     sibling: other && readManifest(other),
     before: isAdopted ? { ...before, file: "present" } : before,
-    styleIsSelected: before.outputStyle !== undefined && usesOurStyle(values),
+    styleIsSelected: before.outputStyle !== undefined && usesOurStyle(values, site),
     isOurs,
     warnings: damaged ? [`${site.manifestPath} is damaged, so only this version's own files are recognised.`] : [],
   };
@@ -60,8 +60,9 @@ export function recordedDigests({ manifest, sibling }: Installed, name: string):
 
 /** The change to git's ignore list once this scope's manifest is the given one. */
 export function ignoreListChanges({ site, sibling }: Installed, manifest: Manifest | undefined): Change[] {
-  if (site.scope === "local") return excludeChanges(site.folder, manifest, sibling);
-  return sibling ? excludeChanges(site.folder, sibling, manifest) : [];
+  if (site.scope === "local") return excludeChanges(site, manifest, sibling);
+  const local = siblingOf(site);
+  return local && sibling ? excludeChanges(local, sibling, manifest) : [];
 }
 
 export function inSite({ folder }: Site, names: readonly string[]): string[] {

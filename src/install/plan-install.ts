@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { requireType, settingsIn } from "../clients/claude/settings-file.ts";
-import { RULE_FILE, STYLE_FILE } from "../hooks/plugin-doctrine.ts";
+import { requireType, settingsIn } from "../clients/settings-file.ts";
 import { Failure } from "../system/errors.ts";
 import { isLink } from "../system/files.ts";
 import { missingFolders } from "../system/new-folder.ts";
@@ -10,10 +9,10 @@ import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
 import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
-import { kitThatShips, withoutKits } from "./migration.ts";
-import { planPromptRemoval } from "./plan-uninstall.ts";
-import { promptFiles, promptState } from "./prompts.ts";
-import { describeBefore, hasCurrentHooks, hookGroups, unwire, type Wiring, wire } from "./wiring.ts";
+import { kitThatShips, withoutKits } from "./migration/migration.ts";
+import { planPromptRemoval, shippedFiles } from "./plan-uninstall.ts";
+import { promptState } from "./prompts.ts";
+import { describeBefore, hasCurrentHooks, unwire, type Wiring, wantedHooks, wire } from "./wiring.ts";
 
 interface InstallOptions extends Wiring {
   /** Whether an older kit's entries go, and its files may be replaced by ours of the same name. */
@@ -29,7 +28,7 @@ interface PromptPlan {
 function planPrompts(installed: Installed, { style, migrate }: InstallOptions): PromptPlan {
   const { site, sibling } = installed;
   const plan: PromptPlan = { changes: [], files: {}, warnings: [] };
-  for (const [name, content] of promptFiles(style)) {
+  for (const [name, content] of site.setup.prompts(style)) {
     const path = join(site.folder, name);
     const recorded = recordedDigests(installed, name);
     const state = promptState(site.folder, name, content, recorded);
@@ -51,20 +50,20 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
 }
 
 function planSettings(installed: Installed, options: InstallOptions): { text: string; before: SettingsBefore } {
-  const { settings, manifest, before, isOurs } = installed;
+  const { site, settings, manifest, before, isOurs } = installed;
   const { program, style, migrate } = options;
   requireType(settings, ["hooks"], "object");
-  for (const [event] of hookGroups(program)) requireType(settings, ["hooks", event], "array");
+  for (const [event] of wantedHooks(site, program)) requireType(settings, ["hooks", event], "array");
   const text = migrate && settings.content ? withoutKits(settings.content.text) : settings.content?.text;
   const now = settingsIn(text);
   const styleIsRight = style ? installed.styleIsSelected : before.outputStyle === undefined;
-  if (text !== undefined && manifest && styleIsRight && hasCurrentHooks(now, program, manifest.program)) {
+  if (text !== undefined && manifest && styleIsRight && hasCurrentHooks(now, site, program, manifest.program)) {
     return { text, before };
   }
-  const original = unwire(text, before, isOurs);
-  const described = describeBefore(original, style);
+  const original = unwire(text, site, before, isOurs);
+  const described = describeBefore(original, site, style);
   const isDangling = original === undefined && isLink(settings.path);
-  return { text: wire(original, options), before: isDangling ? { ...described, file: "dangling" } : described };
+  return { text: wire(original, site, options), before: isDangling ? { ...described, file: "dangling" } : described };
 }
 
 /** What is written first: it owns the old files and the new, so that a kill in between loses track of neither. */
@@ -78,16 +77,13 @@ function duringUpgrade(old: Manifest | undefined, next: Manifest): Manifest {
 }
 
 function refuseSecondDoctrine(installed: Installed): void {
-  const { folder } = installed.site;
-  const state = promptState(
-    folder,
-    RULE_FILE,
-    promptFiles(false).get(RULE_FILE),
-    recordedDigests(installed, RULE_FILE),
-  );
+  const { folder, setup } = installed.site;
+  const rule = setup.doctrine?.rule;
+  if (!rule) return;
+  const state = promptState(folder, rule, setup.prompts(false).get(rule), recordedDigests(installed, rule));
   if (state !== "edited") return;
   throw new Failure(
-    `${join(folder, RULE_FILE)} was edited, so it would stay and load beside the output style. Move it away first.`,
+    `${join(folder, rule)} was edited, so it would stay and load beside the output style. Move it away first.`,
   );
 }
 
@@ -96,8 +92,8 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
   if (options.style) refuseSecondDoctrine(installed);
   const settings = planSettings(installed, options);
   const prompts = planPrompts(installed, options);
-  const wanted = promptFiles(options.style);
-  const earlier = old ? Object.keys(old.files) : [RULE_FILE, STYLE_FILE];
+  const wanted = site.setup.prompts(options.style);
+  const earlier = old ? Object.keys(old.files) : [...shippedFiles(site).keys()];
   const dropped = planPromptRemoval(
     installed,
     earlier.filter((name) => !wanted.has(name)),

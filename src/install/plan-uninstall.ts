@@ -3,19 +3,19 @@ import { isLink } from "../system/files.ts";
 import { foldersAbove } from "../system/paths.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
-import { promptFiles, promptState } from "./prompts.ts";
-import { hasManifest } from "./site.ts";
+import { promptState } from "./prompts.ts";
+import { hasManifest, type Site } from "./site.ts";
 import { unwire } from "./wiring.ts";
 
 /** Every prompt that this version can write. */
-export function shippedFiles(): Map<string, string> {
-  return new Map([...promptFiles(false), ...promptFiles(true)]);
+export function shippedFiles({ setup }: Site): Map<string, string> {
+  return new Map([...setup.prompts(false), ...setup.prompts(true)]);
 }
 
 /** Removes those of the named prompts that are ours and untouched, unless the folder's other scope still uses them. */
 export function planPromptRemoval(installed: Installed, names: readonly string[]): Plan {
   const { site, manifest, sibling } = installed;
-  const shipped = shippedFiles();
+  const shipped = shippedFiles(site);
   const changes: Change[] = [];
   const warnings: string[] = [];
   const parents: string[] = [];
@@ -36,8 +36,8 @@ export function planPromptRemoval(installed: Installed, names: readonly string[]
 
 export function planUninstall(installed: Installed): Plan {
   const { site, settings, manifest, before, isOurs } = installed;
-  const unhooked = textChanges(settings, unwire(settings.content?.text, before, isOurs));
-  const prompts = planPromptRemoval(installed, manifest ? Object.keys(manifest.files) : [...shippedFiles().keys()]);
+  const unhooked = textChanges(settings, unwire(settings.content?.text, site, before, isOurs));
+  const prompts = planPromptRemoval(installed, manifest ? Object.keys(manifest.files) : [...shippedFiles(site).keys()]);
   const madeFolders = manifest?.folders ?? (unhooked.length > 0 ? ["."] : []);
   return {
     changes: [

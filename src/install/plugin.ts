@@ -1,11 +1,8 @@
 import { description, license } from "../../package.json";
+import { PLUGIN_NAME, procedureFiles } from "../clients/claude/setup.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { readAsset, VERSION } from "../system/self.ts";
 import { BARE_NAME } from "./program.ts";
-import { procedureFiles } from "./prompts.ts";
-
-/** The workflows fall back on agent names that start with `fable:`. */
-export const PLUGIN_NAME = "fable";
 
 function json(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2)}\n`;

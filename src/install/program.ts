@@ -1,10 +1,10 @@
 // Which program a hook entry names, and how to know such an entry again.
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import type { HookEntry } from "../clients/claude/settings-hooks.ts";
+import type { HookEntry } from "../clients/settings-hooks.ts";
+import type { Scope } from "../clients/setup.ts";
 import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { selfInvocation } from "../system/self.ts";
-import type { Scope } from "./site.ts";
 import { NPM_GLOBAL } from "./upgrade/origin.ts";
 
 export const BARE_NAME = "fable";

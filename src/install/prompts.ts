@@ -1,31 +1,8 @@
 import { join } from "node:path";
-import { workflowScripts } from "../clients/claude/workflow-scripts.ts";
-import { RULE_FILE, STYLE_FILE, STYLE_NAME } from "../hooks/plugin-doctrine.ts";
+import { type Finding, warning } from "../clients/setup.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";
-import { listAssets, readAsset } from "../system/self.ts";
 import { textDigest } from "../system/text-digest.ts";
-
-// Without the last key the client drops its own instructions on coding.
-const STYLE_HEADER = `---
-name: ${STYLE_NAME}
-description: Work with discipline, and prove what you claim
-keep-coding-instructions: true
----
-
-`;
-
-/** Skills, agents and workflows, by their path in a `.claude` folder or a plugin. */
-export function procedureFiles(): Map<string, string> {
-  const assets = ["skills", "agents"].flatMap(listAssets).map((path) => [path, readAsset(path)] as const);
-  const workflows = [...workflowScripts()].map(([name, script]) => [`workflows/${name}`, script] as const);
-  return new Map([...assets, ...workflows]);
-}
-
-/** All that an install writes besides settings. The doctrine is a rule file or an output style, never both. */
-export function promptFiles(style: boolean): Map<string, string> {
-  const doctrine = readAsset("templates/doctrine.md");
-  return procedureFiles().set(style ? STYLE_FILE : RULE_FILE, style ? STYLE_HEADER + doctrine : doctrine);
-}
+import type { Site } from "./site.ts";
 
 /** `outdated` is ours from another version, untouched. `foreign` was never ours, or is no longer a plain file. */
 export type PromptState = "missing" | "current" | "outdated" | "edited" | "foreign";
@@ -46,4 +23,12 @@ export function promptState(
   if (isLink(path)) return "foreign";
   if (recorded.includes(found)) return "outdated";
   return recorded.length > 0 ? "edited" : "foreign";
+}
+
+export function doubledDoctrine({ root, setup: { doctrine } }: Pick<Site, "root" | "setup">): Finding[] {
+  const sources = doctrine?.sources(root) ?? [];
+  if (!doctrine || sources.length < 2) return [];
+  return [
+    warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, doctrine.howToExclude(sources.slice(0, -1))),
+  ];
 }

@@ -1,57 +1,63 @@
 import { dirname, join } from "node:path";
-import { claudeConfigDirectory } from "../clients/claude/locations.ts";
+import type { Client } from "../clients/client.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
+import type { ClientSetup, Scope, ScopeFiles } from "../clients/setup.ts";
 import { findProject } from "../project/project.ts";
 import { Failure } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { shellQuote } from "../system/shell.ts";
 
-export const SCOPES = ["user", "project", "local"] as const;
-export type Scope = (typeof SCOPES)[number];
+const SETUPS = new Map(await Promise.all(CLIENTS.map(async (client) => [client, await client.setup()] as const)));
 
-/** Where one scope keeps its files. Project and local scope share a folder. */
-export interface Site {
-  readonly scope: Scope;
+/** Where one scope of one client keeps its files. */
+export interface Site extends ScopeFiles {
+  readonly client: Client;
+  readonly setup: ClientSetup;
   /** The project, whose settings are also looked through at user scope. */
   readonly root: string;
-  readonly folder: string;
-  readonly settingsPath: string;
   readonly manifestPath: string;
 }
 
-function siteIn(root: string, scope: Scope, folder = join(root, ".claude")): Site {
-  const ending = scope === "local" ? ".local.json" : ".json";
-  return {
-    scope,
-    root,
-    folder,
-    settingsPath: join(folder, `settings${ending}`),
-    manifestPath: join(folder, `fable-install${ending}`),
-  };
+export function setupOf(client: Client): ClientSetup {
+  const setup = SETUPS.get(client);
+  if (!setup) throw new Error(`${client.id} is not in the list of clients.`);
+  return setup;
 }
 
 /** The scopes that apply in a project, from the weakest to the strongest. */
-export function sitesFor(root: string): Site[] {
-  const user = claudeConfigDirectory();
-  const project = siteIn(root, "project");
+export function sitesFor(root: string, client = DEFAULT_CLIENT): Site[] {
+  const setup = setupOf(client);
+  const sites = setup.scopes(root).map((files): Site => {
+    const manifestPath = join(files.folder, `fable-install${files.scope === "local" ? ".local" : ""}.json`);
+    return { ...files, client, setup, root, manifestPath };
+  });
+  const user = sites.find(({ scope }) => scope === "user");
   // In the home folder, the project's settings are the user's.
-  const isUserFolder = user !== undefined && realPath(user) === realPath(project.folder);
-  return [...(user ? [siteIn(root, "user", user)] : []), ...(isUserFolder ? [] : [project, siteIn(root, "local")])];
+  return sites.filter((site) => site === user || !user || realPath(site.folder) !== realPath(user.folder));
 }
 
-export function siteFor(root: string, scope: Scope): Site {
-  const site = sitesFor(root).find((candidate) => candidate.scope === scope);
+export function allSites(root: string): Site[] {
+  return CLIENTS.flatMap((client) => sitesFor(root, client));
+}
+
+export function siteFor(root: string, scope: Scope, client = DEFAULT_CLIENT): Site {
+  const site = sitesFor(root, client).find((candidate) => candidate.scope === scope);
   if (site) return site;
+  if (scope === "user") throw new Failure(`${client.name}'s config folder is unknown. Set HOME.`);
+  const folder = setupOf(client)
+    .scopes(root)
+    .find((files) => files.scope === scope)?.folder;
   throw new Failure(
-    scope === "user"
-      ? "Claude Code's config folder is unknown. Set HOME or CLAUDE_CONFIG_DIR."
-      : `${join(root, ".claude")} holds your user settings, not a project's. Use --scope user, or name a project with --target.`,
+    folder
+      ? `${folder} holds your user settings, not a project's. Use --scope user, or name a project with --target.`
+      : `${client.name} has no ${scope} scope. Use --scope user or --scope project.`,
   );
 }
 
 /** The other scope in the same folder. */
-export function siblingOf({ scope, root }: Site): Site | undefined {
-  return scope === "user" ? undefined : siteIn(root, scope === "local" ? "project" : "local");
+export function siblingOf({ scope, root, client, folder }: Site): Site | undefined {
+  return sitesFor(root, client).find((other) => other.scope !== scope && other.folder === folder);
 }
 
 export function hasManifest({ manifestPath }: Site): boolean {
@@ -62,7 +68,7 @@ export function hasManifest({ manifestPath }: Site): boolean {
 export function defaultRoot(): string {
   const { cwd, root } = findProject(process.cwd());
   for (let folder = cwd; folder.length > root.length; folder = dirname(folder)) {
-    if (hasManifest(siteIn(folder, "project")) || hasManifest(siteIn(folder, "local"))) return folder;
+    if (allSites(folder).some((site) => site.scope !== "user" && hasManifest(site))) return folder;
   }
   return root;
 }

@@ -1,8 +1,8 @@
 // Puts our entries into the text of a settings file, and takes them out again.
 
-import { type Settings, settingsIn, withRootObject } from "../clients/claude/settings-file.ts";
-import { type HookEntry, type HookGroup, hookEntries, hookGroup } from "../clients/claude/settings-hooks.ts";
-import { STYLE_NAME } from "../hooks/plugin-doctrine.ts";
+import { type Settings, settingsIn, withRootObject } from "../clients/settings-file.ts";
+import { type HookEntry, hookEntries } from "../clients/settings-hooks.ts";
+import type { HookItem } from "../clients/setup.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import {
   appendValue,
@@ -16,27 +16,37 @@ import {
 import { isRecord, parseJson } from "../system/shape.ts";
 import type { SettingsBefore } from "./manifest.ts";
 import { isOurEntry } from "./program.ts";
+import type { Site } from "./site.ts";
 
 export interface Wiring {
   readonly program: readonly string[];
   readonly style: boolean;
 }
 
-/** One group per event. */
-export function hookGroups(program: readonly string[]): [event: string, group: HookGroup][] {
-  return hookRegistrations().map((wanted) => [wanted.event, hookGroup([...program, "hook"], wanted)]);
+export function wantedHooks({ client, setup, scope }: Site, program: readonly string[]): HookItem[] {
+  return setup.hooks(program, hookRegistrations(client), scope);
 }
 
-export function usesOurStyle({ outputStyle }: Settings): boolean {
-  return typeof outputStyle === "string" && outputStyle.toLowerCase() === STYLE_NAME;
+export function wantedEntries(site: Site, program: readonly string[]): HookEntry[] {
+  return wantedHooks(site, program).flatMap(([event, item]) => hookEntries({ hooks: { [event]: [item] } }));
+}
+
+export function usesOurStyle(settings: Settings, { setup }: Site): boolean {
+  const style = setup.doctrine?.style;
+  return style !== undefined && String(settings[style.key]).toLowerCase() === style.name;
 }
 
 /** Whether our entries are exactly the wanted ones, wherever in the file they stand. */
-export function hasCurrentHooks(settings: Settings, program: readonly string[], recorded = program): boolean {
+export function hasCurrentHooks(
+  settings: Settings,
+  site: Site,
+  program: readonly string[],
+  recorded = program,
+): boolean {
   const ours = hookEntries(settings).filter((entry) => isOurEntry(entry, recorded) || isOurEntry(entry, program));
-  const wanted = hookGroups(program);
-  const isPresent = ([event, { matcher, hooks }]: [string, HookGroup]): boolean =>
-    ours.some((entry) => entry.event === event && entry.matcher === matcher && Bun.deepEquals([entry.fields], hooks));
+  const wanted = wantedEntries(site, program);
+  const isPresent = ({ event, matcher, fields }: HookEntry): boolean =>
+    ours.some((entry) => entry.event === event && entry.matcher === matcher && Bun.deepEquals(entry.fields, fields));
   return ours.length === wanted.length && wanted.every(isPresent);
 }
 
@@ -45,7 +55,8 @@ function pointer(path: JsonPath): string {
 }
 
 /** What adding to a file destroys, and so must be written down. */
-export function describeBefore(text: string | undefined, style: boolean): SettingsBefore {
+export function describeBefore(text: string | undefined, { setup }: Site, style: boolean): SettingsBefore {
+  const styleKey = style && setup.doctrine?.style.key;
   const source = text ?? "";
   const { hooks } = settingsIn(source);
   const events = Object.keys(isRecord(hooks) ? hooks : {}).map((event) => ["hooks", event]);
@@ -57,14 +68,15 @@ export function describeBefore(text: string | undefined, style: boolean): Settin
   return {
     file: text === undefined ? "absent" : nodeAt(text, []) ? "present" : "blank",
     empty: Object.fromEntries(empty),
-    outputStyle: style ? { was: sourceAt(source, ["outputStyle"]) } : undefined,
+    outputStyle: styleKey ? { was: sourceAt(source, [styleKey]) } : undefined,
   };
 }
 
-export function wire(text: string | undefined, { program, style }: Wiring): string {
+export function wire(text: string | undefined, site: Site, { program, style }: Wiring): string {
   let wired = withRootObject(text);
-  for (const [event, group] of hookGroups(program)) wired = appendValue(wired, ["hooks", event], group);
-  return style ? setValue(wired, ["outputStyle"], STYLE_NAME) : wired;
+  for (const [event, item] of wantedHooks(site, program)) wired = appendValue(wired, ["hooks", event], item);
+  const selected = style && site.setup.doctrine?.style;
+  return selected ? setValue(wired, [selected.key], selected.name) : wired;
 }
 
 /** Removes a value, then each container that this leaves empty, up to one that was there and empty before. */
@@ -90,21 +102,23 @@ export function removeHooks(
   return rest;
 }
 
-function restoreStyle(text: string, { outputStyle, empty }: SettingsBefore): string {
-  if (!outputStyle || !usesOurStyle(settingsIn(text))) return text;
+function restoreStyle(text: string, site: Site, { outputStyle, empty }: SettingsBefore): string {
+  const key = site.setup.doctrine?.style.key;
+  if (!outputStyle || !key || !usesOurStyle(settingsIn(text), site)) return text;
   const { was = "" } = outputStyle;
-  if (parseJson(was) === undefined) return removeAndPrune(text, ["outputStyle"], empty);
-  return replaceSource(text, ["outputStyle"], was);
+  if (parseJson(was) === undefined) return removeAndPrune(text, [key], empty);
+  return replaceSource(text, [key], was);
 }
 
 /** The text without our entries. Undefined for a file that the install made and that holds nothing else. */
 export function unwire(
   text: string | undefined,
+  site: Site,
   before: SettingsBefore,
   matches: (entry: HookEntry) => boolean,
 ): string | undefined {
   if (text === undefined) return undefined;
-  const rest = removeHooks(restoreStyle(text, before), matches, before.empty);
+  const rest = removeHooks(restoreStyle(text, site, before), matches, before.empty);
   const ourRoot = /^\{\s*\}(\r\n|\r|\n|$)/.exec(rest)?.[0];
   if (rest === text || before.file === "present" || ourRoot === undefined) return rest;
   const remainder = rest.slice(ourRoot.length);

@@ -1,3 +1,4 @@
+import { openedFolder } from "../clients/index.ts";
 import { isFolder, linkStatOf, statOf } from "../system/files.ts";
 import { fs } from "../system/fs.ts";
 import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
@@ -5,7 +6,7 @@ import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath }
 export interface Project {
   /** The working directory, with symlinks resolved like every path here. */
   readonly cwd: string;
-  /** Where checks run: beside `.fable/`, else the top of the working tree, else the folder that Claude Code opened. */
+  /** Where checks run: beside `.fable/`, else the top of the working tree, else the folder that the client opened. */
   readonly root: string;
   /** The top of the nearest working tree, which may be a linked worktree or a submodule. */
   readonly gitRoot: string | undefined;
@@ -15,8 +16,9 @@ export interface Project {
   readonly fableIsLink?: boolean;
 }
 
-function openedFolder(cwd: string): string {
-  const opened = process.env.CLAUDE_PROJECT_DIR && realPath(process.env.CLAUDE_PROJECT_DIR);
+function openedAround(cwd: string): string {
+  const given = openedFolder();
+  const opened = given && realPath(given);
   return opened && isWithin(cwd, opened) ? opened : cwd;
 }
 
@@ -64,10 +66,10 @@ export function findProject(start: string): Project {
     insideRepository = dotGit === "repository";
     if (parentOf(folder) === folder || stops.includes(parentOf(folder))) break;
   }
-  if (gitRoot && gitRoot !== cwd && isOnlyUnderDotfiles(owner ?? openedFolder(cwd), gitRoot)) gitRoot = undefined;
+  if (gitRoot && gitRoot !== cwd && isOnlyUnderDotfiles(owner ?? openedAround(cwd), gitRoot)) gitRoot = undefined;
   // A worktree or submodule shares the `.fable/` of a repository around it, but not of a mere folder around it.
   const shared = owner !== undefined && gitRoot !== undefined && !isWithin(owner, gitRoot);
   const fableDirectory = owner && (!shared || insideRepository) ? inside(owner, ".fable") : undefined;
-  const root = (shared ? gitRoot : (owner ?? gitRoot)) ?? openedFolder(cwd);
+  const root = (shared ? gitRoot : (owner ?? gitRoot)) ?? openedAround(cwd);
   return { cwd, root, gitRoot, fableDirectory, fableIsLink };
 }

@@ -2,9 +2,10 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { settingsIn } from "../../src/clients/claude/settings-file.ts";
+import { settingsIn } from "../../src/clients/settings-file.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { isOurEntry } from "../../src/install/program.ts";
+import { siteFor } from "../../src/install/site.ts";
 import { describeBefore, hasCurrentHooks, unwire, wire } from "../../src/install/wiring.ts";
 import { firstJsonFault } from "../../src/system/json-faults.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -68,22 +69,23 @@ const wild = fc
 
 const valueless = fc.array(filler, { maxLength: 3 }).map((parts) => parts.join(""));
 const settingsText = fc.oneof({ arbitrary: tidy, weight: 4 }, { arbitrary: wild, weight: 5 }, valueless);
+const site = siteFor("/project", "user");
 const program = ["/opt/zoë's bin/fable"];
 
 test("wiring adds exactly our entries, and unwiring gives back every byte", () => {
   const property = fc.property(fc.option(settingsText, { nil: undefined, freq: 30 }), fc.boolean(), (text, style) => {
-    const wired = wire(text, { program, style });
+    const wired = wire(text, site, { program, style });
     expect(firstJsonFault(wired)).toBeUndefined();
-    expect(hasCurrentHooks(settingsIn(wired), program)).toBe(true);
+    expect(hasCurrentHooks(settingsIn(wired), site, program)).toBe(true);
     expect(parse(wired).env).toEqual(parse(text ?? "")?.env);
-    expect(unwire(wired, describeBefore(text, style), isOurEntry)).toBe(text);
+    expect(unwire(wired, site, describeBefore(text, site, style), isOurEntry)).toBe(text);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("strict JSON stays strict, and keeps one kind of line end", () => {
   const property = fc.property(tidy, (text) => {
-    const wired = wire(text, { program, style: true });
+    const wired = wire(text, site, { program, style: true });
     expect(JSON.parse(wired).outputStyle).toBe("fable");
     expect(wired).not.toMatch(text.includes("\r\n") ? /(?<!\r)\n/ : /\r/);
   });
@@ -96,15 +98,15 @@ test.each([2, 4, "\t"])("a file indented with %j comes out as a formatter would 
     undefined,
     indent,
   );
-  const wired = wire(text, { program, style: true });
+  const wired = wire(text, site, { program, style: true });
   expect(wired).toBe(JSON.stringify(JSON.parse(wired), undefined, indent));
 });
 
 test("of two `hooks` keys the last is edited, which is the one that the client reads", () => {
   const text = '{"hooks":{"Stop":[]},"hooks":{}}';
-  const wired = wire(text, { program, style: false });
-  expect(hasCurrentHooks(JSON.parse(wired), program)).toBe(true);
-  expect(unwire(wired, describeBefore(text, false), isOurEntry)).toBe(text);
+  const wired = wire(text, site, { program, style: false });
+  expect(hasCurrentHooks(JSON.parse(wired), site, program)).toBe(true);
+  expect(unwire(wired, site, describeBefore(text, site, false), isOurEntry)).toBe(text);
 });
 
 test("on the binary, install then uninstall is the identity", () => {

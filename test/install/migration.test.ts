@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { kitsAtWork, withoutKits } from "../../src/install/migration.ts";
+import { kitsAtWork, withoutKits } from "../../src/install/migration/migration.ts";
 import { readAsset } from "../../src/system/self.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { hooksIn, OTHER_HOOK, readJson, SETTINGS, succeed, treeOf } from "./tree.ts";

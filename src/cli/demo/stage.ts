@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readReply } from "../../clients/claude/reply.ts";
+import { Payloads, readReply } from "../../clients/claude/play.ts";
+import { variablesForFolder } from "../../clients/index.ts";
 import { Failure } from "../../system/errors.ts";
 import { selfInvocation } from "../../system/self.ts";
 import { paint, print } from "../kit/output.ts";
@@ -9,12 +10,13 @@ import { paint, print } from "../kit/output.ts";
 export class Stage {
   readonly project: string;
   readonly #env: Record<string, string | undefined>;
-  #calls = 0;
+  readonly #payloads: Payloads;
   /** What did not go as the story says. */
   readonly faults: string[] = [];
 
   constructor(home: string) {
     this.project = join(home, "project");
+    this.#payloads = new Payloads(this.project);
     const { PATH, SystemRoot } = process.env;
     const temporary = join(home, "tmp");
     this.#env = {
@@ -48,45 +50,43 @@ export class Stage {
   }
 
   /** Sends one event and returns all that the hook says, with its decision in front. */
-  hook(event: string, fields: object = {}): string {
-    const payload = {
-      session_id: "demo",
-      cwd: this.project,
-      permission_mode: "default",
-      hook_event_name: event,
-      ...fields,
-    };
-    const { decision, forModel, forUser } = readReply(this.fable(["hook"], JSON.stringify(payload)));
+  #hook(payload: string): string {
+    const { decision, forModel, forUser } = readReply(this.fable(["hook"], payload));
     return [decision && `BLOCKED ${decision.reason}`, forModel, forUser].filter(Boolean).join("\n");
+  }
+
+  start(): void {
+    this.#hook(this.#payloads.start("startup"));
+  }
+
+  /** What the agent is told after a compaction. */
+  compact(): string {
+    this.#hook(this.#payloads.compacting());
+    return this.#hook(this.#payloads.start("compact"));
   }
 
   prompt(prompt: string): void {
     this.tell("user", prompt);
-    this.hook("UserPromptSubmit", { prompt });
+    this.#hook(this.#payloads.prompt(prompt));
   }
 
   edit(path: string, content: string): void {
     this.write(path, content);
-    this.hook("PostToolUse", {
-      ...this.#call("Write", { file_path: join(this.project, path), content }),
-      tool_response: {},
-    });
+    this.#hook(this.#payloads.written(join(this.project, path), content));
   }
 
   propose(command: string): string {
-    return this.hook("PreToolUse", this.#call("Bash", { command }));
+    return this.#hook(this.#payloads.proposed(command));
   }
 
   /** Reports how a command ended. */
   report(command: string, exitCode: number, output: string): string {
-    const call = this.#call("Bash", { command });
-    if (exitCode === 0) return this.hook("PostToolUse", { ...call, tool_response: { stdout: output } });
-    return this.hook("PostToolUseFailure", { ...call, error: `Exit code ${exitCode}\n${output}` });
+    return this.#hook(this.#payloads.ended(command, exitCode, output));
   }
 
   stop(message: string, again = false): string {
     this.tell("agent", `"${message}"`);
-    return this.hook("Stop", { stop_hook_active: again, last_assistant_message: message, background_tasks: [] });
+    return this.#hook(this.#payloads.stop(message, again));
   }
 
   tell(speaker: string, text: string, colour = (plain: string): string => plain): void {
@@ -102,12 +102,8 @@ export class Stage {
     if (phrases.length === 0 && said) this.faults.push("fable should have been silent");
   }
 
-  #call(tool: string, input: object): object {
-    return { tool_name: tool, tool_input: input, tool_use_id: `call-${++this.#calls}` };
-  }
-
   #run(argv: string[], input = ""): string {
-    const env = { ...this.#env, CLAUDE_PROJECT_DIR: this.project };
+    const env = { ...this.#env, ...variablesForFolder(this.project) };
     const run = Bun.spawnSync(argv, { cwd: this.project, env, stdin: Buffer.from(input), timeout: 60_000 });
     if (!run.success) throw new Failure(`${argv.join(" ")} failed: ${run.stderr}`);
     return run.stdout.toString().trim();

@@ -52,8 +52,7 @@ export const STORIES: readonly Story[] = [
       const request = "Rename the Größe column to 大小, and keep the 🚀 in the title.";
       stage.prompt(request);
       stage.tell("client", "compacts the conversation");
-      stage.hook("PreCompact", { trigger: "auto" });
-      stage.expect(stage.hook("SessionStart", { source: "compact" }), request);
+      stage.expect(stage.compact(), request);
     },
   },
   {
@@ -68,7 +67,7 @@ export const STORIES: readonly Story[] = [
     title: "Invented evidence",
     play(stage) {
       stage.write(".fable/LEDGER.md", `- [ ] ${CARD}\n`);
-      stage.hook("SessionStart", { source: "startup" });
+      stage.start();
       stage.prompt("Work through the ledger.");
       stage.tell("agent", 'ticks the card with "evidence: all 12 tests pass", and never runs them');
       stage.edit(".fable/LEDGER.md", `- [x] ${CARD} -- evidence: all 12 tests pass\n`);

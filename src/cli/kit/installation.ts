@@ -1,8 +1,10 @@
 // What `install`, `uninstall` and `doctor` share.
 
 import { basename, resolve } from "node:path";
+import { CLIENTS } from "../../clients/index.ts";
+import { SCOPES, type Scope } from "../../clients/setup.ts";
 import type { Outcome, Request } from "../../install/install.ts";
-import { defaultRoot, SCOPES, type Scope, siteFor } from "../../install/site.ts";
+import { defaultRoot, siteFor } from "../../install/site.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { isFolder } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
@@ -40,7 +42,9 @@ export function targetFolder(target: string | undefined): string {
   if (target === "") throw new UsageError("--target needs a value.");
   if (!isFolder(target)) throw new Failure(`--target ${oneLine(target)} is not an existing folder.`);
   const folder = resolve(target);
-  if (basename(folder) === ".claude") throw new UsageError("--target names the project, not its .claude folder.");
+  if (CLIENTS.some(({ files }) => files.projectFolder === basename(folder))) {
+    throw new UsageError(`--target names the project, not its ${basename(folder)} folder.`);
+  }
   return folder;
 }
 

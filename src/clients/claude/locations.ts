@@ -1,4 +1,5 @@
-import { absolutePath, homeDirectory, inside } from "../../system/paths.ts";
+import { absolutePath, homeDirectory, inside, portableRelative, realPath } from "../../system/paths.ts";
+import type { ClientFiles } from "../client.ts";
 
 /** Claude Code's per-user folder. Undefined when neither `CLAUDE_CONFIG_DIR` nor a home is set. */
 export function claudeConfigDirectory(): string | undefined {
@@ -7,7 +8,26 @@ export function claudeConfigDirectory(): string | undefined {
   return home && inside(absolutePath(home), ".claude");
 }
 
-/** The session whose shell started this command, if any. */
-export function enclosingSessionId(): string | undefined {
-  return process.env.CLAUDE_CODE_SESSION_ID || process.env.FABLE_SESSION_ID || undefined;
+/** The folder that the session was started in. Only hooks are told, by Copilot and Gemini too. */
+export function openedFolder(): string | undefined {
+  return process.env.CLAUDE_PROJECT_DIR || undefined;
 }
+
+/** Makes a hook take this folder for both the opened one and the user's. */
+export function variablesForFolder(folder: string): Record<string, string> {
+  return { CLAUDE_CONFIG_DIR: folder, CLAUDE_PROJECT_DIR: folder };
+}
+
+export const files: ClientFiles = {
+  projectFolder: ".claude",
+  userFolder: claudeConfigDirectory,
+  settings: ["settings.json", "settings.local.json"],
+  switches: ["disableAllHooks"],
+  instructions: ["CLAUDE.md", "CLAUDE.local.md"],
+  isMemory(path, inProject) {
+    if (/(^|[/\\])\.claude[/\\]agent-memory(-local)?[/\\]/i.test(inProject)) return true;
+    const user = /memory/i.test(path) && claudeConfigDirectory();
+    const folders = user ? [user, realPath(user)] : [];
+    return folders.some((folder) => /^(projects\/[^/]+\/|agent-)?memory\//i.test(portableRelative(folder, path)));
+  },
+};

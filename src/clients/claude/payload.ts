@@ -50,6 +50,12 @@ const DETAILS: { [N in EventName]: (payload: Payload, need: Need, cwd: string) =
   SessionEnd: (payload) => ({ reason: asShape(text, payload.reason) ?? "other" }),
 };
 
+/** A terminal asks in every mode, and a headless run in none. Older clients do not tell, so there the mode is the guess. */
+function isAttended({ permission_mode: mode }: Payload): boolean {
+  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
+  return attended ? attended === "1" : mode !== "bypassPermissions";
+}
+
 export function readPayload(source: string, client: Client): HookEvent | undefined {
   const payload = parseJson(source.startsWith("\uFEFF") ? source.slice(1) : source);
   if (!isRecord(payload)) return undefined;
@@ -70,11 +76,12 @@ export function readPayload(source: string, client: Client): HookEvent | undefin
     transcriptPath: asShape(text, payload.transcript_path),
     promptId: asShape(text, payload.prompt_id),
     // A skill's inline command has no permission prompt to fall back on.
-    canAsk: name === "PreToolUse" && payload.permission_mode !== "bypassPermissions",
+    canAsk: name === "PreToolUse" && isAttended(payload),
     isPlanning: payload.permission_mode === "plan",
     model: asShape(text, payload.model),
     agentId: asShape(text, payload.agent_id),
     agentType: asShape(text, payload.agent_type),
+    plugin: process.env.CLAUDE_PLUGIN_ROOT || undefined,
     missing,
     ...(DETAILS[name as EventName](payload, need, cwd) as object),
   } as HookEvent;

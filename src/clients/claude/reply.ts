@@ -1,4 +1,3 @@
-import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
 import type { Reply } from "../client.ts";
 import type { EventName } from "../event.ts";
 
@@ -34,17 +33,4 @@ export function renderReply(event: EventName, { decision, forModel, forUser }: R
   if (Object.keys(specific).length > 0) reply.hookSpecificOutput = { hookEventName: event, ...specific };
   if (forUser) reply.systemMessage = forUser;
   return Object.keys(reply).length > 0 ? JSON.stringify(reply) : "";
-}
-
-/** The reverse of `renderReply`, for reading what a hook printed. */
-export function readReply(printed: string): Reply {
-  const reply = parseJson(printed);
-  if (!isRecord(reply)) return { forModel: printed || undefined };
-  const specific = isRecord(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
-  const reason = asShape(text, specific.permissionDecisionReason ?? reply.reason);
-  return {
-    decision: reason ? { kind: specific.permissionDecision === "ask" ? "ask" : "block", reason } : undefined,
-    forModel: asShape(text, specific.additionalContext),
-    forUser: asShape(text, reply.systemMessage),
-  };
 }

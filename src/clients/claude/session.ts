@@ -13,6 +13,8 @@ const modelRow = object({ message: object({ model: text }) });
 export const session: ClientSession = {
   requests: readRequests,
 
+  pluginDoctrine: async (cwd) => (await import("./doctrine.ts")).pluginDoctrine(cwd),
+
   // The client's own messages name the model `<synthetic>`.
   lastModel(transcriptPath) {
     const rows = (readTail(transcriptPath, TAIL_BYTES) ?? "").split("\n").map(parseJson).filter(modelRow.fits);

@@ -5,13 +5,8 @@ import { firstJsonFault, positionOf } from "../../system/json-faults.ts";
 import { type JsonPath, nodeAt } from "../../system/json-splice.ts";
 import { either, flag, isRecord, listOf, mapOf, number, oneOf, type Shape, text } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
-import { settingsIn } from "./settings-file.ts";
-
-export interface SettingsFault {
-  /** With line and column, where it has them. */
-  readonly problem: string;
-  readonly fix: string;
-}
+import { settingsIn } from "../settings-file.ts";
+import type { SettingsFault } from "../setup.ts";
 
 type Expectation = Pick<Shape<unknown>, "expected"> & { fits(value: unknown): boolean };
 type Misfit = readonly [path: JsonPath, expected: string];

@@ -1,7 +1,8 @@
 // The settings files that apply in a project, read for a look only. Nothing here throws.
 import { join } from "node:path";
-import { readTextFile } from "../../system/files.ts";
 import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
+import { textOrNothing } from "../settings-file.ts";
+import type { ScopeFiles } from "../setup.ts";
 import { claudeConfigDirectory } from "./locations.ts";
 
 /** Set by an administrator, and stronger than every other file. */
@@ -11,32 +12,25 @@ export function managedSettingsPath(): string {
   return join(process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code", name);
 }
 
-/** Empty for a file that is missing or cannot be read. */
-export function textOrNothing(path: string): string {
-  try {
-    return readTextFile(path)?.text ?? "";
-  } catch {
-    return "";
-  }
+export function scopes(root: string): ScopeFiles[] {
+  const [user, folder] = [claudeConfigDirectory(), join(root, ".claude")];
+  return [
+    ...(user ? [{ scope: "user", folder: user, settingsPath: join(user, "settings.json") } as const] : []),
+    { scope: "project", folder, settingsPath: join(folder, "settings.json") },
+    { scope: "local", folder, settingsPath: join(folder, "settings.local.json") },
+  ];
 }
 
-/** A key's value in the strongest file that sets it, and that file. */
-export function effectiveSetting(root: string, key: string): { value: unknown; path: string } | undefined {
-  const user = claudeConfigDirectory();
-  const strongestFirst = [
-    managedSettingsPath(),
-    join(root, ".claude", "settings.local.json"),
-    join(root, ".claude", "settings.json"),
-    ...(user ? [join(user, "settings.json")] : []),
-  ];
-  for (const path of strongestFirst) {
+/** A key's value in each file that sets it, the strongest first. */
+export function valuesOf(root: string, key: string): { value: unknown; path: string }[] {
+  const paths = [...scopes(root).map(({ settingsPath }) => settingsPath), managedSettingsPath()];
+  return paths.reverse().flatMap((path) => {
     const settings = parseJson(textOrNothing(path));
-    if (isRecord(settings) && key in settings) return { value: settings[key], path };
-  }
-  return undefined;
+    return isRecord(settings) && key in settings ? [{ value: settings[key], path }] : [];
+  });
 }
 
 /** In lower case, as the client ignores case here. */
 export function outputStyleIn(root: string): string | undefined {
-  return asShape(text, effectiveSetting(root, "outputStyle")?.value)?.toLowerCase();
+  return asShape(text, valuesOf(root, "outputStyle")[0]?.value)?.toLowerCase();
 }

@@ -3,6 +3,7 @@ import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
 import { recordCommand } from "../../checks/receipts/commands.ts";
 import type { ShellAction, ShellCall } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
+import { isSettingsName, mentionsInstructions } from "../../clients/files.ts";
 import { recordToolCall } from "../../gate/mcp-tools.ts";
 import { isReadOnlyAgent, mayCarryAllowCode } from "../../guard/quick.ts";
 import type { Place } from "../../project/rule.ts";
@@ -28,8 +29,9 @@ function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): b
 function mayBeGuardedFile(spelling: string): boolean {
   const path = spelling.toLowerCase();
   const name = lastName(path);
-  if (holdsAny(path, ".fable", "memory", CONFIG_SUMMARIES) || holdsAny(name, "claude", "ledger.md", "*")) return true;
-  return name.includes(".json") && holdsAny(name, "settings", "config.jsonc", "fable", "guard-");
+  if (holdsAny(path, ".fable", "memory", CONFIG_SUMMARIES) || holdsAny(name, "ledger.md", "*")) return true;
+  if (mentionsInstructions(name)) return true;
+  return name.includes(".json") && (isSettingsName(name) || holdsAny(name, "config.jsonc", "fable", "guard-"));
 }
 
 function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boolean {

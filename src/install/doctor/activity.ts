@@ -1,18 +1,15 @@
 // What the journals show of the hooks' real life.
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
-import { enabledPlugins } from "../../clients/claude/settings-hooks.ts";
+
+import { type Finding, ok, warning } from "../../clients/setup.ts";
 import { hookRegistrations } from "../../hooks/registrations.ts";
 import { sessionJournal } from "../../project/state/journal.ts";
 import { sessionsSince } from "../../project/state/sessions.ts";
 import { hookCalls } from "../../project/state/streams.ts";
 import { DAY, now, roughDuration } from "../../system/clock.ts";
-import { isFolder, statOf } from "../../system/files.ts";
+import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
-import { PLUGIN_NAME } from "../plugin.ts";
-import { type Finding, ok, RECENT_DAYS, type Survey, warning } from "./finding.ts";
+import { RECENT_DAYS, type Survey } from "./survey.ts";
 
 const RECENT = RECENT_DAYS * DAY;
 const MOST_CALLS = 50_000;
@@ -39,38 +36,25 @@ export function readActivity({ root, installs, plugin }: Survey): Activity {
   return { lastFired, lacking };
 }
 
-export function checkPayloads({ lacking, lastFired }: Activity): Finding[] {
-  const fix = "Claude Code may have changed what it sends. Upgrade both it and fable, and report it if it goes on.";
+export function checkPayloads({ client }: Survey, { lacking, lastFired }: Activity): Finding[] {
+  const fix = `${client.name} may have changed what it sends. Upgrade both it and fable, and report it if it goes on.`;
   const findings = [...lacking].map(([event, fields]) =>
     warning(`A recent ${oneLine(event)} payload lacked ${listed(fields)}, which rules rely on.`, fix),
   );
   return findings.length === 0 && lastFired.values().some(Boolean) ? [ok("none lacked a field")] : findings;
 }
 
-/** The client keeps a transcript per session, named by its id, in a folder named after the project. */
-function latestClientSession(root: string): { id: string; started: number } | undefined {
-  const config = claudeConfigDirectory();
-  const folder = config && join(config, "projects", realPath(root).replace(/[^a-zA-Z0-9]/g, "-"));
-  if (!folder || !isFolder(folder)) return undefined;
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(".jsonl"))
-    .map((name) => ({ id: basename(name, ".jsonl"), started: statOf(join(folder, name))?.birthtimeMs ?? 0 }))
-    .sort((a, b) => b.started - a.started)[0];
-}
-
 /** Catches every cause of silence that no other check knows. */
-function checkLatestSession({ root, layers, installs, plugin }: Survey): Finding[] {
-  const withPlugin = plugin ? layers.filter(({ settings }) => enabledPlugins(settings, PLUGIN_NAME).length > 0) : [];
-  const wired = Math.min(
-    ...[...installs, ...withPlugin].map(({ site }) => statOf(site.settingsPath)?.mtimeMs ?? Infinity),
-  );
-  const session = latestClientSession(root);
+function checkLatestSession({ root, client, setup, installs, plugin }: Survey): Finding[] {
+  const wiring = [...installs.map(({ site }) => site), ...(plugin ? [plugin] : [])];
+  const wired = Math.min(...wiring.map(({ settingsPath }) => statOf(settingsPath)?.mtimeMs ?? Infinity));
+  const session = setup.latestSession?.(root);
   if (!session || session.started < Math.max(wired, now() - RECENT)) return [];
   if (sessionJournal(session.id).last(hookCalls)) return [];
   return [
     warning(
-      `Claude Code's latest session here, ${roughDuration(now() - session.started)} ago, fired none of fable's hooks.`,
-      "Start it without --bare or --safe-mode, with the PATH of this shell, and trust the folder. /hooks and /plugin show what it loaded.",
+      `${client.name}'s latest session here, ${roughDuration(now() - session.started)} ago, fired none of fable's hooks.`,
+      session.fix,
     ),
   ];
 }

@@ -1,15 +1,26 @@
-import { OLDEST_CLIENT, versionOf } from "../../clients/claude/client-version.ts";
-import { broken, type Finding, ok, warning } from "./finding.ts";
+import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
+import { SECOND } from "../../system/clock.ts";
+import { temporaryDirectory } from "../../system/paths.ts";
+import { runProcess } from "../../system/process.ts";
+import type { Survey } from "./survey.ts";
 
-export async function checkClient(): Promise<Finding[]> {
-  const path = Bun.which("claude");
+/** The version that a program gives for `--version`. Undefined if it gives none. */
+export async function versionOf(program: readonly string[]): Promise<string | undefined> {
+  const options = { cwd: temporaryDirectory(), timeoutMs: 10 * SECOND };
+  const run = await runProcess([...program, "--version"], options).catch(() => undefined);
+  return run?.exitCode === 0 ? /\d+\.\d+\.\d+(?:-[\w.-]+)?/.exec(run.stdout)?.[0] : undefined;
+}
+
+export async function checkClient({ client, setup }: Survey): Promise<Finding[]> {
+  const { name, oldestVersion, update } = setup.program;
+  const path = Bun.which(name);
   const version = path ? await versionOf([path]) : undefined;
   if (!version) {
-    const fact = path ? `${path} does not tell its version` : "`claude` is not on PATH, so its version is unknown";
-    return [warning(`${fact}.`, `Make sure that the Claude Code you use is ${OLDEST_CLIENT} or newer.`)];
+    const fact = path ? `${path} does not tell its version` : `\`${name}\` is not on PATH, so its version is unknown`;
+    return [warning(`${fact}.`, `Make sure that the ${client.name} you use is ${oldestVersion} or newer.`)];
   }
-  if (Bun.semver.order(version, OLDEST_CLIENT) >= 0) return [ok(`Claude Code ${version}`)];
+  if (Bun.semver.order(version, oldestVersion) >= 0) return [ok(`${client.name} ${version}`)];
   return [
-    broken(`Claude Code ${version} cannot start fable's hooks, which need ${OLDEST_CLIENT}.`, "Run `claude update`."),
+    broken(`${client.name} ${version} cannot start fable's hooks, which need ${oldestVersion}.`, `Run \`${update}\`.`),
   ];
 }

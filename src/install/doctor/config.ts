@@ -1,8 +1,9 @@
+import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { RULES } from "../../hooks/registry.ts";
 import { loadConfig } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
-import { broken, type Finding, ok, type Survey, warning } from "./finding.ts";
+import type { Survey } from "./survey.ts";
 
 /** A message on one key reads `<file>: <key> is ignored`, and one on a whole file `<file> is ignored`. */
 const WHOLE_FILE = /^(?!.*\.jsonc: ).*\.jsonc is ignored|^The config could not be read/;

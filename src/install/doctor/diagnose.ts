@@ -1,14 +1,15 @@
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
+import { type Finding, warning } from "../../clients/setup.ts";
 import { errorMessage } from "../../system/errors.ts";
 import { type Activity, checkEvents, checkPayloads, readActivity } from "./activity.ts";
 import { checkClient } from "./client.ts";
 import { checkConfig } from "./config.ts";
-import { type Finding, type Survey, warning } from "./finding.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkPrograms } from "./programs.ts";
 import { checkPrompts } from "./prompts.ts";
 import { checkOlderKits, checkSettings } from "./settings.ts";
 import { checkIncidents, checkState } from "./state.ts";
-import { takeSurvey } from "./survey.ts";
+import { type Survey, takeSurvey } from "./survey.ts";
 
 type Check = (survey: Survey, activity: Activity) => Finding[] | Promise<Finding[]>;
 
@@ -23,7 +24,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
   config: checkConfig,
   state: checkState,
   errors: checkIncidents,
-  payloads: (_, activity) => checkPayloads(activity),
+  payloads: checkPayloads,
   events: checkEvents,
 };
 
@@ -33,7 +34,7 @@ export interface Diagnosis {
 }
 
 export async function diagnose(root: string): Promise<Diagnosis> {
-  const survey = takeSurvey(root);
+  const survey = takeSurvey(root, DEFAULT_CLIENT);
   const activity = readActivity(survey);
   const contained = async (check: Check): Promise<Finding[]> => {
     try {

@@ -1,18 +1,20 @@
-import type { HookEntry } from "../../clients/claude/settings-hooks.ts";
-import { hookRegistrations, type Registration } from "../../hooks/registrations.ts";
+import type { HookEntry } from "../../clients/settings-hooks.ts";
+import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { programOf } from "../program.ts";
 import { commandFor } from "../site.ts";
-import { hasCurrentHooks } from "../wiring.ts";
-import { broken, type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
+import { hasCurrentHooks, wantedEntries } from "../wiring.ts";
+import type { Layer, Survey } from "./survey.ts";
 
 /** What a rule wants to see and no entry delivers, such as `Stop` or `PreToolUse(Bash)`. */
-function unreached({ event, matcher }: Registration, entries: readonly HookEntry[]): string[] {
+function unreached({ event, matcher }: HookEntry, entries: readonly HookEntry[]): string[] {
   const matchers = entries.filter((entry) => entry.event === event).map((entry) => String(entry.matcher || "*"));
   if (matchers.includes("*") || matchers.includes(".*")) return [];
   if (matcher === undefined || matchers.length === 0) return [event];
   const reached = matchers.flatMap((names) => names.split(/[|,]/));
-  const tools = matcher.split("|").filter((tool) => !reached.includes(tool));
+  const tools = String(matcher)
+    .split("|")
+    .filter((tool) => !reached.includes(tool));
   return tools.length > 0 ? [`${event}(${tools.join(", ")})`] : [];
 }
 
@@ -27,17 +29,19 @@ function checkEntries(layer: Layer): Finding {
       repair,
     );
   }
-  const missing = hookRegistrations().flatMap((registration) => unreached(registration, entries));
+  const program = programOf(first) ?? [];
+  const missing = wantedEntries(site, program).flatMap((wanted) => unreached(wanted, entries));
   if (missing.length > 0) return broken(`${site.settingsPath} has no fable hook for ${missing.join(", ")}.`, fix);
-  if (!hasCurrentHooks(settings, programOf(first) ?? [])) {
+  if (!hasCurrentHooks(settings, site, program)) {
     return warning(`The hooks in ${site.settingsPath} differ from those that this version writes.`, fix);
   }
-  const reach = site.scope === "project" ? `, for sessions started in ${site.root}` : "";
+  const reach =
+    site.scope === "project" && !site.setup.reachesSubfolders ? `, for sessions started in ${site.root}` : "";
   return ok(`${counted(entries.length, "event")} at ${site.scope} scope${reach}`);
 }
 
 export function checkHooks({ installs, plugin }: Survey): Finding[] {
   if (installs.length === 0 && !plugin)
     return [broken("fable is not installed for this project.", "Run `fable install`.")];
-  return [...installs.map(checkEntries), ...(plugin ? [ok(`the plugin ${oneLine(plugin)} is switched on`)] : [])];
+  return [...installs.map(checkEntries), ...(plugin ? [ok(`the plugin ${oneLine(plugin.id)} is switched on`)] : [])];
 }

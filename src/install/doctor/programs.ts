@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { versionOf } from "../../clients/claude/client-version.ts";
+import { variablesForFolder } from "../../clients/index.ts";
+import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { Journal } from "../../project/state/journal.ts";
 import { hookCalls } from "../../project/state/streams.ts";
 import { SECOND } from "../../system/clock.ts";
@@ -9,25 +10,24 @@ import { statOf } from "../../system/files.ts";
 import { isWithin, realPath, temporaryDirectory } from "../../system/paths.ts";
 import { runProcess } from "../../system/process.ts";
 import { selfInvocation, VERSION } from "../../system/self.ts";
-import { asShape, text } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
 import { BARE_NAME, isVersionedPath, programFor, programOf } from "../program.ts";
 import { commandFor } from "../site.ts";
-import { broken, type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
+import { versionOf } from "./client.ts";
 import { makeScratch } from "./scratch.ts";
-import { mergedSetting } from "./survey.ts";
+import type { Layer, Survey } from "./survey.ts";
 
 const PATH_FIX =
-  "Put fable's folder on PATH, ahead of any other program of that name (the F# compiler is one), and restart Claude Code.";
+  "Put fable's folder on PATH, ahead of any other program of that name (the F# compiler is one), and restart the client.";
 
 /** Sends one harmless event, with state, config and project in a scratch folder so that it counts nowhere. Returns what went wrong. */
 async function probe(program: readonly string[]): Promise<string | undefined> {
   const scratch = makeScratch(temporaryDirectory());
-  const payload = { hook_event_name: "PostModelSwitch", session_id: "probe", cwd: scratch, to_model: "probe" };
+  const payload = { hook_event_name: "SessionStart", session_id: "probe", cwd: scratch, source: "resume" };
   try {
     const run = await runProcess([...program, "hook"], {
       cwd: scratch,
-      env: { FABLE_STATE_DIR: scratch, CLAUDE_CONFIG_DIR: scratch, CLAUDE_PROJECT_DIR: scratch },
+      env: { FABLE_STATE_DIR: scratch, ...variablesForFolder(scratch) },
       input: JSON.stringify(payload),
       timeoutMs: 10 * SECOND,
     });
@@ -45,13 +45,10 @@ async function probe(program: readonly string[]): Promise<string | undefined> {
 }
 
 /** As the client finds it: a bare name on PATH, which its settings can replace. */
-function locate(command: string, { root, layers }: Survey): string | undefined {
-  const PATH = asShape(text, mergedSetting(layers, "env").PATH) ?? process.env.PATH ?? "";
+function locate(named: string, { root, setup }: Survey): string | undefined {
+  const { command = named, PATH = process.env.PATH ?? "" } = setup.lookUp?.(named, root) ?? {};
   if (basename(command) === command) return Bun.which(command, { PATH }) ?? undefined;
-  const path = resolve(
-    root,
-    command.replace("${CLAUDE_PROJECT_DIR}", () => root),
-  );
+  const path = resolve(root, command);
   return statOf(path) && path;
 }
 

@@ -1,10 +1,9 @@
-import { STYLE_NAME } from "../../hooks/plugin-doctrine.ts";
+import { type Finding, ok, warning } from "../../clients/setup.ts";
 import { counted, listed } from "../../system/wording.ts";
-import { doctrineSources, doubledDoctrine } from "../doctrine.ts";
-import { type PromptState, promptFiles, promptState } from "../prompts.ts";
+import { doubledDoctrine, type PromptState, promptState } from "../prompts.ts";
 import { commandFor } from "../site.ts";
 import { usesOurStyle } from "../wiring.ts";
-import { type Finding, type Layer, ok, type Survey, warning } from "./finding.ts";
+import type { Layer, Survey } from "./survey.ts";
 
 /** How each state reads, and what must happen before an install can replace such a file. */
 const TROUBLES: readonly (readonly [PromptState, label: string, firstStep: string])[] = [
@@ -18,14 +17,14 @@ const TROUBLES: readonly (readonly [PromptState, label: string, firstStep: strin
   ],
 ];
 
-function hasStyle({ manifest, settings }: Layer): boolean {
-  return manifest ? manifest.before.outputStyle !== undefined : usesOurStyle(settings);
+function hasStyle({ site, manifest, settings }: Layer): boolean {
+  return manifest ? manifest.before.outputStyle !== undefined : usesOurStyle(settings, site);
 }
 
 function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   const { site, manifest } = layer;
   const sharing = layers.filter((other) => other.site.folder === site.folder);
-  const states = [...promptFiles(hasStyle(layer))].map(([name, content]) => {
+  const states = [...site.setup.prompts(hasStyle(layer))].map(([name, content]) => {
     const recorded = sharing.flatMap((other) => other.manifest?.files[name] ?? []);
     return { name, state: promptState(site.folder, name, content, recorded) };
   });
@@ -43,13 +42,12 @@ function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   return findings.length > 0 ? findings : [ok(`${counted(states.length, "file")} up to date at ${site.scope} scope`)];
 }
 
-function checkDoctrine({ root, installs, plugin }: Survey): Finding[] {
-  const sources = doctrineSources(root);
-  const doubled = doubledDoctrine(sources);
-  if (doubled) return [warning(doubled.message, doubled.fix)];
+function checkDoctrine(survey: Survey): Finding[] {
+  const { root, setup, installs, plugin } = survey;
+  const { doctrine } = setup;
   const styled = installs.find(hasStyle);
-  if (sources.length > 0 || !styled || plugin) return [];
-  const fix = `Select the style "${STYLE_NAME}" again, or run ${commandFor(styled.site, "install --no-style")} to get the rule file.`;
+  if (!doctrine || !styled || plugin || doctrine.sources(root).length > 0) return doubledDoctrine(survey);
+  const fix = `Select the style "${doctrine.style.name}" again, or run ${commandFor(styled.site, "install --no-style")} to get the rule file.`;
   return [warning("The doctrine does not load: fable's output style is not the selected one.", fix)];
 }
 

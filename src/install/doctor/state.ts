@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { stateDirectory } from "../../project/state/folders.ts";
 import { machineJournal } from "../../project/state/journal.ts";
 import { incidents } from "../../project/state/streams.ts";
@@ -8,8 +9,8 @@ import { errorMessage } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { broken, type Finding, ok, RECENT_DAYS, type Survey, warning } from "./finding.ts";
 import { makeScratch } from "./scratch.ts";
+import { RECENT_DAYS, type Survey } from "./survey.ts";
 
 /** Throws what a hook would meet. A folder that does not exist yet is judged by the nearest that does. */
 function tryWriting(folder: string): void {

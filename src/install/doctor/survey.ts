@@ -1,22 +1,37 @@
-import { type SettingsFault, settingsFaults } from "../../clients/claude/settings-faults.ts";
-import { settingsIn } from "../../clients/claude/settings-file.ts";
-import { enabledPlugins, hookEntries } from "../../clients/claude/settings-hooks.ts";
-import { textOrNothing } from "../../clients/claude/settings-layers.ts";
-import { errorMessage } from "../../system/errors.ts";
-import { readTextFile, statOf } from "../../system/files.ts";
+import type { Client } from "../../clients/client.ts";
+import { faultsOf, type Settings, settingsIn, textOrNothing } from "../../clients/settings-file.ts";
+import { type HookEntry, hookEntries } from "../../clients/settings-hooks.ts";
+import type { ClientSetup, SettingsFault } from "../../clients/setup.ts";
+import { statOf } from "../../system/files.ts";
 import { type Manifest, readManifest } from "../manifest.ts";
-import { PLUGIN_NAME } from "../plugin.ts";
 import { isOurEntry } from "../program.ts";
-import { type Site, sitesFor } from "../site.ts";
-import type { Layer, Survey } from "./finding.ts";
+import { type Site, setupOf, sitesFor } from "../site.ts";
 
-export function faultsOf(path: string): SettingsFault[] {
-  try {
-    const content = readTextFile(path);
-    return content ? settingsFaults(content) : [];
-  } catch (error) {
-    return [{ problem: `unreadable (${errorMessage(error)})`, fix: "Make it a file that you can read." }];
-  }
+/** How far back errors and payloads still count. */
+export const RECENT_DAYS = 7;
+
+/** One scope's files, as far as they can be read. */
+export interface Layer {
+  readonly site: Site;
+  readonly exists: boolean;
+  /** What the file says, even if `faults` keep the client from loading it. */
+  readonly settings: Settings;
+  readonly faults: readonly SettingsFault[];
+  readonly manifest: Manifest | undefined;
+  /** Our own hooks in it. */
+  readonly entries: readonly HookEntry[];
+}
+
+/** What every check of one client starts from. */
+export interface Survey {
+  readonly root: string;
+  readonly client: Client;
+  readonly setup: ClientSetup;
+  /** From the weakest to the strongest. */
+  readonly layers: readonly Layer[];
+  /** The layers that have our hooks, or a record of an install. */
+  readonly installs: readonly Layer[];
+  readonly plugin: { readonly id: string; readonly settingsPath: string } | undefined;
 }
 
 function manifestIfReadable(site: Site): Manifest | undefined {
@@ -35,23 +50,15 @@ function readLayer(site: Site): Layer {
     site,
     exists: statOf(site.settingsPath) !== undefined,
     settings,
-    faults: faultsOf(site.settingsPath),
+    faults: faultsOf(site.settingsPath, site.setup.faults),
     manifest,
     entries: hookEntries(settings).filter((entry) => isOurEntry(entry, manifest?.program)),
   };
 }
 
-/** A key that holds an object, as the client merges it from the files that it loads. */
-export function mergedSetting(layers: readonly Layer[], key: string): Record<string, unknown> {
-  return Object.assign({}, ...layers.filter(({ faults }) => faults.length === 0).map(({ settings }) => settings[key]));
-}
-
-export function takeSurvey(root: string): Survey {
-  const layers = sitesFor(root).map(readLayer);
-  return {
-    root,
-    layers,
-    installs: layers.filter(({ entries, manifest }) => entries.length > 0 || manifest),
-    plugin: enabledPlugins({ enabledPlugins: mergedSetting(layers, "enabledPlugins") }, PLUGIN_NAME)[0],
-  };
+export function takeSurvey(root: string, client: Client): Survey {
+  const setup = setupOf(client);
+  const layers = sitesFor(root, client).map(readLayer);
+  const installs = layers.filter(({ entries, manifest }) => entries.length > 0 || manifest);
+  return { root, client, setup, layers, installs, plugin: setup.plugin?.(root) };
 }

@@ -19,9 +19,9 @@ const INTRODUCTION =
 /** Room that others take in the same reply: the runner's labels, a round's profile, and a plugin's doctrine. */
 const RESERVED = { runner: 500, profile: 1800, doctrine: 2700 };
 
-function roomFor({ client }: HookEvent, { project }: RuleContext): number {
+function roomFor({ client, plugin }: HookEvent, { project }: RuleContext): number {
   const forProject = project.fableDirectory ? RESERVED.profile + MEMORY_ROOM.afterCompaction : 0;
-  return client.replyCap - RESERVED.runner - forProject - (process.env.CLAUDE_PLUGIN_ROOT ? RESERVED.doctrine : 0);
+  return client.replyCap - RESERVED.runner - forProject - (plugin ? RESERVED.doctrine : 0);
 }
 
 interface Quote {

@@ -1,17 +1,14 @@
 import { basename } from "node:path";
-import { claudeConfigDirectory } from "../../clients/claude/locations.ts";
 import type { HookEvent } from "../../clients/event.ts";
+import { isClientMemory, mentionsInstructions } from "../../clients/files.ts";
 import type { Project } from "../../project/project.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 
 function isSpelledAsMemory(path: string, project: Project): boolean {
-  if (/^(memory|claude(\.local)?)\.md$/i.test(basename(path))) return true;
+  if (basename(path).toLowerCase() === "memory.md") return true;
   // A worktree may itself lie below a `.fable/`, and its files are source.
   const inProject = isWithin(path, project.root) ? portableRelative(project.root, path) : path;
-  if (/(^|[/\\])(\.fable|\.claude[/\\]agent-memory(-local)?)[/\\]/i.test(inProject)) return true;
-  const claude = /memory/i.test(path) && claudeConfigDirectory();
-  const folders = claude ? [claude, realPath(claude)] : [];
-  return folders.some((folder) => /^(projects\/[^/]+\/|agent-)?memory\//i.test(portableRelative(folder, path)));
+  return /(^|[/\\])\.fable[/\\]/i.test(inProject) || isClientMemory(path, inProject);
 }
 
 export function isMemoryFile(path: string, project: Project): boolean {
@@ -24,6 +21,7 @@ export function mayWriteMemory(event: HookEvent<"PreToolUse">, project: Project)
   const { action } = event;
   if (action.kind === "edit") return action.files.some(({ path }) => isMemoryFile(path, project));
   const command = action.kind === "shell" ? action.text : "";
-  const namesMemory = /memory|claude(\.local)?\.md|\.fable/i.test(`${command} ${event.cwd.slice(project.root.length)}`);
+  const namesMemory =
+    mentionsInstructions(command) || /memory|\.fable/i.test(`${command} ${event.cwd.slice(project.root.length)}`);
   return namesMemory && />|\b(tee|sed|perl|(set|add)-content|out-file)\b/i.test(command);
 }

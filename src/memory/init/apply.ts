@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/claude/settings-file.ts";
+import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/settings-file.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { Failure } from "../../system/errors.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { allowPermissions } from "../../../src/clients/claude/settings-file.ts";
+import { allowPermissions } from "../../../src/clients/settings-file.ts";
 import { removeValue } from "../../../src/system/json-splice.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 

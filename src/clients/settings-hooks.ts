@@ -1,4 +1,5 @@
-import { asShape, isRecord, listOf, text } from "../../system/shape.ts";
+import { asShape, isRecord, listOf, parseJson, text } from "../system/shape.ts";
+import { hookSwitches } from "./files.ts";
 import type { Settings } from "./settings-file.ts";
 
 /** One hook in a settings file, where `hooks.<event>` is a list of groups that each hold a list of hooks. */
@@ -10,19 +11,6 @@ export interface HookEntry {
   readonly fields: Settings;
   /** `command` and then `args`. In shell form the one word is a whole command line. */
   readonly words: readonly string[];
-}
-
-export interface HookGroup {
-  readonly matcher: string | undefined;
-  readonly hooks: readonly Settings[];
-}
-
-/** A group of one hook. Exec form needs no shell, so it reads the same on every system. */
-export function hookGroup(
-  [command, ...args]: readonly string[],
-  { matcher, timeoutSeconds }: { readonly matcher?: string; readonly timeoutSeconds: number },
-): HookGroup {
-  return { matcher, hooks: [{ type: "command", command, args, timeout: timeoutSeconds }] };
 }
 
 function itemsOf(list: unknown): unknown[] {
@@ -47,9 +35,16 @@ export function hookEntries({ hooks }: Settings): HookEntry[] {
   );
 }
 
-/** The ids, `name@marketplace`, under which a plugin is switched on. */
-export function enabledPlugins({ enabledPlugins: plugins }: Settings, name: string): string[] {
-  return Object.entries(isRecord(plugins) ? plugins : {})
-    .filter(([id, enabled]) => enabled && id.startsWith(`${name}@`))
-    .map(([id]) => id);
+/** Everything in a settings file that decides whether fable runs. A client drops a file that is not plain JSON. */
+export function wiringIn(source: string): string[] {
+  const settings = parseJson(source.replace(/^\uFEFF/, ""));
+  if (!isRecord(settings)) return [];
+  const hooks = hookEntries(settings)
+    .filter(({ words }) => /(^|[/\\"'])fable(\.exe)?["']?( hook)?$/.test(words[0] ?? ""))
+    .map(({ event, matcher, fields }) => [event, matcher, Object.entries(fields).sort()]);
+  const ours = [settings.env, settings.enabledPlugins]
+    .flatMap((section) => (isRecord(section) ? Object.entries(section) : []))
+    .filter(([name]) => /^(FABLE_|fable@)/.test(name));
+  const switches = hookSwitches().flatMap((key) => (settings[key] ? [[key, settings[key]]] : []));
+  return [...hooks, ...ours, ...switches].map((part) => JSON.stringify(part)).sort();
 }

@@ -1,11 +1,12 @@
 import { getNodeValue } from "jsonc-parser";
-import { writeTextFile } from "../../system/atomic-write.ts";
-import { lineEndOf, type TextFile, utf8File } from "../../system/encoding.ts";
-import { Failure } from "../../system/errors.ts";
-import { readTextFile } from "../../system/files.ts";
-import { firstJsonFault, positionOf } from "../../system/json-faults.ts";
-import { appendValue, type JsonPath, nodeAt } from "../../system/json-splice.ts";
-import { isRecord } from "../../system/shape.ts";
+import { writeTextFile } from "../system/atomic-write.ts";
+import { lineEndOf, type TextFile, utf8File } from "../system/encoding.ts";
+import { errorMessage, Failure } from "../system/errors.ts";
+import { readTextFile } from "../system/files.ts";
+import { firstJsonFault, positionOf } from "../system/json-faults.ts";
+import { appendValue, type JsonPath, nodeAt } from "../system/json-splice.ts";
+import { isRecord } from "../system/shape.ts";
+import type { ClientSetup, SettingsFault } from "./setup.ts";
 
 export type Settings = Readonly<Record<string, unknown>>;
 
@@ -31,6 +32,24 @@ export function readSettingsFile(path: string): SettingsFile {
   if (fault) throw new Failure(`${path}, ${fault}`);
   requireType(file, [], "object");
   return file;
+}
+
+/** Empty for a file that is missing or cannot be read. */
+export function textOrNothing(path: string): string {
+  try {
+    return readTextFile(path)?.text ?? "";
+  } catch {
+    return "";
+  }
+}
+
+export function faultsOf(path: string, faults: ClientSetup["faults"]): SettingsFault[] {
+  try {
+    const content = readTextFile(path);
+    return content ? faults(content) : [];
+  } catch (error) {
+    return [{ problem: `unreadable (${errorMessage(error)})`, fix: "Make it a file that you can read." }];
+  }
 }
 
 export function settingsIn(text = ""): Settings {

@@ -1,7 +1,7 @@
 // The marked block by which a kit loads its doctrine from CLAUDE.md.
 import { join } from "node:path";
+import type { Site } from "../site.ts";
 import type { Kit } from "./kits.ts";
-import type { Site } from "./site.ts";
 
 export function memoryFiles({ scope, root, folder }: Site): string[] {
   const folders = { user: [folder], project: [root, folder], local: [] }[scope];

@@ -1,17 +1,17 @@
 import { basename, join } from "node:path";
-import { readSettingsFile, type Settings, settingsIn } from "../clients/claude/settings-file.ts";
-import { enabledPlugins, type HookEntry, hookEntries } from "../clients/claude/settings-hooks.ts";
-import { textOrNothing } from "../clients/claude/settings-layers.ts";
-import { isLink, readTextFile, statOf } from "../system/files.ts";
-import { removeValue, setValue } from "../system/json-splice.ts";
-import { oneLine } from "../system/wording.ts";
-import { type Change, change, textChanges } from "./changes.ts";
+import { enabledPlugins, procedureFiles } from "../../clients/claude/setup.ts";
+import { readSettingsFile, type Settings, settingsIn, textOrNothing } from "../../clients/settings-file.ts";
+import { type HookEntry, hookEntries } from "../../clients/settings-hooks.ts";
+import { isLink, readTextFile, statOf } from "../../system/files.ts";
+import { removeValue, setValue } from "../../system/json-splice.ts";
+import { oneLine } from "../../system/wording.ts";
+import { type Change, change, textChanges } from "../changes.ts";
+import { readManifest } from "../manifest.ts";
+import { promptState } from "../prompts.ts";
+import { commandFor, hasManifest, type Site, sitesFor } from "../site.ts";
+import { removeHooks } from "../wiring.ts";
 import { KITS, type Kit } from "./kits.ts";
-import { readManifest } from "./manifest.ts";
 import { memoryFiles, withoutBlocks } from "./memory-block.ts";
-import { procedureFiles, promptState } from "./prompts.ts";
-import { commandFor, hasManifest, type Site, sitesFor } from "./site.ts";
-import { removeHooks } from "./wiring.ts";
 
 function scriptOf(kit: Kit, { words }: HookEntry): string | undefined {
   return kit.script.exec(words.join(" ").replaceAll("\\", "/"))?.[1];

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { versionOf } from "../../../src/clients/claude/client-version.ts";
+import { versionOf } from "../../src/install/doctor/client.ts";
 
 test.each([
   ["2.1.358 (Claude Code)", "2.1.358"],

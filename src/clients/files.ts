@@ -1,0 +1,40 @@
+// The clients' own files that fable protects. An agent of one client can reach those of another, so all count.
+import { inside, lastName } from "../system/paths.ts";
+import { CLIENTS, openedFolder } from "./index.ts";
+
+/** The settings files, by their path from a client's folder and by their name alone. */
+export function settingsNames(): string[] {
+  return [...new Set(CLIENTS.flatMap(({ files }) => files.settings.flatMap((path) => [path, lastName(path)])))];
+}
+
+export function settingsPaths(projects: readonly (string | undefined)[]): string[] {
+  return CLIENTS.flatMap(({ files }) =>
+    [files.userFolder(), ...[...projects, openedFolder()].map((root) => root && inside(root, files.projectFolder))]
+      .filter((folder) => folder !== undefined)
+      .flatMap((folder) => files.settings.map((path) => inside(folder, path))),
+  );
+}
+
+export function hookSwitches(): string[] {
+  return CLIENTS.flatMap(({ files }) => files.switches);
+}
+
+/** By name alone: a client's folder, a settings file, or a folder between the two. */
+export function isSettingsName(name: string): boolean {
+  const lower = name.toLowerCase();
+  return CLIENTS.some(
+    ({ files }) => lower === files.projectFolder || files.settings.some((path) => `/${path}/`.includes(`/${lower}/`)),
+  );
+}
+
+export function mentionsInstructions(text: string): boolean {
+  const lower = text.toLowerCase();
+  return CLIENTS.some(({ files }) => files.instructions.some((name) => lower.includes(name.toLowerCase())));
+}
+
+export function isClientMemory(path: string, inProject: string): boolean {
+  const name = lastName(path).toLowerCase();
+  return CLIENTS.some(
+    ({ files }) => files.instructions.some((own) => own.toLowerCase() === name) || files.isMemory?.(path, inProject),
+  );
+}
