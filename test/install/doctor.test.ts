@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { contentDigest } from "../../src/install/manifest.ts";
 import { recordError, recordFallback } from "../../src/project/state/incidents.ts";
+import { textDigest } from "../../src/system/text-digest.ts";
 import { CLAUDE } from "../support/client.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -107,7 +107,7 @@ test.each([
     (sandbox) => {
       sandbox.write(CRITIC, "old");
       editJson(sandbox, "../.claude/fable-install.json", ({ files }) =>
-        files["agents/fable-critic.md"].push(contentDigest("old")),
+        files["agents/fable-critic.md"].push(textDigest("old")),
       );
     },
   ],

@@ -3,8 +3,8 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statS
 import { dirname, join } from "node:path";
 import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
-import { contentDigest } from "../../src/install/manifest.ts";
 import { readAsset } from "../../src/system/self.ts";
+import { textDigest } from "../../src/system/text-digest.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { editJson, hooksIn, OTHER_HOOK, readJson, SETTINGS, succeed, treeOf } from "./tree.ts";
 
@@ -243,7 +243,7 @@ function ageInstall(sandbox) {
   editJson(sandbox, MANIFEST, (manifest) => {
     Object.assign(manifest, { version: "0.0.1", addedLater: true });
     manifest.folders.push("skills/fable-retired");
-    for (const [name, content] of Object.entries(files)) manifest.files[name] = [contentDigest(content)];
+    for (const [name, content] of Object.entries(files)) manifest.files[name] = [textDigest(content)];
   });
   const hook = JSON.stringify({ hooks: [{ type: "command", command: "fable", args: ["hook"] }] });
   const text = sandbox.read(SETTINGS.project).replace(/"hooks": \{(?=\n)/, `$&\n        "CwdChanged": [${hook}],`);
@@ -301,7 +301,7 @@ describe("another version or another machine", () => {
     succeed(sandbox, "install --scope project");
     editJson(sandbox, MANIFEST, ({ files }) => {
       for (const name of ["../src/app.ts", "skills/fable/../../../src/app.ts"])
-        files[name] = [contentDigest(sandbox.read("src/app.ts"))];
+        files[name] = [textDigest(sandbox.read("src/app.ts"))];
     });
     succeed(sandbox, "uninstall --scope project");
     expect(sandbox.git("status", "--porcelain")).toBe("");
