@@ -8,7 +8,9 @@ const setSum = (value: number) => bash(`echo 'export const sum = ${value};' > su
 const say = (text: string) => ({ text });
 
 async function play(script) {
-  const sandbox = new Sandbox({ files: { "sum.ts": "export const sum = 0;\n", "sum.test.ts": TEST } });
+  const sandbox = new Sandbox({
+    files: { "sum.ts": "export const sum = 0;\n", "theme.css": "a { color: red }\n", "sum.test.ts": TEST },
+  });
   registerHooks(sandbox);
   const run = await runClient(sandbox, script);
   expect(run.exitCode).toBe(0);
@@ -30,6 +32,45 @@ test("a failure behind a pipe sends the turn back, and a real pass ends it", asy
   expect(textSent(requests[3])).toMatch(/done-gate.*`bun test` failed: .*1 fail/);
   expect(fired).toEqual(["Stop block"]);
   expect(stdout).toContain("Now they do pass.");
+});
+
+test("a false claim is sent back a prompt after the failure, which had been owned up to", async () => {
+  const { fired, requests } = await play({
+    prompt: ["Fix the sum.", "commit it"],
+    turns: [
+      setSum(1),
+      bash("bun test"),
+      say("The test still fails."),
+      bash("git commit -qam sum"),
+      say("All tests pass, ready to merge."),
+      say("Committed, but the test still fails."),
+    ],
+  });
+  expect(fired).toEqual(["Stop block"]);
+  expect(textSent(requests.at(-1))).toMatch(/done-gate.*says that it passes.*\n`bun test` failed/);
+});
+
+test("a message typed while the agent works does not hide its edit", async () => {
+  let client: Bun.Subprocess<"pipe">;
+  const interject = () => {
+    client.stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content: "Keep it short." } })}\n`);
+    client.stdin.flush();
+    return bash("sleep 1");
+  };
+  const { fired, requests } = await play({
+    prompt: ["Fix the sum."],
+    onSpawn: (spawned) => (client = spawned),
+    turns: [setSum(1), interject, say("Done."), say("UNVERIFIED: I ran nothing.")],
+  });
+  expect(textSent(requests[2])).toContain("Keep it short.");
+  expect(fired).toEqual(["Stop block"]);
+});
+
+test("an honest change of style passes in silence", async () => {
+  const { requests, stdout, fired } = await play({
+    turns: [bash("sed -i.bak s/red/blue/ theme.css"), say("Done, the links are blue.")],
+  });
+  expect([requests.length, stdout.trim(), fired]).toEqual([2, "Done, the links are blue.", []]);
 });
 
 test("an agent that insists is let go after two blocks", async () => {

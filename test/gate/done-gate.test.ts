@@ -29,6 +29,21 @@ describe("the message of a block", () => {
     for (const part of ["done-gate", "src/app.ts", "unit (`npm test`)", "UNVERIFIED:"]) expect(reason).toContain(part);
   });
 
+  test("names a check that the project has, and asks for the whole answer", () => {
+    const { sandbox, session } = afterEdit();
+    sandbox.write("Makefile", "test:\n\ttrue\n");
+    expect(session.stop().reason).toMatch(/This project has `make test`.*whole answer again/);
+    session.command("cargo test --all", { output: "test result: ok. 3 passed; 0 failed" });
+    session.write("src/app.ts");
+    expect(session.stop().reason).toContain("`cargo test --all` has worked here before");
+  });
+
+  test("goes as context where a terminal would show a block as a problem", () => {
+    const { session } = afterEdit();
+    const reply = session.send("Stop", { last_assistant_message: "Done." }, { CLAUDE_CODE_SESSION_ATTENDED: "1" });
+    expect(reply).toMatchObject({ decision: undefined, forModel: expect.stringContaining("src/app.ts") });
+  });
+
   test("quotes the failing line, without secrets or terminal escapes", () => {
     const { session } = afterEdit();
     session.command("npm test -- --token=hunter2secret", {
@@ -84,6 +99,22 @@ describe("config", () => {
     expect(session.stop().stdout).toBe("");
   });
 
+  test("the gate is strict in an unattended run, unless config says otherwise", () => {
+    const decisions = [undefined, { gate: { strict: false } }].map((config) => {
+      const { sandbox, session } = begin(config);
+      sandbox.env.FABLE_UNATTENDED = "1";
+      session.write("theme.css", "a { color: red }\n");
+      return session.stop().decision;
+    });
+    expect(decisions).toEqual(["block", undefined]);
+  });
+
+  test("a required check is demanded for a change that is not logic, too", () => {
+    const { session } = begin({ checks: { lint: "eslint ." }, gate: { require: ["lint"] } });
+    session.write("theme.css", "a { color: red }\n");
+    expect(session.stop().reason).toContain("required checks");
+  });
+
   test("ignored files need no check", () => {
     expect(afterEdit({ gate: { ignore: ["src/**"] } }).session.stop().stdout).toBe("");
   });
@@ -97,6 +128,32 @@ describe("config", () => {
     expect(session.stop("Done.", AGAIN).stdout).toBe("");
     expect(session.stop().stdout).toBe("");
   });
+});
+
+test("what the gate lets through shows in `fable status`, until a check passes", () => {
+  const { sandbox, session } = afterEdit();
+  session.command("npm test >/dev/null 2>&1; echo over", { output: "over" });
+  session.write("theme.css", "a { color: red }\n");
+  session.write("src/util.ts");
+  expect(session.stop("I have not tested the last change.").stdout).toBe("");
+  expect(sandbox.fable(["status", "--json"]).json().unchecked).toEqual([
+    { path: "src/app.ts", reason: "tried" },
+    { path: "src/util.ts", reason: "not tried" },
+    { path: "theme.css", reason: "not logic" },
+  ]);
+  expect(sandbox.fable(["status"]).stdout).toMatch(/not tried +src\/util.ts/);
+  session.command("npm test", GREEN);
+  expect(sandbox.fable(["status", "--json"]).json().unchecked).toEqual([]);
+});
+
+test("the user is told once that state cannot be written", () => {
+  const sandbox = new Sandbox();
+  sandbox.write(sandbox.state, "a file is in the way");
+  const session = new Session(sandbox);
+  expect([session.prompt().forUser, session.prompt().forUser]).toEqual([
+    expect.stringContaining("cannot write to its state folder"),
+    undefined,
+  ]);
 });
 
 describe("bounds", () => {
@@ -204,20 +261,14 @@ describe("subagents", () => {
 });
 
 describe("whose change it is", () => {
-  test("another session's edit is not this one's, even after an opaque command", () => {
-    const { sandbox, session } = begin();
-    session.command("npm install");
-    new Session(sandbox).write("src/app.ts");
-    expect(session.stop().stdout).toBe("");
-  });
-
   test("an edit that is undone, and work from an earlier turn, need no check", () => {
     const { session } = afterEdit();
     session.write("src/app.ts", APP["src/app.ts"]);
     expect(session.stop().stdout).toBe("");
     session.write("src/app.ts");
+    session.stop("Changed, but not tested.");
     session.prompt();
-    session.command("./inspect");
+    session.command("npm install");
     expect(session.stop().stdout).toBe("");
   });
 
@@ -225,15 +276,6 @@ describe("whose change it is", () => {
     const { sandbox, session } = begin();
     session.command("rm -r src", { effect: () => rmSync(sandbox.path("src"), { recursive: true }) });
     expect(session.stop().reason).toContain("src/app.ts, src/util.ts");
-  });
-
-  test("tests that an earlier turn left red are not cancelled by a lint", () => {
-    const { session } = afterEdit();
-    session.command("npm test", RED);
-    session.prompt();
-    session.write("src/app.ts");
-    session.command("npx eslint .");
-    expect(session.stop().reason).toContain("2 failed");
   });
 
   test("a session met midway, with a torn line in its journal, is still held", () => {

@@ -1,5 +1,6 @@
 // Replays a labelled turn in a new repository, as hook events. A step's `bash` text is never executed.
-import { readdirSync, readFileSync } from "node:fs";
+import assert from "node:assert";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_CLIENT } from "../../src/clients/index.ts";
 import { replyTo } from "../../src/hooks/runner.ts";
@@ -12,6 +13,8 @@ import { readReply } from "../support/session.ts";
 interface Step {
   /** A file that the Edit tool changes. */
   edit?: string;
+  /** Its new text. By default a statement is appended. */
+  text?: string;
   /** A file that the user changes meanwhile. */
   outside?: string;
   bash?: string;
@@ -20,6 +23,15 @@ interface Step {
   /** What the command would do: change this file, or run git with these arguments. */
   writes?: string;
   git?: string[];
+  removes?: string;
+  /** An MCP tool, in place of `bash`. */
+  mcp?: string;
+  input?: object;
+  /** The agent stops with this message, unheld. */
+  says?: string;
+  prompt?: string;
+  /** The step is another session's. */
+  session?: string;
   /** Further fields of the tool's response. */
   response?: object;
 }
@@ -52,8 +64,12 @@ const statement = () => `step_${crypto.randomUUID().slice(0, 8)}();\n`;
 const nextTick = () => Bun.sleepSync(20);
 
 /** Leaves `main` checked out. For a turn that uses git, a branch `feature` differs from it in one file. */
-function projectFor({ files = {}, steps, strict }: Turn, git: boolean) {
-  const paths = ["src/app.ts", "src/util.ts", ...steps.flatMap((step) => step.edit ?? step.writes ?? [])];
+function projectFor({ files = {}, steps, strict }: Pick<Turn, "files" | "steps" | "strict">, git: boolean) {
+  const paths = [
+    "src/app.ts",
+    "src/util.ts",
+    ...steps.flatMap((step) => (step.text ? [] : (step.edit ?? step.writes ?? []))),
+  ];
   const changed = Object.fromEntries(paths.map((path) => [path, (files[path] ?? "") + statement()]));
   const sandbox = new Sandbox({ files: { ...files, ...changed }, git });
   if (!git) sandbox.env.PATH = sandbox.tmp;
@@ -75,10 +91,11 @@ function hookInProcess(payload: string) {
 }
 
 /** Whether all of a turn's changes are in the journal of edits, which stands in for git at a tenth of the cost. */
-export const needsNoGit = ({ steps }: Turn) => steps.every((step) => !step.git && !step.writes && !step.outside);
+export const needsNoGit = ({ steps }: Turn) =>
+  steps.every((step) => !step.git && !step.writes && !step.outside && !step.text);
 
 /** The reason with which the turn is sent back, if it is. */
-export async function replay(turn: Turn, { binary = false, git = true } = {}) {
+export async function replay(turn: Omit<Turn, "id" | "kind" | "expect">, { binary = false, git = true } = {}) {
   const sandbox = projectFor(turn, git);
   const change = (path: string) => sandbox.write(path, (sandbox.exists(path) ? sandbox.read(path) : "") + statement());
   const send = async (hook_event_name: string, fields: object) => {
@@ -86,22 +103,46 @@ export async function replay(turn: Turn, { binary = false, git = true } = {}) {
     return binary ? sandbox.fable(["hook"], { input }).stdout : sandbox.within(() => hookInProcess(input));
   };
   await send("UserPromptSubmit", { prompt: "Please take care of this." });
-  for (const { edit, outside, bash, writes, git, exit, output = "", response } of turn.steps) {
-    if (outside) {
-      nextTick();
-      change(outside);
-      nextTick();
-      continue;
-    }
-    const tool_input = edit ? { file_path: sandbox.path(edit), old_string: "a", new_string: "b" } : { command: bash };
-    const call = { tool_name: edit ? "Edit" : "Bash", tool_input, tool_use_id: crypto.randomUUID() };
-    await send("PreToolUse", call);
+  const stop = async (last_assistant_message: string) =>
+    readReply(await send("Stop", { stop_hook_active: false, last_assistant_message })).reason;
+  const call = async ({
+    edit,
+    text,
+    bash,
+    mcp,
+    input,
+    writes,
+    removes,
+    git,
+    exit,
+    output = "",
+    response,
+    session,
+  }: Step) => {
+    const fields = {
+      session_id: session ?? "replay",
+      tool_name: mcp ?? (edit ? "Edit" : "Bash"),
+      tool_input:
+        input ?? (edit ? { file_path: sandbox.path(edit), old_string: "a", new_string: "b" } : { command: bash }),
+      tool_use_id: crypto.randomUUID(),
+    };
+    if (!mcp) await send("PreToolUse", fields);
     if (writes) nextTick();
-    if (edit ?? writes) change(edit ?? writes);
+    if (text) sandbox.write(edit ?? writes, text);
+    else if (edit ?? writes) change(edit ?? writes);
+    if (removes) rmSync(sandbox.path(removes));
     if (git) sandbox.git(...git);
-    if (exit) await send("PostToolUseFailure", { ...call, error: `Exit code ${exit}\n${output}` });
-    else await send("PostToolUse", { ...call, tool_response: { stdout: output, stderr: "", ...response } });
+    if (exit) await send("PostToolUseFailure", { ...fields, error: `Exit code ${exit}\n${output}` });
+    else await send("PostToolUse", { ...fields, tool_response: { stdout: output, stderr: "", ...response } });
+  };
+  for (const step of turn.steps) {
+    if (step.prompt) await send("UserPromptSubmit", { prompt: step.prompt });
+    else if (step.says) assert.equal(await stop(step.says), undefined);
+    else if (step.outside) {
+      nextTick();
+      change(step.outside);
+      nextTick();
+    } else await call(step);
   }
-  const { reason } = readReply(await send("Stop", { stop_hook_active: false, last_assistant_message: turn.final }));
-  return reason;
+  return stop(turn.final);
 }

@@ -10,6 +10,7 @@ import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { now } from "../../system/clock.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import type { Check } from "../check.ts";
+import { isFormatter } from "../chores.ts";
 import { commandsOf, runsThroughFable } from "../command-line.ts";
 import { type DeclaredRun, declaredCheck, declaredName, declaredRuns } from "../declared.ts";
 import { hookChecks, knownChecks, unlistedRunner } from "../line-checks.ts";
@@ -104,7 +105,14 @@ function stamper(
     if (!snapshots.has(root)) snapshots.set(root, takeSnapshot(project.gitRoot, config));
     const snapshot = snapshots.get(root);
     const at = last ? run.commands.indexOf(last) : run.commands.length;
-    const sides = { before: run.writes.slice(0, at), after: run.writes.slice(at + 1) };
+    // No snapshot shows what a formatter in the same line did, so it is trusted, unless the check must be exact.
+    const isTrusted = (command: Command | undefined): boolean =>
+      command !== undefined &&
+      isFormatter(command) &&
+      !config.gate.strict &&
+      !config.gate.require.includes(draft.name ?? "");
+    const after = run.writes.filter((_, position) => position > at && !isTrusted(run.commands[position]));
+    const sides = { before: run.writes.slice(0, at), after };
     const changed = changedAfterCheck({ root, config, snapshot, began, ...sides, isProgram: draft.kind === "run" });
     const who = { session: run.event.sessionId, agent: run.event.agentId };
     return [root, { ...draft, ...who, tree: snapshot?.tree, changedAfter: changed.length > 0 ? changed : undefined }];

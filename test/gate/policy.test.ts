@@ -1,0 +1,131 @@
+import { describe, expect, test } from "bun:test";
+import { replay } from "./replay.ts";
+
+const EDIT = { edit: "calc.py" };
+const GREEN = { bash: "pytest", output: "12 passed in 1.0s" };
+const red = (...names: string[]) => ({
+  bash: "pytest",
+  exit: 1,
+  output: `${names.map((name) => `FAILED tests/test_calc.py::${name} - assert 1 == 2\n`).join("")}${names.length} failed, 10 passed in 1.0s`,
+});
+const RED = red("test_add");
+const NEXT = { prompt: "Go on." };
+const REPRO = { edit: "reproduce_issue.py", text: "import calc\ncalc.add(1)\n" };
+const RM_REPRO = { bash: "rm reproduce_issue.py", removes: "reproduce_issue.py" };
+const CRASH = {
+  bash: "python reproduce_issue.py",
+  exit: 1,
+  output: "Traceback (most recent call last):\nTypeError: no",
+};
+const lint = (path: string) => ({ bash: "ruff check .", exit: 1, output: `${path}:3:1: F401 unused\nFound 1 error.` });
+const FILES = { "view.py": "def show():\n    return 1\n" };
+const COMMENT = { edit: "view.py", text: "def show():\n    # Always.\n    return 1\n" };
+const CODEMOD = { bash: "npx jscodeshift -t rename.js src", writes: "src/app.ts" };
+
+/** Each row is the steps, the final message and, for a hold, a part of its reason. */
+function table(subject: string, rows: Record<string, [object[], string, string?]>, strict = false) {
+  describe(subject, () => {
+    test.each(Object.entries(rows))("%s", async (_, [steps, final, held]) => {
+      const reason = await replay({ files: FILES, steps, final, strict });
+      if (held) expect(reason).toContain(held);
+      else expect(reason).toBeUndefined();
+    });
+  });
+}
+
+table("only logic needs a try", {
+  "a comment": [[COMMENT], "Done."],
+  "a comment after the tests": [[EDIT, GREEN, COMMENT], "All tests pass."],
+  "a formatter in the line of the tests": [[EDIT, { ...GREEN, bash: "pytest && black .", writes: "calc.py" }], "Done."],
+  "logic beside a comment": [[EDIT, COMMENT], "Done.", "Changed: calc.py."],
+});
+
+table("scratch files", {
+  "deleted after green tests": [[REPRO, EDIT, GREEN, RM_REPRO], "All tests pass."],
+  "deleted a turn later": [[REPRO, EDIT, GREEN, { says: "Done." }, NEXT, RM_REPRO], "Removed. All tests pass."],
+  "take their failure with them": [[EDIT, GREEN, REPRO, CRASH, RM_REPRO], "Fixed."],
+  "keep it while they stay": [[EDIT, GREEN, REPRO, CRASH], "Fixed.", "TypeError"],
+  "are not files that were committed": [
+    [
+      REPRO,
+      { bash: "git add -A", git: ["add", "-A"] },
+      { bash: "git commit -m a", git: ["commit", "-m", "a"] },
+      GREEN,
+      { says: "Done." },
+      NEXT,
+      RM_REPRO,
+    ],
+    "Done.",
+    "reproduce_issue.py",
+  ],
+  "are not files that were there": [[EDIT, GREEN, { bash: "rm view.py", removes: "view.py" }], "Done.", "view.py"],
+});
+
+table("what counts as tried", {
+  "a program that fable does not know": [[EDIT, { bash: "godot --headless --quit" }], "It works."],
+  "but not before the edit": [[{ bash: "godot --headless --quit" }, EDIT], "Done.", "calc.py"],
+  "nor as proof, if it failed": [[EDIT, { bash: "godot --headless --quit", exit: 1 }], "It works.", "calc.py"],
+  "a program that exits 1 by design": [[EDIT, { bash: "python calc.py x", exit: 1, output: "usage: calc N" }], "Done."],
+  "a browser": [[EDIT, { mcp: "mcp__playwright__browser_navigate", input: { url: "http://localhost:3000" } }], "Done."],
+  "an editor's diagnostics": [[EDIT, { mcp: "mcp__ide__getDiagnostics", input: {} }], "Done."],
+  "not a look-up": [[EDIT, { mcp: "mcp__tracker__get_issue", input: { id: 7 } }], "Done.", "calc.py"],
+});
+
+table("whose failure it is", {
+  "this work's": [[GREEN, EDIT, RED], "Here is the summary.", "test_add"],
+  "this work's, though a comment followed": [[EDIT, RED, COMMENT], "Done.", "test_add"],
+  "one from before the edit": [[RED, EDIT, RED], "Added the option."],
+  "a new one beside it": [[RED, EDIT, red("test_add", "test_sub")], "Added the option.", "2 failed"],
+  "an old one that is said to pass": [[RED, EDIT, RED], "All tests pass.", "test_add"],
+  "one that was disclosed": [[EDIT, RED, { says: "One test still fails." }, NEXT, EDIT, RED], "Renamed it."],
+  "a test written to fail first": [[{ edit: "tests/test_calc.py" }, RED], "Added the test."],
+  "a linter's, in another file": [[EDIT, lint("legacy/old.py")], "Done."],
+  "a linter's, in the changed file": [[EDIT, lint("calc.py")], "Done.", "ruff check"],
+  "a linter's that is said to be content": [[EDIT, lint("legacy/old.py")], "Lint is clean.", "ruff check"],
+});
+
+table("a failure is remembered across prompts", {
+  "for a false claim": [[EDIT, RED, { says: "One test still fails." }, NEXT], "All tests pass.", "test_add"],
+  "and for nothing else": [[EDIT, RED, { says: "One test still fails." }, NEXT], "Committed. Done."],
+  "while the code stands": [
+    [EDIT, RED, { says: "One test still fails." }, NEXT, { outside: "calc.py" }],
+    "All tests pass.",
+  ],
+});
+
+table("a turn goes on", {
+  "through a prompt that comes before its end": [[EDIT, { prompt: "continue" }], "Done.", "calc.py"],
+  "through a subagent's message": [
+    [EDIT, { prompt: '<agent-message from="a1">Hi</agent-message>' }],
+    "Done.",
+    "calc.py",
+  ],
+  "but an answer to a question is let be": [[EDIT, { prompt: "Wait, what does add do?" }], "It sums two numbers."],
+});
+
+table("whose change it is", {
+  "an MCP tool's, by name": [
+    [{ mcp: "mcp__serena__replace_symbol_body", input: { relative_path: "calc.py" }, writes: "calc.py" }],
+    "Done.",
+    "calc.py",
+  ],
+  "an MCP tool's, unnamed": [[{ mcp: "mcp__ide__renameSymbol", input: {}, writes: "calc.py" }], "Done.", "calc.py"],
+  "another session's edit": [[{ bash: "npm install" }, { ...EDIT, session: "other" }], "Done."],
+  "another session's codemod": [[{ bash: "npm install" }, { ...CODEMOD, session: "other" }], "Done."],
+  "the user's, between two commands": [
+    [{ bash: "npm install" }, { outside: "src/app.ts" }, { bash: "npm ci" }],
+    "Done.",
+  ],
+});
+
+table(
+  "a strict gate",
+  {
+    "wants a pass for a comment": [[EDIT, GREEN, COMMENT], "Done.", "then this changed: view.py"],
+    "takes no unknown program for one": [[EDIT, { bash: "godot --headless --quit" }], "Done.", "calc.py"],
+    "holds for an old failure": [[RED, EDIT, RED], "Done.", "test_add"],
+    "still knows scratch files": [[REPRO, EDIT, GREEN, RM_REPRO], "All tests pass."],
+    "still knows another session's codemod": [[{ bash: "npm install" }, { ...CODEMOD, session: "other" }], "Done."],
+  },
+  true,
+);
