@@ -9,6 +9,9 @@ import { gitLayout } from "../system/git-layout.ts";
 import { portableRelative } from "../system/paths.ts";
 import { printable } from "../system/wording.ts";
 
+/** Characters that `.fable/` may add to a session's start. After compaction the user's requests need the room more. */
+export const MEMORY_ROOM = { atStart: 3000, afterCompaction: 1200 };
+
 /** Reads `.fable/` for display. One file that is refused does not hide the others: it is noted in `problems`. */
 export class FableFolder {
   constructor(

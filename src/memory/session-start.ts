@@ -3,9 +3,8 @@ import { advise, notify } from "../project/verdict.ts";
 import { clip, fairShare, oneLine } from "../system/wording.ts";
 import { describeDrift, measureDrift } from "./checkpoint/drift.ts";
 import { readCheckpoint } from "./checkpoint/store.ts";
-import { FableFolder } from "./fable-folder.ts";
+import { FableFolder, MEMORY_ROOM } from "./fable-folder.ts";
 import { JOURNALS, KINDS, readJournal } from "./journals/entries.ts";
-import { MEMORY_ROOM } from "./room.ts";
 import { splitSections } from "./sections.ts";
 
 const INTRODUCTION = "Notes from earlier sessions. They describe the past; the user's request and the code come first.";

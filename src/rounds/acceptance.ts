@@ -7,7 +7,7 @@ import { oneLine } from "../system/wording.ts";
 import { asPlainText, withCardClosed } from "./ledger/edits.ts";
 import { editLedger, readLedger } from "./ledger/file.ts";
 import type { Card, LineFinding } from "./ledger/ledger.ts";
-import { findCard } from "./ledger/lookup.ts";
+import { findCard } from "./ledger/ledger.ts";
 import { codeSpan } from "./markdown.ts";
 
 type Request = Omit<CheckRequest, "name" | "cwd" | "env">;

@@ -9,9 +9,8 @@ import { cannotFail } from "./ledger/acceptance-command.ts";
 import { type Card, isHollow, type LineFinding } from "./ledger/ledger.ts";
 import { parseLedger } from "./ledger/parse.ts";
 import { isPlaceholder, readMarkdown } from "./markdown.ts";
-import { parseBaseline } from "./pdca/baseline.ts";
+import { BASELINE_FILE, CURRENT_FILE, parseBaseline } from "./pdca/baseline.ts";
 import { parseCurrent } from "./pdca/current.ts";
-import { BASELINE_FILE, CURRENT_FILE } from "./pdca/files.ts";
 import { GOAL_TREE_FILE, goalTreeFindings } from "./pdca/goal-tree.ts";
 
 interface LintedFile {

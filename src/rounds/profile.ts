@@ -4,10 +4,16 @@ import { advise, notify } from "../project/verdict.ts";
 import { counted, oneLine } from "../system/wording.ts";
 import { usesPdca } from "./activation.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
-import { type Ledger, ledgerState, openCards } from "./ledger/ledger.ts";
-import { cappedList, cardTitle, LEDGER_PATH, ledgerProblems } from "./ledger/wording.ts";
-import { type Routing, routingOf, tierOf } from "./policy.ts";
-import { sessionModel } from "./session-model.ts";
+import {
+  cappedList,
+  cardTitle,
+  LEDGER_PATH,
+  type Ledger,
+  ledgerProblems,
+  ledgerState,
+  openCards,
+} from "./ledger/ledger.ts";
+import { type Routing, routingOf, sessionModel, tierOf } from "./policy.ts";
 
 const METHOD = `A card is a small task with a command that proves it. When you work on them:
 1. Plan before code: docs/SPEC.md, then \`fable card add TEXT --accept CMD\`.

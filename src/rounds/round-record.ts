@@ -1,6 +1,6 @@
 import type { Handlers } from "../project/rule.ts";
-import { watchFromHere } from "./close/ledger-watch.ts";
-import { rememberModel } from "./session-model.ts";
+import { watchFromHere } from "./close/ledger-record.ts";
+import { rememberModel } from "./policy.ts";
 
 // This runs in every project, because a round can begin in the middle of any session.
 export default {

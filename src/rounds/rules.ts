@@ -51,7 +51,7 @@ export const roundsRules: readonly Rule[] = [
   },
   {
     id: "spawn-gate",
-    summary: "Weighs each Agent, Task and Workflow call in a project that works in rounds.",
+    summary: "Checks each Agent, Task and Workflow call in a project that works in rounds.",
     on: { PreToolUse: ["agent"] },
     parts: [
       { id: "model-ceiling", summary: "Refuses an agent on a stronger model than the session's, even while paused." },

@@ -1,6 +1,6 @@
 import type { Handlers } from "../project/rule.ts";
 import { ledgerOrFault } from "./ledger/file.ts";
-import { currentCard } from "./ledger/lookup.ts";
+import { currentCard } from "./ledger/ledger.ts";
 
 export default {
   async SessionStart({ sessionId, client }, { project }) {

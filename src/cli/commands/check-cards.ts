@@ -1,7 +1,7 @@
 import type { CheckRequest } from "../../checks/receipts/run-check.ts";
 import { type CardCheck, checkCards } from "../../rounds/acceptance.ts";
 import { hasLedger } from "../../rounds/activation.ts";
-import { LEDGER_PATH } from "../../rounds/ledger/wording.ts";
+import { LEDGER_PATH } from "../../rounds/ledger/ledger.ts";
 import { Failure } from "../../system/errors.ts";
 import { oneLine } from "../../system/wording.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";

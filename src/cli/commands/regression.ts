@@ -1,5 +1,5 @@
+import { showNumber } from "../../rounds/pdca/baseline.ts";
 import type { Comparison } from "../../rounds/pdca/compare.ts";
-import { showNumber } from "../../rounds/pdca/numbers.ts";
 import { Regression, type RegressionReport } from "../../rounds/pdca/regression.ts";
 import { oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";

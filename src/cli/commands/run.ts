@@ -1,7 +1,7 @@
 import { detectProject } from "../../checks/detect.ts";
 import { Checks } from "../../headless/checks.ts";
+import { runInPlace } from "../../headless/judged/attempt.ts";
 import { asRepository, runBestOf } from "../../headless/judged/best-of.ts";
-import { runInPlace } from "../../headless/judged/in-place.ts";
 import { DEFAULT_ROUNDS, type RunOutcome } from "../../headless/judged/rounds.ts";
 import { dollars, type Meter, stopwatch } from "../../headless/meter.ts";
 import { RunRecord } from "../../headless/record.ts";

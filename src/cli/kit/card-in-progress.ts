@@ -1,6 +1,6 @@
 import type { Project } from "../../project/project.ts";
 import { readLedger } from "../../rounds/ledger/file.ts";
-import { currentCard } from "../../rounds/ledger/lookup.ts";
+import { currentCard } from "../../rounds/ledger/ledger.ts";
 
 /** The card to show beside a heartbeat. `FABLE_CARD_ID` is set when a session starts, so its card may be closed by now. */
 export function cardInProgress(project: Project): string | undefined {

@@ -5,8 +5,18 @@ import { type CheckResult, type Checks, describeResults, notPassed } from "../ch
 import type { Client, SessionResult } from "../client.ts";
 import { paragraphs, quoted } from "../quoting.ts";
 import type { RunRecord } from "../record.ts";
-import type { TreeReader } from "../tree-reader.ts";
+import { withScratchFolder } from "../scratch.ts";
+import { type TreeReader, treeReader } from "../tree-reader.ts";
 import type { Candidate } from "./judge.ts";
+import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
+
+/** One attempt, on the project's own files. Its changes stay there, whether it passes or not. */
+export function runInPlace(run: JudgedRun, project: Project, maxFileMiB: number): Promise<RunOutcome> {
+  return withScratchFolder("run", (scratch) => {
+    const attempt = new Attempt(1, project, treeReader(project, maxFileMiB, scratch));
+    return playRounds(run, [attempt], project.gitRoot ?? project.root);
+  });
+}
 
 /** Everything about a run that is fixed before its first executor starts. */
 export interface Assignment {

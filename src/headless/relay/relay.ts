@@ -1,17 +1,41 @@
 import { rmSync } from "node:fs";
 import { fablePath, readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
+import { digest } from "../../system/digest.ts";
 import { Failure } from "../../system/errors.ts";
+import { readTextFile } from "../../system/files.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { type CheckResult, type Checks, notPassed } from "../checks.ts";
 import type { Client, SessionResult } from "../client.ts";
 import { RunRecord } from "../record.ts";
 import { withScratchFolder } from "../scratch.ts";
-import { treeReader } from "../tree-reader.ts";
+import { type TreeReader, treeReader } from "../tree-reader.ts";
 import { rememberClient, withRelayLock } from "./lock.ts";
 import { brief, findPlan, openMilestones, RELAY_INSTRUCTION, relayPermissions } from "./plan.ts";
-import { Progress } from "./progress.ts";
+
+/** Tells work from idling. Journals and checkpoints in `.fable/` are not work, and neither is going round in a circle. */
+class Progress {
+  readonly #start: string;
+  readonly #seen = new Set<string>();
+
+  constructor(
+    private readonly files: TreeReader,
+    private readonly plan: readonly string[],
+  ) {
+    this.#start = files.now();
+  }
+
+  /** Whether the files or the plan are in a state that no earlier look has found. */
+  look(): boolean {
+    const changes = this.files.changes(this.#start, this.files.now());
+    const work = changes.filter(({ path }) => !/(^|\/)\.fable\//.test(path));
+    const state = digest(JSON.stringify([work, this.plan.map((path) => readTextFile(path)?.text)]));
+    const isNew = !this.#seen.has(state);
+    this.#seen.add(state);
+    return isNew;
+  }
+}
 
 /** 0 to 4 are the statuses of the relay script that this replaces. */
 export const RELAY_EXITS = {

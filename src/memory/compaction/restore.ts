@@ -2,7 +2,7 @@ import type { HookEvent } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { lastTurnEnd } from "../../snapshots/turns.ts";
 import { fairShare } from "../../system/wording.ts";
-import { MEMORY_ROOM } from "../room.ts";
+import { MEMORY_ROOM } from "../fable-folder.ts";
 import { gatherRequests, writeRequestFile } from "./history.ts";
 import { abridge, type Request } from "./requests.ts";
 import { describeWork } from "./work.ts";

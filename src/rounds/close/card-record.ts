@@ -22,7 +22,7 @@ async function afterTool(event: ToolEnd, context: RuleContext): Promise<undefine
   const ledger = realPath(fablePath(context.project, LEDGER_FILE));
   const edited = action.kind === "edit" ? action.files.find(({ path }) => realPath(path) === ledger) : undefined;
   if (edited || (action.kind === "shell" && commandWrote(ledger, action.text, event, context)))
-    (await import("./ledger-watch.ts")).recordTouch(context, edited?.earlierText);
+    (await import("./ledger-record.ts")).recordTouch(context, edited?.earlierText);
 }
 
 export default { PostToolUse: afterTool, PostToolUseFailure: afterTool } satisfies Handlers;

@@ -3,11 +3,44 @@ import { block, notify, type Verdict } from "../../project/verdict.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { isUnattended } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
-import { type Card, isHollow, type Ledger, openCards } from "../ledger/ledger.ts";
-import { cappedList, cardTitle, LEDGER_PATH } from "../ledger/wording.ts";
-import { changesToReport } from "./changes.ts";
-import { isAnotherSessionsRound } from "./ownership.ts";
-import { earlierSelves, lastSighting, recordSighting, sightingOf } from "./sightings.ts";
+import { type Card, cappedList, cardTitle, isHollow, LEDGER_PATH, type Ledger, openCards } from "../ledger/ledger.ts";
+import {
+  earlierCards,
+  isAnotherSessionsRound,
+  lastSeenLedger,
+  recordLedger,
+  type SeenCard,
+  type SeenLedger,
+  seenCard,
+  seenLedger,
+} from "./ledger-record.ts";
+
+function cardChanges(card: Card, before: SeenCard | undefined): string[] {
+  const changes: string[] = [];
+  const { acceptance } = seenCard(card, false);
+  if (before?.acceptance && before.acceptance !== acceptance) {
+    const now = acceptance
+      ? `changed from \`${oneLine(before.acceptance, 80)}\` to \`${oneLine(acceptance, 80)}\``
+      : `\`${oneLine(before.acceptance, 80)}\` removed`;
+    changes.push(`acceptance ${now}: ${cardTitle(card)}`);
+  }
+  if (card.state === "deferred" && before?.state !== "deferred") {
+    changes.push(`deferred: ${cardTitle(card)} (${oneLine(card.reason ?? "no reason given", 100)})`);
+  }
+  return changes;
+}
+
+/** The ways of getting a round closed that do not do its work. Each can be right, so the user is only told. */
+function changesToReport(ledger: Ledger, before: SeenLedger, earlier: ReadonlyMap<Card, SeenCard>): string[] {
+  const kept = new Set(earlier.values());
+  const deleted = before.cards.filter((card) => card.state === "open" && !kept.has(card));
+  return [
+    ...(ledger.paused !== undefined && !before.paused ? [`the round was paused: ${oneLine(ledger.paused, 100)}`] : []),
+    ...(ledger.mode === "light" && !before.light ? ["MODE: light was set, so open cards no longer hold the turn"] : []),
+    ...deleted.map((card) => `deleted while open: ${cardTitle(card)}`),
+    ...ledger.cards.flatMap((card) => cardChanges(card, earlier.get(card))),
+  ];
+}
 
 function finding<T>(
   part: string,
@@ -78,17 +111,17 @@ export default {
     const ledger = ledgerOrFault(context.project);
     if (typeof ledger === "string")
       return context.journal.firstTime(ledger) ? notify(ledger, "ledger-syntax") : undefined;
-    const before = lastSighting(context);
-    const selves = earlierSelves(ledger.cards, before?.cards ?? []);
-    const newTicks = ledger.cards.filter((card) => card.state === "done" && !selves.get(card)?.settled);
+    const before = lastSeenLedger(context);
+    const earlier = earlierCards(ledger.cards, before?.cards ?? []);
+    const newTicks = ledger.cards.filter((card) => card.state === "done" && !earlier.get(card)?.settled);
     const unproven = before ? await withoutReceipt(newTicks, before.since, context) : new Set<Card>();
-    recordSighting(
+    recordLedger(
       context,
-      sightingOf(ledger, (card) => !unproven.has(card)),
+      seenLedger(ledger, (card) => !unproven.has(card)),
       before,
     );
 
-    const changes = before ? changesToReport(ledger, before, selves) : [];
+    const changes = before ? changesToReport(ledger, before, earlier) : [];
     const verdicts =
       ledger.paused === undefined ? [...holds(ledger, [...unproven]), ...unattendedNotice(ledger, context)] : [];
     if (changes.length > 0)

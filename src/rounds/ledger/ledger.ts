@@ -1,3 +1,5 @@
+import { Failure } from "../../system/errors.ts";
+import { listed, oneLine } from "../../system/wording.ts";
 import type { Line } from "../markdown.ts";
 
 export type CardState = "open" | "done" | "deferred";
@@ -61,4 +63,47 @@ export function ledgerState(ledger: Ledger): LedgerState {
     return "active";
   }
   return ledger.cards.length === 0 ? "starting" : "idle";
+}
+
+/** The card being worked on: the first that is open. */
+export function currentCard({ cards }: Ledger): Card | undefined {
+  return cards.find(({ state }) => state === "open");
+}
+
+/** Throws when no card has this id, or more than one. */
+export function findCard(ledger: Ledger, typed: string): Card {
+  const id = typed.replace(/^#|[.):]$/g, "").toLowerCase();
+  const found = ledger.cards.filter((card) => card.id.toLowerCase() === id);
+  if (found.length > 1) {
+    const lines = listed(found.map(({ line }) => String(line.number)));
+    throw new Failure(`Card ${oneLine(typed)} is ambiguous: lines ${lines} share that id. Give each its own label.`);
+  }
+  if (found[0]) return found[0];
+  const open = openCards(ledger).map((card) => card.id);
+  const hint = open.length > 0 ? `Open cards: ${listed(open, 10)}.` : "No card is open.";
+  throw new Failure(`The ledger has no card ${oneLine(typed)}. ${hint}`);
+}
+
+export const LEDGER_PATH = ".fable/LEDGER.md";
+
+/** `3. Date filter` */
+export function cardTitle({ id, text }: Pick<Card, "id" | "text">, limit = 80): string {
+  return `${id}. ${oneLine(text, limit)}`;
+}
+
+/** One indented line per item, cut off so that a ledger of any size makes a short message. */
+export function cappedList<T>(items: readonly T[], show: (item: T) => string, most = 8): string {
+  const lines = items.slice(0, most).map(show);
+  if (items.length > most) lines.push(`and ${items.length - most} more`);
+  return lines.map((line) => `  ${line}`).join("\n");
+}
+
+/** What keeps a ledger from being idle, besides its open cards. */
+export function ledgerProblems({ cards, unreadable }: Ledger): string[] {
+  const hollow = cards.filter(isHollow).map(({ id }) => id);
+  const lines = unreadable.map(({ line }) => String(line));
+  return [
+    ...(hollow.length > 0 ? [`Closed without evidence or a reason: ${listed(hollow)}`] : []),
+    ...(lines.length > 0 ? [`Lines that look like cards but cannot be read: ${listed(lines)}`] : []),
+  ];
 }

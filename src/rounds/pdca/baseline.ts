@@ -3,8 +3,23 @@ import { lineEndOf, splitLines } from "../../system/encoding.ts";
 import { errorMessage, Failure } from "../../system/errors.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
-import { readNumber } from "./numbers.ts";
 import { YamlReader } from "./yaml-reader.ts";
+
+export const BASELINE_FILE = "BASELINE.yaml";
+export const CURRENT_FILE = "CURRENT.yaml";
+export const PASS_MARKER = ".pdca_regression_ok";
+
+/** Commas are read only as thousands separators. */
+export function readNumber(text: string): number | undefined {
+  const plain = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? text.replaceAll(",", "") : text;
+  const isDecimal = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(plain);
+  return isDecimal && Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}
+
+/** Without the noise of binary fractions: 0.3 - 0.1 shows as 0.2. */
+export function showNumber(value: number): string {
+  return String(Number(value.toPrecision(12)));
+}
 
 export interface Metric {
   readonly name: string;

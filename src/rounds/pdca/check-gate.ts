@@ -8,11 +8,11 @@ import { currentSnapshot } from "../../snapshots/snapshot.ts";
 import { currentTurn } from "../../snapshots/turns.ts";
 import { listed } from "../../system/wording.ts";
 import { isUnattended } from "../activation.ts";
-import { isAnotherSessionsRound } from "../close/ownership.ts";
+import { isAnotherSessionsRound } from "../close/ledger-record.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
 import { type Ledger, openCards } from "../ledger/ledger.ts";
+import { BASELINE_FILE } from "./baseline.ts";
 import { acceptedRegressions, recordClosure, roundClosure } from "./closed-rounds.ts";
-import { BASELINE_FILE } from "./files.ts";
 import { passMarkerFault } from "./pass-marker.ts";
 
 async function hasMetrics(project: Project): Promise<boolean> {

@@ -1,6 +1,6 @@
 import type { Metric } from "./baseline.ts";
+import { showNumber } from "./baseline.ts";
 import type { Reading } from "./measure.ts";
-import { showNumber } from "./numbers.ts";
 
 /** One row of the table, and of `--json`. */
 export interface Comparison {

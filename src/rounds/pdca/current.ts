@@ -3,8 +3,8 @@ import { textDigest } from "../../system/text-digest.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { LineFinding } from "../ledger/ledger.ts";
 import type { Metric } from "./baseline.ts";
+import { readNumber } from "./baseline.ts";
 import type { Reading } from "./measure.ts";
-import { readNumber } from "./numbers.ts";
 import { YamlReader } from "./yaml-reader.ts";
 
 type Readings = ReadonlyMap<string, Reading>;

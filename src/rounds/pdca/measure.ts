@@ -7,7 +7,7 @@ import { parseJson } from "../../system/shape.ts";
 import { shellInvocation } from "../../system/shell.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { Metric } from "./baseline.ts";
-import { readNumber } from "./numbers.ts";
+import { readNumber } from "./baseline.ts";
 
 /** A number, or why there is none. It is never taken to be zero. */
 export type Reading = { readonly value: number } | { readonly error: string };

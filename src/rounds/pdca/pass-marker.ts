@@ -4,7 +4,7 @@ import { containedFablePath, readFableFile } from "../../project/fable-files.ts"
 import type { Project } from "../../project/project.ts";
 import { asShape, object, oneOf, parseJson, text } from "../../system/shape.ts";
 import { textDigest } from "../../system/text-digest.ts";
-import { BASELINE_FILE, PASS_MARKER } from "./files.ts";
+import { BASELINE_FILE, PASS_MARKER } from "./baseline.ts";
 import { type CodeSource, hasCodeChanged } from "./fingerprint.ts";
 
 const markerShape = object({ version: oneOf(1), code: text, baseline: text });

@@ -44,7 +44,7 @@ test.each([
   [["card", "defer", "1", `${TOKEN} has expired`], 1, "a credential"],
   [["pause", `${TOKEN} has expired`], 1, "a credential"],
 ])("%j is refused", (args, exitCode, message) => {
-  const rewrite = "echo '- [ ] 4. other' > .fable/LEDGER.md";
+  const rewrite = "cd .fable && echo '- [ ] 4. other' > LEDGER.md";
   const { sandbox } = round(`- [ ] 1. a\n- [ ] 2. b\n- [ ] 2. c\n- [ ] 4. d -- acceptance: \`${rewrite}\`\n`);
   expect(sandbox.fable(args)).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
   expect(sandbox.read(LEDGER)).not.toMatch(/\[[x~]\]|PAUSED/);

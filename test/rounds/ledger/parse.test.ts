@@ -1,7 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { ledgerState } from "../../../src/rounds/ledger/ledger.ts";
-import { currentCard, findCard } from "../../../src/rounds/ledger/lookup.ts";
+import { currentCard, findCard, ledgerState } from "../../../src/rounds/ledger/ledger.ts";
 import { parseLedger } from "../../../src/rounds/ledger/parse.ts";
 import { readTextFile } from "../../../src/system/files.ts";
 import { readAsset } from "../../../src/system/self.ts";
