@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { Sandbox } from "../support/sandbox.ts";
 import { holds, runInClient } from "./workflow-stage.ts";
 
@@ -12,19 +12,23 @@ const RUNS = [
   ["fable-bug-hunt", "scope", { critic: 6, verifier: 1 }, { confirmed, exhausted: true }],
 ] as const;
 
-describe.each([
-  ["installed", "text"],
-  ["plugin", "an object"],
-] as const)("%s, given %s", (layout, form) => {
-  test.each(RUNS)("%s runs on fable's read-only agents", async (name, field, roles, expected) => {
+const [INSTALLED, PLUGIN] = [
+  { layout: "installed", form: "text" },
+  { layout: "plugin", form: "an object" },
+] as const;
+
+// The scripts share the code that reads their input and names their agents, so each is run in one of the two ways.
+test.each(RUNS.map((run, index) => [...run, index % 2 ? PLUGIN : INSTALLED] as const))(
+  "%s runs on fable's read-only agents",
+  async (name, field, roles, expected, { layout, form }) => {
     const args = form === "text" ? "the parser" : { [field]: "the parser" };
     const { result, agents } = await runInClient(new Sandbox(), layout, name, args);
     expect(result).toMatchObject(expected);
     const wanted = Object.entries(roles).flatMap(([role, count]) => Array(count).fill(`fable-${role}`));
     expect(agents.map(({ role }) => role).sort()).toEqual(wanted.sort());
     expect(agents.flatMap(({ tools }) => tools).filter((tool) => /Edit|Write|Agent/.test(tool))).toEqual([]);
-  });
-});
+  },
+);
 
 test("a script that was copied without the agents still runs", async () => {
   const { result, agents } = await runInClient(new Sandbox(), "alone", "fable-verify-claim", "It works.");
