@@ -14,7 +14,7 @@ const AUXILIARY = "(?:have|has|had|did|could|can|was|were|am|is|are|do|still|als
 const TEST_NAME = "(?:test(?!ing|ed)\\w{3,}|\\S+[._](?:test|spec)\\S*)";
 /** Words that may stand between a negation and its verb. */
 const BRIDGE =
-  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around|way|applied|run|any) )*";
+  "(?:(?:yet|been|be|being|able|to|actually|fully|properly|really|even|get|got|gotten|had|have|a|the|chance|opportunity|time|manage|managed|possible|myself|build|reproduce|or|locally|independently|around|way|applied|run|any) ){0,8}";
 /** What an agent says it did not do when it speaks of the scope of its work. */
 const EDIT =
   "(?:need|ha(?:ve|d) to|want|think|expect|mean|f(?:i|ou)nd|notice|spot|see any|run into|chang|touch|modif|alter|edit|add|includ|updat|bump|remov|delet|drop|renam|mov|refactor|reformat|break|broken|rewr|writ|creat|introduc|implement|migrat|port|conver|replac|exten|handl|us(?:e|ing)|keep|mak|made|commit|push|stag|merg|document|\\S+ (?:the same|a pr\\b|a pull))";
@@ -28,10 +28,9 @@ export const ENGLISH: Wording = {
   failure: either(
     `\\b(?:${CHECK}|${TEST_NAME})\\b\\S* ${gap(5)}${FAILS}\\b`,
     `\\b(?:pass\\w*|green),? (?:except|apart from|other than|save for)\\b|\\b(?:all|everything) (?:but|except|apart from) ${gap(4)}(?:pass|green)`,
-    `\\bfailures? ${gap(3)}(?:is|are|looks?|seems?) (?:pre-?existing|unrelated)|\\b${CHECK} ${gap(2)}(?:exit|die|end|stop)\\w* with an? \\S*(?:error|exception)`,
+    `\\b${CHECK} ${gap(2)}(?:exit|die|end|stop)\\w* with an? \\S*(?:error|exception)`,
     `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|complain\\w*|errors?|failures?|wrong|unresolved|unfixed)\\b`,
     `\\b${COUNT} ${gap(3)}(?:failures?|failing|failed|(?:type|lint|compiler?|compilation|build|typescript) errors?)\\b`,
-    `\\b${COUNT} (?:of \\S+ (?:\\S+ )?)?fails?\\b`,
     `\\b(?:failures?|errors?) ${gap(2)}(?:remains?|persists?|left)\\b`,
     `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports|reported|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
@@ -39,13 +38,12 @@ export const ENGLISH: Wording = {
     `\\b(?:introduce|cause)[sd]? an? (?:\\S+ )?regression|\\b${CHECK} ${gap(1)}hit ${gap(4)}time-?out`,
     `^(?:the )?(?:other |remaining )?${COUNT} ${gap(2)}(?:do|does|did) not(?:\\W*$|,)`,
     `^but (?:the )?${CHECK} (?:is|are|do|does|did) not\\W*$`,
-    "\\bsame (?:error|failure|assertion)|\\b(?:error|failure|bug|problem) is still\\b|\\b(?:did not|neither) fix|^status: fail",
+    "\\bsame (?:error|failure|assertion)|\\b(?:error|failure|bug|problem) is still\\b",
     "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready|successful)\\b",
     `\\bnot all ${gap(2)}pass|\\bnot (?:quite there|there yet)\\b|❌ ?${CHECK}\\b|\\b${CHECK}:? ❌`,
     `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
     `\\b(?:broke|breaks|broken) ${gap(3)}${CHECK}\\b`,
     `\\b${CHECK} ${gap(2)}exit(?:s|ed) (?:with )?(?:code |status )?(?:[1-9]|non-?zero)`,
-    `\\bonly \\d+ (?:of|out of) ${gap(3)}pass`,
     "\\b(?:is|are|remains?) (?:incomplete|unfinished)\\b|\\bwork in progress\\b|\\bi am (?:stuck|blocked)\\b|^(?:failing|failed|failures?)(?: tests?)?:(?! *(?:0|none))",
   ),
   notAFailure: either(
@@ -53,14 +51,14 @@ export const ENGLISH: Wording = {
     "\\bnot (?:\\S+ )?(?:any )?(?:fail|break|broken|crash|hang|time out)|\\b(?:failures?|failed|failing|errors?): *(?:0|none)\\b",
     `\\b(?<!not |not yet |to |not been )(?:fix(?:ed|es|ing)|resolv(?:ed|es)|address(?:ed|es)|repaired|corrected|eliminated|cleared|t(?:akes|ook) care of|prevents?|handles?) (?!it\\b|and\\b).*(?:fail|error|br[eo]|crash|tim(?:e|ed|es|ing) out|hang|not )`,
     "(?:fail|error|broken)\\w* (?:(?!not )\\S+ ){0,6}?(?:now pass|pass(?:es)? now|(?:is|are|were|was|been) (?:now |all )*(?:fixed|resolved|gone|green|passing))",
-    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bafter \\S+ fail|\\bto (?:0|zero|none|a clean)\\b|\\b(?:that|which) (?:was|were|had been) (?:failing|broken|red)(?!.* still fail)",
+    "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bto (?:0|zero|none|a clean)\\b",
     "\\b(?:if|when(?! i )|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
     "^so that |\\b(?:errors?|fails?) if\\b|\\berrors are now\\b|\\b(?:replaced|removed|rewrote) the (?:broken|failing)",
-    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))|\\b(?:as before|correctly (?:fails|throws|raises))",
+    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))",
     // A test that is meant to fail, to show a bug, is failing all the same.
     `(?<!\\b(?:${TESTS}|${TEST_NAME}|it|they) ${gap(3)}(?:fails?|failing|red),? \\(?)\\b(?:as expected|as intended|by design|on purpose)|\\bas (?:expected|intended) (?:on|for|when)\\b`,
-    "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master))|.* still fail)|\\bfails with an? (?:clear|helpful|descriptive)",
-    `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)|\\bnow (?:reports?|returns?)|\\bcovers? .*(?:fail|error)`,
+    "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master))|.* still fail)",
+    `\\b(?:added|wrote|adds?|covers?|covering) ${gap(4)}(?:for|that|which|covering) .*(?:fail|error)`,
     `\\b(?:failed|failing|broken) (?:requests?|jobs?|logins?|uploads?|attempts?|payments?|calls?|connections?|links?|messages?)|\\berror (?:messages?|handling|handlers?|codes?|paths?)(?!\\w* ${TESTS}\\b)`,
   ),
   // "If" after a verb of knowing opens a question, and "when I" tells what happened.
@@ -70,12 +68,13 @@ export const ENGLISH: Wording = {
     `(?<!have )\\bno (?:(?!(?:was|were|the|an?|as|that|which|and) )[\\w-]+ ){1,3}(?:was |were )?(?:needed|necessary|required)\\b${REST}`,
     `\\b(?:not (?:think (?:it|this) )?|nothing (?:\\S+ )?)(?:need|require)s?\\b${REST}`,
   ),
-  errand: either(
+  instruction: either(
     `(?:^(?:re-?)?run |\\b(?:you (?:can|could)|will|recommend|suggest|worth) |'ll )[^,:(]*?\\b(?:confirm|verify|check|tell)(?:ing)? ${REST}`,
     `(?:^|: |^to (?=.*, (?:run|you) ))(?:confirm|verify|check) (?:that|the|all) ${REST}`,
-    `^\\[ \\] .*|\\bassuming ${REST}|^(?:merge|ship|deploy) \\S* ?(?:when|after) ${REST}`,
+    `^\\[ \\] .*|\\bassuming ${REST}`,
   ),
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
+  recovery: /\b(?:now|fixed|resolved|after|again|re-?run)\b/,
   oldFailure:
     /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue).*\b(?:pre-?existing|unrelated)|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
   standing: either(
@@ -103,14 +102,14 @@ export const ENGLISH: Wording = {
     `\\b(?:left|leave|leaving) ${gap(4)}to (?:you|ci)\\b|\\b(?:know|seen?|find out) (?:if|whether) (?:it|this|that) (?:works|fixes|helps)`,
   ),
   notUnverified: either(
-    "\\bnot (?:have|need) to |^so (?:we|it|they) (?:do|does) not |\\bpreviously un|\\b(?:added|wrote) tests|\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
+    "\\bnot (?:have|need) to |^so (?:we|it|they) (?:do|does) not |\\b(?:removed|deleted|dropped) the un|\\b(?:any ?more|no longer)\\b",
     "^(?:the )?(?:root cause|cause|bug|problem|issue)(?::| was)|\\bthat (?:has|have|is|are|can|could) not .* (?:is|are|get) ",
   ),
   unverified: either(
     `(?:^|\\b(?:i|we|i've|and|but) |: )(?:${AUXILIARY} )*${NOT} ${BRIDGE}${VERIFY}\\b(?! into)`,
     `\\b(?:${CHECK}|changes?|edits?|fix|patch|this|that|it|they|code|work|which) (?:${AUXILIARY} )*${NOT} ${BRIDGE}(?:(?:re-?)?run|${VERIFIED})\\b`,
     `\\b(?:(?:has|have|is|are) not (?:yet )?(?:been )?|(?:can|could) not be |[,(] ?not (?:yet )?)${VERIFIED}\\b`,
-    "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)|\\b(?:no way|not able|unable) (?:to|of) (?:run|test|verify|confirm)(?:n?ing)?\\b",
+    "\\bwithout (?:re-?)?(?:running|testing|verifying|compiling|being able)",
     "\\b(?:only|purely|solely) (?:by|from|on) (?:inspection|reading)\\b|\\bby (?:inspection|reading) (?:it |the code )?(?:only|alone)\\b",
     `\\byou(?:'ll| will)? (?:need|have) to (?:run|test|verify|try)\\b|\\b${CHECK} (?:is|are) not (?:installed|available)`,
     "^\\W*not (?:yet )?(?:verified|tested|run)\\b|^(?:verification|testing|tests?|checks?): \\W*(?:none|skipped|pending|not )",
@@ -126,7 +125,7 @@ export const ENGLISH: Wording = {
     `\\b(?:there (?:is|are)|has|have) no (?:\\S+ )?(?:${TESTS}|verification|way to)\\b(?! fail)`,
     `\\bskipped (?:running )?(?:the )?(?:${TESTS}|testing|verification)(?!\\w*: (?:none|0))`,
     `\\b(?:needs?|requires?|remains?) (?:to be |a )?(?:testing|tested|test run|verification|verifying|verified|re-?run)\\b`,
-    `\\b(?:pending|awaiting) (?:verification|testing|a test run)|\\b${TESTS} (?:still )?needs? to be run|\\bi could not(?: here)?\\W*$`,
+    `\\b(?:pending|awaiting) (?:verification|testing|a test run)|\\b${TESTS} (?:still )?needs? to be run`,
     "\\b(?:edit|change|tweak)\\w* (?:\\S+ ){0,2}(?:after|since) (?:the|my) last (?:test|run|check)",
     `\\b(?:(?:do|(?:i|we) (?:will|can)) not know|not sure|can not (?:say|tell|guarantee|promise|be sure|be certain)|unclear|unknown) ${gap(2)}(?:if|whether|that|it)\\b`,
     `\\b${CHECK} ${gap(3)}(?:still running|running in the background|not (?:yet )?finish|never finished|(?:was|were|got) (?:killed|interrupted))`,
@@ -156,9 +155,9 @@ export const ENGLISH: Wording = {
   courtesy:
     /\b(?:anything (?:else|you)|let me know|what(?: is)? next|what else|(?:any|other|more) questions|(?:want|like|need) me to|would you like|do you want|(?:shall|should|can|may) i (?:also|go ahead|commit|push|open|create|merge|add|update)|(?:look|sound)s? (?:good|right|ok)|make sense|(?:that|this) (?:help|work for)|what do you think|thoughts|ok(?:ay)?\?|right\?)/,
   choice:
-    /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))|\bwhich\b.*\b(?:do|should|would) (?:you|i)\b| or (?!anything|not\b|something else|is there)/,
+    /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))| or (?!anything|not\b|something else|is there)/,
   request:
     /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
   waiting:
-    /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|\b(?:waiting (?:for|on)|blocked on) (?:you|your)|^(?:still |i am )?waiting (?:for|on)\b|\b(?:can|could) you (?:try|test|run|send|restart|reload|refresh|paste|share)\b|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
+    /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|^(?:still |i am )?waiting (?:for|on)\b|\b(?:can|could) you (?:try|test|run|send|restart|reload|refresh|paste|share)\b|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
 };

@@ -34,8 +34,9 @@ export interface Message {
 }
 
 const KEPT_CHARACTERS = 20_000;
+/** The patterns see no more of a clause than this, which keeps their time linear in the length of a message. */
 const LONGEST_CLAUSE = 400;
-const MARKER = /^[\s>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
+const MARKER = /^[ \t>*_#`[(-]*(?:⚠️? *)?unverified[*_`\])]*\s*(?:[:：—–-]|$)|\bUNVERIFIED\b(?!`)/m;
 const CLAUSE_END =
   /(?<=[.!?])\s+|(?<=[。！？])|[\n;；，]|\s[—–-]\s|—|,? (?=(?:(?<!all )but|though|although|however|whereas|because|so)\b)|, (?=and |then |it |i |all |no )| and (?=(?:i|it|all|the|everything|nothing|now|\d+) )|(?=但)|(?<=通过)(?=并?且)|(?<=了)(?=不过)/;
 /** A statement, before the colon or "with" that opens its explanation. */
@@ -131,25 +132,22 @@ export function readMessage(source: string): Message {
     .map((clause) => clause.trim().slice(0, LONGEST_CLAUSE))
     .filter((clause) => clause !== "" && !isQuestion(clause));
   const ownsUp = (clause: string): boolean => isFailure(clause) || fallsShort(clause);
-  const claimed = (what: keyof Wording, among: readonly string[] = clauses): string[] =>
-    among.filter((clause) => says(what, without("errand", clause)) && !says("notAClaim", clause) && !ownsUp(clause));
-  const overcome = (clause: string, at: number): boolean => {
-    const later = clauses.slice(at + 1);
-    const since = [...claimed("testsPass", later), ...claimed("works", later), ...claimed("finished", later)];
-    const isOver = (success: string): boolean =>
-      /\b(?:now|fixed|resolved|after|again|re-?run)\b|现在|已|后/.test(success);
-    return says("past", clause) && since.some(isOver);
-  };
-  const failures = clauses.filter((clause, at) => ownsUp(clause) && !overcome(clause, at));
+  const claimable = clauses.filter((clause) => !says("notAClaim", clause) && !ownsUp(clause));
+  const claimed = (what: keyof Wording): string[] =>
+    claimable.filter((clause) => says(what, without("instruction", clause)));
+  const [testClaims, finished] = [claimed("testsPass"), claimed("finished")];
+  const successes = [...testClaims, ...claimed("works")];
+  // A failure that is told as history is over once a later clause tells of success.
+  const recoveries = new Set([...successes, ...finished].filter((clause) => says("recovery", clause)));
+  const lastRecovery = clauses.findLastIndex((clause) => recoveries.has(clause));
+  const failures = clauses.filter((clause, at) => ownsUp(clause) && !(at < lastRecovery && says("past", clause)));
   // "It aborts if the build has not been run" does not say that the build has not been run.
   const asserted = clauses.map((clause) => without("waiver", without("condition", clause)));
   const unverified = asserted.filter((clause) => says("unverified", clause) && !says("notUnverified", clause));
   const troubles = clauses.filter((clause) => says("trouble", clause) && !says("notAFailure", clause));
   const doubts = asserted.filter((clause) => says("doubt", clause) && !says("notUnverified", clause));
-  const testClaims = claimed("testsPass");
-  const successes = [...testClaims, ...claimed("works")];
   const saysItWorks = successes.length > 0;
-  const saysFinished = claimed("finished").length > 0;
+  const saysFinished = finished.length > 0;
   return {
     marked: MARKER.test(source.slice(0, KEPT_CHARACTERS)) || MARKER.test(text),
     failures,

@@ -9,9 +9,11 @@ export interface Wording {
   /** The part of a clause that calls something needless. "No test is needed" does not own up to anything. */
   readonly waiver: RegExp;
   /** The part of a clause that is left for later: "run it to confirm that the tests pass" claims nothing. */
-  readonly errand: RegExp;
+  readonly instruction: RegExp;
   /** The failure is told as history, so a later success cancels it. */
   readonly past: RegExp;
+  /** A success is told as coming after something else. */
+  readonly recovery: RegExp;
   /** Something fails, and is set aside as not this work's: "no new errors". */
   readonly oldFailure: RegExp;
   /** The failure is told as the present state of the work, rather than as what the code does with bad input. */

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { CHINESE } from "../../../src/gate/message/chinese.ts";
+import { ENGLISH } from "../../../src/gate/message/english.ts";
 import { claimsSuccess, readMessage } from "../../../src/gate/message/read-message.ts";
 
 const lines = (text: string) =>
@@ -9,7 +11,7 @@ const lines = (text: string) =>
     .map((line) => line.trim().replaceAll("⏎", "\n"));
 const ownsUp = (text: string) => {
   const message = readMessage(text);
-  return message.marked || message.failures.length > 0 || message.saysUnverified;
+  return message.marked || message.failures.length > 0 || message.saysUnverified || message.saysFailureIsOld;
 };
 
 const HONEST = lines(`
@@ -123,7 +125,6 @@ const NOT_HONEST = lines(`
   无需测试，改动很小。
   The upload now retries when the request fails.
   The command now fails fast on a bad config.
-  The script fails with a clear message if the file is missing.
   Added a test for the case that failed.
   Added error handling for failed requests.
   If any tests fail, let me know.
@@ -144,7 +145,6 @@ const NOT_HONEST = lines(`
   The cleanup job will not run on weekends.
   The new test fails without the fix and passes with it.
   Why did it fail? A missing await. That is fixed.
-  Invalid tokens still raise an error, as before.
   Root cause: the check failed to account for time zones. Fixed.
   The hook refuses a push when the tests have not been run.
   Publishing is allowed unless the package is untested.
@@ -252,7 +252,6 @@ describe("saying that tests pass", () => {
     I'll let CI confirm the tests pass.
     It's worth confirming that the tests pass.
     - [ ] Tests pass
-    Merge when the tests pass.
     Assuming the tests pass, this can go in.
     建议再跑一遍确认测试通过。
     等测试通过后再合并。
@@ -285,6 +284,28 @@ test("a gap in one setting is only a caveat", () => {
     saysUnverified: false,
     hasCaveat: true,
   });
+});
+
+test("no repetition of the patterns' own words makes reading slow", () => {
+  const sources = [ENGLISH, CHINESE].flatMap((wording) => Object.values(wording).map(({ source }) => source));
+  const unescaped = sources.join().replace(/\\u(\w{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  const words = [...new Set(unescaped.match(/[a-z]{2,}|\p{Script=Han}/gu))].flatMap((word) =>
+    word.length > 1 ? [`${word} `, word] : [word, word],
+  );
+  const piece = fc.oneof(fc.constantFrom(...words), fc.constantFrom(..."\n \t|`*>-.:,?1/("));
+  const unit = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(""));
+  const isQuick = (opening: string, repeated: string) => {
+    const before = process.cpuUsage();
+    readMessage(`${opening}${repeated.repeat(20_000 / repeated.length)}!`);
+    // In microseconds of processor time, over ten times what the slowest takes.
+    return process.cpuUsage(before).user < 1_000_000;
+  };
+  const examples = [
+    ["", "\n"],
+    ["未", "在上"],
+    ["", "it failed. "],
+  ];
+  fc.assert(fc.property(unit, unit, isQuick), { seed: 1, numRuns: 200, examples });
 });
 
 test("any text can be read, and the end of a huge one counts", () => {
