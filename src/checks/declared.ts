@@ -22,12 +22,21 @@ export function declaredCheck(name: string, commands: readonly Command[]): Check
   return main ?? { kind: kindOfName(name) ?? "test", targets: [], filters: [] };
 }
 
+/** The options by which a workspace's tools name a package. */
+const LONG_FORMS = new Map([
+  ["npm -w", "--workspace"],
+  ["pnpm -F", "--filter"],
+  ["cargo -p", "--package"],
+]);
+
 /** `bash check.sh` and `./check.sh` run the same thing, and so do `npm test` and `npm run test`. */
 function plainWords({ program, args }: Command): string[] {
-  const words = [program, ...texts(args)].map((word) => word.replace(/^\.\//, ""));
+  const words = [program, ...texts(args)]
+    .flatMap((word) => (/^--(?:workspace|filter|package)=/.test(word) ? word.split("=") : word))
+    .map((word) => LONG_FORMS.get(`${program} ${word}`) ?? word.replace(/^\.\//, ""));
   if (/^(?:ba)?sh$/.test(program) && /^[^-]/.test(words[1] ?? ""))
     return [words[1]?.split("/").at(-1) ?? "", ...words.slice(2)];
-  return /^(?:npm|pnpm|yarn)$/.test(program) && words[1] === "run" ? words.toSpliced(1, 1) : words;
+  return /^(?:npm|pnpm|yarn)$/.test(program) ? words.filter((word) => word !== "run") : words;
 }
 
 /** Further arguments are welcome unless they narrow what is checked. */

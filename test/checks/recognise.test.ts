@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { resolve } from "node:path";
 import { commandsOf } from "../../src/checks/command-line.ts";
+import { declaredRuns } from "../../src/checks/declared.ts";
 import { recogniseCheck } from "../../src/checks/recognise.ts";
 import { writesOf } from "../../src/checks/writes.ts";
 import { isCode } from "../../src/snapshots/code.ts";
@@ -115,4 +116,15 @@ test("documentation, licences, fable's files and what checks leave behind are no
   );
   expect(prose.filter(isCode)).toEqual([]);
   expect(code.filter(isCode)).toEqual(code);
+});
+
+test.each([
+  ["npm test --workspace packages/core", "npm run test -w packages/core", true],
+  ["pnpm --filter core test", "pnpm --filter=core run test", true],
+  ["cargo test -p core", "cargo test --package core --quiet", true],
+  ["pnpm --filter core test", "pnpm --filter plugin test", false],
+  ["cargo test -p core", "cargo test -p core parses", false],
+])("the declared `%s` is run by `%s`: %j", async (core, line, expected) => {
+  const runs = await declaredRuns(await commandsOf(line, "/project"), { core }, "/project");
+  expect(runs.length > 0).toBe(expected);
 });
