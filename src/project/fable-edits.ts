@@ -26,7 +26,7 @@ export function editFableFile(
     if (createFilledFolder(folder, (draft) => writeTextFile(join(draft, name), utf8File(text)))) return;
   }
   // The lock lies beside the file, because a sandboxed shell may be unable to write anywhere else.
-  withLock(join(folder, `.${basename(path)}.lock`), () => {
+  withLock(containedFablePath(project, `.${basename(path)}.lock`), () => {
     removeTemporaries(folder, basename(path));
     const before = readTextFile(path);
     const text = change(before?.text);

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Project } from "../../project/project.ts";
 import { Failure } from "../../system/errors.ts";
+import { isLink } from "../../system/files.ts";
 import { gitOutput } from "../../system/git.ts";
 import { runProcess } from "../../system/process.ts";
 import { shellInvocation } from "../../system/shell.ts";
@@ -42,7 +43,9 @@ function copyProject({ gitRoot, root, cwd }: Repository, path: string): Reposito
   addWorktree(gitRoot, path);
   mkdirSync(moved(cwd), { recursive: true });
   for (const folder of new Set([gitRoot, root, cwd])) {
-    for (const file of LOCAL_SETTINGS) copyEntry(join(folder, file), join(moved(folder), file));
+    // A committed link in place of their folder would lead the copy out of the worktree.
+    const files = LOCAL_SETTINGS.filter((file) => !isLink(join(moved(folder), dirname(file))));
+    for (const file of files) copyEntry(join(folder, file), join(moved(folder), file));
   }
   return { gitRoot: path, root: moved(root), cwd: moved(cwd), fableDirectory: undefined };
 }
