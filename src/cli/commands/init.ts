@@ -6,7 +6,7 @@ import { fablePath } from "../../project/fable-files.ts";
 import { LEDGER_FILE, PDCA_SWITCH } from "../../rounds/activation.ts";
 import { statOf } from "../../system/files.ts";
 import { readAsset } from "../../system/self.ts";
-import { oneLine } from "../../system/wording.ts";
+import { counted, oneLine } from "../../system/wording.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
@@ -18,19 +18,20 @@ function templates(folder: string, ...names: string[]): Scaffold {
 function roundFiles(ledger: boolean, pdca: boolean): Scaffold {
   if (!ledger && !pdca) return {};
   return {
-    ...templates(".fable", LEDGER_FILE, "VERIFIER_PROMPT.md"),
-    ...templates("docs", "SPEC.md", "PROGRESS.md"),
+    ...templates(".fable", LEDGER_FILE, "PROGRESS.md", "VERIFIER_PROMPT.md"),
+    ...templates("docs", "SPEC.md"),
     ...(pdca && { ...templates(".fable", "GOAL_TREE.md", "BASELINE.yaml"), [`.fable/${PDCA_SWITCH}`]: "" }),
   };
 }
 
 function describe(plan: InitPlan, { checks, paths }: Pick<Detected, "checks" | "paths">, dryRun: boolean): string {
   const created = paint.good(dryRun ? "create" : "created");
+  const allowed = `the checks and fable's everyday commands: ${counted(plan.allow.length, "rule")} in ${SETTINGS_FILE}`;
   return columns([
     ...(plan.startsRepository ? [[created, "a git repository"]] : []),
     ...Object.keys(plan.create).map((path) => [created, path]),
     ...plan.kept.map((path) => [paint.dim("kept"), path]),
-    ...plan.allow.map((rule) => [paint.good(dryRun ? "allow" : "allowed"), `${oneLine(rule)} in ${SETTINGS_FILE}`]),
+    ...(plan.allow.length > 0 ? [[paint.good(dryRun ? "allow" : "allowed"), allowed]] : []),
     ...Object.entries(checks).map(([name, command]) => ["check", oneLine(`${name}: ${command}`)]),
     ...Object.entries(paths).map(([name, globs]) => ["require", oneLine(`${name} when ${globs.join(" or ")} changes`)]),
   ]);
@@ -52,7 +53,7 @@ export default defineCommand({
   meta: {
     description: "Set up a project's memory, checks and domain agents",
     details:
-      "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It adds permission for those checks to .claude/settings.json. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
+      "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It allows those checks, and the commands that fable's prompts prescribe, in .claude/settings.local.json, so each teammate runs it once. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
     examples: ["fable init", "fable init backend frontend --ledger"],
   },
   args: {
@@ -79,7 +80,7 @@ export default defineCommand({
       ...scaffoldFor(root, args.domain, { ...detected, checks }),
       ...roundFiles(args.ledger, args.pdca),
     };
-    const plan = planInit(project, scaffold, Object.values(checks));
+    const plan = planInit(project, scaffold, checks);
     if (!dryRun) applyInit(plan);
     const { startsRepository: gitInit, create, kept, allow: allowed } = plan;
     if (args.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks, paths });

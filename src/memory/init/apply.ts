@@ -1,18 +1,21 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { checkRules, prescribedRules } from "../../clients/claude/permissions.ts";
 import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/settings-file.ts";
 import type { Project } from "../../project/project.ts";
-import { writeAtomically } from "../../system/atomic-write.ts";
+import { writeAtomically, writeTextFile } from "../../system/atomic-write.ts";
+import { utf8File } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
-import { git } from "../../system/git.ts";
+import { readTextFile, statOf } from "../../system/files.ts";
+import { git, gitOutput } from "../../system/git.ts";
 import { createFilledFolder } from "../../system/new-folder.ts";
 import { foldersAbove, homeDirectory, isWithin, realPath } from "../../system/paths.ts";
 import { asShape, listOf, object, text } from "../../system/shape.ts";
 import { removeAbandonedTemporaries } from "../../system/temporaries.ts";
 import type { Scaffold } from "./scaffold.ts";
 
-export const SETTINGS_FILE = ".claude/settings.json";
+/** The client ignores the allow rules of the shared file until a workspace is trusted, and so in every headless run. */
+export const SETTINGS_FILE = ".claude/settings.local.json";
 const FABLE_FOLDER = ".fable/";
 const WITH_RULES = object({ permissions: object({ allow: listOf(text) }) });
 
@@ -23,15 +26,6 @@ export interface InitPlan {
   readonly kept: readonly string[];
   /** Permission rules that the settings lack. */
   readonly allow: readonly string[];
-}
-
-/** A `*` in a declared check would become a wildcard, and allow far more than the check. */
-function rulesFor(commands: readonly string[]): string[] {
-  const plain = commands.filter((command) => !/[*()\\\n]/.test(command));
-  return [...new Set(["fable check", ...plain.flatMap((command) => [command, `${command} *`])])].flatMap((command) => [
-    `Bash(${command})`,
-    ...(process.platform === "win32" ? [`PowerShell(${command})`] : []),
-  ]);
 }
 
 /** A repository of dotfiles, or the `.fable/` that a run has left in a folder of projects, can make that the root. */
@@ -51,7 +45,7 @@ function refuseWideRoot({ root, cwd }: Project, startsRepository: boolean): void
 }
 
 /** Whatever would stop the work is found here, before anything is written. */
-export function planInit(project: Project, scaffold: Scaffold, checks: readonly string[]): InitPlan {
+export function planInit(project: Project, scaffold: Scaffold, checks: Readonly<Record<string, string>>): InitPlan {
   const { root, gitRoot } = project;
   const startsRepository = gitRoot === undefined && Bun.which("git") !== null;
   refuseWideRoot(project, startsRepository);
@@ -68,8 +62,18 @@ export function planInit(project: Project, scaffold: Scaffold, checks: readonly 
   if (outside) throw new Failure(`${outside} leads out of the project through a link, so nothing was written.`);
   const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
   const present = asShape(WITH_RULES, settings)?.permissions.allow ?? [];
-  const allow = rulesFor(checks).filter((rule) => !present.includes(rule));
+  const allow = [...prescribedRules(), ...checkRules(checks)].filter((rule) => !present.includes(rule));
   return { root, startsRepository, create, kept, allow };
+}
+
+/** The client heeds the file only while git does not track it. A .gitignore of the user's is never changed. */
+function keepOutOfGit(root: string): void {
+  if (gitOutput(["check-ignore", SETTINGS_FILE], { cwd: root })) return;
+  const list = gitOutput(["rev-parse", "--git-path", "info/exclude"], { cwd: root });
+  if (!list) return;
+  const file = readTextFile(resolve(root, list)) ?? utf8File("");
+  const line = `**/${SETTINGS_FILE}\n`;
+  if (!file.text.includes(line)) writeTextFile(resolve(root, list), { ...file, text: line + file.text });
 }
 
 export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {
@@ -85,4 +89,5 @@ export function applyInit({ root, startsRepository, create, allow }: InitPlan): 
   for (const [path, content] of files) {
     if (!(isNew && path.startsWith(FABLE_FOLDER))) writeAtomically(join(root, path), content);
   }
+  if (allow.length > 0) keepOutOfGit(root);
 }

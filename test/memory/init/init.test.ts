@@ -45,7 +45,6 @@ test("sets up a new project without arming the round gates, and a second run cha
   expect(sandbox.git("ls-files").split("\n")).toEqual([
     ".claude/agents/backend.md",
     ".claude/agents/data-engineering.md",
-    ".claude/settings.json",
     ...["DECISIONS.md", "INDEX.md", "INSIGHTS.md", "LESSONS.md", "WORKLOG.md"].map((name) => `.fable/${name}`),
     ...["config.jsonc", "config.schema.json", "raw/INDEX.md"].map((name) => `.fable/${name}`),
     ".gitignore",
@@ -72,13 +71,23 @@ test("never overwrites, and only adds to the settings", () => {
   );
   const settings = '{\r\n\t"permissions": {\r\n\t\t"allow": ["Read"]\r\n\t}\r\n}';
   const config = '{ "checks": { "test": "sh t.sh", "all": "*" } }';
-  const sandbox = new Sandbox({ files: { ...own, ".claude/settings.json": settings, ".fable/config.jsonc": config } });
+  const sandbox = new Sandbox({ files: { ...own, ".fable/config.jsonc": config } });
+  sandbox.write(".claude/settings.local.json", settings);
   sandbox.fable(["init", "api"], { cwd: ".claude" });
-  expect(sandbox.git("diff", "--name-only")).toBe(".claude/settings.json");
-  const rules = JSON.parse(sandbox.read(".claude/settings.json")).permissions.allow.filter(
-    (rule) => !/^Power/.test(rule),
+  expect(sandbox.git("diff", "--name-only")).toBe("");
+  expect(sandbox.git("status", "--short", ".claude")).toBe("");
+  const rules = JSON.parse(sandbox.read(".claude/settings.local.json")).permissions.allow.filter(
+    (rule) => !/^Power|fable (?!check\b|status)/.test(rule),
   );
-  expect(rules).toEqual(["Read", "Bash(fable check)", "Bash(sh t.sh)", "Bash(sh t.sh *)"]);
+  expect(rules).toEqual([
+    "Read",
+    "Bash(fable status *)",
+    "Bash(fable check)",
+    "Bash(fable check test)",
+    "Bash(fable check all)",
+    "Bash(sh t.sh)",
+    "Bash(sh t.sh *)",
+  ]);
 });
 
 test("a mature project gets an index that points to its documents", () => {
@@ -108,9 +117,9 @@ test("--ledger arms the round gates, and --pdca its own as well", () => {
 });
 
 test("a bad domain, broken settings, a link out of the project and the home folder each stop it before any write", () => {
-  const sandbox = new Sandbox({ git: false, files: { ".claude/settings.json": "{\n oops" } });
+  const sandbox = new Sandbox({ git: false, files: { ".claude/settings.local.json": "{\n oops" } });
   expect(sandbox.fable(["init", "../x"]).exitCode).toBe(2);
-  expect(sandbox.fable(["init"]).stderr).toContain("settings.json, line 2");
+  expect(sandbox.fable(["init"]).stderr).toContain("settings.local.json, line 2");
   expect(sandbox.fable(["init"], { cwd: ".." }).stderr).toContain("your home folder");
   symlinkSync(sandbox.tmp, sandbox.path(".fable"));
   expect(sandbox.fable(["init"]).stderr).toContain("leads out of the project");
