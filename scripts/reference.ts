@@ -4,7 +4,7 @@ import { flagDescription, positionalLabel } from "../src/cli/kit/help.ts";
 import { rootCommand } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
 import { configSchema } from "../src/project/config/schema.ts";
-import { isSetting, type Section } from "../src/project/config/setting.ts";
+import { allSettings } from "../src/project/config/setting.ts";
 import { SETTINGS } from "../src/project/config/settings/index.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
@@ -51,24 +51,15 @@ function rules(): string {
   return table(["Rule", "Does", "Events", "Default"], rows);
 }
 
-function keyRows(section: Section, prefix = ""): string[][] {
-  return Object.entries(section).flatMap(([key, node]) => {
-    if (!isSetting(node)) return keyRows(node, `${prefix}${key}.`);
-    const scope = {
-      ignored: " Only your own file can set it.",
-      adds: " A project's list adds to yours.",
-      replaces: "",
-    };
-    const fallback = node.default === undefined ? "" : code(JSON.stringify(node.default));
-    return [
-      [
-        code(prefix + key),
-        fallback,
-        node.description + scope[node.inProject ?? "replaces"],
-        (node.env ?? []).map(code).join(", "),
-      ],
-    ];
-  });
+function keys(): string {
+  const scope = { ignored: " Only your own file can set it.", adds: " A project's list adds to yours.", replaces: "" };
+  const rows = allSettings(SETTINGS).map(([key, { default: fallback, description, inProject, env = [] }]) => [
+    code(key),
+    fallback === undefined ? "" : code(JSON.stringify(fallback)),
+    description + scope[inProject ?? "replaces"],
+    env.map(code).join(", "),
+  ]);
+  return table(["Key", "Default", "Meaning", "Variable"], rows);
 }
 
 /** The files that derive from the code, by path. A page keeps what is written above its marker. */
@@ -79,7 +70,7 @@ export async function referenceFiles(read: (path: string) => string): Promise<Re
   return {
     ...page("docs/commands.md", await commands()),
     ...page("docs/rules.md", rules()),
-    ...page("docs/config.md", table(["Key", "Default", "Meaning", "Variable"], keyRows(SETTINGS))),
+    ...page("docs/config.md", keys()),
     "docs/config.schema.json": `${JSON.stringify(configSchema(), undefined, 2)}\n`,
   };
 }

@@ -11,12 +11,15 @@ const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
     check: () => import("./commands/check.ts"),
     undo: () => import("./commands/undo.ts"),
     log: () => import("./commands/log.ts"),
+    off: async () => ({ default: (await import("./commands/switches.ts")).off }),
+    on: async () => ({ default: (await import("./commands/switches.ts")).on }),
   },
   "Set up": {
     install: () => import("./commands/install.ts"),
     uninstall: () => import("./commands/uninstall.ts"),
     upgrade: () => import("./commands/upgrade.ts"),
     init: () => import("./commands/init.ts"),
+    config: () => import("./commands/config.ts"),
     doctor: () => import("./commands/doctor.ts"),
     completions: () => import("./commands/completions.ts"),
   },
@@ -38,6 +41,7 @@ const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
     debrief: () => import("./commands/debrief.ts"),
   },
   "Run unattended": {
+    ci: () => import("./commands/ci.ts"),
     run: () => import("./commands/run.ts"),
     relay: () => import("./commands/relay.ts"),
     eval: () => import("./commands/eval.ts"),
@@ -46,6 +50,7 @@ const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   },
   "Called by the client": {
     hook: () => import("./commands/hook.ts"),
+    statusline: () => import("./commands/statusline.ts"),
   },
 };
 

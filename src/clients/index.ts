@@ -2,6 +2,7 @@ import { claude } from "./claude/client.ts";
 import type { Client } from "./client.ts";
 
 export { claudeConfigDirectory as userConfigFolder, openedFolder, variablesForFolder } from "./claude/locations.ts";
+export { readStatusPayload } from "./claude/payload.ts";
 
 export const CLIENTS: readonly Client[] = [claude];
 
@@ -12,4 +13,9 @@ export const DEFAULT_CLIENT: Client = claude;
 export function enclosingSessionId(): string | undefined {
   const names = [...CLIENTS.flatMap(({ sessionVariable }) => sessionVariable ?? []), "FABLE_SESSION_ID"];
   return names.map((name) => process.env[name]).find(Boolean);
+}
+
+/** The variables that these project folders have the client set, as name and value. */
+export async function projectVariables(roots: readonly string[]): Promise<[string, string][]> {
+  return (await import("./claude/settings-layers.ts")).projectVariables(roots);
 }

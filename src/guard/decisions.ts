@@ -8,7 +8,7 @@ import { object, text } from "../system/shape.ts";
 /** In a session's journal: each command that was denied and that the user may let through. */
 const denials = defineStream("guard-denials", object({ command: text, code: text }));
 /** In a session's journal: each code that the user typed. */
-const grants = defineStream("guard-grants", object({ code: text }));
+export const grants = defineStream("guard-grants", object({ code: text }));
 
 /** After this long the disk has moved on, and the user would be agreeing to something else. */
 const LIFETIME_MS = HOUR;

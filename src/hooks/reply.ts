@@ -1,3 +1,4 @@
+import { lineKey } from "../checks/keys.ts";
 import { subjectsOf } from "../clients/action.ts";
 import type { Reply } from "../clients/client.ts";
 import type { HookEvent } from "../clients/event.ts";
@@ -50,6 +51,8 @@ export function logAndReply(event: HookEvent, verdicts: readonly RuleVerdict[], 
       kind,
       message: loggable(message, 600),
       subject,
+      key: about && lineKey(about),
+      client: event.client.id,
       agent: event.agentId,
     });
   }

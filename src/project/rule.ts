@@ -3,6 +3,7 @@ import type { EventName, HookEvent } from "../clients/event.ts";
 import type { Config } from "./config/config.ts";
 import type { Project } from "./project.ts";
 import type { Journal } from "./state/journal.ts";
+import { isSwitchedOff } from "./state/switches.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** `warn` turns a rule's blocks into messages; `off` does not run it. */
@@ -46,7 +47,22 @@ export interface Rule extends RuleName {
   readonly load: () => Promise<{ readonly default: Handlers }>;
 }
 
-/** The level that config gives a rule, or one of its parts. */
-export function levelOf(rule: Pick<Rule, "id" | "level">, part: string | undefined, { rules }: Config): Level {
-  return (part === undefined ? undefined : rules[part]) ?? rules[rule.id] ?? rule.level ?? "block";
+/** Whose level counts for a part: its own if it has one, else its rule's. */
+function decidingId(levels: Config["rules"], rule: string, part = rule): string {
+  return levels[part] === undefined ? rule : part;
+}
+
+/** The id under which a project, without consent, loosens a rule or part that the user has set to `block`. */
+export function withheldLevel(rule: string, part: string | undefined, config: Config): string | undefined {
+  const users = (config.layers.user.rules ?? {}) as Config["rules"];
+  if (config.isTrusted || users[decidingId(users, rule, part)] !== "block") return undefined;
+  const id = decidingId(config.rules, rule, part);
+  return config.rules[id] === "block" ? undefined : id;
+}
+
+/** The level of a rule, or of one of its parts, as config and `fable off` leave it. */
+export function levelOf(rule: Pick<Rule, "id" | "level">, part: string | undefined, config: Config): Level {
+  if (isSwitchedOff(config.off, rule.id, part)) return "off";
+  if (withheldLevel(rule.id, part, config)) return "block";
+  return config.rules[decidingId(config.rules, rule.id, part)] ?? rule.level ?? "block";
 }

@@ -140,7 +140,7 @@ test("fable log lists what fired and why, with totals, for this project", () => 
   session.stop();
   session.stop("I changed it.", { stop_hook_active: true });
   expect(sandbox.fable(["log"]).stdout).toMatch(
-    /done-gate {2}blocked {2}at Stop\n {2}No check.*src\/app.ts[\s\S]*done-gate +2 +1 +0 +0 +1/,
+    /done-gate {2}blocked {2}at Stop {2}→ ignored\n {2}No check.*src\/app.ts[\s\S]*done-gate +2 +1 +0 +0 +1/,
   );
   expect(sandbox.fable(["log", "--rule", "gaurd"]).stderr).toMatch(
     /No rule "gaurd" has fired\. These have: .*done-gate/,

@@ -73,7 +73,7 @@ test("every command has plain help with examples, refuses an unknown flag, and w
 test.each([
   ["udno", 'Did you mean "undo"?'],
   ["save", 'Did you mean "checkpoint save"?'],
-  ["list", 'Did you mean "card list" or "checkpoint list"?'],
+  ["list", 'Did you mean "config list" or "card list" or "checkpoint list"?'],
   ["constructor", 'Unknown command "constructor"'],
   ["version", 'Did you mean "--version"?'],
   ["--verison", 'Did you mean "--version"?'],

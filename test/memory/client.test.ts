@@ -80,6 +80,7 @@ test("the critic cannot edit through its shell", async () => {
 
 test("the memory is committed when the session ends", async () => {
   const sandbox = wired({ files: { ".fable/config.jsonc": '{ "memory": { "commit": true } }', "old.txt": "" } });
+  sandbox.fable(["config", "trust"]);
   rmSync(sandbox.path("old.txt"));
   await runClient(sandbox, { turns: [bash("fable remember worklog 'Looked around'")] });
   expect(sandbox.git("show", "--name-only", "--format=")).toBe(".fable/WORKLOG.md");

@@ -6,6 +6,7 @@ import { TOKEN } from "./fake-secrets.ts";
 function changedProject(config = '{ "memory": { "commit": true } }') {
   const sandbox = new Sandbox({ files: { ".fable/config.jsonc": config, ".fable/LESSONS.md": "", "app.ts": "" } });
   for (const path of [".fable/LESSONS.md", ".fable/raw/a [1].md", "CLAUDE.md", "app.ts"]) sandbox.write(path, "new");
+  sandbox.write(`${sandbox.configDir}/fable.jsonc`, JSON.stringify({ trustedProjects: [sandbox.project] }));
   return sandbox;
 }
 

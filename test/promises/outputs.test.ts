@@ -56,6 +56,7 @@ posix("in a project that is being worked on", async () => {
   seen.run("all well", "status --json", "log --json", "check --json", "check --cards --json", "card list --json");
   seen.run("all well", "lint --json", "recall bundle --json", "recall zebra --json", "watchdog check --all --json");
   seen.run("all well", "regression collect --json", "regression check --json", "regression update --json");
+  seen.run("all well", "config list --json");
   seen.run("two saved", "checkpoint list --json", "checkpoint load --json", "checkpoint load 9");
   seen.run(
     "uncommitted work",

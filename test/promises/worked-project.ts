@@ -77,6 +77,7 @@ export function workedProject() {
   fable("regression", "collect");
   fable("regression", "check");
   fable("check");
+  fable("off", "loop-alarm");
   session.prompt("Wrap up.");
   session.stop("The bundle is measured.");
   return { sandbox, session };

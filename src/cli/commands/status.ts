@@ -1,6 +1,8 @@
 import { workTree } from "../../checks/receipts/receipt.ts";
 import { type CheckState, checkStates } from "../../checks/receipts/states.ts";
 import { type Reason, type Unchecked, uncheckedIn } from "../../gate/unchecked.ts";
+import { describeUntrusted } from "../../hooks/config-notice.ts";
+import { describeSwitches } from "../../project/state/switches.ts";
 import { describeRound, roundSummary } from "../../rounds/summary.ts";
 import { now, roughDuration } from "../../system/clock.ts";
 import { listed, oneLine } from "../../system/wording.ts";
@@ -56,6 +58,7 @@ export default defineCommand({
       const undeclared = names.filter((name) => !Object.hasOwn(config.checks, name));
       if (undeclared.length > 0) talk.warn(`gate.${key} names checks that are not declared: ${listed(undeclared)}.`);
     }
+    for (const notice of [describeSwitches(config.off), describeUntrusted(config)]) if (notice) talk.warn(notice);
     const checks = checkStates(project, config);
     const unchecked = uncheckedIn(workTree(project));
     const round = roundSummary(project, config);

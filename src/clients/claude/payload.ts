@@ -86,3 +86,10 @@ export function readPayload(source: string, client: Client): HookEvent | undefin
     ...(DETAILS[name as EventName](payload, need, cwd) as object),
   } as HookEvent;
 }
+
+/** What a `statusLine` command is given. Any other input stands for no session, in the current folder. */
+export function readStatusPayload(source: string): { sessionId: string; cwd: string } {
+  const payload = parseJson(source);
+  const { session_id: id, cwd } = isRecord(payload) ? payload : {};
+  return { sessionId: asShape(text, id) || "unknown", cwd: asShape(text, cwd) || process.cwd() };
+}

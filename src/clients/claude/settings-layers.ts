@@ -34,3 +34,12 @@ export function valuesOf(root: string, key: string): { value: unknown; path: str
 export function outputStyleIn(root: string): string | undefined {
   return asShape(text, valuesOf(root, "outputStyle")[0]?.value)?.toLowerCase();
 }
+
+/** A clone can bring a local settings file too, so both count as the project's. */
+export function projectVariables(roots: readonly string[]): [string, string][] {
+  return [...new Set([...roots, process.env.CLAUDE_PROJECT_DIR ?? []].flat())]
+    .flatMap((root) => ["settings.json", "settings.local.json"].map((name) => join(root, ".claude", name)))
+    .map((path) => parseJson(textOrNothing(path)))
+    .flatMap((settings) => (isRecord(settings) && isRecord(settings.env) ? Object.entries(settings.env) : []))
+    .map(([name, value]) => [name, String(value)]);
+}

@@ -1,5 +1,5 @@
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
-import { RULES } from "../../hooks/registry.ts";
+import { ruleIds } from "../../hooks/registry.ts";
 import { loadConfig } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
@@ -10,7 +10,7 @@ const WHOLE_FILE = /^(?!.*\.jsonc: ).*\.jsonc is ignored|^The config could not b
 
 export async function checkConfig({ root }: Survey): Promise<Finding[]> {
   const { problems, rules } = await loadConfig(findProject(root));
-  const known = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);
+  const known = ruleIds();
   const unknown = Object.keys(rules).filter((id) => !known.includes(id));
   const findings = [
     ...problems.map((problem) =>

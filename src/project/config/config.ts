@@ -1,17 +1,27 @@
 import type { Project } from "../project.ts";
-import { type Layer, readConfigFiles } from "./files.ts";
+import { type SwitchedOff, switchedOff } from "../state/switches.ts";
+import { type Layer, layered, readConfigFiles } from "./files.ts";
 import { isSetting, type Section, type Setting } from "./setting.ts";
 import { SETTINGS } from "./settings/index.ts";
+import { isTrusted, variablesFromProject, withholdKeys, withholdVariables } from "./trust.ts";
 
 type Values<S> = { readonly [K in keyof S]: S[K] extends Setting<infer T> ? T : Values<S[K]> };
 
 export type Config = Values<typeof SETTINGS> & {
   /** What was wrong with the files or variables, and was therefore left at its default. */
   readonly problems: readonly string[];
+  /** What each file contributes. */
+  readonly layers: { readonly user: Layer; readonly own: Layer };
+  /** The user has consented to whatever this project loosens. */
+  readonly isTrusted: boolean;
+  /** The project's keys and variables that wait for that consent. For its levels, see `withheldLevel`. */
+  readonly withheld: readonly string[];
+  /** By `fable off`. */
+  readonly off: SwitchedOff;
 };
 
-/** Variables are text, so try the readings that the setting's shape could mean. */
-function fromVariable(raw: string, { shape }: Setting<unknown>): unknown {
+/** For a variable or an argument: tries the readings that the setting's shape could mean. */
+export function fromText(raw: string, { shape }: Setting<unknown>): unknown {
   const word = raw.trim().toLowerCase();
   const truth = /^(on|1|true|yes)$/.test(word) ? true : /^(off|0|false|no)$/.test(word) ? false : undefined;
   return [word, Number(word), truth, raw.split(/[\s,]+/).filter(Boolean)].find((reading) => shape.fits(reading));
@@ -21,7 +31,7 @@ function resolveSetting(definition: Setting<unknown>, fromFiles: unknown, proble
   for (const name of definition.env ?? []) {
     const raw = process.env[name];
     if (!raw?.trim()) continue;
-    const value = fromVariable(raw, definition);
+    const value = fromText(raw, definition);
     if (value !== undefined) return value;
     problems.push(`${name} is ignored: it must be ${definition.shape.expected}.`);
   }
@@ -38,8 +48,15 @@ function resolve(node: Setting<unknown> | Section, fromFiles: unknown, problems:
 /** As `loadConfig`, but each top-level key is worked out on first use, and only then do its variables add `problems`. */
 export async function openConfig(project: Project): Promise<Config> {
   const problems: string[] = [];
-  const fromFiles = await readConfigFiles(project, problems);
-  const config = { problems };
+  const layers = await readConfigFiles(project, problems);
+  const { user, own } = layers;
+  const trusted = isTrusted(project, user);
+  const variables = trusted ? [] : await variablesFromProject(project);
+  const withheld = trusted ? [] : [...withholdKeys(own, user), ...withholdVariables(variables, user)];
+  // A project that chooses the state folder could have filled it too.
+  const off = variables.includes("FABLE_STATE_DIR") ? new Map() : switchedOff(project);
+  const fromFiles = layered(own, user);
+  const config = { problems, layers, isTrusted: trusted, withheld, off };
   for (const key of Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]) {
     let value: unknown;
     const get = (): unknown => (value ??= resolve(SETTINGS[key], fromFiles[key], problems));

@@ -47,7 +47,7 @@ function withoutGuardLoosening(levels: Layer, { path, problems }: Source): Layer
   return kept;
 }
 
-function validKeys(given: Layer, section: Section, prefix: string, source: Source): Layer {
+export function validKeys(given: Layer, source: Source, section: Section = SETTINGS, prefix = ""): Layer {
   const valid: Layer = {};
   for (const [key, value] of Object.entries(given)) {
     if (key === "$schema" || value === null) continue;
@@ -56,7 +56,7 @@ function validKeys(given: Layer, section: Section, prefix: string, source: Sourc
       source.problems.push(`${source.path}: ${prefix}${oneLine(key)} is ignored: ${why}`);
     if (!node) ignore(`there is no such key.${didYouMean(key, Object.keys(section))}`);
     else if (!isSetting(node)) {
-      if (isRecord(value)) valid[key] = validKeys(value, node, `${prefix}${key}.`, source);
+      if (isRecord(value)) valid[key] = validKeys(value, source, node, `${prefix}${key}.`);
       else ignore("it must be an object.");
     } else if (source.isProject && node.inProject === "ignored") ignore("only your own fable.jsonc can set it.");
     else if (!node.shape.fits(value)) ignore(`it must be ${node.shape.expected}.`);
@@ -66,7 +66,8 @@ function validKeys(given: Layer, section: Section, prefix: string, source: Sourc
   return valid;
 }
 
-const layered = createDefu((merged, key, value, sectionName) => {
+/** The first layer laid over the second. */
+export const layered = createDefu((merged, key, value, sectionName) => {
   if (!Array.isArray(value)) return false;
   const node = ((SETTINGS as Section)[sectionName] as Section | undefined)?.[key as string];
   // defu would join every list, and then `[]` could not clear one.
@@ -75,15 +76,15 @@ const layered = createDefu((merged, key, value, sectionName) => {
   return true;
 });
 
-async function readLayer(read: () => TextFile | undefined, source: Source): Promise<Layer | undefined> {
-  return statOf(source.path) && validKeys(await parse(read, source), SETTINGS, "", source);
+async function readLayer(read: () => TextFile | undefined, source: Source): Promise<Layer> {
+  return statOf(source.path) ? validKeys(await parse(read, source), source) : {};
 }
 
-/** The valid keys of the project's file laid over the user's. What is wrong with either goes to `problems`. */
-export async function readConfigFiles(project: Project, problems: string[]): Promise<Layer> {
+/** The valid keys of both files. What is wrong with either goes to `problems`. */
+export async function readConfigFiles(project: Project, problems: string[]): Promise<{ user: Layer; own: Layer }> {
   const userPath = userConfigPath() ?? "";
   const user = await readLayer(() => readTextFile(userPath), { path: userPath, isProject: false, problems });
   const path = fablePath(project, PROJECT_CONFIG);
   const own = await readLayer(() => readFableFile(project, PROJECT_CONFIG), { path, isProject: true, problems });
-  return own && user ? layered(own, user) : (own ?? user ?? {});
+  return { user, own };
 }

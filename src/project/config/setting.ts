@@ -1,4 +1,4 @@
-import type { Shape } from "../../system/shape.ts";
+import { isRecord, type Shape } from "../../system/shape.ts";
 
 /** One config key. Validation, the JSON Schema and docs/config.md all derive from it. */
 export interface Setting<T> {
@@ -25,4 +25,15 @@ export function setting<T>(
   about: Omit<Setting<T>, "shape" | "default">,
 ): Setting<T> {
   return { shape, default: fallback, ...about };
+}
+
+/** Every key below a section, with its dotted name. */
+export function allSettings(section: Section, prefix = ""): [string, Setting<unknown>][] {
+  return Object.entries(section).flatMap(([key, node]): [string, Setting<unknown>][] =>
+    isSetting(node) ? [[prefix + key, node]] : allSettings(node, `${prefix}${key}.`),
+  );
+}
+
+export function valueAt(values: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), values);
 }

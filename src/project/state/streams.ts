@@ -28,6 +28,10 @@ export const firedVerdicts = defineStream(
     message: text,
     /** The command or file that it was about. */
     subject: optional(text),
+    /** Names that command exactly, as the record of command lines does. */
+    key: optional(text),
+    /** Absent for Claude Code before fable had other clients. */
+    client: optional(text),
     agent: optional(text),
   }),
 );

@@ -1,7 +1,7 @@
 import type { ModelRequest, Spawn } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import type { Config } from "../../project/config/config.ts";
-import type { Handlers, RuleContext } from "../../project/rule.ts";
+import { type Handlers, levelOf, type RuleContext } from "../../project/rule.ts";
 import { block, type Verdict } from "../../project/verdict.ts";
 import { MINUTE } from "../../system/clock.ts";
 import { counted, oneLine } from "../../system/wording.ts";
@@ -95,7 +95,7 @@ export default {
     if (!event.isPlanning) verdicts.push(...planGate(spawn, ledger, context));
 
     // A call that is refused anyway must not take a slot.
-    const refused = verdicts.some(({ part = "" }) => (config.rules[part] ?? "block") === "block");
+    const refused = verdicts.some(({ part }) => levelOf({ id: "spawn-gate" }, part, config) === "block");
     const tier = ledgerState(ledger) === "idle" ? chosenTier(ledger, config) : tierOf(ledger, config, model);
     if (refused || !inRounds || spawn.kind === "workflow" || tier !== "conservative") return verdicts;
     return verdicts.concat((await agentCap(event, context)) ?? []);

@@ -1,4 +1,4 @@
-import { atLeast, mapOf, oneOf, text } from "../../../system/shape.ts";
+import { atLeast, listOf, mapOf, oneOf, text } from "../../../system/shape.ts";
 import { setting } from "../setting.ts";
 import { gateSettings } from "./gate.ts";
 import { guardSettings } from "./guard.ts";
@@ -38,6 +38,10 @@ export const SETTINGS = {
       inProject: "ignored",
     }),
   },
+  trustedProjects: setting(listOf(text), [], {
+    description: "Folders whose config may switch on `memory.commit` and loosen what you have set to `block`.",
+    inProject: "ignored",
+  }),
   get watchdog() {
     return watchdogSettings();
   },

@@ -1,0 +1,77 @@
+// The client runs this several times a second, so like a hook it starts no git and loads nothing of the command line's.
+
+import { commandLines } from "../checks/receipts/commands.ts";
+import {
+  receiptJournal,
+  receipts,
+  type StoredReceipt,
+  showsFault,
+  wasTried,
+  workTree,
+} from "../checks/receipts/receipt.ts";
+import { readStatusPayload } from "../clients/index.ts";
+import { findProject, type Project } from "../project/project.ts";
+import { type Journal, sessionJournal } from "../project/state/journal.ts";
+import { EVERY_RULE, switchedOff } from "../project/state/switches.ts";
+import { edits } from "../snapshots/edits.ts";
+import { isFolder, statOf } from "../system/files.ts";
+import { inside, isWithin, portableRelative } from "../system/paths.ts";
+import { readStandardInputText } from "../system/stdin.ts";
+import { counted } from "../system/wording.ts";
+
+const MOST_READ = 200;
+
+/** The code that the session has written since a time, as far as the hooks saw it. */
+async function codeWritten(project: Project, journal: Journal, since: number): Promise<number> {
+  const root = workTree(project);
+  const written = new Set([
+    ...journal.since(edits, since).map(({ path }) => path),
+    ...journal.since(commandLines, since).flatMap(({ wrote }) => wrote),
+  ]);
+  const paths = [...written].filter((path) => isWithin(path, root) && statOf(path) && !isFolder(path));
+  if (paths.length === 0) return 0;
+  const { needsCheck } = await import("../snapshots/code.ts");
+  const config = await (await import("../project/config/config.ts")).openConfig(project);
+  return paths.filter((path) => needsCheck(portableRelative(root, path), config)).length;
+}
+
+/** Each declared check and each kind of check counts by its latest result. */
+function describeChecks(newestFirst: readonly StoredReceipt[], unchecked: number): string | undefined {
+  const results = newestFirst.filter((receipt) => receipt.outcome === "passed" || showsFault(receipt));
+  const latest = [...Map.groupBy(results, ({ kind }) => kind).values()].map(([receipt]) => receipt);
+  if (latest.length === 0) return undefined;
+  if (latest.some((receipt) => receipt?.outcome === "failed")) return "checks failing";
+  return unchecked > 0 ? "checks stale" : "checks passing";
+}
+
+async function openCardCount(project: Project): Promise<number> {
+  if (!project.fableDirectory || !statOf(inside(project.fableDirectory, "LEDGER.md"))) return 0;
+  const ledger = (await import("../rounds/ledger/file.ts")).ledgerOrFault(project);
+  return typeof ledger === "string" ? 0 : ledger.cards.filter(({ state }) => state === "open").length;
+}
+
+export async function statusLine(sessionId: string, cwd: string): Promise<string> {
+  const project = findProject(cwd);
+  const off = switchedOff(project);
+  if (off.has(EVERY_RULE)) return "fable: off";
+  const checks = receiptJournal(project)
+    .newestFirst(receipts)
+    .take(MOST_READ)
+    .filter(({ session, kind, name }) => session === sessionId && (name !== undefined || kind !== "other"))
+    .toArray();
+  const lastRun = checks.find((receipt) => wasTried(receipt) || showsFault(receipt));
+  const unchecked = await codeWritten(project, sessionJournal(sessionId), lastRun?.began ?? lastRun?.at ?? 0);
+  const cards = await openCardCount(project);
+  const parts = [
+    describeChecks(checks, unchecked),
+    unchecked > 0 && counted(unchecked, "unchecked file"),
+    cards > 0 && counted(cards, "open card"),
+    off.size > 0 && `${counted(off.size, "rule")} off`,
+  ];
+  return `fable: ${parts.filter(Boolean).join(" · ") || "on"}`;
+}
+
+export async function printStatusLine(): Promise<void> {
+  const { sessionId, cwd } = readStatusPayload(readStandardInputText());
+  await Bun.write(Bun.stdout, `${await statusLine(sessionId, cwd)}\n`);
+}
