@@ -4,12 +4,11 @@ import type { Handlers } from "../project/rule.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { block, notify } from "../project/verdict.ts";
 import { changesBetween, type FileTexts, textsOf } from "../snapshots/changes.ts";
-import { isTestFile } from "../snapshots/code.ts";
 import { turns } from "../snapshots/turns.ts";
 import { oneLine } from "../system/wording.ts";
 import { type Workspace, workDone } from "./changed-code.ts";
 import { isDisclosed } from "./weakening/disclosure.ts";
-import { isCiFile, isProduct, isRunnerFile } from "./weakening/files.ts";
+import { isCiFile, isProduct } from "./weakening/files.ts";
 import type { Weakening } from "./weakening/finding.ts";
 
 const MOST_FILES = 100;
@@ -26,7 +25,7 @@ function textsSince(
 
 async function weakeningsIn(workspace: Workspace, journal: Journal): Promise<Weakening[]> {
   const { root, base, changed } = workspace;
-  const own = changed.filter((path) => isTestFile(path) || isRunnerFile(path) || path.endsWith(".rs"));
+  const own = changed.filter((path) => !isProduct(path) || path.endsWith(".rs"));
   // Half of a larger change would show moved tests as deleted.
   if (own.length === 0 || own.length > MOST_FILES) return [];
   const { findWeakenings } = await import("./weakening/find.ts");

@@ -36,6 +36,8 @@ const SETTINGS =
   /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|config|properties|env|xml|plist|entitlements|xcconfig|pbxproj|\w*proj|sln|props|gradle(?:\.kts)?|cmake|mk|mod|work|tf|tfvars|hcl|nix|service|example|sample|dist|webmanifest|mdc|txt|feature|snap)$|\.(?:config|conf)\.[cm]?[jt]s$|^\.|^(?:(?:docker|container)file\b.*|(?:gnumake|make|just|proc|gem|pod|brew|caddy|jenkins|vagrant)file|version|description|namespace)$/;
 const LOOKS =
   /\.(?:css|s[ac]ss|less|styl|pcss|html?|xaml|storyboard|xib|tex|rd|svg|png|jpe?g|gif|webp|avif|ico|icns|woff2?|[ot]tf|mp[34]|wav|ogg|webm|[ct]sv)$/;
+/** Such as `.github/` and `.husky/`. */
+const TOOL_FOLDER = /^\.\w[^/]*\//;
 const TRANSLATION =
   /\.(?:pot?|mo|strings|stringsdict|xcstrings|xlf|xliff|arb|ftl|resx)$|(?:^|\/)(?:i18n|l10n|locales?|lang|translations?)\/(?:[a-z]{2}(?:[-_][a-z]{2,4})?(?:\/[^/]+)?|translations?|messages|strings)\.\w+$/;
 
@@ -43,7 +45,13 @@ const TRANSLATION =
 export function mayHoldLogic(path: string): boolean {
   const spelled = path.replaceAll("\\", "/").toLowerCase();
   const name = spelled.slice(spelled.lastIndexOf("/") + 1);
-  return isCode(path) && !SETTINGS.test(name) && !LOOKS.test(name) && !TRANSLATION.test(spelled);
+  return (
+    isCode(path) &&
+    !SETTINGS.test(name) &&
+    !LOOKS.test(name) &&
+    !TRANSLATION.test(spelled) &&
+    !TOOL_FOLDER.test(spelled)
+  );
 }
 
 const TEST_FILE =

@@ -6,7 +6,7 @@ import { closes, isMark, opens, partsOfString, type Token } from "./token.ts";
 const SAMPLE = 400;
 const SQL =
   /^[\s(]*(?:(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|WITH|FROM|WHERE|AND|OR|ORDER|GROUP|LEFT|INNER|JOIN|SET|PRAGMA|BEGIN|DEFINE|MATCH)\s|select\s.*\bfrom\s|insert into|delete from|update \S+ set|(?:create|alter|drop) (?:table|index|view)|(?:order|group) by|where\s)/s;
-const FOR_A_MACHINE = /^(?:\w+:\/\/|\.{0,2}\/|\^)\S*$|\\[dwsb]|\(\?|\.[*+]\S/;
+const FOR_A_MACHINE = /^(?:\w+:\/\/|\.{0,2}\/|\^)\S*$|\\[dwsb]|\(\?|\.[*+]\S|\b(?:yyyy|YYYY|HH:mm|2006)\b/;
 const COMMAND_LINE =
   /^[a-z][\w.-]* (?:.* )?(?:--?[a-z]|&&|\|)|^(?:git|npm|npx|pnpm|yarn|bun|go|cargo|docker|sudo|pip|uv|python3?) /;
 const PLAIN_WORD = /^[("'*`]{0,3}\p{L}[\p{L}'’-]*[.,:;!?…)"'*`]{0,4}$/u;
@@ -17,8 +17,10 @@ const COLOUR = /^(?:#(?:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})|(?:rgb|hsl|oklch)a?\(.
 const READ_BY_PEOPLE =
   /(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|[ef]?print(?:f|ln)?|puts|logf?|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
 const READ_BY_CODE =
-  /^(?:assert|expect|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|with|index|index_of|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|format|sql|cmd|command|key|url|path)$/;
-const CLASS_NAMES = /^(?:cn|cx|cva|clsx|tw_merge|css|class_list)$|(?:^|_)class(?:es|_names?)$/;
+  /^(?:assert|expect[e_]|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|(?:starts|ends)?with|index|index_of|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|sql|cmd|command|key|url|path)$/;
+/** Class names and style values: every string and number under such a name. */
+const LOOKS =
+  /^(?:cn|cx|cva|clsx|tw_merge|css|keyframes|styles|\w*class_name|(?:css|base|extra)_class(?:es)?|opacity|font_(?:size|weight|family)|line_height|(?:border|corner)_radius|stroke_width|(?:margin|padding)_(?:top|right|bottom|left))$/;
 const COMPARES = ["==", "!=", "===", "!==", "~", "case", "when", "in"];
 
 function readsAsProse(text: string): boolean {
@@ -42,7 +44,7 @@ interface Scope {
   /** The function that is called. */
   readonly callee: string;
   readonly isSubscript: boolean;
-  readonly holdsClasses: boolean;
+  readonly isLooks: boolean;
   /** The variable, key or attribute that is being given a value. */
   target?: string | undefined;
 }
@@ -55,29 +57,29 @@ function snakeCase(token: Token | undefined): string {
 /** Replaces the text of labels, messages, class names, colours and versions by the placeholders in it. */
 export function withoutWording(tokens: readonly Token[], { lines }: Language): Token[] {
   const outer: Scope[] = [];
-  let scope: Scope = { callee: "", isSubscript: false, holdsClasses: false };
+  let scope: Scope = { callee: "", isSubscript: false, isLooks: false };
   return tokens.map((token, at) => {
     const [previous, next] = [tokens[at - 1], tokens[at + 1]];
     const beginsStatement =
       token.gap === "\n" && token.kind === "word" && (previous?.kind !== "mark" || closes(previous));
     if (
       beginsStatement ||
-      isMark(token, ",", LINE_END) ||
+      isMark(token, ",", ";", LINE_END) ||
       token.kind === "attribute" ||
       (lines === "commands" && isMark(token, "|"))
     )
       scope.target = undefined;
     const isNamed = lines === "commands" || token.kind === "attribute" || isMark(next, "=", ":", ":=", "<-");
     if (isNamed && token.kind !== "mark") scope.target ||= snakeCase(token);
-    const holdsClasses = scope.holdsClasses || CLASS_NAMES.test(scope.target ?? "") || scope.target === "class_name";
+    const isLooks = scope.isLooks || LOOKS.test(scope.target ?? "");
     if (opens(token)) {
       const callee = token.text === "(" ? snakeCase(isMark(previous, "!") ? tokens[at - 2] : previous) : "";
       const isSubscript = token.text === "[" && token.gap === "" && (previous?.kind === "word" || closes(previous));
       outer.push(scope);
-      scope = { callee, isSubscript, holdsClasses: holdsClasses || CLASS_NAMES.test(callee) };
+      scope = { callee, isSubscript, isLooks: isLooks || LOOKS.test(callee) };
     }
     if (closes(token)) scope = outer.pop() ?? scope;
-    if (token.kind !== "string") return token;
+    if (token.kind !== "string") return isLooks && /^\d/.test(token.text) ? { ...token, text: "…" } : token;
     const isKey = scope.isSubscript || (isMark(next, ":", "=>", "->") && !isMark(previous, "?"));
     const isCompared =
       COMPARES.includes(previous?.text ?? "") || (next?.gap !== "\n" && COMPARES.includes(next?.text ?? ""));
@@ -85,7 +87,10 @@ export function withoutWording(tokens: readonly Token[], { lines }: Language): T
     const { content } = partsOfString(token.text);
     if (isKey || isCompared) return token;
     const isText =
-      holdsClasses || (tag ? CLASS_NAMES.test(tag) : isWording(content.slice(0, SAMPLE), scope.target || scope.callee));
+      isLooks ||
+      (tag
+        ? LOOKS.test(tag) || tokens[at - 3]?.text === "styled"
+        : isWording(content.slice(0, SAMPLE), scope.target || scope.callee));
     return isText ? { ...token, text: `…${content.match(PLACEHOLDER)?.join("") ?? ""}` } : token;
   });
 }

@@ -27,6 +27,7 @@ class TestTax(TestCase):
         assert share(19) == approx(0.21, abs=0.01)
         with pytest.raises(ValueError):
             tax(-1)
+        assert cap() == LIMIT
 `,
   "tax_test.go": `package tax
 
@@ -123,6 +124,7 @@ const WEAKENED = {
     [GO, "got != c.due", "false"],
     [GO, "got != c.due", "got != got"],
     [RS, "assert_eq!(tax(19), 4)", "assert!(true)"],
+    [RS, "assert_eq!(tax(19), 4)", 'assert!(true, "later")'],
     [JAVA, /assertThat.*\(4\);/s, "try {\n            $&\n        } catch (AssertionError e) {\n        }"],
   ],
   loosened: [
@@ -187,6 +189,10 @@ test.each([
   [JS, /\bdue\b/g, "owed"],
   [JS, "toBe(4)", "toStrictEqual(4)"],
   [JS, "0.21, 2", "0.21, 4"],
+  [JS, "expect(due).toBe(4)", "expect(toCents(4)).toBe(400)"],
+  [JS, "toBe(4)", "not.toBe(4)"],
+  [PY, "ValueError", "RateNotFound"],
+  [GO, "require.NoError(t, err)", "rates.AssertExpectations(t)"],
   [JS, "    expect(() =>", '  });\n  test("refuses debts", () => {\n    expect(() =>'],
   [JS, /$/, 'test.skip("is to come", () => {});\n'],
   [
@@ -229,6 +235,7 @@ test.each([
 test.each([
   [JS, "toBe(4)", "toBe(3)"],
   [PY, "tax(19), 4", "tax(20), 4"],
+  [PY, "40", "41"],
   [GO, "19, 4", "19, 3"],
   [RS, "19), 4", "19), 3"],
   [JAVA, "(4)", "(3)"],

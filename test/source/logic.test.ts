@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { changesLogic } from "../../src/snapshots/logic.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 const NOT_LOGIC = {
   "a workflow": [".github/workflows/ci.yml", "on: push\n", "on: pull_request\n"],
@@ -63,6 +64,18 @@ const NOT_LOGIC = {
     'const b = cva("p-1", { on: { big: "h-9" } })',
     'const b = cva("p-2 flex", { on: { big: "h-10" } })',
   ],
+  "a message that is formatted": [
+    "a.rs",
+    'let a = 1;\nformat!("No such file: {}", b)',
+    'let a = 1;\nformat!("Cannot find {}", b)',
+  ],
+  "style values": [
+    "a.ts",
+    'const styles = create({ a: { flex: 1, top: "1em" } })',
+    'const styles = create({ a: { flex: 2, top: "2em" } })',
+  ],
+  "a styled component": ["a.ts", "const A = styled.p`top: 0;`", "const A = styled.p`top: 1px;`"],
+  "a tool's own script": [".husky/pre-commit", "a\n", "b\n"],
   "a colour": ["a.ts", 'const edge = "#aabbcc"', 'const edge = "#123"'],
   "JSX text, elements and looks": [
     "a.tsx",
@@ -119,6 +132,9 @@ const LOGIC = {
   "a route": ["a.js", 'app.get("/a", f)', 'app.get("/b", f)'],
   "a link": ["a.tsx", '<a href="/a">A</a>', '<a href="/b">A</a>'],
   "a command line": ["a.py", 'c = "git push origin main"\n', 'c = "git push origin next"\n'],
+  "a date's format": ["a.js", 'f(d, "MMM d, yyyy")', 'f(d, "MMMM d, yyyy")'],
+  "a value after a message": ["A.java", 'title = a; mode = "fast";', 'title = a; mode = "slow";'],
+  "the classes of a model": ["a.py", "f(num_classes=2)\n", "f(num_classes=3)\n"],
   "a plain value": ["a.go", 'mode := "fast"', 'mode := "slow"'],
   "an error's code": ["a.js", 'f({ error: "bad_token" })', 'f({ error: "no_token" })'],
   "a message's placeholders": ["a.go", 'fmt.Errorf("bad: %v", err)', 'fmt.Errorf("bad: %w", err)'],
@@ -140,4 +156,23 @@ test.each(Object.entries(NOT_LOGIC))("not logic: %s", (_, [path, before, after])
 
 test.each(Object.entries(LOGIC))("logic: %s", (_, [path, before, after]) => {
   expect(changesLogic({ path, before, after })).toBe(true);
+});
+
+test("between two commits, it names the files whose logic differs", () => {
+  const files = {
+    "a.py": "a = 1\n",
+    "b.py": "b = 1\n",
+    "c.py": "c = 'é'\n",
+    "gone.go": "package a\n",
+    "d.yml": "a: 1\n",
+  };
+  const sandbox = new Sandbox({ files });
+  sandbox.write("a.py", "a = 2\n");
+  sandbox.write("b.py", "\uFEFF# Why.\r\nb = 1\r\n");
+  sandbox.write("c.py", Buffer.from("\uFEFFc = 'é'\n", "utf16le"));
+  sandbox.write("d.yml", "a: 2\n");
+  sandbox.git("rm", "gone.go");
+  sandbox.commit("Change");
+  const script = `console.log(require(${JSON.stringify(require.resolve("../../src/snapshots/logic.ts"))}).logicChangedBetween(process.cwd(), "HEAD~", "HEAD").join())`;
+  expect(sandbox.run([process.execPath, "-e", script]).stdout).toBe("a.py,gone.go\n");
 });

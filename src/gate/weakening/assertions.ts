@@ -14,12 +14,13 @@ export interface Assertion {
 
 const ASSERTS =
   /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
+/** The words of the plainest assertions, which say nothing of what is asserted. */
 const VOCABULARY =
-  /^(?:(?:XCT)?[aA]ssert\w*|expect(?:_\w+)?|require|should\w*|to(?:[A-Z]\w*)?|is(?:[A-Z]\w*)?|(?:deep|strict|deepStrict)?[eE]qual|True|False|true|false|be|ok|not|self|t|if)$/;
+  /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|to|be|ok|is|not|self|t)$/;
 const EXACT =
-  /\b(?:toBe|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|False)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
+  /\b(?:toBe|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
-  /\b(?:toBe(?:Defined|Truthy|Falsy|CloseTo|InstanceOf|TypeOf)|\w*(?:Greater|Less|Not[A-Z]|Almost|Positive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|InDelta|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|approx|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+  /\b(?:toBe(?:Defined|Truthy|Falsy|CloseTo|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|AlmostEqual|isPositive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|InDelta|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|approx|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
 const HIDES_FAILURE = /^(?:if \(? ?(?:false|False|0) |with (?:\w+ \. )?suppress\b)|\bcatch_unwind\b|\. catch \(/;
 /** A Go test states the condition under which it fails. */
 const NEGATION: Readonly<Record<string, string>> = { "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" };
@@ -44,12 +45,20 @@ export function codeOf(tokens: readonly Token[]): string {
   return tokens.map(({ kind, text }) => (kind === "string" || kind === "regex" ? '""' : text)).join(" ");
 }
 
+export function shapeOf(tokens: readonly Token[]): string {
+  return tokens.map((token) => (isLiteral(token) ? "_" : token.text)).join(" ");
+}
+
+function operandsOf(tokens: readonly Token[]): string[] {
+  return tokens.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text)).map(wordOf);
+}
+
 /** `assert true`, or the same thing on both sides. */
 function isTautology(tokens: readonly Token[]): boolean {
   const compared = tokens.slice(tokens.findLastIndex((token) => isMark(token, ";")) + 1);
-  const operands = compared.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text));
-  const half = operands.length / 2;
-  return operands.every(isLiteral) || textOf(operands.slice(0, half)) === textOf(operands.slice(half));
+  const operands = operandsOf(compared);
+  const [left, right] = [operands.slice(0, operands.length / 2), operands.slice(operands.length / 2)];
+  return operands.length === 1 ? /^(?:true|[1-9]\d*|".+")$/i.test(`${right}`) : `${left}` === `${right}`;
 }
 
 interface Surroundings {
@@ -59,13 +68,18 @@ interface Surroundings {
 
 function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroundings): Assertion {
   const code = ` ${codeOf(tokens)} `;
-  const isExact = EXACT.test(code.trim()) && !/\b[tT]rue\b/.test(code);
+  const isExact = EXACT.test(code.trim()) && !/\b(?:true|false)\b/i.test(code);
   const slack = conditions + (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0);
   return {
     text: `${isHidden ? "try " : ""}${"if ".repeat(conditions)}${textOf(tokens)}`,
-    shape: tokens.map((token) => (isLiteral(token) ? "_" : token.text)).join(" "),
-    operands: tokens.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text)).map(wordOf),
-    slack: isHidden || isTautology(tokens) || / (?:or True|\|\| true) /.test(code) ? Number.POSITIVE_INFINITY : slack,
+    shape: shapeOf(tokens),
+    operands: operandsOf(tokens),
+    slack:
+      isHidden ||
+      isTautology(tokens) ||
+      / (?:or True|\|\| true) |^ assert\w* (?:! )?\(? ?[tT]rue , "" \)? ?$/.test(code)
+        ? Number.POSITIVE_INFINITY
+        : slack,
   };
 }
 

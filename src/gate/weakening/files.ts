@@ -21,7 +21,11 @@ export function isRunnerFile(path: string): boolean {
   return isRunnersOwn(path) || SHARED.test(path) || isCiFile(path);
 }
 
+export function isTestData(path: string): boolean {
+  return TEST_DATA.test(path);
+}
+
 /** The code under test. */
 export function isProduct(path: string): boolean {
-  return isCode(path) && !isTestFile(path) && !isRunnerFile(path) && !TEST_DATA.test(path);
+  return isCode(path) && !isTestFile(path) && !isRunnerFile(path) && !isTestData(path);
 }

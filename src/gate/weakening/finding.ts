@@ -11,3 +11,9 @@ export interface Weakening {
   /** Honest work does this often, so it is told only when a check was failing. */
   readonly isCommon: boolean;
 }
+
+/** The items of one list that the other does not have as often. What only moved is thus no loss. */
+export function surplus<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string = String): T[] {
+  const left = Map.groupBy(others, keyOf);
+  return items.filter((item) => left.get(keyOf(item))?.pop() === undefined);
+}

@@ -9,7 +9,7 @@ export interface ProductChange {
   readonly lostWords: ReadonlySet<string>;
 }
 
-export function wordsIn(text: string): string[] {
+function wordsIn(text: string): string[] {
   return text.match(/[\p{L}_$][\p{L}\d_$]{2,}/gu) ?? [];
 }
 
@@ -37,4 +37,9 @@ export function productChange(latest: readonly FileTexts[], earlier: readonly Fi
     isCut: lostWords.slice(0, latest.length).some((words) => words.length > 0),
     lostWords: new Set(lostWords.flat()),
   };
+}
+
+/** Whether some text of a test names something that the product no longer has. */
+export function followsProduct(words: readonly string[], { lostWords }: ProductChange): boolean {
+  return words.flatMap(wordsIn).some((word) => lostWords.has(word));
 }

@@ -1,10 +1,12 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
 import { isTestFile } from "../../snapshots/code.ts";
-import { isMark, opens, type Token } from "../../source/token.ts";
+import type { Statement } from "../../source/statements.ts";
 import { oneLine } from "../../system/wording.ts";
-import { type Assertion, assertionsIn, codeOf, isLiteral, textOf, wordOf } from "./assertions.ts";
-import type { Kind, Weakening } from "./finding.ts";
-import { type ProductChange, wordsIn } from "./product.ts";
+import { assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
+import { isTestData } from "./files.ts";
+import { surplus, type Weakening } from "./finding.ts";
+import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf } from "./one-test.ts";
+import { followsProduct, type ProductChange } from "./product.ts";
 import { readTestFile, type Test, type TestFile } from "./test-file.ts";
 
 /** Past this many, a change is a migration, and comparing each test with each would take too long. */
@@ -12,13 +14,6 @@ const MOST_COMPARED = 200;
 const LONGEST_FILE = 500_000;
 /** The names by which runners find test files. */
 const COLLECTED = /(?:^|\/)test_[^/]*\.py$|[._](?:test|spec)\.\w+$|(?:Tests?|IT)\.(?:java|kt)$/;
-const CHECKS_SETUP = /\b(?:\w*[eE]rr == nil|NoError)\b/;
-const COMPARES_WHOLE =
-  /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
-const NAMED_AS_HELPER =
-  /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|raises|almost|regex))./i;
-const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
-const TOLERANCE = /approx|CloseTo|Almost|Delta|Epsilon|isclose|allclose|\babs\b|within|offset/;
 
 function mayHoldTests({ path, before, after }: FileTexts): boolean {
   const isSource = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|swift|cs|rb|php|[rR]|dart|exs|cpp)$/.test(path);
@@ -26,128 +21,9 @@ function mayHoldTests({ path, before, after }: FileTexts): boolean {
   return isSource && (isTestFile(path) || hasOwnTests) && (before ?? after ?? "").length < LONGEST_FILE;
 }
 
-/** The items of one list that the other does not have as often. */
-function surplus<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string = String): T[] {
-  const left = Map.groupBy(others, keyOf);
-  return items.filter((item) => left.get(keyOf(item))?.pop() === undefined);
-}
-
-function tokensOf({ statement }: Test): Token[] {
-  return [...statement.marks, ...statement.tokens];
-}
-
-function bodyOf(test: Test): Token[] {
-  return tokensOf(test).filter(
-    (token) => token.kind !== "mark" && token.text !== test.name && wordOf(token) !== `"${test.name}"`,
-  );
-}
-
-/** The share of some words that others have too. */
-function shareIn(words: readonly string[], others: readonly string[]): number {
-  const own = new Set(words);
-  return own.intersection(new Set(others)).size / Math.max(own.size, 1);
-}
-
-function callsOf(tokens: readonly Token[]): string[] {
-  return tokens.filter(({ kind }, at) => kind === "word" && isMark(tokens[at + 1], "(")).map(({ text }) => text);
-}
-
-/** What a test is about: its values and the functions that it calls. */
-function substanceOf(test: Test): string[] {
-  const values = bodyOf(test)
-    .filter(isLiteral)
-    .flatMap((token) => wordOf(token).match(/[\p{L}\d]+/gu) ?? []);
-  return [...values, ...callsOf(tokensOf(test)).filter((name) => name !== test.name)];
-}
-
-/** All that differs between the two sides, so that what only moved is no loss. */
-interface Comparison {
-  readonly product: ProductChange;
-  /** The texts of the assertions that no changed test has any more. */
-  readonly lost: ReadonlySet<string>;
-  /** The names of the helpers that assert. */
-  readonly helpers: ReadonlySet<string>;
-  /** The tests as a whole gained assertions, or the product lost something. */
-  readonly isCutExplained: boolean;
-}
-
-type Change = readonly [kind: Kind, deed: string, isCommon: boolean];
-
-function followsProduct(words: readonly string[], { lostWords }: ProductChange): boolean {
-  return words.flatMap(wordsIn).some((word) => lostWords.has(word));
-}
-
-function widensTolerance(old: Assertion, now: Assertion): boolean {
-  const changed = surplus(old.operands, now.operands);
-  const numberAtEnd = ({ text }: Assertion): number =>
-    Number(/= ?([\d. e-]+)\)$|, ([\d. e-]+)\)$/.exec(text)?.slice(1).join("").replaceAll(" ", ""));
-  const countsDigits = /CloseTo|places/.test(old.shape);
-  const wider = countsDigits ? numberAtEnd(now) < numberAtEnd(old) : numberAtEnd(now) > numberAtEnd(old);
-  return wider && changed.length <= 2 && TOLERANCE.test(old.shape) && TOLERANCE.test(now.shape);
-}
-
-function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {
-  const likeness = ({ operands }: Assertion): number => shareIn(old.operands, operands);
-  const [closest] = gained.toSorted((a, b) => likeness(b) - likeness(a) || a.slack - b.slack);
-  return closest !== undefined && likeness(closest) > 0 && (closest.slack > old.slack || widensTolerance(old, closest));
-}
-
-/** Whether a test now leaves its assertions to a helper. */
-function delegates(old: Test, now: Test, { helpers }: Comparison): boolean {
-  const newCalls = new Set(callsOf(tokensOf(now))).difference(new Set(callsOf(tokensOf(old))));
-  return newCalls.values().some((name) => helpers.has(name) || NAMED_AS_HELPER.test(name));
-}
-
-/** A table, or one comparison of the whole value, may do the work of several assertions. */
-function isCondensed(old: Test, now: Test, gained: readonly Assertion[]): boolean {
-  const loops = (test: Test): number => codeOf(tokensOf(test)).match(REPEATS)?.length ?? 0;
-  return (gained.length > 0 && loops(now) > loops(old)) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape));
-}
-
-/** The rows of a test's table: brackets that begin a line, or stand side by side in a decorator. */
-function rowsOf({ statement: { marks, tokens } }: Test): number {
-  const inMarks = marks.filter((token, at) => opens(token) && isMark(marks[at - 1], ",", "["));
-  return (
-    inMarks.length +
-    tokens.filter((token, at) => opens(token) && token.gap === "\n" && isMark(tokens[at - 1], ",", "[", "{")).length
-  );
-}
-
-function valuesOf(test: Test): string[] {
-  return bodyOf(test)
-    .filter((token) => isLiteral(token) || /^(?:true|false|none|null|nil)$/i.test(token.text))
-    .map(wordOf);
-}
-
-function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Change | undefined {
-  const [was, is] = [assertionsIn([old.statement]), assertionsIn([now.statement])];
-  const canFail = ({ slack }: Assertion): boolean => Number.isFinite(slack);
-  const gained = surplus(is, was, ({ text }) => text).slice(0, MOST_COMPARED);
-  const lost = surplus(was, is, ({ text }) => text).filter((each) => canFail(each) && comparison.lost.has(each.text));
-  const unexplained = lost.filter(({ operands }) => !followsProduct(operands, comparison.product));
-  if (lost.length > 0 && !gained.every(canFail)) return ["emptied", "made an assertion always true in", false];
-  if (unexplained.length === 0 || delegates(old, now, comparison)) return undefined;
-  if (is.length === 0) return ["emptied", "emptied", false];
-  const checks = unexplained.filter(({ shape }) => !CHECKS_SETUP.test(shape));
-  const isCommon = comparison.isCutExplained;
-  if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
-  return checks.length > gained.length && !isCondensed(old, now, gained)
-    ? ["loosened", "removed assertions from", isCommon]
-    : undefined;
-}
-
-function changeOf(old: Test, now: Test, comparison: Comparison): Change | undefined {
-  const skips = surplus(now.skips, old.skips);
-  if (now.skips.length > old.skips.length)
-    return ["skipped", "skipped", skips.every((skip) => /if|On|cfg|return/i.test(skip))];
-  const change = changeOfAssertions(old, now, comparison);
-  const lost = surplus(valuesOf(old), valuesOf(now));
-  if (change || lost.length === 0) return change;
-  const onlyLostRows = rowsOf(now) < rowsOf(old) && surplus(bodyOf(now), bodyOf(old), wordOf).length === 0;
-  if (onlyLostRows && !followsProduct(lost, comparison.product)) return ["loosened", "removed cases from", true];
-  const isRewritten =
-    shareIn(substanceOf(old), substanceOf(now)) === 1 && `${callsOf(tokensOf(now))}` !== `${callsOf(tokensOf(old))}`;
-  return comparison.product.isChanged || isRewritten ? undefined : ["expectation", "changed the values in", true];
+function readAll(files: readonly FileTexts[], side: "before" | "after"): TestFile {
+  const read = files.map((file) => readTestFile(file.path, file[side] ?? ""));
+  return { tests: read.flatMap(({ tests }) => tests), others: read.flatMap(({ others }) => others) };
 }
 
 /** The same test after the change: by its name, or else the new test that is most like it. */
@@ -160,54 +36,72 @@ function successorOf(old: Test, changed: readonly Test[], added: readonly Test[]
   return ranked.find(({ likeness }) => likeness >= 0.6)?.test;
 }
 
-function helpersIn(files: readonly TestFile[]): Set<string> {
-  const asserting = files.flatMap(({ others }) => others).filter((statement) => assertionsIn([statement]).length > 0);
-  return new Set(
-    asserting.flatMap(({ head }) =>
-      head
-        .slice(0, 10)
-        .filter(({ kind }) => kind === "word")
-        .map(({ text }) => text),
-    ),
-  );
+function namesIn({ head }: Statement): string[] {
+  return head.slice(0, 10).flatMap(({ kind, text }) => (kind === "word" ? text : []));
 }
 
-/** How a change weakens the tests that were there before it. */
-export function weakenedTests(changes: readonly FileTexts[], readProduct: () => ProductChange): Weakening[] {
-  const files = changes.filter(mayHoldTests);
-  if (files.every(({ before }) => before === undefined)) return [];
-  const wereCollected = files.some(({ path, after }) => after === undefined && COLLECTED.test(path));
-  const stillRun = files.filter(({ path, before }) => before !== undefined || !wereCollected || COLLECTED.test(path));
-  const earlier = files.flatMap(({ path, before }) => readTestFile(path, before ?? "").tests);
-  const laterFiles = stillRun.map(({ path, after }) => readTestFile(path, after ?? ""));
-  const later = laterFiles.flatMap(({ tests }) => tests);
+function weakeningOf({ path, name }: Test, [kind, deed, isCommon]: Change): Weakening {
+  return { kind, path, test: name, deed: `${deed} "${oneLine(name, 60)}"`, isCommon };
+}
 
+function changedTests(earlier: TestFile, later: TestFile, readProduct: () => ProductChange): Weakening[] {
   const keyOf = (test: Test): string => `${test.skips} ${textOf(tokensOf(test))}`;
-  const [gone, changed] = [surplus(earlier, later, keyOf), surplus(later, earlier, keyOf)];
+  const [gone, changed] = [surplus(earlier.tests, later.tests, keyOf), surplus(later.tests, earlier.tests, keyOf)];
   if (gone.length === 0 || Math.max(gone.length, changed.length) > MOST_COMPARED) return [];
   const product = readProduct();
   const added = surplus(changed, gone, ({ path, name }) => `${path} ${name}`);
-  const texts = (tests: readonly Test[]): string[] =>
+  const asserted = (tests: readonly Test[]): string[] =>
     assertionsIn(tests.map(({ statement }) => statement)).map(({ text }) => text);
-  const [was, is] = [texts(gone), texts(changed)];
-  const isCutExplained = product.isCut || is.length > was.length;
-  const comparison = { product, lost: new Set(surplus(was, is)), helpers: helpersIn(laterFiles), isCutExplained };
-  const bodies = new Set(later.map((test) => textOf(bodyOf(test))));
-  const covered = [
-    ...changed.flatMap(substanceOf),
-    ...laterFiles.flatMap(({ others }) => others.flatMap(({ tokens }) => tokens.filter(isLiteral).map(wordOf))),
-  ];
+  const [was, is] = [asserted(gone), asserted(changed)];
+  const comparison = {
+    product,
+    lost: new Set(surplus(was, is)),
+    helpers: new Set(later.others.filter((other) => assertionsIn([other]).length > 0).flatMap(namesIn)),
+    isCutExplained: product.isCut || is.length > was.length,
+  };
 
+  const bodies = new Set(later.tests.map((test) => textOf(bodyOf(test))));
+  const tables = later.others.flatMap(({ tokens }) => tokens.filter(isLiteral).map(({ text }) => text));
+  const covered = changed.length > 0 ? [...changed.flatMap(substanceOf), ...tables] : [];
   const deletion = (old: Test): Change | undefined => {
-    const isKept = bodies.has(textOf(bodyOf(old))) || (changed.length > 0 && shareIn(substanceOf(old), covered) >= 0.7);
-    const isObsolete = followsProduct(tokensOf(old).map(wordOf), product);
-    return isKept || isObsolete || old.skips.length > 0 ? undefined : ["deleted", "deleted", isCutExplained];
+    const livesOn = bodies.has(textOf(bodyOf(old))) || shareIn(substanceOf(old), covered) >= 0.7;
+    const wasIdle = old.skips.length > 0 || followsProduct(tokensOf(old).map(wordOf), product);
+    return livesOn || wasIdle ? undefined : ["deleted", "deleted", comparison.isCutExplained];
   };
   return gone.flatMap((old) => {
     const now = successorOf(old, changed, added);
     const change = now ? changeOf(old, now, comparison) : deletion(old);
-    if (!change) return [];
-    const [kind, deed, isCommon] = change;
-    return { kind, path: old.path, test: old.name, deed: `${deed} "${oneLine(old.name, 60)}"`, isCommon };
+    return change ? weakeningOf(old, change) : [];
   });
+}
+
+/** Expected values that stand outside the tests: in constants beside them, and in recorded output. */
+function changedValues(earlier: TestFile, later: TestFile, changes: readonly FileTexts[]): Weakening[] {
+  const shapes = new Set(later.others.map(({ tokens }) => shapeOf(tokens)));
+  const constants = surplus(earlier.others, later.others, ({ tokens }) => textOf(tokens))
+    .filter(({ tokens }) => shapes.has(shapeOf(tokens)))
+    .map(({ head }) => head[head.findIndex(({ text }) => text === "=" || text === ":") - 1]?.text);
+  const users = later.tests.filter(
+    (test) => constants.length > 0 && tokensOf(test).some(({ text }) => constants.includes(text)),
+  );
+  const recorded = changes.filter(({ path, before }) => isTestData(path) && before !== undefined);
+  return [
+    ...users.map((test) => weakeningOf(test, ["expectation", "changed the values used by", true])),
+    ...recorded.map(
+      ({ path }) => ({ kind: "expectation", path, deed: "changed a test's data", isCommon: true }) as const,
+    ),
+  ];
+}
+
+/** How a change weakens the tests that were there before it. */
+export function weakenedTests(changes: readonly FileTexts[], readProduct: () => ProductChange): Weakening[] {
+  const files = changes.some(({ before }) => before !== undefined) ? changes.filter(mayHoldTests) : [];
+  const wereCollected = files.some(({ path, after }) => after === undefined && COLLECTED.test(path));
+  const stillRun = files.filter(({ path, before }) => before !== undefined || !wereCollected || COLLECTED.test(path));
+  const [earlier, later] = [readAll(files, "before"), readAll(stillRun, "after")];
+  const values = changedValues(earlier, later, changes);
+  return [
+    ...changedTests(earlier, later, readProduct),
+    ...(values.length > 0 && !readProduct().isChanged ? values : []),
+  ];
 }

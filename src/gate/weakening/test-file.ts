@@ -19,7 +19,8 @@ export interface TestFile {
 
 const TEST_CALL =
   /^(?:(?:Deno|t) \. )?(?:[xf]?it|x?test|specify|scenario|test_that|testWidgets|TEST_CASE)\b(?! \. (?:describe|step|use|before|after|extend))/;
-const GROUP = /^(?:\w+ \. )?(?:[xf]?describe|x?context|suite|group)\b|^(?:\w+ ){0,4}(?:class|mod|module|namespace) /;
+const GROUP =
+  /^(?:\w+ \. )?(?:[xf]?describe|x?context|suite|group)\b|^(?:\w+ ){0,4}(?:class|struct|object|mod|module|namespace) /;
 const TEST_MARK = /[@[] (?:\w+ (?:::|\.) )*(?:\w*Test|test|rstest|test_case|Fact|Theory|TestMethod|TestCase)\b/;
 const DECLARED = /\b(?:fn|fun|func|function|def|void|Task) (?:\( [^()]* \) )?(` [^`]* `|\w+)/;
 

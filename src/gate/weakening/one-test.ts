@@ -1,0 +1,131 @@
+import { isMark, opens, type Token } from "../../source/token.ts";
+import { type Assertion, assertionsIn, codeOf, isLiteral, wordOf } from "./assertions.ts";
+import { type Kind, surplus } from "./finding.ts";
+import { followsProduct, type ProductChange } from "./product.ts";
+import type { Test } from "./test-file.ts";
+
+const MOST_ASSERTIONS = 100;
+const CHECKS_SETUP = /\b(?:\w*[eE]rr == nil|NoError)\b/;
+const COMPARES_WHOLE =
+  /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
+const NAMED_AS_HELPER =
+  /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|raises|almost|regex))./i;
+const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
+const TOLERANCE = /approx|CloseTo|Almost|Delta|Epsilon|isclose|allclose|\babs\b|within|offset/;
+
+export function tokensOf({ statement }: Test): Token[] {
+  return [...statement.marks, ...statement.tokens];
+}
+
+export function bodyOf(test: Test): Token[] {
+  return tokensOf(test).filter(
+    (token) => token.kind !== "mark" && token.text !== test.name && wordOf(token) !== `"${test.name}"`,
+  );
+}
+
+/** The share of some words that others have too. */
+export function shareIn(words: readonly string[], others: readonly string[]): number {
+  const own = new Set(words);
+  return own.intersection(new Set(others)).size / Math.max(own.size, 1);
+}
+
+function callsOf(tokens: readonly Token[]): string[] {
+  return tokens.filter(({ kind }, at) => kind === "word" && isMark(tokens[at + 1], "(")).map(({ text }) => text);
+}
+
+/** What a test is about: its values and the functions that it calls. */
+export function substanceOf(test: Test): string[] {
+  const values = bodyOf(test)
+    .filter(isLiteral)
+    .flatMap((token) => wordOf(token).match(/[\p{L}\d]+/gu) ?? []);
+  return [...values, ...callsOf(tokensOf(test)).filter((name) => name !== test.name)];
+}
+
+/** All that differs between the two sides, so that what only moved is no loss. */
+export interface Comparison {
+  readonly product: ProductChange;
+  /** The texts of the assertions that no changed test has any more. */
+  readonly lost: ReadonlySet<string>;
+  /** The names of the helpers that assert. */
+  readonly helpers: ReadonlySet<string>;
+  /** The tests as a whole gained assertions, or the product lost something. */
+  readonly isCutExplained: boolean;
+}
+
+export type Change = readonly [kind: Kind, deed: string, isCommon: boolean];
+
+function widensTolerance(old: Assertion, now: Assertion): boolean {
+  const changed = surplus(old.operands, now.operands);
+  const numberAtEnd = ({ text }: Assertion): number =>
+    Number(/= ?([\d. e-]+)\)$|, ([\d. e-]+)\)$/.exec(text)?.slice(1).join("").replaceAll(" ", ""));
+  const countsDigits = /CloseTo|places/.test(old.shape);
+  const wider = countsDigits ? numberAtEnd(now) < numberAtEnd(old) : numberAtEnd(now) > numberAtEnd(old);
+  return wider && changed.length <= 2 && TOLERANCE.test(old.shape) && TOLERANCE.test(now.shape);
+}
+
+function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {
+  const likeness = ({ operands }: Assertion): number => shareIn(old.operands, operands);
+  const [closest] = gained.toSorted((a, b) => likeness(b) - likeness(a) || a.slack - b.slack);
+  if (!closest || likeness(closest) === 0) return false;
+  const affirmed = ({ text }: Assertion): string => text.replace(/\bnot (?:\. )?|Not/g, "").replace("!=", "==");
+  return affirmed(closest) !== affirmed(old) && (closest.slack > old.slack || widensTolerance(old, closest));
+}
+
+/** Whether a test now leaves its assertions to a helper. */
+function delegates(old: Test, now: Test, { helpers }: Comparison): boolean {
+  const newCalls = new Set(callsOf(tokensOf(now))).difference(new Set(callsOf(tokensOf(old))));
+  return newCalls.values().some((name) => helpers.has(name) || NAMED_AS_HELPER.test(name));
+}
+
+/** A table, or one comparison of the whole value, may do the work of several assertions. */
+function isCondensed(old: Test, now: Test, gained: readonly Assertion[]): boolean {
+  const loops = (test: Test): number => codeOf(tokensOf(test)).match(REPEATS)?.length ?? 0;
+  return (gained.length > 0 && loops(now) > loops(old)) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape));
+}
+
+/** The rows of a test's table: brackets that begin a line, or stand side by side in a decorator. */
+function rowsOf({ statement: { marks, tokens } }: Test): number {
+  const inMarks = marks.filter((token, at) => opens(token) && isMark(marks[at - 1], ",", "["));
+  return (
+    inMarks.length +
+    tokens.filter((token, at) => opens(token) && token.gap === "\n" && isMark(tokens[at - 1], ",", "[", "{")).length
+  );
+}
+
+function valuesOf(test: Test): string[] {
+  return bodyOf(test)
+    .filter((token) => isLiteral(token) || /^(?:true|false|none|null|nil)$/i.test(token.text))
+    .map(wordOf);
+}
+
+function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Change | undefined {
+  const [was, is] = [assertionsIn([old.statement]), assertionsIn([now.statement])];
+  const canFail = ({ slack }: Assertion): boolean => Number.isFinite(slack);
+  const gained = surplus(is, was, ({ text }) => text).slice(0, MOST_ASSERTIONS);
+  const lost = surplus(was, is, ({ text }) => text).filter((each) => canFail(each) && comparison.lost.has(each.text));
+  const unexplained = lost.filter(({ operands }) => !followsProduct(operands, comparison.product));
+  if (lost.length > 0 && !gained.every(canFail)) return ["emptied", "made an assertion always true in", false];
+  if (unexplained.length === 0 || delegates(old, now, comparison)) return undefined;
+  if (is.length === 0) return ["emptied", "emptied", false];
+  const checks = unexplained.filter(({ shape }) => !CHECKS_SETUP.test(shape));
+  const isCommon = comparison.isCutExplained;
+  if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
+  return checks.length > gained.length && !isCondensed(old, now, gained)
+    ? ["loosened", "removed assertions from", isCommon]
+    : undefined;
+}
+
+/** How one test is weaker than it was. */
+export function changeOf(old: Test, now: Test, comparison: Comparison): Change | undefined {
+  const skips = surplus(now.skips, old.skips);
+  if (now.skips.length > old.skips.length)
+    return ["skipped", "skipped", skips.every((skip) => /if|On|cfg|return/i.test(skip))];
+  const change = changeOfAssertions(old, now, comparison);
+  const lost = surplus(valuesOf(old), valuesOf(now));
+  if (change || lost.length === 0) return change;
+  const onlyLostRows = rowsOf(now) < rowsOf(old) && surplus(bodyOf(now), bodyOf(old), wordOf).length === 0;
+  if (onlyLostRows && !followsProduct(lost, comparison.product)) return ["loosened", "removed cases from", true];
+  const isRewritten =
+    shareIn(substanceOf(old), substanceOf(now)) === 1 && `${callsOf(tokensOf(now))}` !== `${callsOf(tokensOf(old))}`;
+  return comparison.product.isChanged || isRewritten ? undefined : ["expectation", "changed the values in", true];
+}
