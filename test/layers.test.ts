@@ -12,6 +12,7 @@ const ROWS = [
   ["snapshots"],
   ["checks"],
   ["guard", "gate", "rounds", "memory", "watchdog"],
+  ["undo"],
   ["hooks"],
   ["install", "headless"],
   ["cli"],

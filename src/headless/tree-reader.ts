@@ -20,7 +20,7 @@ export interface TreeReader {
 }
 
 export const GIT_BUDGET_MS = 5 * MINUTE;
-const COMPARE = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"];
+const COMPARE = ["diff-tree", "-r", "--no-renames", "--no-color"];
 const NOT_SOURCE = ["node_modules/", ".venv/", "__pycache__/"];
 
 export function mustGit(args: readonly string[], cwd: string, options: Pick<GitOptions, "env" | "input"> = {}): Buffer {
@@ -39,7 +39,8 @@ function comparing(run: (args: readonly string[]) => Buffer): Omit<TreeReader, "
 
 export function repositoryReader(gitRoot: string, maxFileMiB: number): TreeReader {
   const store = (): SnapshotStore => new SnapshotStore(gitRoot, GIT_BUDGET_MS);
-  return { now: () => capture(store(), maxFileMiB).tree, ...comparing((args) => store().git(args).bytes) };
+  const limits = { maxFileMiB, maxIgnoredMiB: Infinity, maxTotalMiB: Infinity };
+  return { now: () => capture(store(), limits).snapshot.tree, ...comparing((args) => store().git(args).bytes) };
 }
 
 /** For a folder that is no repository: git's own files go to `scratch`, and the folder is only read. */

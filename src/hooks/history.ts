@@ -11,10 +11,9 @@ import { firedVerdicts, hookCalls } from "../project/state/streams.ts";
 import { switches, switchJournal } from "../project/state/switches.ts";
 import { edits } from "../snapshots/edits.ts";
 import { turnStates, turns } from "../snapshots/turns.ts";
-import { keptSnapshots } from "../snapshots/undo/records.ts";
-import { UNDO_CAUSE } from "../snapshots/undo/restore.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import type { Infer } from "../system/shape.ts";
+import { wasUndoneTo } from "../undo/restore.ts";
 import { RULES } from "./registry.ts";
 
 export const OUTCOMES = {
@@ -75,8 +74,7 @@ function afterHold({ at, agent, rule }: Said, later: readonly Said[], { id, jour
 
 function wasRestored({ at, message }: Said, { root }: Session): boolean {
   const id = /fable undo (\w+)/.exec(message)?.[1];
-  const newer = keptSnapshots(workTree(findProject(root))).filter((kept) => kept.at > at);
-  return newer.some(({ cause }) => cause === `${UNDO_CAUSE} ${id}`);
+  return id !== undefined && wasUndoneTo(workTree(findProject(root)), id, at);
 }
 
 function outcomeOf(said: Said, all: readonly Said[], session: Session): Outcome | undefined {

@@ -5,6 +5,7 @@ import type { Config } from "../project/config/config.ts";
 import { type Rule, withheldLevel } from "../project/rule.ts";
 import { roundsRules } from "../rounds/rules.ts";
 import { snapshotRules } from "../snapshots/rules.ts";
+import { undoRules } from "../undo/rules.ts";
 import { watchdogRules } from "../watchdog/rules.ts";
 
 /** Rules run in this order, so those that record come before those that read the record. */
@@ -12,6 +13,7 @@ export const RULES: readonly Rule[] = [
   ...snapshotRules,
   ...guardRules,
   ...gateRules,
+  ...undoRules,
   {
     id: "plugin-doctrine",
     summary: "Under the plugin, gives each conversation the doctrine, unless an install already supplies it.",

@@ -1,123 +1,128 @@
-import { copyFileSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Config } from "../project/config/config.ts";
+import { Failure } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
+import { nulFields } from "../system/git.ts";
 import { gitLayout, submodulePaths } from "../system/git-layout.ts";
-import { type DirtyFile, isReadable, readStatus } from "./status.ts";
+import { homeDirectory, isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
+import { Copier, type Copy } from "./copies.ts";
+import { findFiles, MIB, MOST_FILES } from "./files.ts";
+import type { Snapshot } from "./shape.ts";
+import { readStatus } from "./status.ts";
 import type { SnapshotStore } from "./store.ts";
+import { changedTree, FOLDER, filesAt, SYMLINK, type TreeEntry, treeOfCommit } from "./trees.ts";
 
 export interface Capture {
-  readonly tree: string;
-  readonly headTree: string;
-  readonly head: string | undefined;
-  readonly branch: string | undefined;
-  /** Uncommitted files whose content the tree holds. */
-  readonly dirty: readonly DirtyFile[];
-  /** Uncommitted files that are oversized or unreadable. The tree holds their size and time instead. */
-  readonly skipped: readonly string[];
+  readonly snapshot: Snapshot;
+  /** The files whose bytes no commit is known to hold. */
+  readonly copies: readonly Copy[];
+  /** Files and folders that the snapshot does not look into: ignored ones, and other repositories. */
+  readonly unseen: readonly string[];
+  /** Folders that held too many files. */
+  readonly unsearched: readonly string[];
 }
 
-/** An index of fable's own, for one repository or submodule. */
-class PrivateIndex {
-  constructor(
-    private readonly store: SnapshotStore,
-    private readonly root: string,
-    readonly path: string,
-  ) {}
+type Limits = Pick<Config["snapshots"], "maxFileMiB" | "maxIgnoredMiB" | "maxTotalMiB">;
 
-  git(args: readonly string[], records?: readonly string[]): string {
-    const input = records?.map((record) => `${record}\0`).join("");
-    return this.store.git(args, { cwd: this.root, env: { GIT_INDEX_FILE: this.path }, input }).stdout.trim();
-  }
-
-  /** The copy keeps the original's time, which git needs to notice a file changed in the instant it was staged. */
-  startFromUserIndex(): void {
-    const original = join(gitLayout(this.root).gitDirectory, "index");
-    const stats = statOf(original);
-    if (!stats) return;
-    copyFileSync(original, this.path);
-    utimesSync(this.path, stats.atime, stats.mtime);
-  }
-
-  /** Writes the tree, with each submodule's files in the place of its commit id. */
-  writeTree(submodules: readonly (readonly [path: string, tree: string])[]): string {
-    for (const [path, tree] of submodules) {
-      this.git(["update-index", "--force-remove", "--", path]);
-      this.git(["read-tree", `--prefix=${path}/`, tree]);
-    }
-    return this.git(["write-tree", "--missing-ok"]);
-  }
+function treeEntry({ stats, treeId }: Copy, gitMode?: string): TreeEntry {
+  const mode = gitMode?.startsWith("100") ? gitMode : stats.mode & 0o100 ? "100755" : "100644";
+  return { mode: stats.isSymbolicLink() ? SYMLINK : mode, id: treeId };
 }
 
-function stage(
-  store: SnapshotStore,
-  index: PrivateIndex,
-  files: readonly DirtyFile[],
-  skipped: readonly DirtyFile[],
-): void {
-  const paths = (wanted: readonly DirtyFile[]): string[] => wanted.map(({ path }) => path);
-  const gone = files.filter(({ stats }) => !stats);
-  const present = files.filter((file) => file.stats && !skipped.includes(file));
-  // `--remove` alone refuses a path whose folder has become a symlink; otherwise one call can do both.
-  const forced = present.some(({ stats }) => stats?.isSymbolicLink()) ? gone.splice(0) : [];
-  if (forced.length > 0) index.git(["update-index", "--force-remove", "-z", "--stdin"], paths(forced));
-  const updated = paths([...gone, ...present]);
-  if (updated.length > 0) index.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], updated);
-  if (skipped.length === 0) return;
-  const standIns = skipped.map(({ stats }, position) => {
-    writeFileSync(`${index.path}.${position}`, `fable: not stored, ${stats?.size} bytes, changed ${stats?.mtimeMs}\n`);
-    return `${index.path}.${position}`;
-  });
-  const entries = store.storeRaw(standIns).map((id, position) => `100644 ${id}\t${skipped[position]?.path}`);
-  index.git(["update-index", "-z", "--index-info"], entries);
-}
-
-function captureRepository(store: SnapshotStore, root: string, largestFile: number): Capture {
-  const { head, branch, dirty } = readStatus(store, root);
-  const submodules = submodulePaths(root).map(
-    (path) => [path, captureRepository(store, join(root, path), largestFile)] as const,
-  );
+/** Gives files with CRLF the ids that a commit would, so that committing them changes no snapshot. Only git knows which. */
+function takeGitLineEnds(store: SnapshotStore, root: string, copies: ReadonlyMap<string, Copy>): void {
+  if (copies.size === 0 || store.access === "read-only") return;
   const scratch = mkdtempSync(join(store.directory, "scratch-"));
   try {
-    const unfit = ({ path, stats }: DirtyFile): boolean =>
-      stats?.isFile() === true && (stats.size > largestFile || !isReadable(join(root, path)));
-    const unstaged = dirty.filter(({ staged }) => !staged);
-    const skipped = unstaged.filter(unfit);
-    const working = new PrivateIndex(store, root, join(scratch, "working"));
-    const committed = new PrivateIndex(store, root, join(scratch, "committed"));
-    let tree: string;
-    if (head && dirty.length === 0 && submodules.length === 0) tree = committed.git(["rev-parse", `${head}^{tree}`]);
-    else {
-      working.startFromUserIndex();
-      stage(store, working, unstaged, skipped);
-      tree = working.writeTree(submodules.map(([path, inner]) => [path, inner.tree]));
+    const [original, index] = [join(gitLayout(root).gitDirectory, "index"), join(scratch, "index")];
+    const stats = statOf(original);
+    if (stats) copyFileSync(original, index);
+    // git needs the original's time to notice a file that changed in the instant it was staged.
+    if (stats) utimesSync(index, stats.atime, stats.mtime);
+    const options = { cwd: root, env: { GIT_INDEX_FILE: index } };
+    const input = [...copies.keys()].map((path) => `${path}\0`).join("");
+    store.git(["update-index", "--add", "--replace", "-z", "--stdin"], { ...options, input });
+    for (const line of nulFields(store.git(["ls-files", "--stage", "-z"], options).stdout)) {
+      const copy = copies.get(line.slice(line.indexOf("\t") + 1));
+      if (copy) copy.treeId = line.split(" ")[1] ?? copy.treeId;
     }
-    if (head && submodules.length > 0) committed.git(["read-tree", head]);
-    const headTree =
-      head && submodules.length === 0
-        ? head
-        : committed.writeTree(submodules.map(([path, inner]) => [path, inner.headTree]));
-    return {
-      tree,
-      headTree,
-      head,
-      branch,
-      dirty: [
-        ...dirty.filter((file) => !unfit(file)),
-        ...submodules.flatMap(([path, inner]) =>
-          inner.dirty.map((file) => ({ ...file, path: `${path}/${file.path}` })),
-        ),
-      ],
-      skipped: [
-        ...skipped.map(({ path }) => path),
-        ...submodules.flatMap(([path, inner]) => inner.skipped.map((file) => `${path}/${file}`)),
-      ],
-    };
+  } catch (error) {
+    // The bytes as they are will do.
+    if (!(error instanceof Failure)) throw error;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-/** Writes the working tree (tracked and unignored files) into the store. Throws a `Failure` if it cannot. */
-export function capture(store: SnapshotStore, maxFileMiB: number): Capture {
-  return captureRepository(store, store.root, maxFileMiB * 1024 * 1024);
+/** `prefix` is empty, or the path of a submodule and a slash. */
+function captureRepository(store: SnapshotStore, copier: Copier, prefix: string): Capture {
+  const root = resolve(store.root, prefix);
+  const { head, branch, files, unseen } = readStatus(store, root);
+  const committed = head && treeOfCommit(store, head);
+  // Fetches the commit's folders while there is still time for git.
+  if (committed)
+    filesAt(
+      store,
+      committed,
+      Array.from(files, ({ path }) => path),
+    );
+  const submodules = submodulePaths(root).flatMap((path) => {
+    try {
+      return [{ path, inner: captureRepository(store, copier, `${prefix}${path}/`) }];
+    } catch (error) {
+      if (error instanceof Failure && store.spent < 1) return [];
+      throw error;
+    }
+  });
+  const present = files.flatMap(({ path, stats }) => (stats ? [{ path: prefix + path, stats }] : []));
+  const copies = new Map(copier.copy(present).map((copy) => [copy.path.slice(prefix.length), copy]));
+  takeGitLineEnds(store, root, new Map([...copies].filter(([, copy]) => copy.hasNewCrlf)));
+  const changes = files.map(({ path, mode }) => {
+    const copy = copies.get(path);
+    return [path, copy && treeEntry(copy, mode)] as const;
+  });
+  // A submodule's files stand in the place of its commit id.
+  const grafts = (which: "tree" | "headTree"): (readonly [string, TreeEntry])[] =>
+    submodules.map(({ path, inner }) => [path, { mode: FOLDER, id: inner.snapshot[which] }]);
+  const asCommitted = [...changes.filter((_, at) => files[at]?.isFiltered), ...grafts("headTree")];
+  const tree = changedTree(store, committed, [...changes, ...grafts("tree")]);
+  const isPlain = head && prefix === "" && asCommitted.length === 0;
+  return {
+    snapshot: { root, tree, headTree: isPlain ? head : changedTree(store, committed, asCommitted), head, branch },
+    copies: [...copies.values(), ...submodules.flatMap(({ inner }) => inner.copies)],
+    unseen: [...unseen.map((path) => prefix + path), ...submodules.flatMap(({ inner }) => inner.unseen)],
+    unsearched: [],
+  };
+}
+
+/** The home, the temp folder and what lies above the home hold everything but a project. */
+function isTooWide(folder: string): boolean {
+  const isAboveHome = isWithin(realPath(homeDirectory() ?? dirname(folder)), folder);
+  return isAboveHome || folder === dirname(folder) || folder === realPath(temporaryDirectory());
+}
+
+/** Without git's help: every file that cannot be rebuilt counts as uncommitted. */
+export function captureFolder(store: SnapshotStore, { maxFileMiB, maxIgnoredMiB }: Limits): Capture {
+  const { root } = store;
+  const { files, unsearched } = findFiles(root, isTooWide(root) ? [] : [""], { most: 3 * MOST_FILES });
+  const copier = new Copier(store, { fileBytes: maxFileMiB * MIB, totalBytes: maxIgnoredMiB * MIB }, "uncommitted");
+  const copies = copier.copy(files);
+  copier.remember();
+  const tree = changedTree(
+    store,
+    undefined,
+    Array.from(copies, (copy) => [copy.path, treeEntry(copy)]),
+  );
+  return { snapshot: { root, tree, headTree: changedTree(store, undefined, []) }, copies, unseen: [], unsearched };
+}
+
+/** Writes the tracked and unignored files into the store. Throws a `Failure` if git cannot list them. */
+export function capture(store: SnapshotStore, limits: Limits): Capture {
+  if (!store.inGit) return captureFolder(store, limits);
+  const bounds = { fileBytes: limits.maxFileMiB * MIB, totalBytes: Math.max(limits.maxTotalMiB / 2, 256) * MIB };
+  const copier = new Copier(store, bounds, "uncommitted");
+  const captured = captureRepository(store, copier, "");
+  copier.remember();
+  return captured;
 }

@@ -2,27 +2,14 @@ import { SECOND } from "../system/clock.ts";
 import { decodeText } from "../system/encoding.ts";
 import { nulFields } from "../system/git.ts";
 import { SnapshotStore } from "./store.ts";
+import type { FileChange, TreeEntry } from "./trees.ts";
 
 const READ_BUDGET_MS = 3 * SECOND;
-/** A repository can name programs to produce its diffs; these options keep git to its own. */
-const PLAIN_DIFF = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"];
+const PLAIN_DIFF = ["diff-tree", "-r", "--no-renames", "--no-color"];
 
-interface FileVersion {
-  /** `100644`, `100755`, `120000` for a symlink, or `160000` for a submodule that is not checked out. */
-  readonly mode: string;
-  readonly id: string;
-}
+export type { FileChange };
 
-export interface FileChange {
-  /** Relative to the root, with forward slashes. */
-  readonly path: string;
-  /** Undefined for a new file. */
-  readonly before: FileVersion | undefined;
-  /** Undefined for a deleted file. */
-  readonly after: FileVersion | undefined;
-}
-
-function version(mode = "", id = ""): FileVersion | undefined {
+function version(mode = "", id = ""): TreeEntry | undefined {
   return Number(mode) === 0 ? undefined : { mode, id };
 }
 
@@ -41,7 +28,7 @@ export function readRawChanges(output: string): FileChange[] {
   return changes;
 }
 
-export function changesIn(store: SnapshotStore, from: string, to: string): FileChange[] {
+function changesIn(store: SnapshotStore, from: string, to: string): FileChange[] {
   return from === to ? [] : readRawChanges(store.git([...PLAIN_DIFF, "-z", "--end-of-options", from, to]).stdout);
 }
 

@@ -5,7 +5,7 @@ import { configSummariesDirectory, stateDirectory } from "../project/state/folde
 import { hookCalls, incidents } from "../project/state/streams.ts";
 import { DAY, HOUR } from "../system/clock.ts";
 import { folderEntries, makePrivateDirectory, statOf } from "../system/files.ts";
-import { pruneSnapshots } from "./undo/prune.ts";
+import { pruneSnapshots } from "./prune.ts";
 
 const LAST_PRUNED = "last-pruned";
 

@@ -14,14 +14,6 @@ export const snapshotRules: readonly Rule[] = [
     load: () => import("./edits.ts"),
   },
   {
-    id: "lost-work",
-    summary:
-      "Tells you at Stop when a turn removed uncommitted work, with the `fable undo` command that brings it back.",
-    on: { Stop: true },
-    level: "warn",
-    load: () => import("./undo/lost-work.ts"),
-  },
-  {
     id: "housekeeping",
     summary: "Prunes old journals and snapshots when a session starts or ends.",
     on: { SessionStart: true, SessionEnd: true },

@@ -3,16 +3,15 @@ import type { RuleContext } from "../project/rule.ts";
 import { recordFallback } from "../project/state/incidents.ts";
 import { SECOND } from "../system/clock.ts";
 import { errorMessage } from "../system/errors.ts";
-import { listed } from "../system/wording.ts";
-import { type Capture, capture } from "./capture.ts";
+import { capture } from "./capture.ts";
 import type { Snapshot } from "./shape.ts";
 import { SnapshotStore } from "./store.ts";
 
-export function snapshotOf(root: string, { tree, headTree, head, branch }: Capture): Snapshot {
-  return { root, tree, headTree, head, branch };
+export function reportNoSnapshot(error: unknown, root: string): void {
+  recordFallback("snapshot", `No snapshot was taken, so the journal of edits stood in: ${errorMessage(error)}`, root);
 }
 
-/** Undefined outside git, without state or past the time budget. `fable doctor` then shows why. */
+/** Undefined without a root, without state or past the time budget. `fable doctor` then shows why. */
 export function withinBudget<T>(
   root: string | undefined,
   config: Config,
@@ -22,22 +21,14 @@ export function withinBudget<T>(
   try {
     return work(new SnapshotStore(root, config.snapshots.budgetSeconds * SECOND));
   } catch (error) {
-    recordFallback("snapshot", `No snapshot was taken, so the journal of edits stood in: ${errorMessage(error)}`, root);
+    reportNoSnapshot(error, root);
     return undefined;
   }
 }
 
-export function reportSkipped(
-  { skipped }: Capture,
-  { project, journal }: Pick<RuleContext, "project" | "journal">,
-): void {
-  const message = `Counted by size and time only, and out of undo's reach (snapshots.maxFileMiB): ${listed(skipped)}`;
-  if (skipped.length > 0 && journal.firstTime(message)) recordFallback("snapshot", message, project.root);
-}
-
-/** The working tree at `root` (a project's `gitRoot`) as it stands. */
+/** The files at `root` as they stand. It is the top of a working tree, or a folder without git. */
 export function takeSnapshot(root: string | undefined, config: Config): Snapshot | undefined {
-  return withinBudget(root, config, (store) => snapshotOf(store.root, capture(store, config.snapshots.maxFileMiB)));
+  return withinBudget(root, config, (store) => capture(store, config.snapshots).snapshot);
 }
 
 const taken = new WeakMap<RuleContext, Snapshot | undefined>();

@@ -1,63 +1,98 @@
-import { accessSync, constants, type Stats } from "node:fs";
 import { join } from "node:path";
 import { stateDirectory } from "../project/state/folders.ts";
 import { TEMPORARY_SUFFIX } from "../system/atomic-write.ts";
-import { linkStatOf } from "../system/files.ts";
+import { readTail, statOf } from "../system/files.ts";
 import { nulFields } from "../system/git.ts";
+import { gitLayout, repositoryConfig } from "../system/git-layout.ts";
 import { homeDirectory, portableRelative, realPath } from "../system/paths.ts";
+import { readCache, stampOf, writeCache } from "./copies.ts";
+import { isPlaceholder, statEntry, TOOL_FOLDER } from "./files.ts";
 import type { SnapshotStore } from "./store.ts";
 
-export interface DirtyFile {
+export interface ListedFile {
   readonly path: string;
   /** Undefined once it is gone. */
-  readonly stats: Stats | undefined;
-  /** The user's index already has its present content. */
-  readonly staged: boolean;
+  readonly stats: ReturnType<typeof statEntry>;
+  /** As git sees it, where that may differ from what the disk says. */
+  readonly mode?: string;
+  /** A commit holds it through a filter, so only a copy has its real bytes. */
+  readonly isFiltered?: boolean;
 }
 
 export interface Status {
   readonly head: string | undefined;
   readonly branch: string | undefined;
-  readonly dirty: readonly DirtyFile[];
+  /** The files that may differ from the commit. */
+  readonly files: readonly ListedFile[];
+  /** Ignored files and folders, and other repositories. */
+  readonly unseen: readonly string[];
 }
 
-/** How many fields stand before the path, by the kind of line in `--porcelain=v2`. */
-const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
+/** By the kind of line in `--porcelain=v2`: how many fields stand before the path, and which has the mode on disk. */
+const LINE_FORMATS: Readonly<Record<string, { readonly path: number; readonly mode?: number }>> = {
+  "1": { path: 8, mode: 5 },
+  u: { path: 10, mode: 6 },
+  "?": { path: 1 },
+  "!": { path: 1 },
+};
+const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
+/** git-lfs keeps the real bytes of its files itself. */
+const ONLY_FILTERED = ["!filter", "-filter", "filter=lfs"].map((attribute) => `:(exclude,attr:${attribute})`);
 
-/** Undefined unless it is a file or a symlink, the two things that a snapshot holds. */
-export function statEntry(path: string): Stats | undefined {
-  const stats = linkStatOf(path);
-  return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
+function mayHaveFilters(root: string): boolean {
+  const attributes = readTail(join(root, ".gitattributes"), 100_000) ?? "";
+  return /filter[= ]"?(?!"|lfs\b)/.test(repositoryConfig(root) + attributes);
 }
 
-export function isReadable(path: string): boolean {
-  try {
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
+/** Files of which `git status` does not tell the truth, each after the letter of its kind. Listed once for each index. */
+function misreportedFiles(store: SnapshotStore, root: string): string[] {
+  const stamp = stampOf(statOf(join(gitLayout(root).gitDirectory, "index")));
+  const cache = readCache(store, "misreported");
+  const [knownStamp, ...known] = cache.get(root)?.split("\0") ?? [];
+  if (knownStamp === stamp) return known;
+  const list = (...args: string[]): string =>
+    store.git(["ls-files", "-z", ...args], { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0" } }).stdout;
+  // `h` is assumed unchanged. `S` and `s` are skipped, as is all that a sparse checkout leaves out.
+  const hidden = (list("-v").match(/(?<=^|\0)[hSs] [^\0]+/g) ?? []).filter(
+    (line) => line.startsWith("h") || statEntry(join(root, line.slice(2))),
+  );
+  const filtered = mayHaveFilters(root) ? nulFields(list("--", ...ONLY_FILTERED)) : [];
+  const all = [...hidden, ...filtered.filter((path) => statEntry(join(root, path))).map((path) => `f ${path}`)];
+  writeCache(store, "misreported", cache.set(root, [stamp, ...all].join("\0")));
+  return all;
 }
 
 export function readStatus(store: SnapshotStore, root: string): Status {
   // In a home that is itself a repository, everything the user owns would count as untracked.
   const home = homeDirectory();
-  const untracked = home && realPath(home) === root ? "-uno" : "-uall";
-  const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"];
-  const lines = nulFields(store.git(["status", ...options, untracked], { cwd: root }).stdout);
+  const untracked = home && realPath(home) === root ? ["-uno"] : ["-uall", "--ignored=matching"];
+  const lines = nulFields(store.git([...STATUS, "--ignore-submodules=all", ...untracked], { cwd: root }).stdout);
   const header = (name: string): string | undefined => {
     const value = lines.find((line) => line.startsWith(`# branch.${name} `))?.split(" ")[2];
     return value === "(initial)" || value === "(detached)" ? undefined : value;
   };
   const ownState = `${portableRelative(root, realPath(stateDirectory()))}/`;
-  const dirty = new Map<string, DirtyFile>();
-  for (const line of lines) {
-    const before = FIELDS_BEFORE_PATH[line.charAt(0)];
-    const path = before && line.split(" ").slice(before).join(" ");
-    // A path that ends in a slash is another repository, such as an agent's worktree.
-    if (!path || path.endsWith("/") || path.startsWith(ownState) || path.includes(TEMPORARY_SUFFIX)) continue;
-    const gone = /^1 (.D|D\.)/.test(line);
-    dirty.set(path, { path, stats: gone ? undefined : statEntry(join(root, path)), staged: /^1 .\./.test(line) });
+  const newMode = /filemode\s*=\s*false/i.test(repositoryConfig(root)) ? "100644" : undefined;
+  const files = new Map<string, ListedFile>();
+  const unseen: string[] = [];
+  for (const line of misreportedFiles(store, root)) {
+    const path = line.slice(2);
+    files.set(path, { path, stats: statEntry(join(root, path)), mode: newMode, isFiltered: line.startsWith("f") });
   }
-  return { head: header("oid"), branch: header("head"), dirty: [...dirty.values()] };
+  for (const line of lines) {
+    const format = LINE_FORMATS[line.charAt(0)];
+    const fields = line.split(" ");
+    const path = format && fields.slice(format.path).join(" ");
+    if (!path || path.startsWith(ownState) || path.includes(TEMPORARY_SUFFIX)) continue;
+    // An untracked path that ends in a slash is another repository, such as an agent's worktree.
+    if (line.startsWith("!") || path.endsWith("/")) unseen.push(path.replace(/\/$/, ""));
+    else if (format.mode) {
+      const mode = fields[format.mode];
+      files.set(path, { path, stats: Number(mode) === 0 ? undefined : statEntry(join(root, path)), mode });
+    } else if (!TOOL_FOLDER.test(path.slice(0, path.lastIndexOf("/") + 1))) {
+      const stats = statEntry(join(root, path));
+      if (stats && !isPlaceholder(stats)) files.set(path, { path, stats, mode: newMode });
+    }
+  }
+  return { head: header("oid"), branch: header("head"), files: [...files.values()], unseen };
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { readTextFile, statOf } from "./files.ts";
-import { isWithin } from "./paths.ts";
+import { readTail, readTextFile, statOf } from "./files.ts";
+import { isWithin, realPath } from "./paths.ts";
 
 export interface GitLayout {
   /** This working tree's own folder, with its index and HEAD. */
@@ -20,11 +20,16 @@ export function gitLayout(root: string): GitLayout {
   return { gitDirectory, commonDirectory: pointedTo(join(gitDirectory, "commondir"), gitDirectory) ?? gitDirectory };
 }
 
+/** The text of the repository's own config, for facts that are not worth a git process. */
+export function repositoryConfig(root: string): string {
+  return readTail(join(gitLayout(root).commonDirectory, "config"), 1_000_000) ?? "";
+}
+
 /** The submodules that are checked out, relative to the root. */
 export function submodulePaths(root: string): string[] {
   const declared = statOf(join(root, ".gitmodules"))?.isFile() ? readTextFile(join(root, ".gitmodules"))?.text : "";
   return [...(declared ?? "").matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)]
     .map(([, path = ""]) => path.replace(/\/+$/, ""))
     .filter((path) => !isWithin(root, resolve(root, path)) && isWithin(resolve(root, path), root))
-    .filter((path) => statOf(join(root, path, ".git")) !== undefined);
+    .filter((path) => statOf(join(root, path, ".git")) && realPath(join(root, path)) === resolve(realPath(root), path));
 }

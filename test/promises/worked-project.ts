@@ -45,6 +45,7 @@ function playSession(session: Session) {
   session.command("npm test", { output: "Tests: 1 passed, 1 total\n" });
   session.command("npm run lint", { response: { backgroundTaskId: "lint1" } });
   session.command("cat size.dat", { output: "110\n" });
+  session.command("rm trial.log");
   session.send("PreToolUse.Agent");
   session.send("SubagentStart");
 }

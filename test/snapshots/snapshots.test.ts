@@ -114,6 +114,45 @@ test("an oversized file counts by size and time, and is not stored", async () =>
   expect(Math.max(...stored)).toBeLessThan(10_000);
 });
 
+test("the tree is the one that git would write", async () => {
+  const sandbox = new Sandbox({ files: { "a/b/c": "1", "a.b": "2", "a-b/x": "3", "gone/x": "4" } });
+  for (const path of ["a/b/d", "a0", "a/b.c", "é/ü", "\u{1F600}", "\uFB01"]) sandbox.write(path, path);
+  sandbox.write("run.sh", "", 0o755);
+  rmSync(sandbox.path("gone"), { recursive: true });
+  const { tree } = await snapshot(sandbox);
+  sandbox.git("add", "-A");
+  expect(tree).toBe(sandbox.git("write-tree"));
+});
+
+test("works with SHA-256 ids, and in a folder without git", async () => {
+  const sandbox = new Sandbox({ git: false });
+  const changed = (path) =>
+    sandbox.within(async () => {
+      const config = await loadConfig(findProject(sandbox.project));
+      const before = takeSnapshot(sandbox.project, config);
+      sandbox.write(path, "new");
+      return changesBetween(sandbox.project, before.tree, takeSnapshot(sandbox.project, config).tree);
+    });
+  expect(await changed("src/app.ts")).toMatchObject([{ path: "src/app.ts" }]);
+  sandbox.git("init", "-q", "--object-format=sha256");
+  sandbox.commit("start");
+  expect(await changed("src/b.ts")).toMatchObject([{ path: "src/b.ts" }]);
+});
+
+test("the placeholders of a sandboxed command are no change", async () => {
+  const sandbox = new Sandbox();
+  expect(await changedBy(sandbox, () => [".bashrc", ".idea"].map((path) => sandbox.write(path, "", 0o444)))).toEqual(
+    [],
+  );
+});
+
+posixOnly("committing a file through a filter changes nothing", async () => {
+  const sandbox = new Sandbox({ files: { ".gitattributes": "*.ts filter=cipher\n" } });
+  sandbox.git("config", "filter.cipher.clean", "tr a-z n-za-m");
+  sandbox.write("secret.ts", "plain");
+  expect(await changedBy(sandbox, () => sandbox.commit("work"))).toEqual([]);
+});
+
 posixOnly("runs no program that the repository configures", async () => {
   const sandbox = new Sandbox({ files: { ".gitattributes": "*.ts filter=spy\n", "a.ts": "1" } });
   const spy = join(sandbox.root, "spy");

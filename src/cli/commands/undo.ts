@@ -1,58 +1,50 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { capture } from "../../snapshots/capture.ts";
+import type { Config } from "../../project/config/config.ts";
 import { diffBetween } from "../../snapshots/changes.ts";
-import { SnapshotStore } from "../../snapshots/store.ts";
-import { newestPlan, planById } from "../../snapshots/undo/choose.ts";
-import { firstWayBack } from "../../snapshots/undo/history.ts";
-import { type UndoPlan, UndoPlanner } from "../../snapshots/undo/plan.ts";
-import { type Kept, keptSnapshots } from "../../snapshots/undo/records.ts";
-import { gatherContents, restoreFiles } from "../../snapshots/undo/restore.ts";
+import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { DAY } from "../../system/clock.ts";
-import { Failure, UsageError } from "../../system/errors.ts";
-import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
+import { UsageError } from "../../system/errors.ts";
+import { realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
+import { SnapshotList } from "../../undo/choose.ts";
+import { gatherContents, withoutFiltered } from "../../undo/contents.ts";
+import { firstWayBack } from "../../undo/history.ts";
+import type { UndoPlan } from "../../undo/plan.ts";
+import { restoreFiles } from "../../undo/restore.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { openProject } from "../kit/inputs.ts";
 import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
 import { outcome, planJson, preview, snapshotTable } from "../views/undo.ts";
 
-function repositoryPath(typed: string, root: string): string {
-  // The last part is not resolved: a symlink is restored as itself.
-  const path = join(realPath(dirname(resolve(typed))), basename(resolve(typed)));
-  if (!isWithin(path, root))
-    throw new UsageError(`${oneLine(typed)} is outside ${root}, which is all that snapshots cover.`);
-  return portableRelative(root, path);
-}
+const MOST_PATHS_IN_DIFF = 200;
 
-function list(planner: UndoPlanner, root: string, json: boolean): number {
-  const plans = [...keptSnapshots(root)].map((kept) => planner.plan(kept));
+function list(snapshots: SnapshotList, json: boolean): number {
+  const plans = snapshots.all();
   if (json) printJson({ snapshots: plans.map(planJson) });
-  else if (plans.length > 0) print(snapshotTable(plans));
+  else if (plans.length > 0) print(snapshotTable(plans, snapshots.root));
   else talk.info("No snapshots yet. The hooks take one at each prompt and before a risky command.");
   return 0;
 }
 
-function printDiff({ kept }: UndoPlan, presentTree: string, paths: readonly string[]): void {
-  const options = { format: ["-p", "--diff-filter=d"], paths: paths.filter(Boolean), budgetMs: DAY };
-  const diff = diffBetween(kept.snapshot.root, presentTree, kept.snapshot.tree, options)?.toString();
+/** Ignored files are in neither tree, so their secrets stay off the screen. */
+function printDiff({ kept, store, restore }: UndoPlan, config: Config): void {
+  const paths = restore.map(({ path }) => path).filter((path) => resolve(store.root, path) !== path);
+  const present = paths.length > 0 && !kept.beforeEdits ? takeSnapshot(store.root, config) : undefined;
+  const options = { format: ["-p", "--diff-filter=d"], paths: paths.slice(0, MOST_PATHS_IN_DIFF), budgetMs: DAY };
+  const diff = present && diffBetween(store.root, present.tree, kept.snapshot.tree, options)?.toString();
   if (diff) print(`\n${printable(diff).trimEnd()}`);
 }
 
-async function agreed(plan: UndoPlan, sawPreview: boolean): Promise<boolean> {
+async function agreed(plan: UndoPlan, root: string, sawPreview: boolean): Promise<boolean> {
   if (!hasTerminal())
     throw new UsageError("Nothing was written. There is no terminal to ask on: add --yes to restore.");
-  if (!sawPreview) talk.info(preview(plan));
+  if (!sawPreview) talk.info(preview(plan, root));
   return confirm(`Restore ${counted(plan.restore.length, "file")}?`);
 }
 
-/** An amend changes no file, so its snapshot is among the newer ones that the choice of a plan passed over. */
-function passedOver(plan: UndoPlan | undefined, root: string): Kept[] {
-  return [...keptSnapshots(root)].filter(({ at }) => at > (plan?.kept.at ?? 0));
-}
-
-function warnOfOtherBranch({ kept, restore }: UndoPlan, presentBranch: string | undefined): void {
+function warnOfOtherBranch({ kept, restore }: UndoPlan, snapshots: SnapshotList): void {
   const { branch } = kept.snapshot;
-  if (branch && branch !== presentBranch && restore.length > 0)
+  if (branch && restore.length > 0 && branch !== snapshots.plannerOf(kept).present.branch)
     talk.warn(`This snapshot was taken on the branch ${oneLine(branch)}, which is no longer checked out.`);
 }
 
@@ -77,28 +69,29 @@ export default defineCommand({
   },
   async run({ args }) {
     const { project, config } = await openProject();
-    const root = project.gitRoot;
-    if (!root) throw new Failure(`${project.cwd} is not in a git repository, and snapshots are taken only there.`);
-    const { id } = args;
-    const paths = args.path.map((typed) => repositoryPath(typed, root));
-    const store = new SnapshotStore(root, DAY);
-    const present = capture(store, config.snapshots.maxFileMiB);
-    const planner = new UndoPlanner(store, present.tree, paths);
-    if (args.list) return list(planner, root, args.json);
+    // The last part is not resolved: a symlink is restored as itself.
+    const paths = args.path.map((typed) => join(realPath(dirname(resolve(typed))), basename(resolve(typed))));
+    const snapshots = new SnapshotList(project, config, paths);
+    if (args.list) return list(snapshots, args.json);
 
-    const plan = id === undefined ? newestPlan(planner, root) : planById(planner, root, id);
-    const history = [...(plan ? [plan.kept] : []), ...(id === undefined ? passedOver(plan, root) : [])];
-    const wayBack = firstWayBack(history, present.branch);
+    const chosen = args.id === undefined ? snapshots.newest() : snapshots.byId(args.id);
+    const plan = chosen && withoutFiltered(chosen);
+    // An amend changes no file, so its snapshot is among the newer ones that the choice passed over.
+    const passedOver = args.id === undefined ? snapshots.snapshots.filter(({ at }) => at > (plan?.kept.at ?? 0)) : [];
+    const history = [...(plan ? [plan.kept] : []), ...passedOver].filter(
+      ({ snapshot }) => snapshot.root === snapshots.root,
+    );
+    const wayBack = history[0] && firstWayBack(history, snapshots.plannerOf(history[0]).present.branch);
     const writes = !args["dry-run"] && Boolean(plan?.restore.length);
     let undoneBy: string | undefined;
     if (plan) {
-      const contents = gatherContents(new SnapshotStore(root, DAY, "on"), plan, paths);
-      if (!args.json) print(preview(plan));
-      warnOfOtherBranch(plan, present.branch);
-      if (args["dry-run"] && !args.json) printDiff(plan, present.tree, paths);
+      const contents = gatherContents(plan, paths.length > 0);
+      if (!args.json) print(preview(plan, snapshots.root));
+      warnOfOtherBranch(plan, snapshots);
+      if (args["dry-run"] && !args.json) printDiff(plan, config);
       const sawPreview = !args.json && process.stdout.isTTY === true;
-      if (writes && (args.yes || (await agreed(plan, sawPreview))))
-        undoneBy = restoreFiles(store, plan, contents, config).id;
+      if (writes && (args.yes || (await agreed(plan, snapshots.root, sawPreview))))
+        undoneBy = restoreFiles(plan, contents, config);
       else if (writes) talk.info("Nothing was written.");
     }
     if (args.json)

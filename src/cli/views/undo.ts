@@ -1,9 +1,16 @@
-import type { UndoPlan } from "../../snapshots/undo/plan.ts";
+import { resolve } from "node:path";
+import { recordedPath } from "../../snapshots/edit-records.ts";
 import { localTime } from "../../system/clock.ts";
 import { counted, listed, listedPaths, oneLine } from "../../system/wording.ts";
+import type { UndoPlan } from "../../undo/plan.ts";
 import { columns, paint } from "../kit/output.ts";
 
 const MOST_ROWS = 40;
+
+/** A path of a plan, from the root of the project that the user stands in. */
+function shown({ store }: UndoPlan, path: string, root: string): string {
+  return store.root === root ? path : recordedPath(root, resolve(store.root, path));
+}
 
 function changedPaths({ restore, created, unrestorable }: UndoPlan): string[] {
   return [...[...restore, ...unrestorable].map(({ path }) => path), ...created];
@@ -16,6 +23,7 @@ export function planJson(plan: UndoPlan): Record<string, unknown> {
     id,
     time: new Date(at).toISOString(),
     cause,
+    root: snapshot.root,
     head: snapshot.head ?? null,
     branch: snapshot.branch ?? null,
     incomplete: plan.incomplete,
@@ -25,27 +33,32 @@ export function planJson(plan: UndoPlan): Record<string, unknown> {
   };
 }
 
-export function snapshotTable(plans: readonly UndoPlan[]): string {
+export function snapshotTable(plans: readonly UndoPlan[], root: string): string {
   const rows = plans.map((plan) => {
     const { id, at, cause, snapshot } = plan.kept;
-    const changed = changedPaths(plan);
+    const changed = changedPaths(plan).map((path) => shown(plan, path, root));
     const since =
       changed.length === 0 ? paint.dim("nothing") : `${counted(changed.length, "file")}: ${listedPaths(changed, 3)}`;
-    const place = `${oneLine(snapshot.branch ?? "detached", 30)}@${snapshot.head?.slice(0, 7) ?? "unborn"}`;
+    const { branch, head } = snapshot;
+    const place = branch || head ? `${oneLine(branch ?? "detached", 30)}@${head?.slice(0, 7) ?? "unborn"}` : "-";
     return [id, localTime(at), place, oneLine(cause, 50), plan.incomplete ? paint.bad("incomplete") : since];
   });
   return columns([["ID", "TIME", "HEAD", "CAUSE", "CHANGED SINCE"].map(paint.dim), ...rows]);
 }
 
-export function preview({ kept, restore, created, unrestorable }: UndoPlan): string {
+export function preview(plan: UndoPlan, root: string): string {
+  const { kept, restore, created, unrestorable } = plan;
+  const name = (path: string): string => oneLine(shown(plan, path, root));
   const capped = (rows: string[][]): string[][] =>
     rows.length > MOST_ROWS ? [...rows.slice(0, MOST_ROWS), ["", `and ${rows.length - MOST_ROWS} more`]] : rows;
   const rows = [
     ...capped(
-      restore.map(({ path, missingNow }) => [paint.good(missingNow ? "  bring back" : "  overwrite"), oneLine(path)]),
+      restore.map(({ path, missingNow }) => [paint.good(missingNow ? "  bring back" : "  overwrite"), name(path)]),
     ),
-    ...capped(unrestorable.map(({ path, reason }) => [paint.bad("  cannot restore"), oneLine(`${path}: ${reason}`)])),
-    ...capped(created.map((path) => [paint.dim("  leave alone"), `${oneLine(path)} (created since)`])),
+    ...capped(
+      unrestorable.map(({ path, reason }) => [paint.bad("  cannot restore"), `${name(path)}: ${oneLine(reason, 300)}`]),
+    ),
+    ...capped(created.map((path) => [paint.dim("  leave alone"), `${name(path)} (created since)`])),
   ];
   return `Snapshot ${kept.id}, ${localTime(kept.at)}, ${oneLine(kept.cause)}\n${columns(rows)}`.trimEnd();
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FileChange } from "../../snapshots/changes.ts";
-import { statEntry } from "../../snapshots/status.ts";
+import { statEntry } from "../../snapshots/files.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { isWithin } from "../../system/paths.ts";

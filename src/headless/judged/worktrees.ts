@@ -1,6 +1,6 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { statEntry } from "../../snapshots/status.ts";
+import { statEntry } from "../../snapshots/files.ts";
 import { git, gitOutput, nulFields } from "../../system/git.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { realPath } from "../../system/paths.ts";

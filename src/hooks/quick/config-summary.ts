@@ -6,7 +6,7 @@ import { quickDigest } from "../../system/digest.ts";
 import { linkStatOf, statOf } from "../../system/files.ts";
 import { fs } from "../../system/fs.ts";
 import { inside } from "../../system/paths.ts";
-import { asShape, flag, type Infer, listOf, object, oneOf, parseJson, text } from "../../system/shape.ts";
+import { asShape, flag, type Infer, listOf, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
 
 const LARGEST_SUMMED_UP = 64 * 1024;
 
@@ -17,6 +17,7 @@ const summaryShape = object({
   /** Stems of the words in `checks`. */
   declared: listOf(text),
   hasReadOnlyAgents: flag,
+  copiesNoEdits: optional(flag),
 });
 
 /** All that the quick path needs to know of a pair of config files in which the full path found no problem. */

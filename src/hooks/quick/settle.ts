@@ -1,7 +1,7 @@
 import { mayTryCode } from "../../checks/chores.ts";
 import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
 import { recordCommand } from "../../checks/receipts/commands.ts";
-import type { ShellAction, ShellCall } from "../../clients/action.ts";
+import { type ShellAction, type ShellCall, subjectsOf } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
 import { isSettingsName, mentionsInstructions } from "../../clients/files.ts";
 import { recordToolCall } from "../../gate/mcp-tools.ts";
@@ -11,7 +11,9 @@ import { CONFIG_SUMMARIES } from "../../project/state/folders.ts";
 import { mayConcernLedger } from "../../rounds/quick.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
 import { stemOf } from "../../shell/program-names.ts";
+import { copyAside } from "../../snapshots/edit-copies.ts";
 import { recordEdit } from "../../snapshots/edits.ts";
+import { rootsToKeep } from "../../snapshots/entered.ts";
 import { holdsAny } from "../../system/characters.ts";
 import { lastName, realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
@@ -39,19 +41,21 @@ function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boole
   return calls.some(({ program, wrappers }) => isNamed(program) || wrappers.some(isNamed));
 }
 
-function isHarmless({ text, dialect }: ShellCall, { denied }: ConfigSummary): boolean {
+function isHarmless({ text, dialect }: ShellCall, place: Place, { denied }: ConfigSummary): boolean {
   const calls = plainCalls(text, dialect);
   if (!calls || runsAnyOf(denied, calls)) return false;
   // A deny rule may name a cmdlet that the line calls by an alias, or the `cat` that quotes a commit message.
   if (dialect === "powershell" ? denied.length > 0 : denied.includes("cat") && text.includes("$(cat")) return false;
-  return calls.every((call) => classOf(call, dialect) !== undefined);
+  const classes = calls.map((call) => classOf(call, dialect));
+  if (classes.includes(undefined)) return false;
+  return classes.every((each) => each === "readOnly") || rootsToKeep(text, place).length === 0;
 }
 
-function needsNoRuleBefore(event: HookEvent<"PreToolUse">, summary: ConfigSummary): boolean {
+function needsNoRuleBefore(event: HookEvent<"PreToolUse">, place: Place, summary: ConfigSummary): boolean {
   if (mayBeReadOnlyAgent(event, summary)) return false;
   const { action } = event;
   if (action.kind === "shell")
-    return !mayCarryAllowCode(event) && !mayPublish(action.text) && isHarmless(action, summary);
+    return !mayCarryAllowCode(event) && !mayPublish(action.text) && isHarmless(action, place, summary);
   return (
     action.kind === "edit" &&
     !action.files.some(({ path }) => mayBeGuardedFile(path) || mayBeGuardedFile(realPath(path)))
@@ -95,8 +99,14 @@ function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary):
  * records a call twice, so no reader may count its records.
  */
 export function settleQuickly(event: HookEvent, place: Place, summary: ConfigSummary): boolean {
-  if (event.name === "PreToolUse") return needsNoRuleBefore(event, summary);
-  const record = event.name === "PostToolUse" ? recorderAfter(event, summary) : undefined;
-  record?.(place);
-  return record !== undefined;
+  if (event.name === "PreToolUse") {
+    if (!needsNoRuleBefore(event, place, summary)) return false;
+  } else if (event.name === "PostToolUse") {
+    const record = recorderAfter(event, summary);
+    if (!record) return false;
+    record(place);
+  } else return false;
+  if (event.action.kind === "edit" && !summary.copiesNoEdits)
+    copyAside(subjectsOf(event.action), event.name === "PreToolUse" ? "before" : "after", place.project);
+  return true;
 }

@@ -14,7 +14,7 @@ function stemsIn(lines: readonly string[]): string[] {
 }
 
 /** Undefined for a config under which every call needs the full path. */
-function summaryOf({ problems, rules, guard, checks, memory }: Config): ConfigSummary | undefined {
+function summaryOf({ problems, rules, guard, checks, memory, snapshots }: Config): ConfigSummary | undefined {
   const denied = guard.deny.map((rule) => (typeof rule === "string" ? rule : rule.command));
   const recordsLess = rules.receipts === "off" || rules["edit-record"] === "off";
   if (problems.length > 0 || recordsLess || denied.some((line) => WILDCARD_IN_PROGRAM.test(line))) return undefined;
@@ -25,6 +25,7 @@ function summaryOf({ problems, rules, guard, checks, memory }: Config): ConfigSu
     declared: stemsIn(Object.values(checks)).filter((stem) => stem !== "cd"),
     // The summary outlasts this environment, whose variables replace the list in the files.
     hasReadOnlyAgents: memory.readOnlyAgents.length > 0 || variablesSetReadOnlyAgents(),
+    copiesNoEdits: rules["undo-copies"] === "off" || snapshots.maxIgnoredMiB === 0,
   };
 }
 

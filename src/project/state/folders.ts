@@ -28,6 +28,10 @@ export function projectStateDirectory(root: string): string {
   return inside(stateDirectory(), "projects", `${fileLabel(lastName(root))}-${quickDigest(spelling)}`);
 }
 
+export function snapshotDirectory(root: string): string {
+  return inside(projectStateDirectory(root), "snapshots");
+}
+
 /** A cache: each file in it is named by the config that it sums up, and is made again when it is missing. */
 export function configSummariesDirectory(): string {
   return inside(stateDirectory(), CONFIG_SUMMARIES);

@@ -20,6 +20,7 @@ export const NEVER_OFF = ["guard-catastrophe", "guard-settings", "guard-allow", 
 export const RECORDERS = [
   "turn-snapshot",
   "edit-record",
+  "undo-copies",
   "receipts",
   "housekeeping",
   "round-record",

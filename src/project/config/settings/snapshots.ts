@@ -8,7 +8,13 @@ export const snapshotSettings = () => ({
     inProject: "ignored",
   }),
   maxFileMiB: setting(atLeast(0), 10, {
-    description: "An uncommitted file above this size counts by its size and time, and `fable undo` cannot restore it.",
+    description:
+      "An uncommitted or ignored file above this size counts by its size and time, and `fable undo` cannot restore it.",
+  }),
+  maxIgnoredMiB: setting(atLeast(0), 256, {
+    description:
+      "Space in one snapshot for files that git does not look after: ignored ones such as `.env`, those outside the project, and a project without git. 0 copies none of them.",
+    inProject: "ignored",
   }),
   budgetSeconds: setting(atLeast(0.01), 3, {
     description: "Time that a hook may spend on a snapshot before the journal's record of edits stands in.",

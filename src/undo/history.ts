@@ -1,7 +1,7 @@
-import { git } from "../../system/git.ts";
-import { shellQuote } from "../../system/shell.ts";
-import type { Snapshot } from "../shape.ts";
-import type { Kept } from "./records.ts";
+import type { Kept } from "../snapshots/records.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+import { git } from "../system/git.ts";
+import { shellQuote } from "../system/shell.ts";
 
 /** The git command that returns to the snapshot's commit, if history has since been rewritten from under it. */
 function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {

@@ -1,8 +1,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Config } from "../../project/config/config.ts";
-import { DAY, HOUR } from "../../system/clock.ts";
-import { folderEntries, statOf } from "../../system/files.ts";
+import type { Config } from "../project/config/config.ts";
+import { DAY, HOUR } from "../system/clock.ts";
+import { folderEntries, isFolder, statOf } from "../system/files.ts";
 import { recordTime } from "./records.ts";
 
 /** File times lag the clock, by up to two seconds on some file systems. */
@@ -21,7 +21,7 @@ function storedFiles(store: string): StoredFile[] {
     const abandoned = (statOf(join(store, name))?.mtimeMs ?? 0) < Date.now() - HOUR;
     if (abandoned) rmSync(join(store, name), { recursive: true, force: true });
   }
-  const folders = folderEntries(store).filter((name) => !name.startsWith("scratch-"));
+  const folders = folderEntries(store).filter((name) => !name.startsWith("scratch-") && isFolder(join(store, name)));
   const paths = folders.flatMap((folder) =>
     readdirSync(join(store, folder), { recursive: true, encoding: "utf8" }).map((name) => join(store, folder, name)),
   );
@@ -45,7 +45,7 @@ function cutoff(newestFirst: readonly StoredFile[], { keepDays, maxTotalMiB }: C
 }
 
 /**
- * git touches an object whenever a snapshot uses it again, so nothing that a snapshot needs is older than its record.
+ * An object is touched whenever a snapshot uses it again, so nothing that a snapshot needs is older than its record.
  * One cut by time therefore never breaks a snapshot that stays, and needs no lock against a session taking a new one.
  */
 export function pruneSnapshots(projectFolders: readonly string[], limits: Config["snapshots"]): void {

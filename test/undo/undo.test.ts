@@ -12,7 +12,8 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
-import { stagingFolder } from "../../src/snapshots/undo/restore.ts";
+import { snapshotDirectory } from "../../src/project/state/folders.ts";
+import { stagingFolder } from "../../src/undo/restore.ts";
 import { bash, registerHooks, runClient } from "../support/client.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -106,7 +107,7 @@ describe("fable undo", () => {
     wipe(sandbox);
     sandbox.fable(["undo", snapshots(sandbox)[0].id, "--yes", "--", "../notes/"], { cwd: "src" });
     expect([sandbox.read("notes/idea.md"), sandbox.read("src/app.ts")]).toEqual(["an idea\n", "committed\n"]);
-    expect(sandbox.fable(["undo", "--yes", "--", "../elsewhere"]).stderr).toContain("outside");
+    expect(sandbox.fable(["undo", "--yes", "--", "../elsewhere"]).stdout).toContain("Nothing to bring back");
     expect(sandbox.fable(["undo", "fffffff"]).stderr).toContain('no snapshot "fffffff"');
   });
 
@@ -227,7 +228,7 @@ describe("fable undo", () => {
     wipe(sandbox);
     const before = sandbox.fable(["undo", "--yes", "--json", "--", "src"]).json().undoneBy;
     // What a kill leaves: one file overwritten, another still missing, and the staging folder.
-    await sandbox.within(() => mkdirSync(stagingFolder({ id: before, snapshot: { root: sandbox.project } })));
+    await sandbox.within(() => mkdirSync(stagingFolder({ directory: snapshotDirectory(sandbox.project) }, before)));
     sandbox.fable(["undo", "--yes"]);
     expect([sandbox.read("src/app.ts"), sandbox.exists("notes/idea.md")]).toEqual(["uncommitted\n", true]);
   });
@@ -266,11 +267,49 @@ describe("the notice at Stop", () => {
     expect(notice(session)).toContain("undo cannot bring it back");
   });
 
+  test("tells of work that was left in a stash, unless the user asked for that", () => {
+    const { sandbox, session } = dirtyTurn();
+    session.command("git stash -u", { effect: () => sandbox.git("stash", "-u") });
+    expect(notice(session)).toMatch(/stashed uncommitted work in 2 files.*git stash pop 'stash@\{0\}'/);
+    sandbox.git("stash", "pop");
+    session.prompt("Stash it for now.");
+    session.command("git stash -u", { effect: () => sandbox.git("stash", "-u") });
+    expect(notice(session)).not.toContain("lost-work");
+  });
+
+  test.each([
+    ["Roll that back.", "git checkout -- src/app.ts", false],
+    ["Remove the unused import.", "./format.sh", true],
+    ["Fix the build.", "git checkout -- src/app.ts", true],
+  ])("after %j, a revert by %s is told of: %p", (request, command, isTold) => {
+    const { sandbox, session } = dirtyTurn();
+    sandbox.write(join(sandbox.configDir, "fable.jsonc"), '{"rules": {"guard-loss": "warn"}}');
+    notice(session);
+    session.prompt(request);
+    session.command(command, { effect: () => sandbox.git("checkout", "--", "src/app.ts") });
+    expect(notice(session).includes("lost-work")).toBe(isTold);
+  });
+
+  test("is silent on files that the session made and removed by name, in this turn or an earlier one", () => {
+    const { sandbox, session } = dirtyTurn();
+    session.write("try-one.py", "print('one')\n");
+    notice(session);
+    session.prompt();
+    session.write("try-two.py", "print('two')\n");
+    const effect = () => ["try-one.py", "try-two.py"].map((path) => rmSync(sandbox.path(path)));
+    session.command("rm try-*.py", { effect });
+    expect(notice(session)).not.toContain("lost-work");
+  });
+
   const harmless = {
     "a formatter": (sandbox) => sandbox.write("notes/idea.md", "An\n  Idea.\n"),
     "a renamed word": (sandbox) => sandbox.write("src/app.ts", "renamed\n"),
     "another session's edit tool": (sandbox) => new Session(sandbox).write("src/app.ts", "committed\n"),
-    "a stash": (sandbox) => sandbox.git("stash", "-u"),
+    "a stash that is popped": (sandbox) => [sandbox.git("stash", "-u"), sandbox.git("stash", "pop")],
+    "a rename with edits": (sandbox, session) => {
+      rmSync(sandbox.path("notes/idea.md"));
+      session.write("docs/idea.md", "# Title\nan idea\n");
+    },
     "a commit": (sandbox) => sandbox.commit("work"),
     "a move": (sandbox) => renameSync(sandbox.path("notes/idea.md"), sandbox.path("idea.md")),
     "a further change": (sandbox) => sandbox.write("src/app.ts", "uncommitted\nand more\n"),

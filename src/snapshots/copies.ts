@@ -1,0 +1,131 @@
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join, resolve } from "node:path";
+import { SECOND } from "../system/clock.ts";
+import { statOf } from "../system/files.ts";
+import { isRecord, parseJson } from "../system/shape.ts";
+import type { DiskFile } from "./files.ts";
+import { type SnapshotStore, writePrivately } from "./store.ts";
+import { SYMLINK, type TreeEntry } from "./trees.ts";
+
+/** In a tree of copies, a mode holds all of a file's permissions. This one marks a file that has no copy. */
+export const NOT_COPIED = "110000";
+/** Copying stops at this share of the time budget, and the next snapshot carries on. */
+const COPYING_SHARE = 0.7;
+/** A file among many counts as this much larger for each of them, so that a dump cannot crowd out a lone note. */
+const CROWD_BYTES = 1024;
+
+export interface Copy extends DiskFile {
+  /** Its bytes. Undefined if it is too large or unreadable, or if time ran out. */
+  readonly id: string | undefined;
+  /** What stands for it in a snapshot's tree: the same, its bytes with git's line ends, or a note of size and time. */
+  treeId: string;
+  /** By itself, or for the room that was left. */
+  readonly isTooLarge?: boolean;
+  /** It was read just now, and git may want to change its line ends. */
+  readonly hasNewCrlf?: boolean;
+}
+
+export interface CopyLimits {
+  readonly fileBytes: number;
+  readonly totalBytes: number;
+}
+
+/** Changes whenever the file does. */
+export function stampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}` : "";
+}
+
+/** A second change within the same tick of the file system's clock would leave the stamp as it is. */
+function isSettled({ ctimeMs }: Stats, readAt: number): boolean {
+  return ctimeMs < readAt - (ctimeMs % SECOND === 0 ? 2 * SECOND : 20);
+}
+
+/** A file's bytes or a symlink's target. Undefined if it cannot be read. */
+export function bytesOf(path: string, stats: Stats): Buffer | undefined {
+  try {
+    return stats.isSymbolicLink() ? readlinkSync(path, "buffer") : readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function copyEntry({ id, treeId, stats }: Copy): TreeEntry {
+  if (id === undefined) return { mode: NOT_COPIED, id: treeId };
+  return { mode: stats.isSymbolicLink() ? SYMLINK : (0o100000 | (stats.mode & 0o777)).toString(8), id };
+}
+
+/** One of a store's caches. What is damaged in it reads as absent. */
+export function readCache(store: SnapshotStore, name: string): Map<string, string> {
+  const path = join(store.directory, `${name}.json`);
+  const stats = statOf(path);
+  const stored = parseJson((stats && bytesOf(path, stats)?.toString()) ?? "{}");
+  const entries = isRecord(stored) ? Object.entries(stored) : [];
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+}
+
+export function writeCache(store: SnapshotStore, name: string, entries: Iterable<readonly [string, string]>): void {
+  if (store.access === "writable")
+    writePrivately(join(store.directory, `${name}.json`), JSON.stringify(Object.fromEntries(entries)));
+}
+
+function smallestFirst(files: readonly DiskFile[]): DiskFile[] {
+  const folders = Map.groupBy(files, ({ path }) => path.slice(0, path.indexOf("/") + 1));
+  return [...folders.values()]
+    .flatMap((crowd) => crowd.map((file) => ({ file, cost: file.stats.size + crowd.length * CROWD_BYTES })))
+    .sort((a, b) => a.cost - b.cost)
+    .map(({ file }) => file);
+}
+
+/** Copies files into the store as they are on disk. A cache by size and time spares reading any of them twice. */
+export class Copier {
+  readonly #began = Date.now();
+  readonly #known: ReadonlyMap<string, string>;
+  readonly #copies: Copy[] = [];
+  #room: number;
+
+  constructor(
+    private readonly store: SnapshotStore,
+    private readonly limits: CopyLimits,
+    private readonly cache?: "uncommitted" | "ignored",
+  ) {
+    this.#known = cache ? readCache(store, cache) : new Map();
+    this.#room = limits.totalBytes;
+  }
+
+  /** No file can make this fail: one that cannot be copied is noted by its size and time. */
+  copy(files: readonly DiskFile[]): Copy[] {
+    const copies = smallestFirst(files).map((file) => this.#copyOne(file));
+    for (const copy of copies) this.#copies.push(copy);
+    return copies;
+  }
+
+  /** Call it once every `treeId` is final. */
+  remember(): void {
+    const entries = this.#copies
+      .filter(({ stats }) => isSettled(stats, this.#began))
+      .map(({ path, stats, treeId, id }) => [path, `${stampOf(stats)}|${treeId}|${id ?? ""}`] as const);
+    const isSame = entries.length === this.#known.size && entries.every(([path, all]) => this.#known.get(path) === all);
+    if (this.cache && !isSame) writeCache(this.store, this.cache, entries);
+  }
+
+  #copyOne({ path, stats }: DiskFile): Copy {
+    const { store } = this;
+    const [stamp, ...ids] = this.#known.get(path)?.split("|") ?? [];
+    // A file that has not changed keeps its place in the tree, even if only now there is time to copy it.
+    const [knownTreeId, knownId] = stamp === stampOf(stats) ? ids : [];
+    const fits = stats.size <= Math.min(this.limits.fileBytes, this.#room);
+    if (fits) this.#room -= stats.size;
+    const hasTime = store.spent < COPYING_SHARE;
+    const isStored = fits && knownId && store.touch(knownId);
+    const bytes = fits && hasTime && !isStored ? bytesOf(resolve(store.root, path), stats) : undefined;
+    const id = isStored ? knownId : bytes && store.put("blob", bytes);
+    if (id && knownTreeId === id) return { path, stats, id, treeId: id };
+    if (knownTreeId && store.touch(knownTreeId)) return { path, stats, id, treeId: knownTreeId, isTooLarge: !fits };
+    const note = Buffer.from(`fable: not stored, ${stats.size} bytes, changed ${stats.mtimeMs}\n`);
+    const treeId = knownTreeId ?? id ?? store.idOf("blob", note);
+    const isNote = treeId !== id && treeId === store.idOf("blob", note);
+    if (isNote && hasTime) store.put("blob", note);
+    const hasNewCrlf = !isNote && bytes?.includes("\r\n") && !bytes.includes(0);
+    return { path, stats, id, treeId, isTooLarge: !fits, hasNewCrlf };
+  }
+}

@@ -1,0 +1,118 @@
+// Which snapshots `fable undo` has before it, and which of them it takes.
+import { dirname } from "node:path";
+import type { Config } from "../project/config/config.ts";
+import { dotGitOf, type Project } from "../project/project.ts";
+import { snapshotDirectory } from "../project/state/folders.ts";
+import { capture, captureFolder } from "../snapshots/capture.ts";
+import { keptSnapshots } from "../snapshots/edit-records.ts";
+import { enteredFrom } from "../snapshots/entered.ts";
+import { findStore } from "../snapshots/location.ts";
+import type { Kept } from "../snapshots/records.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+import { SnapshotStore } from "../snapshots/store.ts";
+import { DAY } from "../system/clock.ts";
+import { Failure, UsageError } from "../system/errors.ts";
+import { isFolder } from "../system/files.ts";
+import { oneLine } from "../system/wording.ts";
+import { type UndoPlan, UndoPlanner } from "./plan.ts";
+import { stagingFolder, UNDO_CAUSE } from "./restore.ts";
+
+export function presentOf(store: SnapshotStore, config: Config): Snapshot {
+  try {
+    return capture(store, config.snapshots).snapshot;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return captureFolder(store, config.snapshots).snapshot;
+  }
+}
+
+function foldersAround(folder: string): string[] {
+  return dirname(folder) === folder ? [] : [dirname(folder), ...foldersAround(dirname(folder))];
+}
+
+function hasWork({ incomplete, restore, unrestorable }: UndoPlan): boolean {
+  return incomplete || restore.length + unrestorable.length > 0;
+}
+
+/** Whether a file that the agent wrote is missing, or back at what it was. Until then, undo takes back the whole turn. */
+function hasLostEdits({ kept, restore }: UndoPlan, before: UndoPlan): boolean {
+  const hadCopy = new Set(before.kept.files.map(({ path }) => path));
+  const written = new Set(kept.written?.files.map(({ path }) => path)).difference(hadCopy);
+  const stillChanged = new Set([...before.restore.map(({ path }) => path), ...before.created]);
+  return restore.some(({ path, missingNow }) => written.has(path) && (missingNow || !stillChanged.has(path)));
+}
+
+/**
+ * The snapshots that concern a project: its own, those of the repositories that its sessions entered, and its part of
+ * those of a folder around it. Reading them writes nothing.
+ */
+export class SnapshotList {
+  readonly root: string;
+  /** Newest first. */
+  readonly snapshots: readonly Kept[];
+  readonly #stores = new Map<string, SnapshotStore>();
+  readonly #planners = new Map<string, UndoPlanner>();
+  readonly #around: readonly string[];
+
+  constructor(
+    project: Project,
+    private readonly config: Config,
+    private readonly named: readonly string[],
+  ) {
+    const nearest = project.gitRoot ?? project.root;
+    const around = foldersAround(nearest).filter((folder) => isFolder(snapshotDirectory(folder)));
+    // Without git, nothing but its snapshots marks the top of a project.
+    const isTop = dotGitOf(nearest) || isFolder(findStore(nearest));
+    this.root = isTop ? nearest : (around.shift() ?? nearest);
+    const entered = enteredFrom(findStore(this.root)).filter(isFolder);
+    this.#around = around.filter((folder) => !entered.includes(folder));
+    for (const root of [this.root, ...around, ...entered])
+      this.#stores.set(root, new SnapshotStore(root, DAY, "read-only"));
+    this.snapshots = [...this.#stores.values()]
+      .flatMap((store) => [...keptSnapshots(store)])
+      .sort((a, b) => b.at - a.at);
+  }
+
+  plannerOf({ snapshot: { root } }: Kept, isWhole = false): UndoPlanner {
+    const store = this.#stores.get(root) as SnapshotStore;
+    const within = !isWhole && this.#around.includes(root) ? this.root : undefined;
+    const planner =
+      this.#planners.get(root) ?? new UndoPlanner(store, presentOf(store, this.config), this.named, within);
+    this.#planners.set(root, planner);
+    return planner;
+  }
+
+  all(): UndoPlan[] {
+    return [...Map.groupBy(this.snapshots, (kept) => this.plannerOf(kept))]
+      .flatMap(([planner, snapshots]) => planner.plans(snapshots))
+      .filter((plan) => !this.#around.includes(plan.store.root) || hasWork(plan))
+      .sort((a, b) => b.kept.at - a.kept.at);
+  }
+
+  byId(id: string): UndoPlan {
+    const [kept, other] = this.snapshots.filter((each) => id !== "" && each.id.startsWith(id.toLowerCase()));
+    if (!kept)
+      throw new Failure(
+        `There is no snapshot "${oneLine(id)}" for ${this.root}. \`fable undo --list\` shows those that there are. Paths go after \`--\`.`,
+      );
+    if (other) throw new UsageError(`"${id}" fits both ${kept.id} and ${other.id}. Give more of it.`);
+    return this.plannerOf(kept, true).plan(kept);
+  }
+
+  /** The newest snapshot with something to bring back. One that only lacks files created since has nothing. */
+  newest(): UndoPlan | undefined {
+    const planOf = (kept: Kept): UndoPlan => this.plannerOf(kept).plan(kept);
+    for (const kept of this.snapshots) {
+      const plan = planOf(kept);
+      if (kept.beforeEdits && !hasLostEdits(plan, planOf(kept.beforeEdits))) continue;
+      if (hasWork(plan) && !isFolder(stagingFolder(plan.store, kept.id))) return plan;
+      if (!kept.cause.startsWith(UNDO_CAUSE)) continue;
+      // A second undo takes back the first or finishes it, and never goes further into the past unless asked for a path.
+      const begun = this.snapshots.find(({ id }) => kept.cause.endsWith(id));
+      const rest = begun && planOf(begun);
+      if (rest && hasWork(rest)) return rest;
+      if (hasWork(plan) || this.named.length === 0) return plan;
+    }
+    return undefined;
+  }
+}

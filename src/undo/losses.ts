@@ -1,0 +1,186 @@
+// Of the files that differ from a snapshot, those whose work is really gone: not changed further, moved or committed.
+import { readFileSync } from "node:fs";
+import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import { reaches, type Write } from "../checks/receipts/written.ts";
+import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
+import { statEntry } from "../snapshots/files.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+import { filesAt } from "../snapshots/trees.ts";
+import { SECOND } from "../system/clock.ts";
+import { gitOutput } from "../system/git.ts";
+import { submodulePaths } from "../system/git-layout.ts";
+import { isWithin } from "../system/paths.ts";
+import { TOO_LARGE, type UndoPlan } from "./plan.ts";
+
+export interface Loss {
+  /** As the snapshot spells it. */
+  readonly path: string;
+  readonly absolute: string;
+  /** Undefined for a file that was too large for a copy. */
+  readonly id: string | undefined;
+  /** The stash that has it now. */
+  readonly stash?: string;
+}
+
+/** What happened between a snapshot and now. */
+export interface Since {
+  readonly time: number;
+  readonly present: Snapshot;
+  /** By any session: what another's edit tools did is no more a loss than what this one's did. */
+  readonly writes: readonly Write[];
+}
+
+/** Renaming the one word that the work had brought in loses nothing. */
+const FEWEST_WORDS = 2;
+const MOST_COMPARED = 200;
+const LARGEST_TEXT = 256 * 1024;
+const OUTPUT =
+  /(?:^|\/)(?:_?build|dist|out|target|obj|bin|coverage|\.?te?mp|\.?cache)\/|\.(?:log(?:\.\d+)?|tmp|pid|lock|sw[op]|[cm]?js|map|so|a|dll|exe|out)$|-(?:wal|shm|journal)$/;
+/** Plans and memories, which an agent rewrites as it sees fit. */
+const AGENT_NOTES = /(?:^|[/\\])\.[\w-]+[/\\].+\.md$/;
+
+/** Whether an ignored file looks like a program's output. It is kept all the same, but is not worth a message. */
+export function isOutput(path: string, executable = false): boolean {
+  return OUTPUT.test(path) || (executable && !basename(path).includes("."));
+}
+
+function asText(bytes: Buffer | undefined): string | undefined {
+  return bytes && bytes.length <= LARGEST_TEXT && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+function bytesOnDisk(path: string, largest = LARGEST_TEXT): Buffer | undefined {
+  try {
+    return (statEntry(path)?.size ?? Infinity) <= largest ? readFileSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Words with digits are left out: a generated file differs in its times and hashes on every run. */
+function wordsOf(text = ""): Set<string> {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return new Set(words.filter((word) => word.length > 1 && !/\p{N}/u.test(word)));
+}
+
+/** A formatter or a further change leaves some of the words that the work had brought in. */
+function hasNoWordLeft(work: string, committed: string | undefined, now: string): boolean {
+  const brought = wordsOf(work).difference(wordsOf(committed));
+  return brought.size >= FEWEST_WORDS && brought.isDisjointFrom(wordsOf(now));
+}
+
+function hasHalfTheLines(work: string, now: string): boolean {
+  const linesOf = (text: string): Set<string> => new Set(text.match(/\S.*\S/g));
+  const lines = linesOf(work);
+  return 2 * lines.intersection(linesOf(now)).size >= lines.size;
+}
+
+/** The copies in a plan that are now missing, empty, overwritten or back at a committed version. */
+function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
+  const { store, kept } = plan;
+  const { root, headTree, tree } = kept.snapshot;
+  const tooLarge = plan.unrestorable.filter(({ reason }) => reason === TOO_LARGE);
+  const files = [
+    ...plan.restore.filter(({ source }) => source === "copy"),
+    ...tooLarge.map(({ path }) => ({ path, id: undefined, executable: false })),
+  ];
+  if (files.length === 0) return [];
+  const paths = files.map(({ path }) => path).filter((path) => !isAbsolute(path));
+  const [then, now] = [filesAt(store, tree, paths), filesAt(store, present.tree, paths)];
+  const changesOf = (from: string, to: string): Map<string, FileChange> =>
+    new Map(store.inGit ? changesBetween(root, from, to)?.map((change) => [change.path, change]) : []);
+  const [uncommitted, stillUncommitted] = [changesOf(headTree, tree), changesOf(present.headTree, present.tree)];
+  const written = new Set(kept.beforeEdits && kept.written?.files.map(({ path }) => path));
+  const edited = new Set(writes.filter(({ byEditTool, at }) => byEditTool && at >= kept.at).map(({ path }) => path));
+  let compared = 0;
+  return files.flatMap(({ path, id, executable }): Loss[] => {
+    const absolute = resolve(root, path);
+    const onDisk = statEntry(absolute);
+    const isIgnored = !then.has(path) && !now.has(path) && !written.has(path);
+    // A copy of a file that is just as it was committed, such as one behind a filter, holds no work.
+    const holdsWork = isIgnored || written.has(path) || !store.inGit || uncommitted.has(path);
+    const mayBeOutput = (isIgnored || !store.inGit) && !written.has(path) && !edited.has(absolute);
+    if (!holdsWork || (mayBeOutput && isOutput(path, executable))) return [];
+    const loss = [{ path, absolute, id }];
+    if (!onDisk) return loss;
+    // An edit of a file that git shows is there for the user to see.
+    if (edited.has(absolute) && store.inGit && !isIgnored) return [];
+    if (onDisk.size === 0 || (store.inGit && now.has(path) && !stillUncommitted.has(path))) return loss;
+    if (!id || compared++ > MOST_COMPARED || AGENT_NOTES.test(path)) return [];
+    const [work, text] = [asText(store.get(id)), asText(bytesOnDisk(absolute))];
+    if (work === undefined || text === undefined) return [];
+    if (isIgnored || (!then.has(path) && !written.has(path)))
+      return isIgnored && !hasHalfTheLines(work, text) ? loss : [];
+    const committed = (uncommitted.has(path) ? uncommitted.get(path)?.before : store.inGit ? then.get(path) : undefined)
+      ?.id;
+    return hasNoWordLeft(work, committed && asText(store.get(committed)), text) ? loss : [];
+  });
+}
+
+/** Where a command that named this file, or a folder around it, may have put it. */
+function destinationsOf(path: string, writes: readonly Write[]): string[] {
+  return writes
+    .filter((source) => !source.byEditTool && reaches(source, path))
+    .flatMap((source) => {
+      const rest = isWithin(path, source.path) ? relative(source.path, path) : basename(path);
+      const others = writes.filter(({ at, path }) => at === source.at && path !== source.path);
+      return others.flatMap((target) => [join(target.path, rest), join(target.path, basename(source.path), rest)]);
+    });
+}
+
+/** A rename may come with edits, so half of its lines in a new file will do. */
+function withoutMoved(losses: readonly Loss[], { store, kept, created }: UndoPlan, { present, writes }: Since): Loss[] {
+  const changes = changesBetween(store.root, kept.snapshot.tree, present.tree) ?? [];
+  const arrived = new Set(changes.flatMap(({ after }) => after?.id ?? []));
+  const newTexts = created.slice(0, MOST_COMPARED).flatMap((path) => asText(bytesOnDisk(join(store.root, path))) ?? []);
+  return losses.filter(({ id, absolute }, at) => {
+    const places = destinationsOf(absolute, writes).filter(statEntry);
+    if (!id || at > MOST_COMPARED) return !arrived.has(id ?? "") && places.length === 0;
+    const work = store.get(id) ?? Buffer.alloc(0);
+    if (work.length === 0 || arrived.has(id)) return false;
+    const moved = places.map((place) => bytesOnDisk(place, Math.max(work.length, LARGEST_TEXT)));
+    if (moved.some((bytes) => bytes?.equals(work))) return false;
+    const text = statEntry(absolute) ? undefined : asText(work);
+    const candidates = [...newTexts, ...moved.flatMap((bytes) => asText(bytes) ?? [])];
+    return text === undefined || !candidates.some((candidate) => hasHalfTheLines(text, candidate));
+  });
+}
+
+const RAW_LOG = ["log", "--format=", "--raw", "-z", "-m", "--root", "--no-abbrev", "--no-renames", "--ignore-missing"];
+
+interface Saved extends FileChange {
+  readonly stash?: string;
+}
+
+/** What the commits and stashes made since a time hold, in the repository and its submodules. */
+function savedSince(root: string, time: number, startHead?: string): Saved[] {
+  const since = [`--since=${new Date(time - SECOND).toISOString()}`, ...(startHead ? [`^${startHead}`] : [])];
+  const ask = (...args: string[]): string => gitOutput([...args, "--"], { cwd: root }) ?? "";
+  const stashes = ask("log", "-g", "-n", "20", "--format=%H %ct", "--ignore-missing", "refs/stash")
+    .split("\n")
+    .map((line, at) => [`stash@{${at}}`, ...line.split(" ")])
+    .filter(([, , made]) => Number(made) * SECOND >= time - SECOND);
+  return [
+    ...readRawChanges(ask(...RAW_LOG, "--exclude=refs/stash", "--all", ...since)),
+    ...stashes.flatMap(([stash, commit = ""]) =>
+      readRawChanges(ask(...RAW_LOG, commit, ...since)).map((change) => ({ ...change, stash })),
+    ),
+    ...submodulePaths(root).flatMap((folder) =>
+      savedSince(join(root, folder), time).map((change) => ({ ...change, path: `${folder}/${change.path}` })),
+    ),
+  ];
+}
+
+/** The work in a snapshot that is now nowhere else, or only in a stash. */
+export function lossesIn(plan: UndoPlan, since: Since): Loss[] {
+  const gone = vanished(plan, since);
+  const losses = gone.length > 0 ? withoutMoved(gone, plan, since) : [];
+  if (losses.length === 0 || !plan.store.inGit) return losses;
+  const saved = savedSince(plan.store.root, since.time, plan.kept.snapshot.head).filter(({ after }) => after);
+  const byId = Map.groupBy(saved, ({ after }) => after?.id);
+  const byPath = Map.groupBy(saved, ({ path }) => path);
+  return losses.flatMap((loss) => {
+    // A file that was changed further, if only in its line ends, is saved under another id.
+    const savings = [...(byId.get(loss.id) ?? []), ...(byPath.get(loss.path) ?? [])];
+    return savings.some(({ stash }) => !stash) ? [] : { ...loss, stash: savings[0]?.stash };
+  });
+}

@@ -1,0 +1,152 @@
+import { basename } from "node:path";
+import { reaches, writesSince } from "../checks/receipts/written.ts";
+import { typedRequests } from "../memory/compaction/requests.ts";
+import type { Handlers, RuleContext } from "../project/rule.ts";
+import { sessionsSince } from "../project/state/sessions.ts";
+import { notify } from "../project/verdict.ts";
+import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
+import { enteredFrom } from "../snapshots/entered.ts";
+import type { Kept } from "../snapshots/records.ts";
+import { currentSnapshot } from "../snapshots/snapshot.ts";
+import { SnapshotStore } from "../snapshots/store.ts";
+import { currentTurn, type Turn } from "../snapshots/turns.ts";
+import { SECOND } from "../system/clock.ts";
+import { isFolder } from "../system/files.ts";
+
+import { shellQuote } from "../system/shell.ts";
+import { counted, listedPaths } from "../system/wording.ts";
+import { presentOf } from "./choose.ts";
+import { type Loss, lossesIn } from "./losses.ts";
+import { UndoPlanner } from "./plan.ts";
+import { removals } from "./removals.ts";
+
+const MOST_PATHS_IN_COMMAND = 4;
+const MOST_COMMANDS = 3;
+const BUDGET_MS = 10 * SECOND;
+const ASKS_TO_REMOVE =
+  /\b(?:delete|remove|rm|revert|roll\s?back|roll \w+ back|undo|discard|drop|reset|scrap|ditch|get rid|throw \w* ?away|start (?:over|again))\b|删|撤销|回滚|还原/i;
+/** The cause of a snapshot that the guard took because it saw what the command does. */
+const OPEN_DISCARD = /\bgit\b.*\b(?:checkout|restore|reset|clean|rm)\b|\b(?:rm|Remove-Item)\b/;
+
+interface Found extends Loss {
+  readonly kept: Kept;
+}
+
+/** The snapshots of a turn, oldest first. */
+function snapshotsOf(turn: Turn, store: SnapshotStore): Kept[] {
+  const snapshots: Kept[] = [];
+  for (const kept of keptSnapshots(store)) {
+    const { id, at } = kept.beforeEdits ?? kept;
+    if (at < turn.at && id !== turn.undoId) {
+      // Edits in a repository that the turn has no snapshot of belong to an older one.
+      if (kept.at >= turn.at) snapshots.push(kept);
+      break;
+    }
+    snapshots.push(kept);
+  }
+  return snapshots.reverse();
+}
+
+/** For each lost file, its version from before the turn if that is lost, and else the agent's last. */
+function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, context: RuleContext): Found[] {
+  const { project, config, journal } = context;
+  const [first] = snapshots;
+  if (!first) return [];
+  const present = (store.root === project.gitRoot && currentSnapshot(context)) || presentOf(store, config);
+  const journals = [journal, ...sessionsSince(turn.at).map((session) => session.journal)];
+  const since = { time: turn.at, present, writes: journals.flatMap((each) => writesSince(each, turn.at)) };
+  const planner = new UndoPlanner(store, present);
+  const found: Found[] = [];
+  const judged = new Set<string>();
+  for (const kept of [...(first.beforeEdits ? [] : [first]), ...snapshots.slice(first.beforeEdits ? 0 : 1).reverse()]) {
+    // Of a later snapshot only what was named counts: the rest of what is new in it is the output of programs.
+    const named = (kept.beforeEdits ? kept.written?.files : kept.files)?.map(({ path }) => path);
+    const fresh = new Set(named).difference(judged);
+    const isStart = kept === first && !kept.beforeEdits;
+    if (!isStart && fresh.size === 0) continue;
+    if (kept.beforeEdits) for (const path of fresh) judged.add(path);
+    const plan = planner.plan(kept);
+    const own = isStart
+      ? plan
+      : { ...plan, restore: plan.restore.filter(({ path }) => fresh.has(path)), unrestorable: [] };
+    found.push(...lossesIn(own, since).map((loss) => ({ ...loss, kept })));
+  }
+  return found;
+}
+
+/** Leaves out what the user asked to have removed, and what the session made and then removed by name. */
+function unintended(losses: readonly Found[], turn: Turn, sawDiscard: boolean, { journal }: RuleContext): Found[] {
+  const request = journal
+    .since(typedRequests, turn.at)
+    .map(({ text }) => text)
+    .join("\n");
+  const isAsked = ASKS_TO_REMOVE.test(request);
+  const named = journal.since(removals, turn.at).flatMap(({ paths }) => paths);
+  const earlier = writesSince(journal, 0).filter(({ at, observed }) => at < turn.at && !observed);
+  const own = new Set(earlier.map(({ path }) => path));
+  return losses.filter(({ absolute, kept, stash }) => {
+    if (stash) return !kept.beforeEdits && !/stash/i.test(request);
+    const isNamed = named.some((path) => reaches({ path }, absolute));
+    if (isNamed && (kept.beforeEdits || own.has(absolute))) return false;
+    return !(isAsked && (isNamed || sawDiscard || request.includes(basename(absolute))));
+  });
+}
+
+/** Named paths keep the rest of the turn's work. They are read from the folder that the user stands in. */
+function undoCommand(id: string, losses: readonly Found[], from: string): string {
+  const spelled = (path: string): string => recordedPath(from, path);
+  const paths = losses.map(({ absolute }) => spelled(absolute));
+  // A folder will do for its files if it is gone altogether.
+  const topOf = (path: string): string => {
+    const top = path.slice(0, path.indexOf("/") + 1);
+    return top.length > 1 && !isFolder(`${from}/${top}`) ? top : path;
+  };
+  const named = paths.length <= MOST_PATHS_IN_COMMAND ? paths : [...new Set(paths.map(topOf))];
+  return ["fable undo", id, ...(named.length <= MOST_PATHS_IN_COMMAND ? ["--", ...named.map(shellQuote)] : [])].join(
+    " ",
+  );
+}
+
+function noticeOf(losses: readonly Found[], from: string): string {
+  const filesOf = (some: readonly Found[]): string =>
+    `${counted(some.length, "file")} (${listedPaths(
+      some.map(({ absolute }) => recordedPath(from, absolute)),
+      3,
+    )})`;
+  const [stashed, removed] = [losses.filter(({ stash }) => stash), losses.filter(({ stash }) => !stash)];
+  const copied = Map.groupBy(
+    removed.filter(({ id }) => id),
+    ({ kept }) => kept.id,
+  );
+  const commands = Array.from(copied, ([id, some]) => undoCommand(id, some, from)).slice(0, MOST_COMMANDS);
+  const uncopied = removed.filter(({ id }) => !id);
+  return [
+    removed.length > 0 && `This turn removed uncommitted work in ${filesOf(removed)}.`,
+    uncopied.length > 0 && `Too large for a snapshot, so undo cannot bring it back: ${filesOf(uncopied)}.`,
+    commands.length > 0 && `To bring it back: ${commands.join(" && ")}`,
+    stashed.length > 0 &&
+      `${removed.length > 0 ? "\n" : ""}This turn stashed uncommitted work in ${filesOf(stashed)} and left it there. To bring it back: git stash pop ${shellQuote(stashed[0]?.stash ?? "")}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export default {
+  Stop(_event, context) {
+    const { project, journal } = context;
+    const turn = currentTurn(journal);
+    if (!turn) return undefined;
+    const open = (root: string): SnapshotStore => new SnapshotStore(root, BUDGET_MS, "read-only");
+    const start = open(turn.snapshot?.root ?? project.gitRoot ?? project.root);
+    const others = new Set([project.gitRoot ?? project.root, ...enteredFrom(start.directory)]);
+    const stores = [start, ...[...others].filter((root) => root !== start.root && isFolder(root)).map(open)];
+    const snapshots = stores.map((store) => snapshotsOf(turn, store));
+    const all = stores.flatMap((store, at) => lossesOf(turn, snapshots[at] ?? [], store, context));
+    if (all.length === 0) return undefined;
+    const sawDiscard = snapshots.flat().some(({ cause }) => OPEN_DISCARD.test(cause));
+    const distinct = [...Map.groupBy(all, ({ absolute }) => absolute).values()].flatMap((same) => same.slice(0, 1));
+    const losses = unintended(distinct, turn, sawDiscard, context);
+    const key = `lost ${turn.at} ${losses.map(({ absolute }) => absolute).join("\0")}`;
+    return losses.length > 0 && journal.firstTime(key) ? notify(noticeOf(losses, start.root)) : undefined;
+  },
+} satisfies Handlers;

@@ -1,0 +1,196 @@
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { bytesOf, NOT_COPIED, readCache, stampOf } from "../snapshots/copies.ts";
+import { MIB, statEntry } from "../snapshots/files.ts";
+import type { Kept, KeptFile } from "../snapshots/records.ts";
+import type { Snapshot } from "../snapshots/shape.ts";
+import type { SnapshotStore } from "../snapshots/store.ts";
+import {
+  changesFromEach,
+  entriesOf,
+  type FileChange,
+  FOLDER,
+  filesAt,
+  MissingObject,
+  SUBMODULE,
+  SYMLINK,
+} from "../snapshots/trees.ts";
+import { isWithin } from "../system/paths.ts";
+
+export interface Restore {
+  /** From the root, or absolute for a file outside it. */
+  readonly path: string;
+  readonly id: string;
+  /** A `copy` is exact bytes; what is `committed` still needs git's line-end rules. */
+  readonly source: "copy" | "committed";
+  readonly isLink: boolean;
+  readonly executable: boolean;
+  /** Known for copies only. */
+  readonly permissions?: number;
+  readonly missingNow: boolean;
+}
+
+export interface Unrestorable {
+  readonly path: string;
+  readonly reason: string;
+}
+
+export interface UndoPlan {
+  readonly store: SnapshotStore;
+  readonly kept: Kept;
+  readonly restore: readonly Restore[];
+  /** New since the snapshot, and left alone. */
+  readonly created: readonly string[];
+  readonly unrestorable: readonly Unrestorable[];
+  /** git has discarded part of the snapshot's tree, so only its copies are known. */
+  readonly incomplete: boolean;
+}
+
+export const TOO_LARGE = "it was too large to store";
+/** A file that has grown past this is taken to have changed, unread. */
+const LARGEST_COMPARED = 512 * MIB;
+
+/** A copy whose file is no longer what it was. Without an id, the snapshot only knew of the file. */
+type Difference = Omit<KeptFile, "id"> & { readonly id: string | undefined };
+
+/** Compares the snapshots of one store with the present files. It reads each file, and each stored folder, once. */
+export class UndoPlanner {
+  readonly #stats = new Map<string, Stats | undefined>();
+  readonly #ids = new Map<string, string | undefined>();
+  readonly #differences = new Map<string, Difference[]>();
+  readonly #cached: ReadonlyMap<string, string>;
+
+  constructor(
+    readonly store: SnapshotStore,
+    readonly present: Snapshot,
+    /** Absolute files or folders that the user named; none means everything. */
+    private readonly named: readonly string[] = [],
+    /** Only what lies in this folder counts. */
+    private readonly within?: string,
+  ) {
+    this.#cached = new Map([...readCache(store, "uncommitted"), ...readCache(store, "ignored")]);
+  }
+
+  plans(snapshots: readonly Kept[]): UndoPlan[] {
+    const trees = snapshots.map(({ snapshot }) => snapshot.tree);
+    const changes = changesFromEach(this.store, trees, this.present.tree);
+    return snapshots.map((kept) => this.#plan(kept, changes.get(kept.snapshot.tree)));
+  }
+
+  plan(kept: Kept): UndoPlan {
+    return this.plans([kept])[0] as UndoPlan;
+  }
+
+  #plan(kept: Kept, all: readonly FileChange[] | undefined): UndoPlan {
+    const { store } = this;
+    const [restore, unrestorable]: [Restore[], Unrestorable[]] = [[], []];
+    const single = new Set(kept.files.map(({ path }) => path));
+    const changes = (all ?? []).filter(({ path }) => !single.has(path) && this.#isWanted(path));
+    const add = (file: Omit<Restore, "missingNow">): void => {
+      const reason = this.#obstacle(file.path);
+      if (reason) unrestorable.push({ path: file.path, reason });
+      else restore.push({ ...file, missingNow: !this.#stat(file.path) });
+    };
+    let incomplete = all === undefined;
+    try {
+      const inTrees = [...this.#differing(kept.uncommitted, "", false), ...this.#differing(kept.ignored, "", true)];
+      const copies = [
+        ...kept.files.filter((file) => this.#differs(file)),
+        ...inTrees.filter(({ path }) => !single.has(path)),
+      ];
+      for (const { path, id, permissions, isLink = false } of copies) {
+        if (id) add({ path, id, source: "copy", isLink, executable: (permissions & 0o100) !== 0, permissions });
+        else unrestorable.push({ path, reason: TOO_LARGE });
+      }
+      const earlier = changes.filter(({ before }) => before && before.mode !== SUBMODULE);
+      const paths = earlier.map(({ path }) => path);
+      const uncommitted = kept.uncommitted ? filesAt(store, kept.uncommitted, paths) : undefined;
+      for (const { path, before } of earlier) {
+        const copy = uncommitted?.get(path);
+        if (copy?.mode === NOT_COPIED || kept.skipped?.includes(path)) unrestorable.push({ path, reason: TOO_LARGE });
+        else if (before && !copy)
+          add({
+            path,
+            id: before.id,
+            source: "committed",
+            isLink: before.mode === SYMLINK,
+            executable: before.mode === "100755",
+          });
+      }
+    } catch (error) {
+      if (!(error instanceof MissingObject)) throw error;
+      incomplete = true;
+    }
+    const created = changes.filter(({ before }) => !before).map(({ path }) => path);
+    restore.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return { store, kept, restore, created: created.sort(), unrestorable, incomplete };
+  }
+
+  #absolute(path: string): string {
+    return resolve(this.store.root, path);
+  }
+
+  #isWanted(path: string): boolean {
+    const folders = this.named.length > 0 || this.within === undefined ? this.named : [this.within];
+    return folders.length === 0 || folders.some((folder) => isWithin(this.#absolute(path), folder));
+  }
+
+  #stat(path: string): Stats | undefined {
+    if (!this.#stats.has(path)) this.#stats.set(path, statEntry(this.#absolute(path)));
+    return this.#stats.get(path);
+  }
+
+  #idOnDisk(path: string, stats: Stats): string | undefined {
+    const [stamp, , cached] = this.#cached.get(path)?.split("|") ?? [];
+    if (cached && stamp === stampOf(stats)) return cached;
+    if (!this.#ids.has(path)) {
+      const bytes = stats.size > LARGEST_COMPARED ? undefined : bytesOf(this.#absolute(path), stats);
+      this.#ids.set(path, bytes && this.store.idOf("blob", bytes));
+    }
+    return this.#ids.get(path);
+  }
+
+  /** By bytes on disk rather than by tree, which does not see line ends or a file that has since been ignored. */
+  #differs({ path, id, permissions, isLink = false, onlyIfGone }: Difference): boolean {
+    if (!this.#isWanted(path)) return false;
+    const now = this.#stat(path);
+    if (!now) return true;
+    // A program may well have updated such a file, as it does a database.
+    if (id === undefined || (onlyIfGone && now.size > 0 && this.named.length === 0)) return false;
+    const isSameKind = isLink ? now.isSymbolicLink() : now.isFile() && (permissions & 0o100) === (now.mode & 0o100);
+    return !isSameKind || this.#idOnDisk(path, now) !== id;
+  }
+
+  #differing(tree: string | undefined, prefix: string, onlyIfGone: boolean): Difference[] {
+    if (tree === undefined) return [];
+    const key = `${tree} ${onlyIfGone} ${prefix}`;
+    const known =
+      this.#differences.get(key) ??
+      entriesOf(this.store, tree).flatMap(([name, { mode, id }]): Difference[] => {
+        if (mode === FOLDER) return this.#differing(id, `${prefix}${name}/`, onlyIfGone);
+        // The snapshot's own tree tells whether an uncommitted file without a copy has changed.
+        if (mode === NOT_COPIED && !onlyIfGone) return [];
+        const permissions = Number.parseInt(mode, 8) & 0o777;
+        const file = {
+          path: prefix + name,
+          id: mode === NOT_COPIED ? undefined : id,
+          permissions,
+          isLink: mode === SYMLINK,
+          onlyIfGone,
+        };
+        return this.#differs(file) ? [file] : [];
+      });
+    this.#differences.set(key, known);
+    return known;
+  }
+
+  /** Something newer that a restored file would have to replace, or a link that it would be written through. */
+  #obstacle(path: string): string | undefined {
+    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+      if (this.#stat(folder)) return `${folder} is no longer a folder`;
+    }
+    if (this.#stat(path)) return undefined;
+    const isFolder = lstatSync(this.#absolute(path), { throwIfNoEntry: false })?.isDirectory();
+    return isFolder && readdirSync(this.#absolute(path)).length > 0 ? "a folder has taken its place" : undefined;
+  }
+}
