@@ -1,4 +1,4 @@
-// `bun run bench [calls|git|restore]… [--binary PATH] [--reloaded]` prints the tables of docs/performance.md.
+// `bun run bench [calls|git|undo|restore]… [--binary PATH] [--reloaded]` prints the tables of docs/performance.md.
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -6,6 +6,7 @@ import { growJournal, ONLY_REQUEST, writeTranscript } from "./bench/history.ts";
 import { type Contender, dropFromPageCache, type Figures, measure, printTable } from "./bench/measure.ts";
 import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
 import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
+import { undoAtScale } from "./bench/undo.ts";
 import { compile, LOCAL_BINARY } from "./compile.ts";
 
 const { values, positionals } = parseArgs({
@@ -70,6 +71,9 @@ function git(): void {
     (_, index) => [`lib/${index % 200}/${index}.ts`, `export const n = ${index};\n`] as const,
   );
   using scratch = new Scratch([...BUSY_PROJECT, ...files]);
+  scratch.write(".git/info/exclude", "node_modules/\n.env\n");
+  scratch.write(".env", "KEY=1\n");
+  for (let index = 0; index < 50_000; index++) scratch.write(`node_modules/p${index % 1000}/${index}.js`, "");
   // git rereads files that are no older than its index, which would slow `git status` and flatter the ratios.
   Bun.sleepSync(1100);
   scratch.run(["git", "status"]);
@@ -114,14 +118,19 @@ function git(): void {
     },
   };
   const of = measure(scratch, 30, { empty, status: { argv: ["git", "status"], prepare: change }, ...work });
-  const beyondEmpty = (name: string): string =>
-    ratio(of(name).milliseconds - of("empty").milliseconds, of("status").milliseconds);
+  const beyondEmpty = (name: string, kind: "milliseconds" | "cpuMilliseconds"): string =>
+    ratio(of(name)[kind] - of("empty")[kind], of("status")[kind]);
   printTable(
-    "On 20,000 files",
-    ["Work", "Median", "Beyond the empty program, in `git status`"],
+    "On 20,000 files, beside 50,000 in node_modules",
+    ["Work", "Median", "Beyond the empty program, in `git status`", "The same in processor time"],
     [
-      ["`git status`", time(of("status")), ""],
-      ...Object.keys(work).map((name) => [name, time(of(name)), beyondEmpty(name)]),
+      ["`git status`", time(of("status")), "", `${of("status").cpuMilliseconds.toFixed(1)} ms`],
+      ...Object.keys(work).map((name) => [
+        name,
+        time(of(name)),
+        beyondEmpty(name, "milliseconds"),
+        beyondEmpty(name, "cpuMilliseconds"),
+      ]),
     ],
   );
 }
@@ -150,5 +159,5 @@ function restore(): void {
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform} ${process.arch}, Bun ${Bun.version}`);
-for (const [name, run] of Object.entries({ calls, git, restore }))
-  if (positionals.length === 0 || positionals.includes(name)) run();
+for (const [name, run] of Object.entries({ calls, git, undo: () => undoAtScale(hook[0] ?? ""), restore }))
+  if (positionals.length === 0 || positionals.includes(name)) await run();

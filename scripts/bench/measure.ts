@@ -11,6 +11,7 @@ export interface Contender {
 
 export interface Figures {
   readonly milliseconds: number;
+  readonly cpuMilliseconds: number;
   /** NaN where `time` is not installed. */
   readonly megabytes: number;
 }
@@ -26,14 +27,14 @@ function shuffled<T>(items: readonly T[]): T[] {
   return drawn.sort((a, b) => a.place - b.place).map(({ item }) => item);
 }
 
-function timeOnce(scratch: Scratch, { argv, input, prepare, says }: Contender): number {
+function timeOnce(scratch: Scratch, { argv, input, prepare, says }: Contender): [wall: number, cpu: number] {
   prepare?.();
   const payload = input?.();
   const started = performance.now();
-  const { stdout } = scratch.run(argv, payload);
+  const { stdout, cpuMilliseconds } = scratch.run(argv, payload);
   const elapsed = performance.now() - started;
   if (says && !stdout.includes(says)) throw new Error(`Expected "${says}" from ${argv.join(" ")}, and got: ${stdout}`);
-  return elapsed;
+  return [elapsed, cpuMilliseconds];
 }
 
 /** Through `time`, because a child that we start ourselves inherits this process's own peak. */
@@ -52,7 +53,11 @@ export function measure(
   rounds: number,
   contenders: Record<string, Contender>,
 ): (name: string) => Figures {
-  const entries = Object.entries(contenders).map(([name, contender]) => ({ name, contender, times: [] as number[] }));
+  const entries = Object.entries(contenders).map(([name, contender]) => ({
+    name,
+    contender,
+    times: [] as [wall: number, cpu: number][],
+  }));
   for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
     for (const { contender, times } of shuffled(entries)) {
       const elapsed = timeOnce(scratch, contender);
@@ -62,10 +67,15 @@ export function measure(
   const figures = new Map(
     entries.map(({ name, contender, times }) => {
       const megabytes = median([1, 2, 3].map(() => peakMegabytes(scratch, contender)));
-      return [name, { milliseconds: median(times), megabytes }];
+      const [milliseconds, cpuMilliseconds] = [
+        median(times.map(([wall]) => wall)),
+        median(times.map(([, cpu]) => cpu)),
+      ];
+      return [name, { milliseconds, cpuMilliseconds, megabytes }];
     }),
   );
-  return (name) => figures.get(name) ?? { milliseconds: Number.NaN, megabytes: Number.NaN };
+  return (name) =>
+    figures.get(name) ?? { milliseconds: Number.NaN, cpuMilliseconds: Number.NaN, megabytes: Number.NaN };
 }
 
 /** Linux caches a file that was just written in larger pieces than one that it reads back, as it must after a reboot. */

@@ -5,6 +5,13 @@ import { dirname, join } from "node:path";
 /** By name, what makes a payload for a session. */
 type Calls = Record<string, (session: string) => string>;
 
+interface Run {
+  readonly stdout: string;
+  readonly stderr: string;
+  /** With that of its children. */
+  readonly cpuMilliseconds: number;
+}
+
 /** A throwaway home with a git project in it, and an environment built from scratch. */
 export class Scratch {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "fable-scratch-")));
@@ -33,14 +40,15 @@ export class Scratch {
     writeFileSync(join(this.project, path), content);
   }
 
-  run(argv: readonly string[], input = "", env: Record<string, string> = {}): { stdout: string; stderr: string } {
+  run(argv: readonly string[], input = "", env: Record<string, string> = {}): Run {
     const run = Bun.spawnSync([...argv], {
       cwd: this.project,
       env: { ...this.env, ...env },
       stdin: Buffer.from(input),
     });
     if (!run.success) throw new Error(`${argv.join(" ")} failed: ${run.stderr}`);
-    return { stdout: run.stdout.toString(), stderr: run.stderr.toString() };
+    const cpuMilliseconds = Number(run.resourceUsage.cpuTime.total) / 1000;
+    return { stdout: run.stdout.toString(), stderr: run.stderr.toString(), cpuMilliseconds };
   }
 
   /** A hook payload of this project, with fresh ids. */
