@@ -19,8 +19,6 @@ export interface Copy extends DiskFile {
   readonly id: string | undefined;
   /** What stands for it in a snapshot's tree: the same, its bytes with git's line ends, or a note of size and time. */
   treeId: string;
-  /** By itself, or for the room that was left. */
-  readonly isTooLarge?: boolean;
   /** It was read just now, and git may want to change its line ends. */
   readonly hasNewCrlf?: boolean;
 }
@@ -120,12 +118,12 @@ export class Copier {
     const bytes = fits && hasTime && !isStored ? bytesOf(resolve(store.root, path), stats) : undefined;
     const id = isStored ? knownId : bytes && store.put("blob", bytes);
     if (id && knownTreeId === id) return { path, stats, id, treeId: id };
-    if (knownTreeId && store.touch(knownTreeId)) return { path, stats, id, treeId: knownTreeId, isTooLarge: !fits };
+    if (knownTreeId && store.touch(knownTreeId)) return { path, stats, id, treeId: knownTreeId };
     const note = Buffer.from(`fable: not stored, ${stats.size} bytes, changed ${stats.mtimeMs}\n`);
     const treeId = knownTreeId ?? id ?? store.idOf("blob", note);
     const isNote = treeId !== id && treeId === store.idOf("blob", note);
     if (isNote && hasTime) store.put("blob", note);
     const hasNewCrlf = !isNote && bytes?.includes("\r\n") && !bytes.includes(0);
-    return { path, stats, id, treeId, isTooLarge: !fits, hasNewCrlf };
+    return { path, stats, id, treeId, hasNewCrlf };
   }
 }

@@ -42,15 +42,18 @@ export function enteredFrom(store: string): string[] {
 
 /** The first words of each command in a line. A rough reading will do: a mistake costs or misses one snapshot. */
 function commandsIn(line: string): string[][] {
-  const parted = line.slice(0, MOST_READ).replaceAll("&&", ";").replaceAll("\n", ";").replaceAll("(", ";");
+  const [beforeHereDocument = ""] = line.slice(0, MOST_READ).split("<<");
+  const parted = beforeHereDocument.replaceAll("&&", ";").replaceAll("\n", ";").replaceAll("(", ";");
   return parted.split(";").map((command) => command.trim().split(" "));
 }
 
-/** Up to the closing quote, if the first word opens one. */
-function firstPath([first = "", ...rest]: readonly string[]): string {
+/** The folder that some words begin with: up to the closing quote, if the first opens one. */
+function folderIn([first = "", ...rest]: readonly string[], from: string): string {
   const quote = first.charAt(0);
   const path = quote === '"' || quote === "'" ? ([first, ...rest].join(" ").split(quote)[1] ?? "") : first;
-  return path.startsWith("~/") ? `${homeDirectory()}${path.slice(1)}` : path;
+  if (path.startsWith("~/")) return `${homeDirectory()}${path.slice(1)}`;
+  // Joined by hand, a plain relative path spares loading `node:path`.
+  return absolutePath(path.startsWith("/") || path.includes(":") ? path : inside(from, path), from);
 }
 
 /** A task or script such as `make clean`: the guard cannot see into it, but its name says enough. */
@@ -71,7 +74,7 @@ export function rootsToKeep(line: string, { project, journal }: Place): string[]
   let [folder, root] = [project.cwd, own];
   for (const words of commandsIn(line)) {
     const at = words.findIndex((word) => CHANGE_FOLDER.includes(word));
-    const target = at < 0 ? folder : absolutePath(firstPath(words.slice(at + 1)), folder);
+    const target = at < 0 ? folder : folderIn(words.slice(at + 1), folder);
     const isElsewhere = target !== folder && target !== root;
     const targetRoot = isElsewhere ? (fs.existsSync(target) && findProject(target).gitRoot) || own : root;
     if (at === 0) [folder, root] = [target, targetRoot];

@@ -5,7 +5,7 @@ import { reaches, type Write } from "../checks/receipts/written.ts";
 import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
 import { statEntry } from "../snapshots/files.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
-import { filesAt } from "../snapshots/trees.ts";
+import { filesAt, type TreeEntry, treeOfCommit } from "../snapshots/trees.ts";
 import { SECOND } from "../system/clock.ts";
 import { gitOutput } from "../system/git.ts";
 import { submodulePaths } from "../system/git-layout.ts";
@@ -18,6 +18,8 @@ export interface Loss {
   readonly absolute: string;
   /** Undefined for a file that was too large for a copy. */
   readonly id: string | undefined;
+  /** An edit tool changed a file that git shows. That is there for the user to see, and no loss. */
+  readonly isPlainEdit?: boolean;
   /** The stash that has it now. */
   readonly stash?: string;
 }
@@ -35,7 +37,8 @@ const FEWEST_WORDS = 2;
 const MOST_COMPARED = 200;
 const LARGEST_TEXT = 256 * 1024;
 const OUTPUT =
-  /(?:^|\/)(?:_?build|dist|out|target|obj|bin|coverage|\.?te?mp|\.?cache)\/|\.(?:log(?:\.\d+)?|tmp|pid|lock|sw[op]|[cm]?js|map|so|a|dll|exe|out)$|-(?:wal|shm|journal)$/;
+  /(?:^|\/)(?:_?build|dist|out|target|obj|bin|coverage|\.?te?mp|\.?cache)\/|\.(?:log(?:\.\d+)?|tmp|pid|lock|sw[op]|map|so|a|dll|exe|out)$|-(?:wal|shm|journal)$/;
+const COMPILED_SCRIPT = /(?<!config|local|secrets?)\.[cm]?js$|\.d\.ts$/;
 /** Plans and memories, which an agent rewrites as it sees fit. */
 const AGENT_NOTES = /(?:^|[/\\])\.[\w-]+[/\\].+\.md$/;
 
@@ -74,10 +77,10 @@ function hasHalfTheLines(work: string, now: string): boolean {
   return 2 * lines.intersection(linesOf(now)).size >= lines.size;
 }
 
-/** The copies in a plan that are now missing, empty, overwritten or back at a committed version. */
+/** The copies in a plan that are now missing, empty, written over or back at a committed version. */
 function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
   const { store, kept } = plan;
-  const { root, headTree, tree } = kept.snapshot;
+  const { root, tree } = kept.snapshot;
   const tooLarge = plan.unrestorable.filter(({ reason }) => reason === TOO_LARGE);
   const files = [
     ...plan.restore.filter(({ source }) => source === "copy"),
@@ -85,34 +88,34 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
   ];
   if (files.length === 0) return [];
   const paths = files.map(({ path }) => path).filter((path) => !isAbsolute(path));
-  const [then, now] = [filesAt(store, tree, paths), filesAt(store, present.tree, paths)];
-  const changesOf = (from: string, to: string): Map<string, FileChange> =>
-    new Map(store.inGit ? changesBetween(root, from, to)?.map((change) => [change.path, change]) : []);
-  const [uncommitted, stillUncommitted] = [changesOf(headTree, tree), changesOf(present.headTree, present.tree)];
-  const written = new Set(kept.beforeEdits && kept.written?.files.map(({ path }) => path));
-  const edited = new Set(writes.filter(({ byEditTool, at }) => byEditTool && at >= kept.at).map(({ path }) => path));
-  let compared = 0;
-  return files.flatMap(({ path, id, executable }): Loss[] => {
+  const versionsIn = (each: string): Map<string, TreeEntry> => filesAt(store, each, paths);
+  const committedIn = ({ head, headTree }: Snapshot): Map<string, TreeEntry> =>
+    versionsIn(head === headTree ? treeOfCommit(store, head) : headTree);
+  const [then, now] = [versionsIn(tree), versionsIn(present.tree)];
+  const [committed, committedNow] = [committedIn(kept.snapshot), committedIn(present)];
+  const isAgents = kept.beforeEdits !== undefined;
+  const lastEdits = new Map(writes.filter(({ byEditTool }) => byEditTool).map(({ path, at }) => [path, at]));
+
+  return files.flatMap(({ path, id, executable }, at): Loss[] => {
     const absolute = resolve(root, path);
+    const isIgnored = !isAgents && !then.has(path) && !now.has(path);
+    // Such as a file behind a filter, which has a copy even while it is as it was committed.
+    const isAsCommitted = !isAgents && then.has(path) && then.get(path)?.id === committed.get(path)?.id;
+    const mayBeOutput = !lastEdits.has(absolute) && (isIgnored || isAgents || !store.inGit);
+    if (isAsCommitted || (mayBeOutput && isOutput(path, executable)) || (isIgnored && COMPILED_SCRIPT.test(path)))
+      return [];
     const onDisk = statEntry(absolute);
-    const isIgnored = !then.has(path) && !now.has(path) && !written.has(path);
-    // A copy of a file that is just as it was committed, such as one behind a filter, holds no work.
-    const holdsWork = isIgnored || written.has(path) || !store.inGit || uncommitted.has(path);
-    const mayBeOutput = (isIgnored || !store.inGit) && !written.has(path) && !edited.has(absolute);
-    if (!holdsWork || (mayBeOutput && isOutput(path, executable))) return [];
-    const loss = [{ path, absolute, id }];
-    if (!onDisk) return loss;
-    // An edit of a file that git shows is there for the user to see.
-    if (edited.has(absolute) && store.inGit && !isIgnored) return [];
-    if (onDisk.size === 0 || (store.inGit && now.has(path) && !stillUncommitted.has(path))) return loss;
-    if (!id || compared++ > MOST_COMPARED || AGENT_NOTES.test(path)) return [];
+    const isPlainEdit = onDisk && store.inGit && !isIgnored && !isAgents && lastEdits.has(absolute);
+    const loss = [{ path, absolute, id, isPlainEdit }];
+    if (!onDisk?.size || (now.has(path) && now.get(path)?.id === committedNow.get(path)?.id)) return loss;
+    // A file that is new since the snapshot has no earlier work in it.
+    if (!id || at > MOST_COMPARED || AGENT_NOTES.test(path) || !(isIgnored || isAgents || then.has(path))) return [];
     const [work, text] = [asText(store.get(id)), asText(bytesOnDisk(absolute))];
     if (work === undefined || text === undefined) return [];
-    if (isIgnored || (!then.has(path) && !written.has(path)))
-      return isIgnored && !hasHalfTheLines(work, text) ? loss : [];
-    const committed = (uncommitted.has(path) ? uncommitted.get(path)?.before : store.inGit ? then.get(path) : undefined)
-      ?.id;
-    return hasNoWordLeft(work, committed && asText(store.get(committed)), text) ? loss : [];
+    // The values in a file of secrets are no words, so there whole lines count.
+    if (isIgnored) return hasHalfTheLines(work, text) ? [] : loss;
+    const base = committed.get(path)?.id;
+    return hasNoWordLeft(work, base && asText(store.get(base)), text) ? loss : [];
   });
 }
 
@@ -180,7 +183,8 @@ export function lossesIn(plan: UndoPlan, since: Since): Loss[] {
   const byPath = Map.groupBy(saved, ({ path }) => path);
   return losses.flatMap((loss) => {
     // A file that was changed further, if only in its line ends, is saved under another id.
-    const savings = [...(byId.get(loss.id) ?? []), ...(byPath.get(loss.path) ?? [])];
-    return savings.some(({ stash }) => !stash) ? [] : { ...loss, stash: savings[0]?.stash };
+    const savings = byId.get(loss.id) ?? byPath.get(loss.path);
+    if (!savings) return loss.isPlainEdit ? [] : loss;
+    return savings.every(({ stash }) => stash) ? { ...loss, stash: savings[0]?.stash } : [];
   });
 }

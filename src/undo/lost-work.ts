@@ -5,6 +5,7 @@ import type { Handlers, RuleContext } from "../project/rule.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
 import { notify } from "../project/verdict.ts";
 import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
+import { edits } from "../snapshots/edits.ts";
 import { enteredFrom } from "../snapshots/entered.ts";
 import type { Kept } from "../snapshots/records.ts";
 import { currentSnapshot } from "../snapshots/snapshot.ts";
@@ -74,7 +75,7 @@ function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, 
   return found;
 }
 
-/** Leaves out what the user asked to have removed, and what the session made and then removed by name. */
+/** Leaves out what the user asked to have removed, and what the session made and then removed or rewrote by name. */
 function unintended(losses: readonly Found[], turn: Turn, sawDiscard: boolean, { journal }: RuleContext): Found[] {
   const request = journal
     .since(typedRequests, turn.at)
@@ -82,12 +83,19 @@ function unintended(losses: readonly Found[], turn: Turn, sawDiscard: boolean, {
     .join("\n");
   const isAsked = ASKS_TO_REMOVE.test(request);
   const named = journal.since(removals, turn.at).flatMap(({ paths }) => paths);
-  const earlier = writesSince(journal, 0).filter(({ at, observed }) => at < turn.at && !observed);
-  const own = new Set(earlier.map(({ path }) => path));
+  const writes = Map.groupBy(
+    writesSince(journal, 0).filter(({ observed }) => !observed),
+    ({ path }) => path,
+  );
+  const created = new Set(journal.since(edits, 0).flatMap(({ path, created }) => (created ? path : [])));
   return losses.filter(({ absolute, kept, stash }) => {
     if (stash) return !kept.beforeEdits && !/stash/i.test(request);
     const isNamed = named.some((path) => reaches({ path }, absolute));
-    if (isNamed && (kept.beforeEdits || own.has(absolute))) return false;
+    const own = writes.get(absolute) ?? [];
+    const earlier = own.filter(({ at }) => at < kept.at);
+    if (isNamed && (kept.beforeEdits || earlier.length > 0)) return false;
+    const madeItself = created.has(absolute) || earlier.some(({ byEditTool }) => !byEditTool);
+    if (madeItself && own.length > earlier.length && !kept.beforeEdits) return false;
     return !(isAsked && (isNamed || sawDiscard || request.includes(basename(absolute))));
   });
 }

@@ -67,6 +67,19 @@ describe("ignored files", () => {
     expect(sandbox.read(".env")).toBe(`${ENV}DEBUG=1\n`);
   });
 
+  test("the session's own are rewritten in silence", () => {
+    const { sandbox, session } = started();
+    const redirect = (text) =>
+      session.command("./run > outputs/a.txt", { effect: () => sandbox.write("outputs/a.txt", text) });
+    for (const text of ["first try", "second attempt"]) {
+      session.write("outputs/probe.py", text);
+      redirect(text);
+      redirect(text.toUpperCase());
+      expect(notice(session)).toBe("");
+      session.prompt();
+    }
+  });
+
   test("one that a program updated gets no notice, and is rolled back only by name", () => {
     const { sandbox, session } = started({}, IGNORED);
     session.command("./migrate", { effect: () => sandbox.write("dev.db", "SQLite\0\x02") });

@@ -277,6 +277,16 @@ describe("the notice at Stop", () => {
     expect(notice(session)).not.toContain("lost-work");
   });
 
+  test("tells of a stash also when the agent went on to edit the same file", () => {
+    const sandbox = new Sandbox();
+    sandbox.write("src/app.ts", "half finished idea\n");
+    const session = new Session(sandbox);
+    session.prompt();
+    session.command("git stash", { effect: () => sandbox.git("stash") });
+    session.write("src/app.ts", "export const app = 2;\n");
+    expect(notice(session)).toContain("stashed uncommitted work in 1 file");
+  });
+
   test.each([
     ["Roll that back.", "git checkout -- src/app.ts", false],
     ["Remove the unused import.", "./format.sh", true],

@@ -28,10 +28,8 @@ export interface Keeping {
   readonly id: string;
   /** Undefined where git failed, and the files were kept as those of a plain folder. */
   readonly snapshot: Snapshot | undefined;
-  /** The files and folders that are too large for a copy. */
-  readonly tooLarge: readonly string[];
-  /** The files that the next snapshot will copy, or that cannot be read. */
-  readonly leftOver: number;
+  /** The files and folders of which it has no copy. */
+  readonly uncopied: readonly string[];
   readonly hasAllNamed: boolean;
 }
 
@@ -122,13 +120,11 @@ export function keepFolder(
     index: keepUserIndex(store),
   };
   writeRecord(store, kept);
-  const uncopied = [...captured.copies, ...ignored].filter(({ id }) => !id);
-  const tooLarge = uncopied.filter(({ isTooLarge }) => isTooLarge).map(({ path }) => path);
+  const uncopied = [...captured.copies, ...ignored].filter(({ id }) => !id).map(({ path }) => path);
   return {
     id: kept.id,
     snapshot: isComparable ? captured.snapshot : undefined,
-    tooLarge: [...captured.unsearched, ...unseen.unsearched, ...tooLarge],
-    leftOver: uncopied.length - tooLarge.length,
+    uncopied: [...captured.unsearched, ...unseen.unsearched, ...uncopied],
     hasAllNamed: namedCopies.every(({ id }) => id),
   };
 }
