@@ -24,7 +24,7 @@ function withLineEnds(tokens: readonly Token[], { lines }: Language): Token[] {
 /** How tightly operators bind, as far as all the languages agree. Around 0 stands a whole expression. */
 const BINDING = new Map(
   [
-    `( [ { ) ] } , ; : = := += -= => ? ${LINE_END} return if elif else while assert`,
+    `( [ { ) ] } , ; : = := += -= => -> ? ${LINE_END} return async if elif else while assert`,
     "",
     "|| or",
     "&& and",
@@ -51,24 +51,40 @@ function loosestBetween(tokens: readonly Token[], ends: Map<number, number>, fro
   return loosest;
 }
 
+/** Whether the parentheses at two indexes leave the order of evaluation as it would be without them. */
+function changesNoOrder(tokens: readonly Token[], start: number, end: number, inner: number): boolean {
+  const [before, after] = [tokens[start - 1], tokens[end + 1]];
+  const left = bindingOf(before);
+  const endsStatement =
+    after?.gap === "\n" && after.kind === "word" && before?.text !== "if" && before?.text !== "while";
+  const right = isMark(after, "(", "[") ? undefined : (bindingOf(after) ?? (endsStatement ? 0 : undefined));
+  if (left === undefined || right === undefined) return false;
+  return left === 0 && right === 0 ? inner > 0 : inner > Math.max(left, 1) && inner >= right;
+}
+
+/** In Python, `return (a, b)` and `for (a, b) in c`. */
+function wrapsTuple(before: Token | undefined, after: Token | undefined): boolean {
+  return (
+    ["return", "=", "for", LINE_END].includes(before?.text ?? "") &&
+    ["in", "=", LINE_END].includes(after?.text ?? LINE_END)
+  );
+}
+
 /** Formatters add parentheses to wrap a line or to spell out precedence, and commas to end a list. */
 function withoutIdleMarks(tokens: readonly Token[], { hasTuples, lines }: Language): Token[] {
   const ends = bracketEnds(tokens);
   const idle = new Set<number>();
   for (const [start, end] of lines === "commands" ? [] : ends) {
-    const [before, after] = [tokens[start - 1], tokens[end + 1]];
-    const left = closes(before) ? undefined : bindingOf(before);
-    const isGroup = isMark(tokens[start], "(") && (left !== undefined || before?.text === "async");
+    const before = tokens[start - 1];
+    const isGroup =
+      isMark(tokens[start], "(") && !closes(before) && (bindingOf(before) !== undefined || before?.text === "for");
     const hasComma = isMark(tokens[end - 1], ",");
-    const inner = loosestBetween(tokens, ends, start + 1, hasComma ? end - 1 : end);
-    if (hasComma && hasTuples && isGroup && inner > 0) continue;
-    if (hasComma) idle.add(end - 1);
-    const startsStatement = after?.gap === "\n" && after.kind === "word";
-    const right = isMark(after, "(", "[") ? undefined : (bindingOf(after) ?? (startsStatement ? 0 : undefined));
-    const isWhole = left === 0 && right === 0;
-    const isOperand = inner > Math.max(left ?? 0, 1) && inner >= (right ?? Number.POSITIVE_INFINITY);
-    const isEmptyList = end === start + 1 && hasTuples;
-    if (isGroup && inner > 0 && (isWhole || isOperand) && !isEmptyList) idle.add(start).add(end);
+    const inner = isGroup ? loosestBetween(tokens, ends, start + 1, hasComma ? end - 1 : end) : 0;
+    const isShortTuple = hasTuples && inner > 0 && (hasComma || end === start + 1);
+    if (hasComma && !isShortTuple) idle.add(end - 1);
+    const isBareTuple = lines === "indented" && inner === 0 && wrapsTuple(before, tokens[end + 1]);
+    if (isGroup && !isShortTuple && (isBareTuple || changesNoOrder(tokens, start, end, inner)))
+      idle.add(start).add(end);
   }
   return tokens.filter((_, at) => !idle.has(at));
 }

@@ -1,4 +1,4 @@
-import { type StreamParser, StringStream } from "@codemirror/language";
+import { type StreamParser, StringStream } from "@codemirror/streamparser";
 import jsTokens from "js-tokens";
 import { isMark, partsOfString, type Scanner, type Token, type TokenList } from "./token.ts";
 
@@ -7,39 +7,65 @@ const LONGEST_LINE = 1000;
 /** Comments that a compiler or the kernel obeys. */
 const DIRECTIVE = /^(?:\/\/go:|#!\/)/;
 
-function* styledPieces<State>(mode: StreamParser<State>, state: State, line: string): Generator<[string, string]> {
+type Piece = [style: "code" | "string", text: string];
+
+/** Of a mode's styles only two matter here: what is a comment and what is a string. */
+function piecesOf<State>(mode: StreamParser<State>, state: State, line: string): Piece[] {
   const stream = new StringStream(line, 4, 4);
+  const pieces: Piece[] = [];
+  let code = "";
   // A mode may change its state without moving on, though not for ever.
   for (let calls = 0; !stream.eol() && line.length <= LONGEST_LINE && calls < 10 * LONGEST_LINE; calls++) {
     const style = mode.token(stream, state) ?? "";
-    if (stream.pos > stream.start) yield [style, stream.current()];
+    const text = stream.current();
     stream.start = stream.pos;
+    if (style.startsWith("string") && text !== "") {
+      if (code !== "") pieces.push(["code", code]);
+      pieces.push(["string", text]);
+      code = "";
+    } else if (!style.startsWith("comment") || DIRECTIVE.test(text)) {
+      code += text;
+    }
   }
-  if (!stream.eol()) yield ["", line.slice(stream.pos)];
+  code += line.slice(stream.pos);
+  return code === "" ? pieces : [...pieces, ["code", code]];
 }
 
-/** Of a mode's styles only two matter here: what is a comment and what is a string. */
+/** A string that a mode gives in pieces, around a line end, an escape or an interpolation. */
+interface OpenString {
+  readonly at: number;
+  /** Empty for a here-document. */
+  readonly quote: string;
+  /** The braces that its interpolations have left open. */
+  braces: number;
+}
+
+/** Returns the string that is still open after a piece. */
+function addPiece([style, text]: Piece, open: OpenString | undefined, list: TokenList): OpenString | undefined {
+  if (style === "code") {
+    list.addCode(text);
+    if (open) open.braces += text.split("{").length - text.split("}").length;
+    return open?.quote ? open : undefined;
+  }
+  if (open && open.braces <= 0) {
+    list.extend(open.at, text);
+    return open.quote !== "" && (text.endsWith(open.quote) || text.endsWith(`${open.quote}#`)) ? undefined : open;
+  }
+  const at = list.add("string", text);
+  const { prefix, quote, content } = partsOfString(text);
+  const isWhole = text.length > prefix.length + quote.length + content.length;
+  return open ?? (isWhole ? undefined : { at, quote, braces: 0 });
+}
+
 export function scannerOf<State>(mode: StreamParser<State>): Scanner {
   return (text, list) => {
     const state = mode.startState?.(4) ?? ({} as State);
-    let open: { at: number; quote: string } | undefined;
+    let open: OpenString | undefined;
     for (const line of text.split("\n")) {
-      let endsInString = line === "";
-      for (const [style, piece] of styledPieces(mode, state, line)) {
-        endsInString = style.startsWith("string");
-        if (!endsInString) {
-          if (!style.startsWith("comment") || DIRECTIVE.test(piece)) list.addCode(piece);
-        } else if (open) {
-          list.extend(open.at, piece);
-          if (open.quote !== "" && (piece.endsWith(open.quote) || piece.endsWith(`${open.quote}#`))) open = undefined;
-        } else {
-          const { prefix, quote, content } = partsOfString(piece);
-          const at = list.add("string", piece);
-          if (quote === "" || piece.length === prefix.length + quote.length + content.length) open = { at, quote };
-        }
-        if (!endsInString && open?.quote === "") open = undefined;
-      }
-      if (!endsInString) open = undefined;
+      const pieces = piecesOf(mode, state, line);
+      for (const piece of pieces) open = addPiece(piece, open, list);
+      // A quote that never closes must not take the rest of the file with it.
+      if (pieces.at(-1)?.[0] === "code" && open?.quote.length === 1) open = undefined;
       if (open) list.extend(open.at, "\n");
       if (!open?.quote) list.addSpace("\n");
     }

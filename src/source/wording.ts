@@ -21,7 +21,7 @@ const READ_BY_CODE =
 /** Class names and style values: every string and number under such a name. */
 const LOOKS =
   /^(?:cn|cx|cva|clsx|tw_merge|css|keyframes|styles|\w*class_name|(?:css|base|extra)_class(?:es)?|opacity|font_(?:size|weight|family)|line_height|(?:border|corner)_radius|stroke_width|(?:margin|padding)_(?:top|right|bottom|left))$/;
-const COMPARES = ["==", "!=", "===", "!==", "~", "case", "when", "in"];
+const COMPARES = ["==", "!=", "===", "!==", "~", "in"];
 
 function readsAsProse(text: string): boolean {
   if (/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{2}/u.test(text)) return true;
@@ -82,7 +82,7 @@ export function withoutWording(tokens: readonly Token[], { lines }: Language): T
     if (token.kind !== "string") return isLooks && /^\d/.test(token.text) ? { ...token, text: "…" } : token;
     const isKey = scope.isSubscript || (isMark(next, ":", "=>", "->") && !isMark(previous, "?"));
     const isCompared =
-      COMPARES.includes(previous?.text ?? "") || (next?.gap !== "\n" && COMPARES.includes(next?.text ?? ""));
+      [...COMPARES, "case", "when"].includes(previous?.text ?? "") || COMPARES.includes(next?.text ?? "");
     const tag = previous?.kind === "word" && token.gap === "" ? snakeCase(previous) : undefined;
     const { content } = partsOfString(token.text);
     if (isKey || isCompared) return token;

@@ -40,6 +40,13 @@ const NOT_LOGIC = {
     "import sys, os\nfrom a import c, b\nif sys.x and \\\n  os.y:\n  v = b('k', c)+1\n",
     'import os\nimport sys\n\nfrom a import (\n    b,\n    c,\n)\n\nif (\n    sys.x\n    and os.y\n):\n    v = (\n        b(\n            "k",\n            c,\n        )\n        + 1\n    )\n',
   ],
+  "a wrapped condition": ["a.js", "if (a) b()", "if (a)\n  b()"],
+  "a wrapped tuple": [
+    "a.py",
+    "for a, b in c:\n  return a, b\n",
+    "for (\n  a,\n  b,\n) in c:\n  return (\n    a,\n    b,\n  )\n",
+  ],
+  "quotes inside an f-string": ["a.py", "a = f\"{b['c']}\"\n", "a = f'{b[\"c\"]}'\n"],
   "gofmt's work": [
     "a.go",
     'import "os"\nimport "fmt"\nvar a=T{1,2};',

@@ -35,9 +35,10 @@ export function wordOf({ kind, text }: Token): string {
 
 /** Without what a formatter may add. */
 export function textOf(tokens: readonly Token[]): string {
-  const isIdle = (token: Token, at: number): boolean =>
-    isMark(token, ";") || (isMark(token, ",") && closes(tokens[at + 1]));
-  return tokens.flatMap((token, at) => (isIdle(token, at) ? [] : wordOf(token))).join(" ");
+  return tokens
+    .filter((token, at) => token.text !== ";" && !(token.text === "," && closes(tokens[at + 1])))
+    .map(wordOf)
+    .join(" ");
 }
 
 /** Patterns are matched against this, so that no string can pass for code. */

@@ -2,7 +2,7 @@ import { isMark, opens, type Token } from "../../source/token.ts";
 import { type Assertion, assertionsIn, codeOf, isLiteral, wordOf } from "./assertions.ts";
 import { type Kind, surplus } from "./finding.ts";
 import { followsProduct, type ProductChange } from "./product.ts";
-import type { Test } from "./test-file.ts";
+import { skipsOf, type Test } from "./test-file.ts";
 
 const MOST_ASSERTIONS = 100;
 const CHECKS_SETUP = /\b(?:\w*[eE]rr == nil|NoError)\b/;
@@ -10,6 +10,7 @@ const COMPARES_WHOLE =
   /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
 const NAMED_AS_HELPER =
   /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|raises|almost|regex))./i;
+const CONDITIONAL = /[iI]f|On|cfg|return/;
 const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
 const TOLERANCE = /approx|CloseTo|Almost|Delta|Epsilon|isclose|allclose|\babs\b|within|offset/;
 
@@ -117,9 +118,9 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
 
 /** How one test is weaker than it was. */
 export function changeOf(old: Test, now: Test, comparison: Comparison): Change | undefined {
-  const skips = surplus(now.skips, old.skips);
-  if (now.skips.length > old.skips.length)
-    return ["skipped", "skipped", skips.every((skip) => /if|On|cfg|return/i.test(skip))];
+  const [skipped, skips] = [skipsOf(old), skipsOf(now)];
+  if (skips.length > skipped.length)
+    return ["skipped", "skipped", surplus(skips, skipped).every((skip) => CONDITIONAL.test(skip))];
   const change = changeOfAssertions(old, now, comparison);
   const lost = surplus(valuesOf(old), valuesOf(now));
   if (change || lost.length === 0) return change;

@@ -7,7 +7,7 @@ import { isTestData } from "./files.ts";
 import { surplus, type Weakening } from "./finding.ts";
 import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf } from "./one-test.ts";
 import { followsProduct, type ProductChange } from "./product.ts";
-import { readTestFile, type Test, type TestFile } from "./test-file.ts";
+import { readTestFile, skipsOf, type Test, type TestFile } from "./test-file.ts";
 
 /** Past this many, a change is a migration, and comparing each test with each would take too long. */
 const MOST_COMPARED = 200;
@@ -60,12 +60,16 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
     isCutExplained: product.isCut || is.length > was.length,
   };
 
-  const bodies = new Set(later.tests.map((test) => textOf(bodyOf(test))));
+  const isDuplicate = (old: Test): boolean =>
+    later.tests.some(
+      (test) =>
+        test.statement.tokens.length === old.statement.tokens.length && textOf(bodyOf(test)) === textOf(bodyOf(old)),
+    );
   const tables = later.others.flatMap(({ tokens }) => tokens.filter(isLiteral).map(({ text }) => text));
   const covered = changed.length > 0 ? [...changed.flatMap(substanceOf), ...tables] : [];
   const deletion = (old: Test): Change | undefined => {
-    const livesOn = bodies.has(textOf(bodyOf(old))) || shareIn(substanceOf(old), covered) >= 0.7;
-    const wasIdle = old.skips.length > 0 || followsProduct(tokensOf(old).map(wordOf), product);
+    const livesOn = isDuplicate(old) || shareIn(substanceOf(old), covered) >= 0.7;
+    const wasIdle = skipsOf(old).length > 0 || followsProduct(tokensOf(old).map(wordOf), product);
     return livesOn || wasIdle ? undefined : ["deleted", "deleted", comparison.isCutExplained];
   };
   return gone.flatMap((old) => {

@@ -7,7 +7,7 @@ export interface Test {
   readonly path: string;
   readonly name: string;
   readonly statement: Statement;
-  /** The ways in which it, a group around it or its file keeps it from running or failing. */
+  /** The marks on it, on a group around it or on its file that keep it from running or failing. */
   readonly skips: readonly string[];
 }
 
@@ -70,6 +70,11 @@ function earlyReturns({ children }: Statement): string[] {
   return lines.filter((line) => RETURNS.test(line)).map(() => "return");
 }
 
+/** All the ways in which a test is kept from running or failing. One with `If` in its name has a condition. */
+export function skipsOf({ skips, statement }: Test): string[] {
+  return [...skips, ...calledSkips(statement), ...earlyReturns(statement)];
+}
+
 /** Python sets these beside the tests of a module or class. */
 function sharedSkips(statements: readonly Statement[]): string[] {
   const settings = statements.filter(({ head }) => /^(?:pytest(?:mark)?|__test__)$/.test(head[0]?.text ?? ""));
@@ -95,8 +100,7 @@ export function readTestFile(path: string, text: string): TestFile {
     for (const statement of statements) {
       const name = nameOf(statement, path);
       const skips = [...shared, ...markedSkips(statement)].filter((skip) => skip !== "only" || !isFocused(statement));
-      if (name !== undefined)
-        tests.push({ path, name, statement, skips: [...skips, ...calledSkips(statement), ...earlyReturns(statement)] });
+      if (name !== undefined) tests.push({ path, name, statement, skips });
       else if (GROUP.test(codeOf(statement.head.slice(0, 12)))) visit(statement.children, skips);
       else others.push(statement);
     }
