@@ -1,5 +1,7 @@
+import type { HookEvent } from "../../clients/event.ts";
 import type { Handlers, RuleContext } from "../../project/rule.ts";
 import { block, notify, type Verdict } from "../../project/verdict.ts";
+import { currentTurn } from "../../snapshots/turns.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { isUnattended } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
@@ -13,6 +15,7 @@ import {
   type SeenLedger,
   seenCard,
   seenLedger,
+  touchedAfter,
 } from "./ledger-record.ts";
 
 function cardChanges(card: Card, before: SeenCard | undefined): string[] {
@@ -50,6 +53,14 @@ function finding<T>(
   nextStep = "",
 ): Verdict[] {
   return items.length > 0 ? [block([`${fact}:`, cappedList(items, show), nextStep].join("\n").trimEnd(), part)] : [];
+}
+
+/** A session that has left the ledger alone, changed no code and claims nothing has only answered a question. */
+async function isOnlyTalk(event: HookEvent<"Stop">, context: RuleContext): Promise<boolean> {
+  if (!currentTurn(context.journal) || touchedAfter(context.journal, 0)) return false;
+  if ((await import("../../gate/message/read-message.ts")).claimsSuccess(event.lastMessage ?? "")) return false;
+  const { workspaces } = (await import("../../gate/changed-code.ts")).workDone(event, context);
+  return workspaces.every(({ changed }) => changed.length === 0);
 }
 
 function holds(ledger: Ledger, unproven: readonly Card[]): Verdict[] {
@@ -107,7 +118,7 @@ async function withoutReceipt(ticks: readonly Card[], since: number, { project }
 }
 
 export default {
-  async Stop({ sessionId }, context) {
+  async Stop(event, context) {
     const ledger = ledgerOrFault(context.project);
     if (typeof ledger === "string")
       return context.journal.firstTime(ledger) ? notify(ledger, "ledger-syntax") : undefined;
@@ -128,6 +139,8 @@ export default {
       verdicts.push(
         notify(`Changed in the ledger during this turn:\n${cappedList(changes, String, 12)}`, "ledger-changes"),
       );
-    return verdicts.length > 0 && isAnotherSessionsRound(sessionId, context) ? undefined : verdicts;
+    if (verdicts.length === 0 || isAnotherSessionsRound(event.sessionId, context)) return undefined;
+    const isLedgerAsFound = changes.length + unproven.size === 0;
+    return isLedgerAsFound && (await isOnlyTalk(event, context)) ? undefined : verdicts;
   },
 } satisfies Handlers;

@@ -15,7 +15,7 @@ import { parseLedger } from "../ledger/parse.ts";
 /** In a session's journal: it wrote to the ledger at this path. */
 const ledgerTouches = defineStream("ledger-touches", object({ path: text }));
 
-function touchedAfter(journal: Journal, time: number): boolean {
+export function touchedAfter(journal: Journal, time: number): boolean {
   return (journal.last(ledgerTouches)?.at ?? 0) > time;
 }
 

@@ -30,6 +30,7 @@ test.each([
 
 test("open cards hold the turn once, and not in plan mode or an unattended run", () => {
   const { session } = started();
+  session.command("fable card add More");
   expect(session.stop("Here is the plan.", { permission_mode: "plan" }).decision).toBeUndefined();
   expect(session.send("Stop", {}, { FABLE_UNATTENDED: "1" })).toMatchObject({
     decision: undefined,
@@ -37,6 +38,17 @@ test("open cards hold the turn once, and not in plan mode or an unattended run",
   });
   expect(session.stop("I looked at it.").reason).toContain("1. Write the report");
   expect(session.stop("I looked at it.", { stop_hook_active: true }).decision).toBeUndefined();
+});
+
+test("an open card does not hold the answer to a question, but holds work and a claim of being done", () => {
+  const { session } = started();
+  session.command("cat src/app.ts");
+  expect(session.stop("It exports the number 1.").stdout).toBe("");
+  session.prompt();
+  expect(session.stop("Done.").reason).toContain("[open-cards]");
+  session.prompt();
+  session.write("src/app.ts", "export const app = 2;\n");
+  expect(session.stop("I looked at it.").reason).toContain("[open-cards]");
 });
 
 describe("a tick made in this session", () => {
@@ -158,10 +170,10 @@ test("a bystander is not held while another session works on the ledger", () => 
   bystander.start();
   worker.command('fable card add "More"');
   bystander.command("cat .fable/LEDGER.md");
-  expect(bystander.stop("It says so.").stdout).toBe("");
+  expect(bystander.stop("Done.").stdout).toBe("");
   expect(worker.stop("It says so.").reason).toContain("[open-cards]");
   worker.send("SessionEnd");
-  expect(bystander.stop("It says so.").reason).toContain("[open-cards]");
+  expect(bystander.stop("Done.").reason).toContain("[open-cards]");
 });
 
 test("10,000 cards make a short message", () => {
