@@ -13,6 +13,8 @@ import { SnapshotStore } from "../snapshots/store.ts";
 import { DAY } from "../system/clock.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import { isFolder } from "../system/files.ts";
+import { git } from "../system/git.ts";
+import { shellQuote } from "../system/shell.ts";
 import { oneLine } from "../system/wording.ts";
 import { type UndoPlan, UndoPlanner } from "./plan.ts";
 import { stagingFolder, UNDO_CAUSE } from "./restore.ts";
@@ -40,6 +42,19 @@ function hasLostEdits({ kept, restore }: UndoPlan, before: UndoPlan): boolean {
   const written = new Set(kept.written?.files.map(({ path }) => path)).difference(hadCopy);
   const stillChanged = new Set([...before.restore.map(({ path }) => path), ...before.created]);
   return restore.some(({ path, missingNow }) => written.has(path) && (missingNow || !stillChanged.has(path)));
+}
+
+/** The git command that returns to the snapshot's commit, if history has since been rewritten from under it. */
+function wayBackTo({ root, head, branch }: Snapshot, presentBranch: string | undefined): string | undefined {
+  const succeeds = (...args: string[]): boolean => git(args, { cwd: root }).status === "ok";
+  if (!head || !succeeds("cat-file", "-e", head)) return undefined;
+  const commit = head.slice(0, 12);
+  const reference = branch ? `refs/heads/${branch}` : "HEAD";
+  if (succeeds("merge-base", "--is-ancestor", head, reference)) return undefined;
+  if (!branch) return `git switch --detach ${commit}`;
+  // A mixed reset moves the branch and leaves the files as they are.
+  if (branch === presentBranch) return `git reset ${commit}`;
+  return `git branch --force ${shellQuote(branch)} ${commit}`;
 }
 
 /**
@@ -114,5 +129,14 @@ export class SnapshotList {
       if (hasWork(plan) || this.named.length === 0) return plan;
     }
     return undefined;
+  }
+
+  /** The git command that undoes a rewrite of history, for the first of some snapshots that has one. */
+  wayBack(snapshots: readonly Kept[]): string | undefined {
+    const own = snapshots.filter(({ snapshot }) => snapshot.root === this.root);
+    return new Map(own.map((kept) => [`${kept.snapshot.branch} ${kept.snapshot.head}`, kept]))
+      .values()
+      .map((kept) => wayBackTo(kept.snapshot, this.plannerOf(kept).present.branch))
+      .find(Boolean);
   }
 }

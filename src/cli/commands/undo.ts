@@ -8,7 +8,6 @@ import { realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
 import { SnapshotList } from "../../undo/choose.ts";
 import { gatherContents, withoutFiltered } from "../../undo/contents.ts";
-import { firstWayBack } from "../../undo/history.ts";
 import type { UndoPlan } from "../../undo/plan.ts";
 import { restoreFiles } from "../../undo/restore.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
@@ -78,10 +77,7 @@ export default defineCommand({
     const plan = chosen && withoutFiltered(chosen);
     // An amend changes no file, so its snapshot is among the newer ones that the choice passed over.
     const passedOver = args.id === undefined ? snapshots.snapshots.filter(({ at }) => at > (plan?.kept.at ?? 0)) : [];
-    const history = [...(plan ? [plan.kept] : []), ...passedOver].filter(
-      ({ snapshot }) => snapshot.root === snapshots.root,
-    );
-    const wayBack = history[0] && firstWayBack(history, snapshots.plannerOf(history[0]).present.branch);
+    const wayBack = snapshots.wayBack([...(plan ? [plan.kept] : []), ...passedOver]);
     const writes = !args["dry-run"] && Boolean(plan?.restore.length);
     let undoneBy: string | undefined;
     if (plan) {
