@@ -64,6 +64,10 @@ function isCleaning(words: readonly string[]): boolean {
   return names.some((name) => holdsAny(name, "clean", "reset", "purge", "wipe", "nuke", "clobber"));
 }
 
+export function cleans(line: string): boolean {
+  return commandsIn(line).some(isCleaning);
+}
+
 /** The roots that need a snapshot before a line that may write: those new to this turn, and those that it cleans. */
 export function rootsToKeep(line: string, { project, journal }: Place): string[] {
   const roots = new Set<string>();

@@ -72,7 +72,10 @@ function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, 
       : { ...plan, restore: plan.restore.filter(({ path }) => fresh.has(path)), unrestorable: [] };
     found.push(...lossesIn(own, since).map((loss) => ({ ...loss, kept })));
   }
-  return found;
+  // What was too large at the prompt may have been copied before the command that took it.
+  const later = found.some(({ id }) => !id) ? planner.plans(snapshots) : [];
+  const copies = new Map(later.flatMap(({ kept, restore }) => restore.map(({ path, id }) => [path, { id, kept }])));
+  return found.map((loss) => (loss.id ? loss : { ...loss, ...copies.get(loss.path) }));
 }
 
 /** Leaves out what the user asked to have removed, and what the session made and then removed or rewrote by name. */

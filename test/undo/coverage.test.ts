@@ -89,6 +89,14 @@ describe("ignored files", () => {
     expect(sandbox.read("dev.db")).toBe(IGNORED["dev.db"]);
   });
 
+  test("one above the limit for a prompt is copied before a cleaning task", () => {
+    const config = { "../.claude/fable.jsonc": '{"snapshots": {"maxFileMiB": 0.001}}' };
+    const { sandbox, session } = started(config, { "dev.db": "x".repeat(5000) });
+    session.command("npm run clean", { effect: () => remove(sandbox, "dev.db") });
+    follow(sandbox, notice(session));
+    expect(sandbox.read("dev.db")).toBe("x".repeat(5000));
+  });
+
   test("are not copied at all with maxIgnoredMiB at 0", () => {
     const { sandbox, session } = started({ "../.claude/fable.jsonc": '{"snapshots": {"maxIgnoredMiB": 0}}' }, IGNORED);
     session.write(".env", "API_KEY=k2\n");
@@ -276,6 +284,19 @@ describe.skipIf(process.platform === "win32")("snapshots go on despite", () => {
     undo(sandbox);
     expect(sandbox.read("draft.c")).toBe("int draft;\r\n");
   });
+});
+
+posixOnly("an edit made after undo has taken its own snapshot is left alone", () => {
+  const { sandbox } = started({}, { "main.c": "draft\n", "other.c": "other\n" });
+  sandbox.write("main.c", "spoilt\n");
+  remove(sandbox, "other.c");
+  // undo asks git twice for the status: to plan, and for its own snapshot.
+  const [shim, seen] = [join(sandbox.root, "shim", "git"), join(sandbox.root, "seen")];
+  const edit = `case "$*" in *--porcelain*) [ -e ${seen} ] && echo typed > main.c; : > ${seen};; esac`;
+  sandbox.write(shim, `#!/bin/sh\n${Bun.which("git")} "$@"; status=$?\n${edit}\nexit $status\n`, 0o755);
+  sandbox.env.PATH = `${dirname(shim)}:${sandbox.env.PATH}`;
+  expect(undo(sandbox)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("main.c (it changed just now)") });
+  expect([sandbox.read("main.c"), sandbox.read("other.c")]).toEqual(["typed\n", "other\n"]);
 });
 
 test("the list writes nothing", () => {
