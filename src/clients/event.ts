@@ -62,6 +62,8 @@ export interface EventDetails {
   PostToolUse: ToolCall;
   PostToolUseFailure: ToolCall;
   PostModelSwitch: { readonly toModel: string };
+  /** Settings are about to be loaded anew. Gives the file by which that would switch all hooks off, if there is one. */
+  ConfigChange: { fileThatStopsHooks(): Promise<string | undefined> };
   SubagentStart: unknown;
   SubagentStop: Ending;
   Stop: Ending;

@@ -67,6 +67,10 @@ export interface ClientSetup {
   /** Content by path in a scope's folder. */
   prompts(style: boolean): Map<string, string>;
   readonly doctrine?: DoctrineFiles;
+  /** The list in a settings file that spares commands an approval, and the rules for those that our prompts prescribe. */
+  readonly permissions?: { readonly path: readonly string[]; readonly rules: readonly string[] };
+  /** The setting that shows a command's output in the status bar. */
+  readonly statusLine?: { readonly key: string; running(command: string): object };
   /** Why the client would skip a whole settings file. */
   faults(file: TextFile): SettingsFault[];
   /** Settings that keep hooks from running although they are all there. */

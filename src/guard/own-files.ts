@@ -5,7 +5,7 @@ import { wiringIn } from "../clients/settings-hooks.ts";
 import type { Deletion, Overwrite, Rewrite } from "../programs/effect.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { CONFIG_SUMMARIES, configSummariesDirectory } from "../project/state/folders.ts";
+import { CONFIG_SUMMARIES, configSummariesDirectory, stateDirectory } from "../project/state/folders.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import { holdsAny } from "../system/characters.ts";
@@ -61,8 +61,8 @@ function isSame(path: string, other: string | undefined): boolean {
   return other !== undefined && spelled(path) === spelled(other);
 }
 
-function isOwnFile(path: string, { project, journal }: RuleContext): boolean {
-  if (/^guard-\w+\.jsonl$/.test(basename(path))) return isWithin(realPath(path), realPath(dirname(journal.directory)));
+function isOwnFile(path: string, { project }: RuleContext): boolean {
+  if (/^guard-\w+\.jsonl$/.test(basename(path))) return isWithin(realPath(path), realPath(stateDirectory()));
   if (basename(dirname(path)) === CONFIG_SUMMARIES) return isSame(dirname(path), configSummariesDirectory());
   const folders = [project.fableDirectory, join(project.root, ".fable"), join(project.cwd, ".fable")];
   return (

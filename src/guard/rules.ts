@@ -1,5 +1,6 @@
 import { subjectsOf } from "../clients/action.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
+import { firedVerdicts } from "../project/state/streams.ts";
 import { isReadOnlyAgent, mayCarryAllowCode } from "./quick.ts";
 import { mayBeSettings } from "./settings-names.ts";
 
@@ -43,6 +44,14 @@ export const guardRules: readonly Rule[] = [
       subjectsOf(event.action).some(mayBeSettings) &&
       levelOf({ id: "guard" }, "guard-settings", config) !== "off",
     load: () => import("./settings-edits.ts"),
+  },
+  {
+    id: "guard-hooks",
+    summary: "Keeps a `disableAllHooks` that appears during a session out of that session, and tells you.",
+    on: { ConfigChange: true, Stop: true },
+    when: (event, { journal }) =>
+      event.name !== "Stop" || journal.recentWith(firedVerdicts, '"event":"ConfigChange"').length > 0,
+    load: () => import("./hooks-off.ts"),
   },
   {
     id: "guard-allow",

@@ -14,6 +14,7 @@ const TIMEOUT_SECONDS: Readonly<Record<EventName, number>> = {
   PostToolUse: 20,
   PostToolUseFailure: 20,
   PostModelSwitch: 10,
+  ConfigChange: 10,
   SubagentStart: 20,
   SubagentStop: 30,
   Stop: 30,

@@ -1,10 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { Finding } from "../clients/setup.ts";
+import { requireInside } from "../project/fable-files.ts";
+import { findProject } from "../project/project.ts";
 import { digest } from "../system/digest.ts";
 import { decodeText } from "../system/encoding.ts";
 import { withLock } from "../system/lock.ts";
 import { missingFolders } from "../system/new-folder.ts";
-import { realPath, temporaryDirectory } from "../system/paths.ts";
+import { isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 import { removeTemporaries } from "../system/temporaries.ts";
 import { applyPlan, type Change, type Plan } from "./changes.ts";
 import { findIgnoreList } from "./git-exclude.ts";
@@ -24,6 +26,7 @@ export interface Request {
 interface InstallRequest extends Request {
   /** Undefined keeps the earlier choice. */
   readonly style: boolean | undefined;
+  readonly statusLine?: boolean;
   readonly migrate: boolean;
 }
 
@@ -52,11 +55,24 @@ function removeLeftovers(site: Site): void {
   for (const path of paths.map((named) => realPath(named))) removeTemporaries(dirname(path), basename(path));
 }
 
+/** The links of a clone must not lead a project's install to the user's own files. The user's own links may go anywhere. */
+function checkedPlan(site: Site, makePlan: (installed: Installed) => Planned): Planned {
+  const check = (paths: readonly string[]): void => {
+    if (site.scope === "user") return;
+    const bounds = findProject(site.root).gitRoot ?? site.root;
+    for (const path of paths) if (isWithin(path, site.folder)) requireInside(path, bounds);
+  };
+  check([site.folder, site.settingsPath]);
+  const plan = makePlan(readInstalled(site));
+  check([...plan.changes.map(({ path }) => path), ...plan.folders]);
+  return plan;
+}
+
 function carryOut({ site, dryRun }: Request, makePlan: (installed: Installed) => Planned): Outcome {
-  if (dryRun) return { site, ...makePlan(readInstalled(site)), backup: undefined };
+  if (dryRun) return { site, ...checkedPlan(site, makePlan), backup: undefined };
   // Not in the state folder, so that an install which needs no backup leaves nothing there.
   return withLock(join(temporaryDirectory(), `fable-install-${digest(realPath(site.folder))}.lock`), () => {
-    const plan = makePlan(readInstalled(site));
+    const plan = checkedPlan(site, makePlan);
     removeLeftovers(site);
     return { site, ...plan, backup: applyPlan(plan) };
   });
@@ -84,10 +100,10 @@ function ignoredFileWarnings({ site, settings }: Installed, { changes }: Plan): 
   );
 }
 
-function planWithMigration(installed: Installed, { site, style, migrate }: InstallRequest): Planned {
+function planWithMigration(installed: Installed, { site, style, statusLine, migrate }: InstallRequest): Planned {
   const migration = planMigration(site, migrate);
   const program = programFor(site.scope);
-  const plan = planInstall(installed, { program, style: style ?? installed.styleIsSelected, migrate });
+  const plan = planInstall(installed, { program, style: style ?? installed.styleIsSelected, statusLine, migrate });
   return {
     changes: [...plan.changes, ...migration.changes],
     folders: plan.folders,

@@ -1,7 +1,18 @@
 // The record of one install. It lies beside the settings, so that a teammate's clone has it too.
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
-import { type Infer, isRecord, listOf, mapOf, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
+import {
+  flag,
+  type Infer,
+  isRecord,
+  listOf,
+  mapOf,
+  object,
+  oneOf,
+  optional,
+  parseJson,
+  text,
+} from "../system/shape.ts";
 import type { Site } from "./site.ts";
 
 export const MANIFEST_FORMAT = 1;
@@ -13,6 +24,10 @@ const settingsBefore = object({
   empty: mapOf(text),
   /** Present if the install set `outputStyle`. `was` is the earlier value as the file spelled it. */
   outputStyle: optional(object({ was: optional(text) })),
+  /** The permission rules that the install added. */
+  allowed: optional(listOf(text)),
+  /** The install set the status line, where there was none. */
+  statusLine: optional(flag),
 });
 
 const manifestShape = object({

@@ -7,6 +7,7 @@ import { portableRelative } from "../system/paths.ts";
 import { VERSION } from "../system/self.ts";
 import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
+import { hasOurStatusLine, otherStatusLine } from "./conveniences.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
 import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips, withoutKits } from "./migration/migration.ts";
@@ -22,6 +23,12 @@ interface InstallOptions extends Wiring {
 interface PromptPlan {
   readonly changes: Change[];
   readonly files: Manifest["files"];
+  readonly warnings: string[];
+}
+
+interface SettingsPlan {
+  readonly text: string;
+  readonly before: SettingsBefore;
   readonly warnings: string[];
 }
 
@@ -49,7 +56,7 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
   return plan;
 }
 
-function planSettings(installed: Installed, options: InstallOptions): { text: string; before: SettingsBefore } {
+function planSettings(installed: Installed, options: InstallOptions): SettingsPlan {
   const { site, settings, manifest, before, isOurs } = installed;
   const { program, style, migrate } = options;
   requireType(settings, ["hooks"], "object");
@@ -57,13 +64,25 @@ function planSettings(installed: Installed, options: InstallOptions): { text: st
   const text = migrate && settings.content ? withoutKits(settings.content.text) : settings.content?.text;
   const now = settingsIn(text);
   const styleIsRight = style ? installed.styleIsSelected : before.outputStyle === undefined;
-  if (text !== undefined && manifest && styleIsRight && hasCurrentHooks(now, site, program, manifest.program)) {
-    return { text, before };
+  const hasStatusLine = before.statusLine === true && hasOurStatusLine(text, site);
+  const wantsStatusLine = options.statusLine ?? hasStatusLine;
+  // A rule that the user has taken out since stays out, until the hooks themselves change.
+  const restIsRight = styleIsRight && wantsStatusLine === hasStatusLine;
+  if (text !== undefined && manifest && restIsRight && hasCurrentHooks(now, site, program, manifest.program)) {
+    return { text, before, warnings: [] };
   }
   const original = unwire(text, site, before, isOurs);
-  const described = describeBefore(original, site, style);
+  const theirs = wantsStatusLine ? otherStatusLine(original, site) : undefined;
+  const statusLine = wantsStatusLine && !theirs;
+  const described = { ...describeBefore(original, site, style), statusLine: statusLine || undefined };
   const isDangling = original === undefined && isLink(settings.path);
-  return { text: wire(original, site, options), before: isDangling ? { ...described, file: "dangling" } : described };
+  return {
+    text: wire(original, site, { ...options, statusLine }),
+    before: isDangling ? { ...described, file: "dangling" } : described,
+    warnings: theirs
+      ? [`The status line in ${theirs} is kept. To show fable's too, pipe its input to \`fable statusline\`.`]
+      : [],
+  };
 }
 
 /** What is written first: it owns the old files and the new, so that a kill in between loses track of neither. */
@@ -73,7 +92,8 @@ function duringUpgrade(old: Manifest | undefined, next: Manifest): Manifest {
     files[name] = [...new Set([...(files[name] ?? []), ...digests])];
   }
   const outputStyle = next.before.outputStyle ?? old?.before.outputStyle;
-  return { ...next, files, before: { ...next.before, outputStyle } };
+  const statusLine = next.before.statusLine ?? old?.before.statusLine;
+  return { ...next, files, before: { ...next.before, outputStyle, statusLine } };
 }
 
 function refuseSecondDoctrine(installed: Installed): void {
@@ -122,6 +142,6 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
       ...record(manifest, interim),
     ],
     folders: dropped.folders,
-    warnings: [...installed.warnings, ...prompts.warnings, ...dropped.warnings],
+    warnings: [...installed.warnings, ...settings.warnings, ...prompts.warnings, ...dropped.warnings],
   };
 }

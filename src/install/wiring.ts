@@ -14,6 +14,7 @@ import {
   sourceAt,
 } from "../system/json-splice.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
+import { addConveniences, addedConveniences, missingRules } from "./conveniences.ts";
 import type { SettingsBefore } from "./manifest.ts";
 import { isOurEntry } from "./program.ts";
 import type { Site } from "./site.ts";
@@ -21,6 +22,7 @@ import type { Site } from "./site.ts";
 export interface Wiring {
   readonly program: readonly string[];
   readonly style: boolean;
+  readonly statusLine?: boolean;
 }
 
 export function wantedHooks({ client, setup, scope }: Site, program: readonly string[]): HookItem[] {
@@ -55,12 +57,14 @@ function pointer(path: JsonPath): string {
 }
 
 /** What adding to a file destroys, and so must be written down. */
-export function describeBefore(text: string | undefined, { setup }: Site, style: boolean): SettingsBefore {
+export function describeBefore(text: string | undefined, site: Site, style: boolean): SettingsBefore {
+  const { setup } = site;
   const styleKey = style && setup.doctrine?.style.key;
   const source = text ?? "";
   const { hooks } = settingsIn(source);
   const events = Object.keys(isRecord(hooks) ? hooks : {}).map((event) => ["hooks", event]);
-  const empty = [[], ["hooks"], ...events].flatMap((path) => {
+  const rules = setup.permissions ? [setup.permissions.path.slice(0, -1), setup.permissions.path] : [];
+  const empty = [[], ["hooks"], ...events, ...rules].flatMap((path) => {
     const inside = /^[[{](\s*)[\]}]$/.exec(sourceAt(source, path) ?? "")?.[1];
     // White space with a line break stays in the file, where git can convert it along with the rest.
     return inside === undefined ? [] : [[pointer(path), /[\r\n]/.test(inside) ? "\n" : inside]];
@@ -69,14 +73,15 @@ export function describeBefore(text: string | undefined, { setup }: Site, style:
     file: text === undefined ? "absent" : nodeAt(text, []) ? "present" : "blank",
     empty: Object.fromEntries(empty),
     outputStyle: styleKey ? { was: sourceAt(source, [styleKey]) } : undefined,
+    allowed: site.scope === "project" ? undefined : missingRules(source, site),
   };
 }
 
-export function wire(text: string | undefined, site: Site, { program, style }: Wiring): string {
+export function wire(text: string | undefined, site: Site, { program, style, statusLine = false }: Wiring): string {
   let wired = withRootObject(text);
   for (const [event, item] of wantedHooks(site, program)) wired = appendValue(wired, ["hooks", event], item);
   const selected = style && site.setup.doctrine?.style;
-  return selected ? setValue(wired, [selected.key], selected.name) : wired;
+  return addConveniences(selected ? setValue(wired, [selected.key], selected.name) : wired, site, program, statusLine);
 }
 
 /** Removes a value, then each container that this leaves empty, up to one that was there and empty before. */
@@ -118,7 +123,11 @@ export function unwire(
   matches: (entry: HookEntry) => boolean,
 ): string | undefined {
   if (text === undefined) return undefined;
-  const rest = removeHooks(restoreStyle(text, site, before), matches, before.empty);
+  const bare = addedConveniences(text, site, before).reduce(
+    (left, path) => removeAndPrune(left, path, before.empty),
+    text,
+  );
+  const rest = removeHooks(restoreStyle(bare, site, before), matches, before.empty);
   const ourRoot = /^\{\s*\}(\r\n|\r|\n|$)/.exec(rest)?.[0];
   if (rest === text || before.file === "present" || ourRoot === undefined) return rest;
   const remainder = rest.slice(ourRoot.length);

@@ -63,6 +63,23 @@ describe("off and on", () => {
   });
 });
 
+describe("the agent", () => {
+  const session = new Session(new Sandbox({ shared: true }));
+  const stored = join(session.sandbox.state, "projects", "any", "guard-switches.jsonl");
+
+  test.each([
+    ["fable off done-gate --for 1h", "ask"],
+    ["make && env A=1 fable config set rules.guard off", "ask"],
+    ["bash -c 'fable config trust'", "ask"],
+    ["fable config set checks.test -- --help", "ask"],
+    ["fable config unset guard.deny", "ask"],
+    ["echo '{}' >> STORED", "ask"],
+    ["fable on; fable config list; fable config get checks; fable off --help", undefined],
+  ])("running `%s` gets %s", (line, decision) => {
+    expect(session.beforeCommand(line.replace("STORED", stored)).decision).toBe(decision);
+  });
+});
+
 describe("config", () => {
   test("set keeps the comments, list names each source, and unset gives the same bytes back", () => {
     const before = '\uFEFF// Ours\r\n{\r\n\t"gate": { "timeoutSeconds": 5 } // slow\r\n}\r\n';

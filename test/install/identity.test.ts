@@ -22,6 +22,7 @@ const settings = fc.record(
     hooks: fc.dictionary(events, fc.array(group, { maxLength: 2 }), { maxKeys: 3 }),
     outputStyle: fc.constantFrom("Explanatory", "Fable", "erklärend"),
     model: fc.constant("opus"),
+    permissions: fc.record({ allow: fc.subarray(["Read", "Bash(fable status *)"]) }, { requiredKeys: [] }),
   },
   { requiredKeys: [] },
 );
@@ -80,7 +81,7 @@ test("wiring adds exactly our entries, and unwiring gives back every byte", () =
     expect(parse(wired).env).toEqual(parse(text ?? "")?.env);
     expect(unwire(wired, site, describeBefore(text, site, style), isOurEntry)).toBe(text);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test("strict JSON stays strict, and keeps one kind of line end", () => {

@@ -22,7 +22,9 @@ describe.each(Object.keys(SETTINGS))("%s scope", (scope) => {
       event,
       [{ matcher, hooks: [{ type: "command", command, args: ["hook"], timeout }] }],
     ]);
-    expect(readJson(sandbox, SETTINGS[scope])).toEqual({ hooks: Object.fromEntries(wanted) });
+    const { hooks, permissions } = readJson(sandbox, SETTINGS[scope]);
+    expect(Object.entries(hooks).flatMap(([event, groups]) => groups.map((group) => [event, [group]]))).toEqual(wanted);
+    expect(permissions?.allow.includes("Bash(fable status *)")).toBe(scope === "project" ? undefined : true);
     const installed = (name) => sandbox.read(join(dirname(SETTINGS[scope]), name));
     expect(installed("rules/fable.md")).toBe(readAsset("templates/doctrine.md"));
     expect(installed("skills/fable/SKILL.md")).toBe(readAsset("skills/fable/SKILL.md"));

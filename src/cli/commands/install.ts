@@ -23,13 +23,18 @@ export default defineCommand({
   meta: {
     description: "Wire fable's hooks and prompts into Claude Code",
     details:
-      "Changes only fable's own entries and files, after a backup. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
+      "Changes only fable's own entries and files, after a backup. For you alone it also allows the commands that only read or keep notes, such as `fable status`. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
     examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
   },
   args: {
     ...SCOPE_FLAGS,
     style: { type: "boolean", description: "Load the doctrine as the output style instead of a rule file" },
     "no-style": { type: "boolean", description: "Go back to the rule file after an install with --style" },
+    statusline: {
+      type: "boolean",
+      description: "Show checks and cards in the status bar, unless you have a status line",
+    },
+    "no-statusline": { type: "boolean", description: "Take fable's status line out again" },
     migrate: {
       type: "boolean",
       description: "Unhook the older script kits, and replace their files that have our names",
@@ -43,7 +48,10 @@ export default defineCommand({
     if (args.uninstall) return runUninstall(args);
     const request = readRequest(args);
     const style = args.style || args["no-style"] ? args.style : undefined;
-    const outcome = install({ ...request, style, migrate: args.migrate });
+    if (args.statusline && request.site.scope === "project")
+      throw new UsageError("--statusline would hide your teammates' own status lines. Use it at user or local scope.");
+    const statusLine = args.statusline || args["no-statusline"] ? args.statusline : undefined;
+    const outcome = install({ ...request, style, statusLine, migrate: args.migrate });
     const changed = outcome.changes.length > 0;
     const done = request.dryRun ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
     report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, args);

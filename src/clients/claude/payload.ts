@@ -43,6 +43,11 @@ const DETAILS: { [N in EventName]: (payload: Payload, need: Need, cwd: string) =
     toolCall(payload, need, cwd, { response: isRecord(payload.tool_response) ? payload.tool_response : {} }),
   PostToolUseFailure: (payload, need, cwd) => toolCall(payload, need, cwd, { error: need("error") ?? "" }),
   PostModelSwitch: (_, need) => ({ toModel: need("to_model") ?? "" }),
+  ConfigChange: ({ source }, _, cwd) => ({
+    // The client reloads all its files together, so the one that changed need not be the one at fault.
+    fileThatStopsHooks: async () =>
+      source === "skills" ? undefined : (await import("./settings-layers.ts")).fileThatStopsHooks(cwd),
+  }),
   SubagentStart: () => ({}),
   SubagentStop: ending,
   Stop: ending,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
 import { textOrNothing } from "../settings-file.ts";
 import type { ScopeFiles } from "../setup.ts";
-import { claudeConfigDirectory } from "./locations.ts";
+import { claudeConfigDirectory, openedFolder } from "./locations.ts";
 
 /** Set by an administrator, and stronger than every other file. */
 export function managedSettingsPath(): string {
@@ -37,9 +37,15 @@ export function outputStyleIn(root: string): string | undefined {
 
 /** A clone can bring a local settings file too, so both count as the project's. */
 export function projectVariables(roots: readonly string[]): [string, string][] {
-  return [...new Set([...roots, process.env.CLAUDE_PROJECT_DIR ?? []].flat())]
+  return [...new Set([...roots, openedFolder() ?? []].flat())]
     .flatMap((root) => ["settings.json", "settings.local.json"].map((name) => join(root, ".claude", name)))
     .map((path) => parseJson(textOrNothing(path)))
     .flatMap((settings) => (isRecord(settings) && isRecord(settings.env) ? Object.entries(settings.env) : []))
     .map(([name, value]) => [name, String(value)]);
+}
+
+/** An administrator's change cannot be refused, so that file is never named. */
+export function fileThatStopsHooks(cwd: string): string | undefined {
+  const [strongest] = valuesOf(openedFolder() ?? cwd, "disableAllHooks");
+  return strongest?.value === true && strongest.path !== managedSettingsPath() ? strongest.path : undefined;
 }

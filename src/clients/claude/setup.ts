@@ -8,6 +8,7 @@ import { broken, type ClientSetup, type Finding, warning } from "../setup.ts";
 import { doctrine, doctrineFile } from "./doctrine.ts";
 import { hookItems } from "./hooks.ts";
 import { claudeConfigDirectory } from "./locations.ts";
+import { prescribedRules } from "./permissions.ts";
 import { settingsFaults } from "./settings-faults.ts";
 import { managedSettingsPath, scopes, valuesOf } from "./settings-layers.ts";
 import { workflowScripts } from "./workflow-scripts.ts";
@@ -60,6 +61,8 @@ export const setup: ClientSetup = {
   hooks: hookItems,
   prompts: (style) => procedureFiles().set(...doctrineFile(style)),
   doctrine,
+  permissions: { path: ["permissions", "allow"], rules: prescribedRules() },
+  statusLine: { key: "statusLine", running: (command) => ({ type: "command", command }) },
   faults: settingsFaults,
   obstacles,
 

@@ -14,7 +14,7 @@ export const switches = defineStream(
 );
 
 /** No switch reaches these: the agent could otherwise wipe a disk, or make its own switch permanent. */
-export const NEVER_OFF = ["guard-catastrophe", "guard-settings", "guard-allow", "config-notice"];
+export const NEVER_OFF = ["guard-catastrophe", "guard-settings", "guard-allow", "guard-hooks", "config-notice"];
 
 /** These interrupt nobody, and `fable undo` and the gates need their records, so they are off only by name. */
 export const RECORDERS = [
