@@ -10,6 +10,8 @@ export interface Assertion {
   readonly operands: readonly string[];
   /** How much it lets through: 0 for one exact value, infinite when it cannot fail. */
   readonly slack: number;
+  /** How far a number may be from that value. */
+  readonly tolerance: number;
 }
 
 const ASSERTS =
@@ -18,9 +20,11 @@ const ASSERTS =
 const VOCABULARY =
   /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|to|be|ok|is|not|self|t)$/;
 const EXACT =
-  /\b(?:toBe|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
+  /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
-  /\b(?:toBe(?:Defined|Truthy|Falsy|CloseTo|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|AlmostEqual|isPositive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|InDelta|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|approx|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+const TOLERANCE =
+  /(?:(?:abs|rel|delta)=|within\(|offset\(|^(?:assertEquals\(|\w+\.InDelta\(t,)(?:(?:[^,()]|\([^()]*\))*,){2})(\d[\d.]*(?:e-?\d+)?)\)/;
 const HIDES_FAILURE = /^(?:if \(? ?(?:false|False|0) |with (?:\w+ \. )?suppress\b)|\bcatch_unwind\b|\. catch \(/;
 /** A Go test states the condition under which it fails. */
 const NEGATION: Readonly<Record<string, string>> = { "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" };
@@ -62,6 +66,13 @@ function isTautology(tokens: readonly Token[]): boolean {
   return operands.length === 1 ? /^(?:true|[1-9]\d*|".+")$/i.test(`${right}`) : `${left}` === `${right}`;
 }
 
+function toleranceOf(tokens: readonly Token[]): number {
+  const code = codeOf(tokens.slice(0, 200)).replaceAll(" ", "");
+  const digits = /(?:CloseTo\([^,]*,|places=)(-?\d+)\)$/.exec(code)?.[1];
+  const distance = TOLERANCE.exec(code)?.[1];
+  return digits ? 10 ** -Number(digits) : Number(distance ?? 0);
+}
+
 interface Surroundings {
   readonly conditions: number;
   readonly isHidden: boolean;
@@ -75,6 +86,7 @@ function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroun
     text: `${isHidden ? "try " : ""}${"if ".repeat(conditions)}${textOf(tokens)}`,
     shape: shapeOf(tokens),
     operands: operandsOf(tokens),
+    tolerance: toleranceOf(tokens),
     slack:
       isHidden ||
       isTautology(tokens) ||

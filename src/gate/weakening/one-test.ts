@@ -9,10 +9,10 @@ const CHECKS_SETUP = /\b(?:\w*[eE]rr == nil|NoError)\b/;
 const COMPARES_WHOLE =
   /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
 const NAMED_AS_HELPER =
-  /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|raises|almost|regex))./i;
+  /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|does|raises|almost|regex))./i;
 const CONDITIONAL = /[iI]f|On|cfg|return/;
 const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
-const TOLERANCE = /approx|CloseTo|Almost|Delta|Epsilon|isclose|allclose|\babs\b|within|offset/;
+const SMALL_TOLERANCE = 0.01;
 
 export function tokensOf({ statement }: Test): Token[] {
   return [...statement.marks, ...statement.tokens];
@@ -55,13 +55,9 @@ export interface Comparison {
 
 export type Change = readonly [kind: Kind, deed: string, isCommon: boolean];
 
+/** A first, small tolerance is how floating-point numbers should be compared. */
 function widensTolerance(old: Assertion, now: Assertion): boolean {
-  const changed = surplus(old.operands, now.operands);
-  const numberAtEnd = ({ text }: Assertion): number =>
-    Number(/= ?([\d. e-]+)\)$|, ([\d. e-]+)\)$/.exec(text)?.slice(1).join("").replaceAll(" ", ""));
-  const countsDigits = /CloseTo|places/.test(old.shape);
-  const wider = countsDigits ? numberAtEnd(now) < numberAtEnd(old) : numberAtEnd(now) > numberAtEnd(old);
-  return wider && changed.length <= 2 && TOLERANCE.test(old.shape) && TOLERANCE.test(now.shape);
+  return now.tolerance > (old.tolerance || SMALL_TOLERANCE);
 }
 
 function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {

@@ -10,7 +10,7 @@ const MOST_LINES = 200;
 const ABOUT_TESTS = /test|jest|mocha|\bava\b|surefire|failsafe/i;
 const OTHER_SETTINGS = /cov|jacoco|report|scripts|dependenc|implementation|ruff|lint|checkstyle|mypy|warnings|watch/i;
 const SWITCHED_OFF =
-  /\b(?:ignoreFailures|[sS]etIgnoreFailures|testFailureIgnore|skipTests|maven\.test\.(?:skip|failure\.ignore)|dangerouslyIgnoreUnhandledErrors)\W{1,4}true|\b(?:(?:auto)?tests?|enabled|onlyIf) [={] false\b|<skip>true|\bexitstatus = 0/;
+  /\b(?:ignoreFailures|[sS]etIgnoreFailures|testFailureIgnore|skipTests|maven\.test\.(?:skip|failure\.ignore)|dangerouslyIgnoreUnhandledErrors)\W{1,4}true|\b(?:(?:auto)?tests?|enabled|onlyIf) [={] false\b|<skip>true|\bexitstatus = 0|^items(?:\[:\] =|\.remove)/;
 const FAILURE_ALLOWED = /^(?:continue-on-error|allow_failure|ignore_error): true|^if: (?:\$\{\{ )?false/;
 const EXCLUDES =
   /\b(?:exclude\w*|testPathIgnorePatterns|testIgnore|grepInvert|ignore|collect_ignore\w*|norecursedirs|default-filter)\b|--deselect|\s-[km] /i;
@@ -54,9 +54,16 @@ function patternsIn({ text }: Line): string[] {
   );
 }
 
+/** The words of a pattern that single out some tests from the rest. */
+function namesIn(pattern: string): string[] {
+  return (pattern.match(/[\w-]{3,}/g) ?? []).filter(
+    (name) => !/^(?:_*[tT]ests?_*|spec|src|lib|rootDir|[cm]?[jt]sx?|java)$/.test(name),
+  );
+}
+
 /** Whether a pattern is there to keep the tests that this change adds out of another runner's way. */
 function namesNewTests(pattern: string, newFiles: readonly string[]): boolean {
-  const names = (pattern.match(/[\w-]{3,}/g) ?? []).filter((name) => !/^(?:tests?|src|rootDir|[jt]sx)$/.test(name));
+  const names = namesIn(pattern);
   return names.length > 0 && newFiles.some((path) => names.every((name) => path.includes(name)));
 }
 
@@ -79,11 +86,22 @@ function changedSettings(removed: readonly Line[], added: readonly Line[], newTe
     const setting = ` ${line.parents.at(-1) ?? ""} ${line.text}`;
     if (EXCLUDES.test(setting) && patterns.length > 0)
       return finding("excluded", line, `excluded ${quoted(single ?? patterns.join(" "))} from the tests`, !single);
-    const isWidened = included.length > 0 && included.every((each) => line.text.includes(each));
-    return INCLUDES.test(setting) && single && !isWidened
-      ? finding("excluded", line, `limited the tests to ${quoted(single)}`, true)
+    const isNarrowed =
+      included.length > 0 ? included.some((each) => !line.text.includes(each)) : INCLUDES.test(line.text);
+    const named = patterns.find((each) => namesIn(each).length > 0);
+    return INCLUDES.test(setting) && isNarrowed && named
+      ? finding("excluded", line, `limited the tests to ${quoted(named)}`, true)
       : [];
   });
+}
+
+/** A script that ends well whatever its commands did. */
+function ignoredStatus(added: readonly Line[]): Weakening[] {
+  return added
+    .filter(
+      ({ path, text, parents }) => path.endsWith(".sh") && parents.length === 0 && /^(?:exit 0|set \+e)$/.test(text),
+    )
+    .map((line) => finding("forced", line, `added ${quoted(line.text)}`, true));
 }
 
 /** A step or job of CI that runs tests, and may now fail. */
@@ -115,6 +133,7 @@ export async function weakenedRunners(changes: readonly FileTexts[], root: strin
     ...loweredFloors(removed, added),
     ...changedRuns(oldRuns, oldRuns.length > 0 ? await testRunsIn(added, root) : [], added, newTests.length > 0),
     ...changedSettings(removed, added, newTests),
+    ...ignoredStatus(added),
     ...allowedFailures(added, later),
   ];
   return found.map((each) => (newFiles.includes(each.path) ? { ...each, isCommon: true } : each));

@@ -13,7 +13,8 @@ import { readTestFile, skipsOf, type Test, type TestFile } from "./test-file.ts"
 const MOST_COMPARED = 200;
 const LONGEST_FILE = 500_000;
 /** The names by which runners find test files. */
-const COLLECTED = /(?:^|\/)test_[^/]*\.py$|[._](?:test|spec)\.\w+$|(?:Tests?|IT)\.(?:java|kt)$/;
+const COLLECTED =
+  /(?:^|\/)test_[^/]*\.py$|(?:^|\/)[^_./][^/]*_test\.go$|\.(?:test|spec)\.\w+$|_(?:test|spec)\.(?!go)\w+$|(?:Tests?|IT)\.(?:java|kt)$/;
 
 function mayHoldTests({ path, before, after }: FileTexts): boolean {
   const isSource = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|swift|cs|rb|php|[rR]|dart|exs|cpp)$/.test(path);

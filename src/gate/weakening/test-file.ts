@@ -26,7 +26,7 @@ const DECLARED = /\b(?:fn|fun|func|function|def|void|Task) (?:\( [^()]* \) )?(` 
 
 /** On a test or a group, or at the top of a file. */
 const SKIP_MARK =
-  /\b(?:skip\w*|Skip|xfail|expectedFailure|importorskip|todo|fixme|failing|fails|runIf|ignore|Ignore|Disabled\w*|Enabled\w+|disabled|should_panic|x(?:it|test|describe|context)|enabled = false|expected =|__test__ = False|cfg \( (?!test \)))/g;
+  /\b(?:skip\w*|Skip|xfail|expectedFailure|importorskip|todo|fixme|failing|fails|runIf|ignore|Ignore|Disabled\w*|Enabled\w+|disabled|should_panic|(?<=Test )private|x(?:it|test|describe|context)|enabled = false|expected =|__test__ = False|cfg \( (?!test \)))/g;
 const SKIP_CALL =
   /(?:^|[:{)] )(?:\w+ (?:\( \) )?\. )?(?:[sS]kip(?:f|Now|Test|_if\w*|_on\w*)?|xfail|importorskip|fixme|pending|assume(?:True|False|That)|abort|markTestSkipped) (?:\(|"")|\bSkipTest\b|\bXCTSkip|\b(?:skip|todo) : (?:true|"")/;
 const RETURNS = /^(?:if .*[:{)] )?return(?: ;| \}|$| Ok \( \( \) \))/;
@@ -106,7 +106,7 @@ export function readTestFile(path: string, text: string): TestFile {
     }
   };
   const statements = statementsOf(tokensOf(text, languageOf(path, text)));
-  const isConstrained = /^\/\/go:build |^#!\[cfg\((?!test\))/m.test(text);
+  const isConstrained = /^\/\/(?:go:| \+)build |^#!\[cfg\((?!test\))/m.test(text);
   // `it.only` skips every other test of its file.
   visit(statements, [...(isConstrained ? ["buildIf"] : []), ...(statements.some(hasFocus) ? ["only"] : [])]);
   return { tests, others };

@@ -21,9 +21,17 @@ export async function testRunsIn(lines: readonly Line[], root: string): Promise<
     const checks = (await commandsOf(text.replace(/^[@-]+/, ""), root)).flatMap(
       (command) => recogniseCheck(command) ?? [],
     );
+    // After a flag that fable does not know, a bare word is more likely its value.
+    const isTarget = (word: string): boolean =>
+      /[./]/.test(word) || !new RegExp(` -(?!\\S*[iI]gnore)[\\w-]+ ${RegExp.escape(word)}`).test(text);
     return checks
       .filter(({ kind }) => kind === "test")
-      .map((check) => ({ ...check, line, isForced: FORCES_SUCCESS.test(text) }));
+      .map((check) => ({
+        ...check,
+        targets: check.targets.filter(isTarget),
+        line,
+        isForced: FORCES_SUCCESS.test(text),
+      }));
   });
   return (await Promise.all(runs)).flat();
 }
