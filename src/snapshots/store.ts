@@ -146,13 +146,12 @@ export class SnapshotStore {
   }
 
   #readOwn(id: string): Buffer | undefined {
-    if (!statOf(this.#pathOf(id))?.size) return undefined;
     try {
       const { buffer, byteOffset, length } = Bun.inflateSync(readFileSync(this.#pathOf(id)), { windowBits: 15 });
       const whole = Buffer.from(buffer, byteOffset, length);
-      return whole.subarray(whole.indexOf(0) + 1);
+      return length > 0 ? whole.subarray(whole.indexOf(0) + 1) : undefined;
     } catch {
-      // Pruned just now, or damaged.
+      // Absent or damaged.
       return undefined;
     }
   }

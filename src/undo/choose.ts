@@ -97,8 +97,9 @@ export class SnapshotList {
     return planner;
   }
 
-  all(): UndoPlan[] {
-    return [...Map.groupBy(this.snapshots, (kept) => this.plannerOf(kept))]
+  /** The plans of the newest so many. */
+  plans(most = Infinity): UndoPlan[] {
+    return [...Map.groupBy(this.snapshots.slice(0, most), (kept) => this.plannerOf(kept))]
       .flatMap(([planner, snapshots]) => planner.plans(snapshots))
       .filter((plan) => !this.#around.includes(plan.store.root) || hasWork(plan))
       .sort((a, b) => b.kept.at - a.kept.at);

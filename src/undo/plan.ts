@@ -10,10 +10,10 @@ import {
   entriesOf,
   type FileChange,
   FOLDER,
-  filesAt,
   MissingObject,
   SUBMODULE,
   SYMLINK,
+  type TreeEntry,
 } from "../snapshots/trees.ts";
 import { isWithin } from "../system/paths.ts";
 
@@ -53,11 +53,18 @@ const LARGEST_COMPARED = 512 * MIB;
 /** A copy whose file is no longer what it was. Without an id, the snapshot only knew of the file. */
 type Difference = Omit<KeptFile, "id"> & { readonly id: string | undefined };
 
+function remembered<T>(known: Map<string, T>, key: string, work: () => T): T {
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key) as T;
+}
+
 /** Compares the snapshots of one store with the present files. It reads each file, and each stored folder, once. */
 export class UndoPlanner {
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #ids = new Map<string, string | undefined>();
   readonly #differences = new Map<string, Difference[]>();
+  readonly #obstacles = new Map<string, string | undefined>();
+  readonly #trees = new Map<string, ReadonlyMap<string, TreeEntry>>();
   readonly #cached: ReadonlyMap<string, string>;
 
   constructor(
@@ -81,49 +88,55 @@ export class UndoPlanner {
     return this.plans([kept])[0] as UndoPlan;
   }
 
-  #plan(kept: Kept, all: readonly FileChange[] | undefined): UndoPlan {
-    const { store } = this;
-    const [restore, unrestorable]: [Restore[], Unrestorable[]] = [[], []];
-    const single = new Set(kept.files.map(({ path }) => path));
-    const changes = (all ?? []).filter(({ path }) => !single.has(path) && this.#isWanted(path));
-    const add = (file: Omit<Restore, "missingNow">): void => {
-      const reason = this.#obstacle(file.path);
+  #plan(kept: Kept, changes: readonly FileChange[] | undefined): UndoPlan {
+    const [restore, unrestorable, created]: [Restore[], Unrestorable[], string[]] = [[], [], []];
+    const add = (file: Restore): void => {
+      const reason = remembered(this.#obstacles, file.path, () => this.#obstacle(file.path));
       if (reason) unrestorable.push({ path: file.path, reason });
-      else restore.push({ ...file, missingNow: !this.#stat(file.path) });
+      else restore.push(file);
     };
-    let incomplete = all === undefined;
+    let incomplete = changes === undefined;
     try {
+      const single = new Set(kept.files.map(({ path }) => path));
       const inTrees = [...this.#differing(kept.uncommitted, "", false), ...this.#differing(kept.ignored, "", true)];
       const copies = [
         ...kept.files.filter((file) => this.#differs(file)),
         ...inTrees.filter(({ path }) => !single.has(path)),
       ];
       for (const { path, id, permissions, isLink = false } of copies) {
-        if (id) add({ path, id, source: "copy", isLink, executable: (permissions & 0o100) !== 0, permissions });
+        const executable = (permissions & 0o100) !== 0;
+        if (id) add({ path, id, source: "copy", isLink, executable, permissions, missingNow: !this.#stat(path) });
         else unrestorable.push({ path, reason: TOO_LARGE });
       }
-      const earlier = changes.filter(({ before }) => before && before.mode !== SUBMODULE);
-      const paths = earlier.map(({ path }) => path);
-      const uncommitted = kept.uncommitted ? filesAt(store, kept.uncommitted, paths) : undefined;
-      for (const { path, before } of earlier) {
-        const copy = uncommitted?.get(path);
-        if (copy?.mode === NOT_COPIED || kept.skipped?.includes(path)) unrestorable.push({ path, reason: TOO_LARGE });
-        else if (before && !copy)
-          add({
-            path,
-            id: before.id,
-            source: "committed",
-            isLink: before.mode === SYMLINK,
-            executable: before.mode === "100755",
-          });
+      for (const { path, before } of changes ?? []) {
+        if (single.has(path) || before?.mode === SUBMODULE || !this.#isWanted(path)) continue;
+        const copyMode = this.#modeAt(kept.uncommitted, path);
+        if (!before) created.push(path);
+        else if (copyMode === NOT_COPIED || kept.skipped?.includes(path))
+          unrestorable.push({ path, reason: TOO_LARGE });
+        else if (!copyMode) {
+          const [isLink, executable] = [before.mode === SYMLINK, before.mode === "100755"];
+          add({ path, id: before.id, source: "committed", isLink, executable, missingNow: !this.#stat(path) });
+        }
       }
     } catch (error) {
       if (!(error instanceof MissingObject)) throw error;
       incomplete = true;
     }
-    const created = changes.filter(({ before }) => !before).map(({ path }) => path);
     restore.sort((a, b) => (a.path < b.path ? -1 : 1));
-    return { store, kept, restore, created: created.sort(), unrestorable, incomplete };
+    return { store: this.store, kept, restore, created: created.sort(), unrestorable, incomplete };
+  }
+
+  #entries(tree: string): ReadonlyMap<string, TreeEntry> {
+    return remembered(this.#trees, tree, () => new Map(entriesOf(this.store, tree)));
+  }
+
+  /** The mode of a file in a tree of copies. */
+  #modeAt(tree: string | undefined, path: string): string | undefined {
+    const slash = path.indexOf("/");
+    const entry = tree === undefined ? undefined : this.#entries(tree).get(slash < 0 ? path : path.slice(0, slash));
+    if (entry?.mode === FOLDER) return slash < 0 ? undefined : this.#modeAt(entry.id, path.slice(slash + 1));
+    return slash < 0 ? entry?.mode : undefined;
   }
 
   #absolute(path: string): string {
@@ -131,23 +144,21 @@ export class UndoPlanner {
   }
 
   #isWanted(path: string): boolean {
-    const folders = this.named.length > 0 || this.within === undefined ? this.named : [this.within];
-    return folders.length === 0 || folders.some((folder) => isWithin(this.#absolute(path), folder));
+    if (this.named.length > 0) return this.named.some((folder) => isWithin(this.#absolute(path), folder));
+    return this.within === undefined || isWithin(this.#absolute(path), this.within);
   }
 
   #stat(path: string): Stats | undefined {
-    if (!this.#stats.has(path)) this.#stats.set(path, statEntry(this.#absolute(path)));
-    return this.#stats.get(path);
+    return remembered(this.#stats, path, () => statEntry(this.#absolute(path)));
   }
 
   #idOnDisk(path: string, stats: Stats): string | undefined {
     const [stamp, , cached] = this.#cached.get(path)?.split("|") ?? [];
     if (cached && stamp === stampOf(stats)) return cached;
-    if (!this.#ids.has(path)) {
+    return remembered(this.#ids, path, () => {
       const bytes = stats.size > LARGEST_COMPARED ? undefined : bytesOf(this.#absolute(path), stats);
-      this.#ids.set(path, bytes && this.store.idOf("blob", bytes));
-    }
-    return this.#ids.get(path);
+      return bytes && this.store.idOf("blob", bytes);
+    });
   }
 
   /** By bytes on disk rather than by tree, which does not see line ends or a file that has since been ignored. */
@@ -164,9 +175,8 @@ export class UndoPlanner {
   #differing(tree: string | undefined, prefix: string, onlyIfGone: boolean): Difference[] {
     if (tree === undefined) return [];
     const key = `${tree} ${onlyIfGone} ${prefix}`;
-    const known =
-      this.#differences.get(key) ??
-      entriesOf(this.store, tree).flatMap(([name, { mode, id }]): Difference[] => {
+    return remembered(this.#differences, key, () =>
+      [...this.#entries(tree)].flatMap(([name, { mode, id }]): Difference[] => {
         if (mode === FOLDER) return this.#differing(id, `${prefix}${name}/`, onlyIfGone);
         // The snapshot's own tree tells whether an uncommitted file without a copy has changed.
         if (mode === NOT_COPIED && !onlyIfGone) return [];
@@ -179,9 +189,8 @@ export class UndoPlanner {
           onlyIfGone,
         };
         return this.#differs(file) ? [file] : [];
-      });
-    this.#differences.set(key, known);
-    return known;
+      }),
+    );
   }
 
   /** Something newer that a restored file would have to replace, or a link that it would be written through. */

@@ -16,11 +16,14 @@ import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
 import { outcome, planJson, preview, snapshotTable } from "../views/undo.ts";
 
 const MOST_PATHS_IN_DIFF = 200;
+/** Older rows of the list do not say what has changed since. */
+const MOST_COMPARED = 100;
 
 function list(snapshots: SnapshotList, json: boolean): number {
-  const plans = snapshots.all();
+  const plans = snapshots.plans(json ? Infinity : MOST_COMPARED);
+  const older = snapshots.snapshots.slice(MOST_COMPARED).filter(({ snapshot }) => snapshot.root === snapshots.root);
   if (json) printJson({ snapshots: plans.map(planJson) });
-  else if (plans.length > 0) print(snapshotTable(plans, snapshots.root));
+  else if (plans.length + older.length > 0) print(snapshotTable(plans, older, snapshots.root));
   else talk.info("No snapshots yet. The hooks take one at each prompt and before a risky command.");
   return 0;
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { recordedPath } from "../../snapshots/edit-records.ts";
+import type { Kept } from "../../snapshots/records.ts";
 import { localTime } from "../../system/clock.ts";
 import { counted, listed, listedPaths, oneLine } from "../../system/wording.ts";
 import type { UndoPlan } from "../../undo/plan.ts";
@@ -33,17 +34,20 @@ export function planJson(plan: UndoPlan): Record<string, unknown> {
   };
 }
 
-export function snapshotTable(plans: readonly UndoPlan[], root: string): string {
+function cellsOf({ id, at, cause, snapshot: { branch, head } }: Kept): string[] {
+  const commit = branch || head ? `${oneLine(branch ?? "detached", 30)}@${head?.slice(0, 7) ?? "unborn"}` : "-";
+  return [id, localTime(at), commit, oneLine(cause, 50)];
+}
+
+export function snapshotTable(plans: readonly UndoPlan[], older: readonly Kept[], root: string): string {
   const rows = plans.map((plan) => {
-    const { id, at, cause, snapshot } = plan.kept;
     const changed = changedPaths(plan).map((path) => shown(plan, path, root));
     const since =
       changed.length === 0 ? paint.dim("nothing") : `${counted(changed.length, "file")}: ${listedPaths(changed, 3)}`;
-    const { branch, head } = snapshot;
-    const place = branch || head ? `${oneLine(branch ?? "detached", 30)}@${head?.slice(0, 7) ?? "unborn"}` : "-";
-    return [id, localTime(at), place, oneLine(cause, 50), plan.incomplete ? paint.bad("incomplete") : since];
+    return [...cellsOf(plan.kept), plan.incomplete ? paint.bad("incomplete") : since];
   });
-  return columns([["ID", "TIME", "HEAD", "CAUSE", "CHANGED SINCE"].map(paint.dim), ...rows]);
+  const uncompared = older.map((kept) => [...cellsOf(kept), paint.dim("see --dry-run")]);
+  return columns([["ID", "TIME", "HEAD", "CAUSE", "CHANGED SINCE"].map(paint.dim), ...rows, ...uncompared]);
 }
 
 export function preview(plan: UndoPlan, root: string): string {
