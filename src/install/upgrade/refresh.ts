@@ -1,6 +1,7 @@
 import { errorMessage } from "../../system/errors.ts";
 import { realPath } from "../../system/paths.ts";
 import { runProcess } from "../../system/process.ts";
+import { asShape, listOf, object, parseJson, text } from "../../system/shape.ts";
 import { readManifest } from "../manifest.ts";
 import { BARE_NAME } from "../program.ts";
 import { commandFor, defaultRoot, type Site, sitesFor } from "../site.ts";
@@ -9,6 +10,8 @@ export interface Refreshed {
   readonly folders: readonly string[];
   readonly warnings: readonly string[];
 }
+
+const installReport = object({ warnings: listOf(text) });
 
 function hooksRun(site: Site, binary: string): boolean {
   const [program] = readManifest(site)?.program ?? [];
@@ -23,10 +26,10 @@ export async function refreshInstalls(binary: string): Promise<Refreshed> {
   for (const site of sitesFor(defaultRoot())) {
     try {
       if (!hooksRun(site, binary)) continue;
-      const run = await runProcess([binary, "install", "--scope", site.scope], { cwd: process.cwd() });
+      const run = await runProcess([binary, "install", "--scope", site.scope, "--json"], { cwd: process.cwd() });
       if (run.exitCode !== 0) throw new Error(run.stderr.trim());
       folders.add(site.folder);
-      warnings.push(...(run.stderr.match(/(?<=^warning: ).*/gm) ?? []));
+      warnings.push(...(asShape(installReport, parseJson(run.stdout))?.warnings ?? []));
     } catch (error) {
       warnings.push(`${commandFor(site)} failed, so run it again: ${errorMessage(error)}`);
     }

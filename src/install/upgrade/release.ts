@@ -24,7 +24,9 @@ async function download(url: string): Promise<Buffer> {
     if (!response.ok) throw new Error(`the server answered ${response.status}.`);
     return Buffer.from(await response.arrayBuffer());
   } catch (error) {
-    throw new Failure(`Could not download ${url}, so nothing was changed: ${errorMessage(error)}`, { cause: error });
+    // The rest of Bun's message is advice for programmers.
+    const [cause] = errorMessage(error).split(" For more information");
+    throw new Failure(`Could not download ${url}, so nothing was changed: ${cause}`, { cause: error });
   }
 }
 
