@@ -30,7 +30,8 @@ const platforms = defineCommand({
       using machine = startMachine(target);
       print(`${target.name}, ${machine.description}`);
       const folder = join(CHECKOUT, "dist", "platforms", target.name);
-      const isBuiltHere = args.bytecode || target === hostTarget();
+      // Under Wine, Bun's type checker cannot read the source, so there is no native code.
+      const isBuiltHere = args.bytecode || target === hostTarget() || machine.windows;
       const binary =
         args.binary ??
         (isBuiltHere ? await buildFor(target, folder, { bytecode: args.bytecode }) : buildOn(machine, target, folder));
