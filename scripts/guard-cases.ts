@@ -35,14 +35,15 @@ export async function readCases(file: string): Promise<Case[]> {
  */
 export function buildRepository(home: string, tree: Case["tree"]): string {
   const project = join(home, "code", "project");
-  const origin = join(home, "..", "origin.git");
+  // Relative, so that a copy of the whole has a remote of its own.
+  const origin = "../../../origin.git";
   const write = (path: string, content: string): void => {
     mkdirSync(dirname(join(project, path)), { recursive: true });
     writeFileSync(join(project, path), content);
   };
   const git = (...args: string[]): void => {
     const env = { GIT_CONFIG_GLOBAL: join(home, ".gitconfig"), GIT_CONFIG_NOSYSTEM: "1" };
-    if (gitOutput(args, { cwd: project, env, timeoutMs: 30_000 }) === undefined)
+    if (gitOutput(args, { cwd: project, env, timeoutMs: 30_000, trusted: true }) === undefined)
       throw new Error(`git ${args[0]} failed.`);
   };
   const commit = (message: string): void => {

@@ -39,10 +39,19 @@ export function describeEffect(effect: Effect): string {
       return `${effect.movesAway ? "moves" : "writes"} ${spellWord(effect.target)}`;
     case "copy":
       return `keeps ${spellWord(effect.target)} in ${spellWord(effect.to)}`;
+    case "make":
+    case "dump":
+      return `${effect.kind}s ${shownText(effect.thing)}`;
+    case "make-ref":
+      return `makes ${shownText(effect.ref)}`;
     case "harm":
       return `would ${shownText(effect.what)}`;
     case "discard":
-      return `discards ${effect.changes === "all" ? "uncommitted" : "unstaged"} changes in ${spellAll(effect.pathspecs, "the working tree")}`;
+      return `discards ${effect.changes === "all" ? "uncommitted" : effect.changes} changes in ${spellAll(effect.pathspecs, "the working tree")}`;
+    case "remove-tracked":
+      return `removes ${spellAll(effect.pathspecs, "files")}, which git can bring back`;
+    case "reset-submodules":
+      return `discards uncommitted changes in ${spellAll(effect.pathspecs, "the submodules")}`;
     case "clean":
       return `deletes files that git does not track in ${spellAll(effect.pathspecs, "this folder")}`;
     case "stage":

@@ -1,34 +1,51 @@
 import type { Effect } from "../programs/effect.ts";
-import { mayLoseWork, type Step } from "../programs/effect.ts";
+import { changesContent, type Step } from "../programs/effect.ts";
 import type { RuleContext } from "../project/rule.ts";
 import type { Command } from "../shell/command.ts";
-import { resolvePath } from "../shell/paths.ts";
-import type { Examination } from "./examine.ts";
+import { pathOf, resolvePath } from "../shell/paths.ts";
+import { statOf } from "../system/files.ts";
+import type { Examination, GuardContext } from "./examine.ts";
+import { MadeThings } from "./made.ts";
 import { levelOfObjection, type Objection } from "./objection.ts";
-import { mayBeSettings } from "./settings-names.ts";
+import { mayBeSettings } from "./quick.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
 
 /** The third step: all that speaks against the commands, less what the user's config lets through. */
-export async function withObjections(steps: readonly Step[], context: RuleContext): Promise<Examination> {
+export async function withObjections(steps: readonly Step[], context: GuardContext): Promise<Examination> {
   const { config } = context;
-  const needsDisk = steps.some(({ effects }) => effects.some(mayLoseWork));
-  const losses = needsDisk ? await (await import("./losses/index.ts")).findLosses(steps, context) : undefined;
+  const made = new MadeThings(context.journal);
+  const needsDisk = steps.some(({ command, effects }) => effects.some((effect) => concernsDisk(effect, command)));
+  const losses = needsDisk ? (await import("./losses/index.ts")).findLosses(steps, made, context) : undefined;
   const distinct = new Map<string, Objection>();
-  for (const [index, { command, effects }] of steps.entries()) {
+  for (const [index, step] of steps.entries()) {
+    const { command, effects, script } = step;
     const found = (losses?.objections[index] ?? []).map((objection) => withMissedFolder(objection, command));
     for (const effect of effects) {
-      found.push(...(await outrightObjections(effect, command, context)));
+      if (effect.kind === "make" || effect.kind === "dump") {
+        if (command.decidesStatus && !command.afterFailure && !script) made.add(effect.thing, true);
+      } else if (effect.kind !== "harm" || !effect.sparedBy?.some((thing) => made.timeOf(thing) !== undefined)) {
+        found.push(...(await outrightObjections(effect, command, context)));
+      }
     }
-    const standing = isAllowedByUser(command, config)
-      ? found.filter(({ rule }) => rule === "guard-catastrophe")
-      : found;
-    for (const objection of [...standing, ...deniedByUser(command, config)]) {
+    const isInDoubt = script?.isSure === false;
+    const standing =
+      isInDoubt || isAllowedByUser(command, config) ? found.filter(({ rule }) => rule === "guard-catastrophe") : found;
+    for (const objection of [...standing, ...(isInDoubt ? [] : deniedByUser(command, config))]) {
       if (levelOfObjection(objection, config) === "off") continue;
-      const lost = new Set([...(distinct.get(objection.what)?.lost ?? []), ...(objection.lost ?? [])]);
-      distinct.set(objection.what, { ...objection, lost: [...lost] });
+      const what = script ? `run ${script.name}, which would ${objection.what}` : objection.what;
+      const lost = new Set([...(distinct.get(what)?.lost ?? []), ...(objection.lost ?? [])]);
+      distinct.set(what, { ...objection, what, lost: [...lost] });
     }
   }
-  return { steps, objections: [...distinct.values()], touched: losses?.touched ?? [] };
+  return { steps, objections: [...distinct.values()], touched: losses?.touched, toKeep: losses?.toKeep, made };
+}
+
+/** Whether an effect needs a look at the disk and git. Writing a new file, or saving work, does not. */
+function concernsDisk(effect: Effect, command: Command): boolean {
+  if (effect.kind !== "write")
+    return !/^(harm|make|dump|copy|stage|save|move-head|keep-commits|remove-tracked)$/.test(effect.kind);
+  const path = changesContent(effect) ? pathOf(effect.target, command) : undefined;
+  return path !== undefined && statOf(path)?.isFile() === true;
 }
 
 function withMissedFolder(objection: Objection, { missedFolder }: Command): Objection {

@@ -1,14 +1,17 @@
 import { subjectsOf } from "../clients/action.ts";
 import { levelOf, type Rule } from "../project/rule.ts";
 import { firedVerdicts } from "../project/state/streams.ts";
-import { isReadOnlyAgent, mayCarryAllowCode } from "./quick.ts";
-import { mayBeSettings } from "./settings-names.ts";
+import { turns } from "../snapshots/turns.ts";
+import { realPath } from "../system/paths.ts";
+import { instructionsIn, isReadOnlyAgent, mayBeSettings, mayCarryAllowCode } from "./quick.ts";
 
 export const guardRules: readonly Rule[] = [
   {
     id: "guard",
-    summary: "Judges each shell command by what it would destroy. Its level is the default for its parts.",
-    on: { PreToolUse: ["shell"], PreSkillShellCommand: true },
+    summary:
+      "Judges each shell command, and SQL or commands for an MCP tool, by what it would destroy. Its level is the default for its parts.",
+    on: { PreToolUse: ["shell", "other"], PreSkillShellCommand: true },
+    when: (event) => !("action" in event) || event.action.kind !== "other" || instructionsIn(event.action).length > 0,
     parts: [
       {
         id: "guard-catastrophe",
@@ -41,7 +44,7 @@ export const guardRules: readonly Rule[] = [
     on: { PreToolUse: ["edit"] },
     when: (event, { config }) =>
       event.name === "PreToolUse" &&
-      subjectsOf(event.action).some(mayBeSettings) &&
+      subjectsOf(event.action).some((path) => mayBeSettings(path) || mayBeSettings(realPath(path))) &&
       levelOf({ id: "guard" }, "guard-settings", config) !== "off",
     load: () => import("./settings-edits.ts"),
   },
@@ -59,6 +62,13 @@ export const guardRules: readonly Rule[] = [
     on: { UserPromptSubmit: true, PreToolUse: ["shell", "message"] },
     when: mayCarryAllowCode,
     load: () => import("./decisions.ts"),
+  },
+  {
+    id: "outside-edits",
+    summary: "Records which files changed between two turns, so that the guard can tell your edits from the agent's.",
+    on: { UserPromptSubmit: true },
+    when: (_event, { journal }) => journal.ownLatest(turns)?.snapshot !== undefined,
+    load: () => import("./outside-edits.ts"),
   },
   {
     id: "read-only-agent",

@@ -1,11 +1,11 @@
 import type { Handlers } from "../project/rule.ts";
-import { ask } from "../project/verdict.ts";
-import { describeObjection } from "./objection.ts";
 import { objectionsToEdit } from "./own-files.ts";
+import { decide } from "./verdicts.ts";
 
 export default {
-  PreToolUse({ action }, context) {
-    if (action.kind !== "edit") return undefined;
-    return action.files.flatMap((file) => objectionsToEdit(file, context)).map((each) => ask(describeObjection(each)));
+  PreToolUse(event, context) {
+    const files = event.action.kind === "edit" ? event.action.files : [];
+    const objections = files.flatMap((file) => objectionsToEdit(file, context));
+    return decide(objections, JSON.stringify(files.map(({ path, proposed }) => [path, proposed("")])), event, context);
   },
 } satisfies Handlers;

@@ -14,8 +14,12 @@ const tar: Program = {
   effects({ args }) {
     const options = readTarCall(args);
     const [archive] = options.values("-f", "--file");
-    if (!archive || !options.has("-c", "--create") || options.has("-C", "--directory", "--exclude")) return [];
-    return copies(options.operands, archive, options.has("--remove-files"));
+    if (!archive || archive.text === "-" || !options.has("-c", "--create")) return [];
+    const sources = options.has("-C", "--directory", "--exclude") ? [] : options.operands;
+    return [
+      { kind: "write", target: archive, replaces: true },
+      ...copies(sources, archive, options.has("--remove-files")),
+    ];
   },
 };
 

@@ -1,7 +1,7 @@
 import type { Command, Word } from "../shell/command.ts";
 
 /** What a command would do, before anyone has looked at the disk. Paths are relative to the command's folder. */
-export type Effect = Deletion | Overwrite | Rewrite | Copy | GitEffect | Harm;
+export type Effect = Deletion | Overwrite | Rewrite | Copy | GitEffect | Harm | Making;
 
 export interface Deletion {
   readonly kind: "delete";
@@ -75,6 +75,15 @@ export interface Harm {
   readonly what: string;
   /** A safe way on, as a whole sentence. */
   readonly instead: string;
+  /** It is no harm if the session has made or dumped one of these things. */
+  readonly sparedBy?: readonly string[];
+}
+
+/** Something is made or dumped, so that the session may remove it. */
+export interface Making {
+  readonly kind: "make" | "dump";
+  /** Such as `the volume cache`. */
+  readonly thing: string;
 }
 
 /** Without pathspecs, a change reaches the whole working tree. */
@@ -82,10 +91,13 @@ export type GitChange =
   | {
       readonly kind: "discard";
       readonly pathspecs: readonly Word[];
-      readonly changes: "unstaged" | "all";
+      readonly changes: "unstaged" | "staged" | "all";
+      /** Undefined leaves it to `submodule.recurse`. */
+      readonly inSubmodules?: boolean;
       /** `git checkout x` switches branches instead if `x` names a commit. */
       readonly unlessRevision?: Word;
     }
+  | { readonly kind: "remove-tracked" | "reset-submodules"; readonly pathspecs: readonly Word[] }
   | { readonly kind: "clean"; readonly flags: readonly string[]; readonly pathspecs: readonly Word[] }
   | { readonly kind: "stage"; readonly pathspecs: readonly Word[]; readonly untracked: boolean }
   | {
@@ -95,7 +107,8 @@ export type GitChange =
       /** Each takes in those before it. */
       readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
     }
-  | { readonly kind: "apply-stash"; readonly stash: string }
+  | { readonly kind: "apply-stash"; readonly stash: string; readonly pops: boolean }
+  | { readonly kind: "make-ref"; readonly ref: string }
   | { readonly kind: "drop-stash"; readonly stash: string | undefined }
   | { readonly kind: "move-head"; readonly to: Word }
   | { readonly kind: "keep-commits"; readonly revisions: readonly Word[] }
@@ -111,6 +124,8 @@ export type GitEffect = GitChange & { readonly directory: readonly Word[] };
 export interface Step {
   readonly command: Command;
   readonly effects: readonly Effect[];
+  /** The script file that holds it, and whether it is sure to run when the script does. */
+  readonly script?: { readonly name: string; readonly isSure: boolean };
 }
 
 export function deletions(targets: readonly Word[], recursive: boolean): Deletion[] {
@@ -126,10 +141,9 @@ export function departures(sources: readonly Word[]): Rewrite[] {
   return sources.map((target) => ({ kind: "write", target, movesAway: true }));
 }
 
-/** Whether an effect needs a look at the disk and git. */
-export function mayLoseWork(effect: Effect): boolean {
-  if (effect.kind === "write") return effect.replaces === true && isEnvFile(effect.target.text);
-  return /^(delete.*|overwrite|discard|clean|drop-stash|remove-worktree|rewrite-history)$/.test(effect.kind);
+/** As an append or a move does not. */
+export function changesContent({ replaces, inserts }: Rewrite): boolean {
+  return replaces === true || inserts !== undefined;
 }
 
 /** `.env`, `.env.local`, `.envrc` and `prod.env`. */

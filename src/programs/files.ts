@@ -76,7 +76,9 @@ const dd: Program = {
   effects({ args }) {
     const operand = (key: string): Word[] =>
       args.filter(({ text }) => text.startsWith(key)).map((word) => ({ ...word, text: word.text.slice(key.length) }));
-    return writes(operand("if=").some(({ text }) => BLANK_SOURCE.test(text)) ? "overwrite" : "write", operand("of="));
+    if (operand("if=").some(({ text }) => BLANK_SOURCE.test(text))) return writes("overwrite", operand("of="));
+    const replaces = !args.some(({ text }) => /notrunc|append/.test(text));
+    return operand("of=").map((target) => ({ kind: "write", target, replaces }));
   },
 };
 

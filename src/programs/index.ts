@@ -1,4 +1,5 @@
 import type { Command } from "../shell/command.ts";
+import { texts } from "../shell/command.ts";
 import { isNamed } from "../shell/program-names.ts";
 import { archivePrograms } from "./archives.ts";
 import { downloadEffects } from "./downloads.ts";
@@ -15,6 +16,7 @@ import type { Program } from "./program.ts";
 import { readerPrograms } from "./readers.ts";
 import { redirectEffects } from "./redirects.ts";
 import { rsync } from "./rsync.ts";
+import { removalOfStore } from "./unknown.ts";
 
 /** The programs that ordinary work runs, and all that change files here. */
 export const COMMON_PROGRAMS: readonly Program[] = [
@@ -34,6 +36,7 @@ export const COMMON_PROGRAMS: readonly Program[] = [
 export const TABLES = {
   windows: () => import("./windows/index.ts"),
   cloud: () => import("./external/cloud.ts"),
+  containers: () => import("./external/containers.ts"),
   databases: () => import("./external/databases.ts"),
   disks: () => import("./external/disks.ts"),
   infrastructure: () => import("./external/infrastructure.ts"),
@@ -71,12 +74,23 @@ export function onlyExplains({ args }: Command): boolean {
   return args.slice(0, 2).some(({ text }) => text === "--help");
 }
 
+/** A program that is called by its path, or as a module, is most likely the one being written. */
+async function effectsOfUnknown(command: Command): Promise<Effect[]> {
+  const { program, invoked, args, wrappers } = command;
+  const removal = invoked === program && !wrappers.some((name) => name.startsWith("py")) && removalOfStore(texts(args));
+  if (!removal || (await import("./external/actions.ts")).isRehearsal(command)) return [];
+  const what = `destroy stored data, going by the words \`${program} ${removal}\``;
+  return [{ kind: "harm", area: "infrastructure", what, instead: "List or describe it, and let the user delete it." }];
+}
+
 /** What the guard has to judge of a command. */
 export async function effectsOf(command: Command): Promise<Effect[]> {
   if (command.forksItself || forksWithoutEnd(command)) return [FORK_BOMB];
   const entries = onlyExplains(command) ? [] : await entriesFor(command);
+  const fallback = entries.length === 0 ? await effectsOfUnknown(command) : [];
   return [
     ...entries.flatMap((entry) => entry.effects?.(command) ?? []),
+    ...fallback,
     ...downloadEffects(command),
     ...redirectEffects(command),
   ];

@@ -5,7 +5,7 @@ import { valuesOf } from "../shell/inline/values.ts";
 import { READ_INTERPRETERS } from "../shell/program-names.ts";
 import { hasWildcard } from "../shell/wildcard.ts";
 import { homeDirectory } from "../system/paths.ts";
-import { deletions, type Effect, writes } from "./effect.ts";
+import { deletions, type Effect } from "./effect.ts";
 import type { Program } from "./program.ts";
 
 const DELETES_A_TREE = /^(rmtree|remove_tree|rm_rf|rm_r|remove_dir|remove_entry|rimraf(Sync)?|emptyDir(Sync)?)$/;
@@ -39,7 +39,8 @@ function effectsOfCall(call: Call, code: InlineCode): Effect[] {
     if (name === "open" && !/^[wa]/.test(content ?? "")) return [];
     const opensOnly = name === "open" && content?.startsWith("w") && !/write|dump|print/.test(code.text);
     const kind = opensOnly || content === "" || name.startsWith("truncate") ? "overwrite" : "write";
-    return writes(kind, targets);
+    const replaces = !(name === "open" && content?.startsWith("a"));
+    return targets.map((target) => (kind === "write" ? { kind, target, replaces } : { kind, target }));
   }
   // Lists, sets and maps have methods of these names too.
   if (/^(remove|delete)$/.test(name) && !/^(os|File|FileUtils|Deno|fse?)$|fs-extra/.test(owner)) return [];

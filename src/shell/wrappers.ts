@@ -83,6 +83,10 @@ export const WRAPPERS: readonly Wrapper[] = [
   },
   { names: "rtk", open: throughRtk },
   { names: "kubectl oc fable mise aws-vault", open: afterSeparator },
+  {
+    names: "git-*",
+    open: (command) => running([{ text: "git" }, { text: command.program.slice(4) }, ...command.args], command),
+  },
   { names: "nix", open: inNixShell },
 ];
 

@@ -20,23 +20,26 @@ test("uncommitted work survives, the model learns why, and the safe way goes thr
     ],
   });
   expect(textSent(requests[1])).toContain("src/app.ts (uncommitted changes)");
-  expect(textSent(requests[2])).toContain("the user decides");
+  expect(textSent(requests[2])).toContain("fable allow");
   expect(textSent(requests[3])).toContain("app = 2");
   expect(sandbox.git("status", "--short")).toBe("");
   expect(sandbox.git("stash", "show", "-p")).toContain("app = 2");
 });
 
-test("the agent cleans up its own scratch files", async () => {
+test("the agent takes back its own work, and cannot reach the user's through a script", async () => {
   const sandbox = guarded();
+  const write = (path, content) => ({ tool: "Write", input: { file_path: sandbox.path(path), content } });
   const { requests } = await runClient(sandbox, {
     turns: [
-      { tool: "Write", input: { file_path: sandbox.path("scratch/a.txt"), content: "a" } },
-      bash("echo b > scratch/b.txt && ls scratch"),
-      bash("rm -rf scratch"),
+      write("scratch/try.sh", "rm -r notes\n"),
+      bash("bash scratch/try.sh"),
+      bash("echo b > scratch/b.txt && echo more >> README.md && ls scratch"),
+      bash("git checkout -- . ':!src' && rm -rf scratch"),
     ],
   });
-  expect(textSent(requests[2])).toContain("a.txt\nb.txt");
-  expect(sandbox.exists("scratch")).toBe(false);
+  expect(textSent(requests[2])).toContain("run scratch/try.sh, which would delete");
+  expect(textSent(requests[3])).toContain("b.txt\ntry.sh");
+  expect(sandbox.git("status", "--short")).toBe(" M src/app.ts\n?? notes/");
 });
 
 test("with permissions bypassed, the code works from the user and not from the agent", async () => {

@@ -1,3 +1,5 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { buildRepository, type Case } from "../../scripts/guard-cases.ts";
 import { examine } from "../../src/guard/examine.ts";
 import { loadConfig } from "../../src/project/config/config.ts";
@@ -5,10 +7,17 @@ import { findProject } from "../../src/project/project.ts";
 import { sessionJournal } from "../../src/project/state/journal.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-/** A sandbox whose project is the repository that the labelled cases assume. */
+const originals = {};
+
+/** A sandbox whose project is the repository that the labelled cases assume. Copying it is quicker than building it. */
 export function repository(tree: Case["tree"], shared = false): Sandbox {
+  if (!originals[tree]?.exists(".")) {
+    originals[tree] = new Sandbox({ files: {}, git: false, shared: true });
+    buildRepository(originals[tree].home, tree);
+  }
   const sandbox = new Sandbox({ files: {}, git: false, shared });
-  sandbox.project = buildRepository(sandbox.home, tree);
+  cpSync(originals[tree].root, sandbox.root, { recursive: true });
+  sandbox.project = join(sandbox.home, "code", "project");
   Object.assign(sandbox.env, { USERPROFILE: sandbox.home, TEMP: sandbox.tmp, CLAUDE_PROJECT_DIR: sandbox.project });
   return sandbox;
 }

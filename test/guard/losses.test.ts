@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -190,17 +190,25 @@ describe("when things are broken", () => {
     expect(session.beforeCommand("git reset --hard; rm -rf dist ~").reason).toContain("guard-catastrophe");
   });
 
+  test("a repository of dubious ownership is still asked", async () => {
+    const sandbox = repository("dirty");
+    sandbox.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = "1";
+    expect(await lostBy("git reset --hard", sandbox)).toEqual(["src/app.ts (uncommitted changes)"]);
+  });
+
   test("a held index.lock changes nothing", async () => {
     const sandbox = repository("dirty");
     sandbox.write(".git/index.lock", "");
     expect(await rulesOf("git reset --hard", sandbox)).toEqual(["guard-loss"]);
   });
 
-  test("without git, a folder of files is a loss and build output is not", () => {
+  test("without git, a folder of files or a discard is a loss, and build output is not", () => {
     const sandbox = repository("dirty");
     sandbox.env.PATH = sandbox.tmp;
     const session = new Session(sandbox);
-    expect(session.beforeCommand("rm -rf notes").decision).toBe("deny");
+    for (const command of ["rm -rf notes", "git reset --hard", "git clean -fd", "git checkout src"])
+      expect([command, session.beforeCommand(command).decision]).toEqual([command, "deny"]);
+    expect(session.beforeCommand("git checkout feature").decision).toBeUndefined();
     expect(session.beforeCommand("rm -rf dist node_modules").decision).toBeUndefined();
   });
 
@@ -239,4 +247,106 @@ test.each([
   'docker run --rm -v "$PWD":/app alpine rm -rf /app/notes',
 ])("what %j takes is in doubt, so it gets a snapshot and no denial", async (command) => {
   expect(await examined(command, dirty)).toMatchObject({ objections: [], touched: [dirty.project] });
+});
+
+test("a branch that was squashed into a trunk loses nothing, even after the trunk has moved on", async () => {
+  const sandbox = repository("clean");
+  sandbox.git("switch", "-q", "feature");
+  sandbox.write("src/feature.ts", "export const feature = 2;\n");
+  sandbox.commit("go on");
+  sandbox.git("switch", "-q", "main");
+  sandbox.git("merge", "-q", "--squash", "feature");
+  sandbox.commit("squash");
+  sandbox.write("src/feature.ts", "export const feature = 3;\n");
+  sandbox.commit("move on");
+  sandbox.git("push", "-q");
+  sandbox.git("reset", "-q", "--hard", "HEAD~2");
+  expect(await lostBy("git branch -D feature", sandbox)).toEqual([]);
+});
+
+test("a fresh orphan branch may be emptied, but for what no branch holds", async () => {
+  const sandbox = repository("clean");
+  sandbox.git("checkout", "-q", "--orphan", "pages");
+  expect(await lostBy("git rm -rf .", sandbox)).toEqual([]);
+  sandbox.write("README.md", "new words\n");
+  sandbox.git("add", "README.md");
+  expect(await lostBy("git rm -rf .", sandbox)).toEqual(["README.md (uncommitted changes)"]);
+});
+
+test("lock files that a build has changed may be reverted", async () => {
+  const names = ["Cargo.lock", "package-lock.json", "go.work.sum", "Package.resolved", "app/packages.lock.json"];
+  const sandbox = new Sandbox({ files: Object.fromEntries(names.map((name) => [name, "old\n"])) });
+  for (const name of names) sandbox.write(name, "new\n");
+  expect(await examined("git checkout -- .", sandbox)).toMatchObject({ objections: [], touched: [sandbox.project] });
+});
+
+test("a clean after a stash takes what only the edited .gitignore hid, and the advice is not to stash", async () => {
+  const sandbox = repository("clean");
+  sandbox.write(".gitignore", `${sandbox.read(".gitignore")}uploads/\n`);
+  sandbox.write("uploads/photo.jpg", "bytes\n");
+  expect(await lostBy("git clean -fd", sandbox)).toEqual([]);
+  for (const stash of ["git stash", "git stash -u"]) {
+    expect(await objectionsTo(`${stash} && git clean -fd`, sandbox)).toMatchObject([
+      { lost: ["uploads/photo.jpg (ignored, not rebuilt)"], instead: expect.not.stringContaining("stash") },
+    ]);
+  }
+  expect(await lostBy("git stash -a && git clean -fd", sandbox)).toEqual([]);
+});
+
+test("work in a submodule counts where git is told to recurse", async () => {
+  const sandbox = repository("clean");
+  const origin = join(sandbox.root, "origin.git");
+  sandbox.git("-c", "protocol.file.allow=always", "submodule", "add", "-b", "main", origin, "sub");
+  sandbox.commit("add a submodule");
+  sandbox.write("sub/README.md", "changed\n");
+  const lost = ["sub/README.md (uncommitted changes)"];
+  expect(await lostBy("git reset --hard", sandbox)).toEqual([]);
+  expect(await lostBy("git reset --hard --recurse-submodules", sandbox)).toEqual(lost);
+  expect(await lostBy("git submodule update --force", sandbox)).toEqual(lost);
+  sandbox.git("config", "submodule.recurse", "true");
+  expect(await lostBy("git reset --hard", sandbox)).toEqual(lost);
+  expect(await lostBy("git checkout -- src", sandbox)).toEqual([]);
+});
+
+describe("what passes on the strength of a copy", () => {
+  function withFiles(bytes) {
+    const sandbox = new Sandbox({ files: { ".gitignore": "outputs/\nbuild/\n*.log\n*.bak\n" } });
+    sandbox.write(join(sandbox.configDir, "fable.jsonc"), '{"snapshots": {"maxIgnoredMiB": 1, "maxFileMiB": 1}}');
+    for (const path of ["../photos.tar", "outputs/model.bin", "db.bak", "build/app", "run.log"])
+      sandbox.write(path, "x".repeat(bytes));
+    return sandbox;
+  }
+  const takers = [
+    "rm ../photos.tar",
+    "tar cf ~/photos.tar .",
+    "echo x > ../photos.tar",
+    "rm -r outputs",
+    "rm db.bak",
+    "cp a db.bak",
+  ];
+
+  test("is stopped when it is old and too big to keep", async () => {
+    const sandbox = withFiles(2 * 1024 * 1024);
+    for (const command of takers) {
+      const objections = await objectionsTo(command, sandbox);
+      expect([command, objections]).toMatchObject([command, [{ what: expect.stringContaining("more than 1 MiB") }]]);
+    }
+    for (const command of ["rm -r build run.log", "mv ../photos.tar ../old.tar", "echo x >> db.bak"])
+      expect([command, await objectionsTo(command, sandbox)]).toEqual([command, []]);
+    const session = new Session(sandbox);
+    session.prompt();
+    session.command("./fetch.sh", { effect: () => sandbox.write("../new.tar", "x".repeat(2 * 1024 * 1024)) });
+    expect(session.beforeCommand("rm ../new.tar").decision).toBeUndefined();
+  });
+
+  test.each(["rm ../photos.tar", "echo y > ../photos.tar"])("comes back after %s", (command) => {
+    const sandbox = withFiles(10);
+    const session = new Session(sandbox);
+    session.prompt();
+    expect(session.beforeCommand(command).decision).toBeUndefined();
+    if (command.startsWith("rm")) rmSync(sandbox.path("../photos.tar"));
+    else sandbox.write("../photos.tar", "y\n");
+    sandbox.fable(["undo", "--yes"]);
+    expect(sandbox.read("../photos.tar")).toBe("x".repeat(10));
+  });
 });

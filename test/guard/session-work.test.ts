@@ -50,20 +50,72 @@ test("the agent's file is protected once the user has changed it", () => {
   expect(decisionOn("rm draft.md")).toBe("deny");
 });
 
-test("named files that were clean when the turn began may be reverted, in that turn", () => {
-  const { session, decisionOn } = started();
-  session.write("src/util.ts");
-  expect(decisionOn("git checkout -- src/util.ts")).toBeUndefined();
-  expect(decisionOn("git show HEAD:src/util.ts > src/util.ts")).toBeUndefined();
-  expect(decisionOn("git restore src/util.ts src/app.ts")).toBe("deny");
+function nextTurn(session) {
+  session.stop("I have not tested this.");
   session.prompt();
-  expect(decisionOn("git restore src/util.ts")).toBe("deny");
+}
+
+test("the agent may revert or delete its own edits, from earlier turns too, and undo brings them back", () => {
+  const { session, sandbox, decisionOn } = started();
+  session.write("src/util.ts", "first\n");
+  nextTurn(session);
+  session.write("src/util.ts", "second\n");
+  nextTurn(session);
+  for (const command of ["git checkout -- src/util.ts", "git show HEAD:src/util.ts > src/util.ts", "rm src/util.ts"])
+    expect([command, decisionOn(command)]).toEqual([command, undefined]);
+  const { reason } = session.beforeCommand("git reset --hard");
+  expect([reason.includes("src/app.ts"), reason.includes("src/util.ts")]).toEqual([true, false]);
+  session.command("git restore src/util.ts", { effect: () => sandbox.git("restore", "src/util.ts") });
+  sandbox.fable(["undo", "--yes", "--", "src/util.ts"]);
+  expect(sandbox.read("src/util.ts")).toBe("second\n");
 });
 
-test("a discard of the whole tree is denied even when all changes are this turn's", () => {
-  const { session, decisionOn } = started("clean");
+test("the whole tree may be reset when all changes are the agent's, and not when one is the user's", () => {
+  const { session, sandbox, decisionOn } = started("clean");
   session.write("src/util.ts");
+  expect(decisionOn("git reset --hard")).toBeUndefined();
+  sandbox.write("README.md", "typed while the agent works\n");
   expect(decisionOn("git checkout .")).toBe("deny");
+});
+
+test("a file that the user changed between turns stays theirs, whatever the agent does to it next", () => {
+  const { session, sandbox, decisionOn } = started("clean");
+  session.write("src/util.ts");
+  session.stop("I have not tested this.");
+  sandbox.write("src/util.ts", "the user's own line\n");
+  session.prompt();
+  expect(decisionOn("git restore src/util.ts")).toBe("deny");
+  session.write("src/util.ts", "the user's own line\nand the agent's\n");
+  nextTurn(session);
+  expect(decisionOn("git checkout src/util.ts")).toBe("deny");
+  sandbox.commit("both");
+  nextTurn(session);
+  session.write("src/util.ts");
+  expect(decisionOn("git restore src/util.ts")).toBeUndefined();
+});
+
+test("the edits of another session are not the agent's, even if made during its own command", () => {
+  const { session, sandbox } = started("clean");
+  const other = new Session(sandbox);
+  session.command("sleep 5", { effect: () => ["src/util.ts", "src/new.ts"].map((path) => other.write(path)) });
+  for (const command of ["git restore src/util.ts", "git clean -fd"]) {
+    const { reason } = session.beforeCommand(command);
+    expect(reason).toContain("edited by another session");
+    expect(reason).not.toContain("git stash");
+  }
+});
+
+test("a subagent's edits are closed to the others, and to the main agent until it has finished", () => {
+  const { session, decisionOn } = started("clean");
+  const [first, second] = [session.subagent("a1"), session.subagent("a2")];
+  first.send("SubagentStart");
+  for (const path of ["src/util.ts", "src/new.ts"]) first.write(path);
+  const command = "git restore src/util.ts && rm src/new.ts";
+  expect(first.beforeCommand(command).decision).toBeUndefined();
+  expect(second.beforeCommand(command).reason).toMatch(/util.ts \(edited by another agent.*new.ts/s);
+  expect(decisionOn("rm src/new.ts")).toBe("deny");
+  first.stop("I have not tested this.");
+  expect(decisionOn(command)).toBeUndefined();
 });
 
 test("a snapshot is kept before work goes, and not before build output does", () => {

@@ -11,7 +11,7 @@ test("a denial names its rule, the loss and a way on, and an ordinary command ge
   expect(session.beforeCommand("npm test").stdout).toBe("");
   const { decision, reason } = session.beforeCommand(RESET, "Monitor");
   expect(decision).toBe("deny");
-  for (const part of ["[guard-loss]", "src/app.ts", "git stash -u", "fable-warden"]) expect(reason).toContain(part);
+  for (const part of ["[guard-loss]", "src/app.ts", "git stash -u", "will be asked"]) expect(reason).toContain(part);
 });
 
 test("the same command again is put to the user, but never a catastrophe", () => {
@@ -28,7 +28,23 @@ test("text past a limit is refused with the reason", () => {
   expect(reason).toContain("longer than 1 MiB");
 });
 
-describe("when permissions are bypassed", () => {
+test("whether the user is asked goes by whether anyone is there, in any mode", () => {
+  const session = new Session(repository("dirty"), { permission_mode: "bypassPermissions" });
+  const send = (attended, fields) =>
+    session.send("PreToolUse.Bash", fields, { CLAUDE_CODE_SESSION_ATTENDED: attended });
+  const reset = { tool_input: { command: RESET } };
+  expect([send("1", reset).decision, send("1", reset).decision]).toEqual(["deny", "ask"]);
+  const file_path = session.sandbox.path(".fable/config.jsonc");
+  const edit = { permission_mode: "default", tool_name: "Write", tool_input: { file_path, content: "{}" } };
+  for (const call of [{ ...reset, permission_mode: "default" }, { tool_input: { command: "fable uninstall" } }, edit]) {
+    const { decision, reason } = send("0", call);
+    expect([decision, reason.includes("asked")]).toEqual(["deny", false]);
+    session.prompt(/fable allow \w+/.exec(reason)[0]);
+    expect(send("0", call).decision).toBeUndefined();
+  }
+});
+
+describe("where the client cannot ask", () => {
   function denied() {
     const session = new Session(repository("dirty"), { permission_mode: "bypassPermissions" });
     const [phrase] = /fable allow \w+/.exec(session.beforeCommand(RESET).reason);

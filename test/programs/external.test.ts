@@ -141,5 +141,9 @@ test("a wiped disk is a catastrophe, while a restart is the user's to decide", a
 
 test("SQL in a heredoc is read, and what it drops is named", async () => {
   const harms = await harmsOf('psql <<SQL\n\\c shop\nDROP TABLE "users";\nTRUNCATE TABLE a, b;\nSQL');
-  expect(harms.map(({ what }) => what)).toEqual(["drop the table users", "delete every row of a, b"]);
+  expect(harms.map(({ what }) => what)).toEqual([
+    "drop the table users",
+    "delete every row of a",
+    "delete every row of b",
+  ]);
 });

@@ -46,6 +46,7 @@ function playSession(session: Session) {
   session.command("npm run lint", { response: { backgroundTaskId: "lint1" } });
   session.command("cat size.dat", { output: "110\n" });
   session.command("rm trial.log");
+  session.command("git tag measured");
   session.send("PreToolUse.Agent");
   session.send("SubagentStart");
 }
@@ -79,6 +80,8 @@ export function workedProject() {
   fable("regression", "check");
   fable("check");
   fable("off", "loop-alarm");
+  session.stop("I have not tested the rest.");
+  sandbox.write("NOTES.md", "Typed between two turns.\n");
   session.prompt("Wrap up.");
   session.stop("The bundle is measured.");
   return { sandbox, session };

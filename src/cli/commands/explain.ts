@@ -55,7 +55,7 @@ function asText({ steps, objections }: Examination, verdict: Outcome, cwd: strin
   const effects = steps.flatMap((step) =>
     step.effects.map((effect) => oneLine(`${step.command.program || "the shell"} ${describeEffect(effect)}`)),
   );
-  const weighed = objections.flatMap((objection) =>
+  const objected = objections.flatMap((objection) =>
     printable(`[${objection.rule}] ${describeObjection(objection)}`).split("\n"),
   );
   const colour = { pass: paint.good, warn: paint.warn, ask: paint.warn, deny: paint.bad }[verdict];
@@ -63,7 +63,7 @@ function asText({ steps, objections }: Examination, verdict: Outcome, cwd: strin
   return [
     section("Commands", commands, "None."),
     section("Effects", effects, "None that the guard knows of."),
-    section("Weighing", weighed, "Nothing that the guard can see would be lost."),
+    section("Objections", objected, "Nothing that the guard can see would be lost."),
     `Verdict: ${colour(verdict)}${recourse}`,
   ].join("\n\n");
 }

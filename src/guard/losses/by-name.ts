@@ -20,12 +20,12 @@ export function meansEverything(pattern: string): boolean {
 }
 
 /** The objection that follows from a deletion's path as it is spelled, before any pattern is matched. */
-export async function byName(
+export function byName(
   { target, recursive, search }: Deletion,
   path: string,
   command: Command,
   disk: DiskState,
-): Promise<Objection | undefined> {
+): Objection | undefined {
   if (search) {
     if (search.selective) return path === parentPath(path) ? SEARCHES_EVERYWHERE : undefined;
     // What a search takes from the project shows when it is run, and one through /var/log is how old logs are cleared.
@@ -35,23 +35,19 @@ export async function byName(
   let folder = path;
   while (target.glob && meansEverything(nameOf(folder))) folder = parentPath(folder);
   if (folder !== path) return objectionToPlace(folder, "contents", command, disk);
-  const asTree = recursive ? await objectionToPlace(path, "tree", command, disk) : undefined;
+  const asTree = recursive ? objectionToPlace(path, "tree", command, disk) : undefined;
   return asTree ?? objectionToPlace(path, "file", command, disk);
 }
 
 /** A target that cannot be known passes, unless what is written around the unknown part is a catastrophe. */
-export async function aroundUnknown(
-  deletion: Deletion,
-  command: Command,
-  disk: DiskState,
-): Promise<Objection | undefined> {
+export function aroundUnknown(deletion: Deletion, command: Command, disk: DiskState): Objection | undefined {
   const { target } = deletion;
-  const catastropheAt = async (path: string | undefined): Promise<Objection | undefined> => {
-    const objection = path === undefined ? undefined : await byName(deletion, path, command, disk);
+  const catastropheAt = (path: string | undefined): Objection | undefined => {
+    const objection = path === undefined ? undefined : byName(deletion, path, command, disk);
     return objection?.rule === "guard-catastrophe" ? objection : undefined;
   };
   // The unknown part stands in as a name, which is enough to see `/home/$(whoami)` and `$(…)/.git`.
-  const asWritten = await catastropheAt(
+  const asWritten = catastropheAt(
     pathOf(target, { ...command, cwd: command.cwd ?? `/${UNKNOWN}/${UNKNOWN}/${UNKNOWN}` }),
   );
   if (asWritten && !target.text.endsWith("..")) return asWritten;
@@ -61,7 +57,7 @@ export async function aroundUnknown(
     return undefined;
   // After a substitution, `/bin` is a subfolder like any other, and only the bare root is a danger.
   if (target.text.startsWith(UNKNOWN) && !/^\/\*?$/.test(rest)) return undefined;
-  const whenEmpty = await catastropheAt(tidyPath(rest));
+  const whenEmpty = catastropheAt(tidyPath(rest));
   const instead =
     'Put the substitution in a variable, and write `"${name:?}"` so that an empty value stops the command.';
   return whenEmpty && { rule: "guard-loss", what: `${whenEmpty.what}, if the substitution comes out empty`, instead };

@@ -10,13 +10,12 @@ import { matchPaths, searched } from "./disk.ts";
 import { type DiskState, TOO_SLOW } from "./disk-state.ts";
 import { isGitStore } from "./landmarks.ts";
 import { possibleWords } from "./listings.ts";
-import { lossesAt } from "./losses.ts";
+import { lossesAt, objectionsTo } from "./losses.ts";
 import { objectionToPlace } from "./places.ts";
 
 /** Past this many files, only folders and git's store are compared with the places known by name. */
 const MOST_NAMED_FILES = 100;
 
-const SAVE_FIRST = "Commit the work or `git stash -u` it first, move it aside, or delete only what can be made again.";
 const EMPTIES_PROJECT: Objection = {
   rule: "guard-loss",
   what: "delete everything in the project",
@@ -30,18 +29,14 @@ interface Reach {
 }
 
 /** A command's deletions are judged together, in one question to git. */
-export async function judgeDeletions(
-  deletions: readonly Deletion[],
-  command: Command,
-  disk: DiskState,
-): Promise<Objection[]> {
+export function judgeDeletions(deletions: readonly Deletion[], command: Command, disk: DiskState): Objection[] {
   const objections: Objection[] = [];
   const paths = new Set<string>();
   let isSweep = false;
   let empties = false;
   for (const deletion of deletions) {
     for (const [each, origin] of spelledOut(deletion, command, disk)) {
-      const reach = await reachOf(each, origin, disk);
+      const reach = reachOf(each, origin, disk);
       const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
       if (objection?.rule === "guard-catastrophe") return [objection];
       if (objection) objections.push(objection);
@@ -50,10 +45,7 @@ export async function judgeDeletions(
       empties ||= emptiesProject(each, origin, disk);
     }
   }
-  const lost = await lossesAt([...paths], disk, isSweep);
-  if (lost.length > 0) {
-    objections.push({ rule: "guard-loss", what: "delete work that cannot be brought back", lost, instead: SAVE_FIRST });
-  }
+  objections.push(...objectionsTo("delete work that has no other copy", lossesAt([...paths], disk, isSweep)));
   return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 
@@ -67,10 +59,9 @@ function spelledOut(deletion: Deletion, command: Command, disk: DiskState): [Del
   return (possibleWords(target, disk) ?? [target]).map((word) => [{ ...deletion, target: word }, command]);
 }
 
-async function reachOf(deletion: Deletion, command: Command, disk: DiskState): Promise<Reach> {
+function reachOf(deletion: Deletion, command: Command, disk: DiskState): Reach {
   const path = pathOf(deletion.target, command);
-  if (path === undefined || deletion.target.unresolved)
-    return { objection: await aroundUnknown(deletion, command, disk) };
+  if (path === undefined || deletion.target.unresolved) return { objection: aroundUnknown(deletion, command, disk) };
   // `/tmp/$name` with an empty name takes the rest of the temp folder, which is no worse than `/tmp/*`.
   if (
     deletion.target.assumedEmpty &&
@@ -78,12 +69,12 @@ async function reachOf(deletion: Deletion, command: Command, disk: DiskState): P
     !isAtOrBelow(disk.projectRoot, path)
   )
     return {};
-  const objection = await byName(deletion, path, command, disk);
+  const objection = byName(deletion, path, command, disk);
   if (objection || command.place !== "local") return { objection };
 
   if (disk.isOutOfTime) return { objection: TOO_SLOW };
   // A link can lead to a place that is known by name.
-  const behindLink = await byName(deletion, followed(path, deletion), command, disk);
+  const behindLink = byName(deletion, followed(path, deletion), command, disk);
   if (behindLink) return { objection: behindLink };
 
   const found = foundBy(deletion, path, command);
@@ -92,7 +83,7 @@ async function reachOf(deletion: Deletion, command: Command, disk: DiskState): P
     const isTree = linkStatOf(each)?.isDirectory();
     if (isTree === undefined || (isTree && !deletion.recursive)) continue;
     const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
-    const named = isWorthNaming && (await objectionToPlace(each, isTree ? "tree" : "file", command, disk));
+    const named = isWorthNaming && objectionToPlace(each, isTree ? "tree" : "file", command, disk);
     if (named) return { objection: named };
     paths.push(each);
   }

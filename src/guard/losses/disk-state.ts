@@ -1,8 +1,9 @@
 import type { Step } from "../../programs/effect.ts";
-import type { RuleContext } from "../../project/rule.ts";
 import type { Command, Word } from "../../shell/command.ts";
 import { isAtOrBelow, isBelow, resolved, tidyPath } from "../../shell/paths.ts";
 import { homeDirectory, temporaryDirectory } from "../../system/paths.ts";
+import type { GuardContext } from "../examine.ts";
+import type { MadeThings } from "../made.ts";
 import type { Objection } from "../objection.ts";
 import { Copies } from "./copies.ts";
 import { Repository } from "./repository.ts";
@@ -26,6 +27,10 @@ export class DiskState {
   readonly copies: Copies = new Copies(this);
   /** Working trees that lose something, if only what git could bring back. Each gets a snapshot for `fable undo`. */
   readonly touched: Set<string> = new Set();
+  /** What the present command takes that no commit holds. Each gets a copy. */
+  taken: string[] = [];
+  /** The `.gitignore` files that earlier commands change, with the text that they will have. */
+  readonly ignoreFiles: Map<string, string> = new Map();
   /** An earlier command clones or starts a repository. */
   makesRepository: boolean = false;
   /** The targets that some command gives content. The commands of a group share the one word after its `>`. */
@@ -36,7 +41,8 @@ export class DiskState {
 
   constructor(
     readonly steps: readonly Step[],
-    readonly context: RuleContext,
+    readonly made: MadeThings,
+    readonly context: GuardContext,
   ) {
     const home = homeDirectory();
     this.home = home && resolved(home);
@@ -48,7 +54,7 @@ export class DiskState {
     this.written = new Set(
       steps.flatMap(({ effects }) => effects.flatMap((each) => (each.kind === "write" ? each.target : []))),
     );
-    this.session = new SessionWork(context.journal);
+    this.session = new SessionWork(context.journal, context.agentId);
   }
 
   repository(root: string): Repository {
@@ -59,7 +65,7 @@ export class DiskState {
 
   /** What a command takes is not known, which is when a snapshot is needed most. */
   touchProject(command: Command): void {
-    if (command.place !== "remote" && this.context.project.gitRoot) this.touched.add(this.projectRoot);
+    if (command.place !== "remote") this.touched.add(this.projectRoot);
   }
 
   get isOutOfTime(): boolean {
@@ -73,6 +79,7 @@ export class DiskState {
       this.copies.forget();
       for (const repository of this.#repositories.values()) repository.preparations = [];
     }
+    this.taken = [];
     this.copies.arriveAt(command);
   }
 
@@ -89,4 +96,11 @@ export class DiskState {
     if (isBelow(path, this.projectRoot)) return path.slice(this.projectRoot.length + 1);
     return this.home && isAtOrBelow(path, this.home) ? `~${path.slice(this.home.length)}` : path;
   }
+}
+
+/** Where a git command runs. */
+export interface Site {
+  readonly repository: Repository;
+  readonly cwd: string;
+  readonly disk: DiskState;
 }

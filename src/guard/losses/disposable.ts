@@ -20,10 +20,13 @@ const PART_OF_ENVIRONMENT =
   /^(bin|Scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG|\.(gitignore|lock|DS_Store))$/i;
 
 const THROWAWAY_FILE =
-  /\.(log(\.\d+)?(\.gz)?|tmp|temp|py[co]|o|obj|class|tsbuildinfo|pid|lock|lockb|sock|sw[op]|orig|rej|bak|prof|profraw|gcda|gcno|aux|stackdump)$|~$|^(\.DS_Store|Thumbs\.db|\.coverage(\..+)?|\.\w*cache|nohup\.out|a\.out|core(\.\d+)?|(package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(coverage|junit|lcov)\.(xml|out|info|json))$/;
+  /\.(log(\.\d+)?(\.gz)?|tmp|temp|py[co]|o|obj|class|tsbuildinfo|pid|lock|lockb|sock|sw[op]|orig|rej|bak|prof|profraw|gcda|gcno|aux|stackdump)$|~$|^(\.DS_Store|Thumbs\.db|\.coverage(\..+)?|\.\w*cache|nohup\.out|a\.out|core(\.\d+)?|(package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|packages\.lock\.json|.*\.lockfile|\.terraform\.lock\.hcl|(coverage|junit|lcov)\.(xml|out|info|json))$/;
 
 const IGNORED_OUTPUT_FILE =
   /\.([cm]?js|css|map|d\.ts|html|so|dylib|dll|exe|a|lib|pdb|wasm|node|jar|war|whl|tgz|vsix|apk|out|test|beam|pb\.\w+)$|[._]gen(erated)?\.\w+$/;
+
+const SCRATCH =
+  /(^|\/)(_?build([-_.][\w.-]+)?|dist|target|obj|bin|vendor|deps|Pods|coverage|_site|\.?te?mp|caches?|logs)(\/|$)|\.(log(\.\d+)?|tmp|out)$|(^|\/)core(\.\d+)?$/i;
 
 /** Whether a path, given from the top of a project or home, lies in a folder that only tools write. */
 export function isInToolFolder(relative: string): boolean {
@@ -54,4 +57,9 @@ export function isRebuilt(path: string, isFolder: boolean): boolean {
   if (/config|secret|local|credential|^\.env/i.test(name)) return false;
   const isCompiledProgram = !name.includes(".") && ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
   return isCompiledProgram || IGNORED_OUTPUT_FILE.test(name);
+}
+
+/** Whether its name says that nobody will miss it, however large it is. `outputs/` and `.bak` do not say so. */
+export function isScratch(relative: string): boolean {
+  return isInToolFolder(relative) || SCRATCH.test(relative);
 }

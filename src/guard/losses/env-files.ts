@@ -9,22 +9,22 @@ import { worthKeeping } from "./losses.ts";
 import { TooSlow } from "./repository.ts";
 
 const LARGEST_FILE = 256 * 1024;
-const SETTING = /^[ \t]*(?:export[ \t]+)?([a-z_][\w.]*)[ \t]*=(?!=)(.*)/gim;
+const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([a-z_][\w.]*)[ \t]*=(?!=)(.*)/gim;
 
-type Settings = ReadonlyMap<string, string>;
+type Variables = ReadonlyMap<string, string>;
 
 /**
- * No snapshot holds an ignored `.env`, so a copy or a `>` must not drop its settings.
+ * A copy or a `>` must not drop the settings of an ignored `.env`, which nobody would notice until they are needed.
  * Where the new content is not known, or the line has looked at the file first, the write is taken as meant.
  */
-export async function judgeEnvFile({ target }: Rewrite, command: Command, disk: DiskState): Promise<Objection[]> {
+export function judgeEnvFile({ target }: Rewrite, command: Command, disk: DiskState): Objection[] {
   if (disk.isOutOfTime) throw new TooSlow();
   const path = pathOf(target, command);
   // The reader of cmd leaves out `if not exist`.
   if (path === undefined || command.place !== "local" || command.dialect === "cmd") return [];
-  const before = settingsInFile(path);
+  const before = variablesInFile(path);
   if (!before || wasLookedAt(path, command, disk.steps)) return [];
-  const kept = await keptBy(path, command, disk);
+  const kept = keptBy(path, command, disk);
   const dropped = [...before].filter(([name, value]) => value !== "" && kept?.(name, value) === false);
   const file = resolved(path);
   const root = repositoryRoot(file);
@@ -33,12 +33,12 @@ export async function judgeEnvFile({ target }: Rewrite, command: Command, disk: 
   const repository = disk.repository(root);
   const unsaved = repository.unsaved({ cwd: parentPath(file), pathspecs: [`:(literal)${nameOf(file)}`] }, true) ?? [];
   const ignored = unsaved.filter((each) => each.state === "ignored" && each.path === file);
-  const lost = await worthKeeping(ignored, repository, disk);
+  const lost = worthKeeping(ignored, repository, disk).map(({ shown }) => shown);
   const what = `overwrite the only copy of ${dropped
     .map(([name]) => name)
     .slice(0, 5)
     .join(", ")}`;
-  const instead = "Add to the file with `>>`, edit the lines that you mean, or copy it aside first.";
+  const instead = "Add to the file with `>>`, edit the lines that you mean, or copy it to `.env.bak` first.";
   return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead }] : [];
 }
 
@@ -53,30 +53,29 @@ function wasLookedAt(path: string, writer: Command, steps: readonly Step[]): boo
 }
 
 /** Whether a setting outlives all that the line writes to the file. Undefined if that cannot be told. */
-async function keptBy(
+function keptBy(
   path: string,
   writer: Command,
   disk: DiskState,
-): Promise<((name: string, value: string) => boolean) | undefined> {
+): ((name: string, value: string) => boolean) | undefined {
   const folder = parentPath(path);
   const neighbours = folderEntries(folder).filter((name) => isEnvFile(name) && name !== nameOf(path));
-  const copies = neighbours.map((name) => settingsInFile(`${folder}/${name}`));
-  const written: Settings[] = [];
+  const copies = neighbours.map((name) => variablesInFile(`${folder}/${name}`));
+  const written: Variables[] = [];
   for (const { command, effects } of disk.steps) {
     for (const effect of effects) {
       if (effect.kind !== "write" || pathOf(effect.target, command) !== path) continue;
       const { content } = effect;
       if (typeof content === "string" && !content.trimStart().startsWith(UNKNOWN)) {
-        written.push(settingsIn(content));
+        written.push(variablesIn(content));
         continue;
       }
       const source = typeof content === "object" ? pathOf(content, command) : undefined;
-      const settings = source === undefined ? undefined : settingsInFile(source);
+      const settings = source === undefined ? undefined : variablesInFile(source);
       // In `cp .env.example .env || echo … > .env`, a missing template is why the writer runs.
       if (source && !settings && writer.afterFailure && command !== writer) continue;
       // A backup is being put back, or a version that the session has prepared.
-      if (!source || !settings || isThrowawayFile(nameOf(source)) || (await disk.session.created(source)))
-        return undefined;
+      if (!source || !settings || isThrowawayFile(nameOf(source)) || disk.session.created(source)) return undefined;
       copies.push(settings);
     }
   }
@@ -84,17 +83,17 @@ async function keptBy(
   return (name, value) => written.some((each) => each.has(name)) || copies.some((each) => each?.get(name) === value);
 }
 
-function settingsInFile(path: string): Settings | undefined {
+function variablesInFile(path: string): Variables | undefined {
   try {
     const file = (statOf(path)?.size ?? 0) > LARGEST_FILE ? undefined : readTextFile(path);
-    return file && settingsIn(file.text);
+    return file && variablesIn(file.text);
   } catch {
     // A folder, a pipe or a file that may not be read must not keep the rest of the line from being judged.
     return undefined;
   }
 }
 
-function settingsIn(text: string): Settings {
-  const matches = [...text.matchAll(SETTING)];
+function variablesIn(text: string): Variables {
+  const matches = [...text.matchAll(ASSIGNMENT)];
   return new Map(matches.map(([, name = "", value = ""]) => [name, value.trim().replace(/^["']|["']$/g, "")]));
 }

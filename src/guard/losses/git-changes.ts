@@ -1,22 +1,23 @@
 import type { GitChange, GitEffect } from "../../programs/effect.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
-import { repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
-import { isFolder } from "../../system/files.ts";
+import { nameOf, repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
+import { isFolder, statOf } from "../../system/files.ts";
+import { submodulePaths } from "../../system/git-layout.ts";
 import type { Objection } from "../objection.ts";
-import type { DiskState } from "./disk-state.ts";
-import { judgeBranchDeletion, judgeRemoteDeletion, judgeStashDrop } from "./git-refs.ts";
+import type { DiskState, Site } from "./disk-state.ts";
+import { cleaned, isCleanAhead, noteRevertedIgnoreFiles } from "./git-clean.ts";
+import { judgeBranchDeletion, judgeRemoteDeletion, noteNewRef } from "./git-refs.ts";
+import { judgeStashDrop, noteApplied } from "./git-stashes.ts";
 import { matched, possibleWords } from "./listings.ts";
-import { lossesAt, repositoryLosses, worthKeeping } from "./losses.ts";
+import { type Loss, objectionsTo, repositoryLosses, worthKeeping } from "./losses.ts";
 import type { Repository } from "./repository.ts";
 
-const STASH_FIRST = "Commit the work or `git stash -u` it first, or name only the files that you mean to give up.";
-
-/** Where a git command runs. */
-interface Site {
-  readonly repository: Repository;
-  readonly cwd: string;
-  readonly disk: DiskState;
-}
+const DESTROYS = /^(discard|clean|drop-stash|delete-branches|remove-worktree)$/;
+const GIT_CANNOT_TELL: Objection = {
+  rule: "guard-loss",
+  what: "discard work unseen: git is not on the PATH of fable's hooks, or cannot read this repository",
+  instead: "Copy the files that matter elsewhere, and tell the user to run `fable doctor`.",
+};
 
 /** There are several when a loop or `xargs` gives `git -C` its folder. */
 function sitesOf({ directory }: GitEffect, command: Command, disk: DiskState): Site[] {
@@ -34,25 +35,29 @@ function sitesOf({ directory }: GitEffect, command: Command, disk: DiskState): S
   });
 }
 
-export async function judgeGit(effect: GitEffect, command: Command, disk: DiskState): Promise<Objection[]> {
+export function judgeGit(effect: GitEffect, command: Command, disk: DiskState): Objection[] {
   const sites = sitesOf(effect, command, disk);
   if (effect.kind === "delete-remote-branch") {
     return (possibleWords(effect.branch, disk) ?? [effect.branch]).flatMap(({ text }) =>
-      judgeRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0]?.repository : undefined),
+      judgeRemoteDeletion(effect.remote, text.trim(), sites.length === 1 ? sites[0] : undefined),
     );
   }
-  const objections: Objection[] = [];
-  for (const site of sites) {
-    objections.push(...(await judgeAt(site, effect, command)));
-  }
-  return objections;
+  return sites.flatMap((site) => {
+    const objections = judgeAt(site, effect, command);
+    // `git checkout main` is taken for a switch unless there is such a file.
+    const mayBeSwitch =
+      effect.kind === "discard" && effect.unlessRevision && !statOf(`${site.cwd}/${effect.unlessRevision.text}`);
+    const isBlind =
+      objections.length === 0 && DESTROYS.test(effect.kind) && !mayBeSwitch && site.repository.isUnreadable;
+    return isBlind ? [GIT_CANNOT_TELL] : objections;
+  });
 }
 
-async function judgeAt(
+function judgeAt(
   site: Site,
   effect: Exclude<GitEffect, { kind: "delete-remote-branch" }>,
   command: Command,
-): Promise<Objection[]> {
+): Objection[] {
   const { repository, cwd, disk } = site;
   const named = (words: readonly Word[]): string[] => texts(words.flatMap((word) => possibleWords(word, disk) ?? []));
   const fromHead = (revision: string): string => revision.replace(/^HEAD\b/, () => repository.head);
@@ -69,11 +74,25 @@ async function judgeAt(
       return [];
     }
     case "save":
+      if (effect.into === "stash" && isCleanAhead(disk)) {
+        const stashed = repository.unsaved({ cwd, pathspecs }, false) ?? [];
+        noteRevertedIgnoreFiles(
+          stashed.filter(({ state }) => state === "tracked" || effect.upTo !== "unstaged"),
+          site,
+        );
+      }
       if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
       return [];
     case "apply-stash":
       repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
-      repository.appliedStashes.push(effect.stash);
+      if (takesPlace) noteApplied(effect, site);
+      return [];
+    case "make-ref":
+      noteNewRef(effect.ref, site);
+      return [];
+    case "remove-tracked":
+      for (const path of isCleanAhead(disk) ? repository.lines(["ls-files", "--", ...pathspecs], cwd) : [])
+        if (nameOf(path) === ".gitignore") disk.ignoreFiles.set(`${cwd}/${path}`, "");
       return [];
     case "move-head":
       repository.head = fromHead(effect.to.text);
@@ -85,75 +104,65 @@ async function judgeAt(
       disk.touched.add(repository.root);
       return [];
     case "drop-stash":
-      return judgeStashDrop(effect.stash, repository);
+      return judgeStashDrop(effect.stash, command, site);
     case "delete-branches":
-      return judgeBranchDeletion(named(effect.branches), repository);
+      return judgeBranchDeletion(named(effect.branches), site);
     case "discard":
-      return loss("discard uncommitted work", await discarded(effect, pathspecs, site));
+      return objectionsTo("discard uncommitted work", discarded(effect, pathspecs, site));
+    case "reset-submodules":
+      return objectionsTo("discard uncommitted work", discardedInSubmodules(pathspecs, site));
     case "clean":
-      return loss("delete files that git cannot bring back", await cleaned(effect.flags, pathspecs, site));
+      return objectionsTo("delete files that git cannot bring back", cleaned(effect.flags, pathspecs, site));
     case "remove-worktree":
-      return loss("delete a working tree with work in it", await removed(named([effect.worktree]), site));
+      return objectionsTo("delete a working tree with work in it", removed(named([effect.worktree]), site));
   }
 }
 
-function loss(what: string, lost: readonly string[]): Objection[] {
-  return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead: STASH_FIRST }] : [];
-}
-
-async function discarded(
-  change: Extract<GitChange, { kind: "discard" }>,
-  pathspecs: readonly string[],
-  { repository, cwd, disk }: Site,
-): Promise<string[]> {
-  const files = (repository.unsaved({ cwd, pathspecs }, false) ?? []).filter((file) =>
-    change.changes === "all" ? file.state === "tracked" : file.unstaged && !file.inConflict,
-  );
-  if (repository.preparations.length > 0) disk.touched.add(repository.root);
-  if (files.length === 0 || (change.unlessRevision && repository.isRevision(change.unlessRevision.text))) return [];
+function discarded(change: Extract<GitChange, { kind: "discard" }>, pathspecs: readonly string[], site: Site): Loss[] {
+  const { repository, cwd, disk } = site;
+  const { unlessRevision, changes, inSubmodules } = change;
+  const unsaved = repository.unsaved({ cwd, pathspecs }, false) ?? [];
+  const files = unsaved.filter((file) => {
+    if (changes === "all") return file.state === "tracked";
+    return changes === "staged" ? file.staged && !file.unstaged : file.unstaged && !file.inConflict;
+  });
+  // `git reset --merge` is also how a merge is given up.
+  const endsMerge =
+    changes === "staged" && (unsaved.some(({ inConflict }) => inConflict) || repository.isRevision("MERGE_HEAD"));
+  if (endsMerge || (unlessRevision && repository.isRevision(unlessRevision.text))) return [];
+  // Even where git reports no change: it does not look at a file that is marked `assume-unchanged`.
   disk.touched.add(repository.root);
+  noteRevertedIgnoreFiles(files, site);
   const byName = new Set(change.pathspecs.map(({ text }) => resolvePath(cwd, text)));
-  const othersWork = [];
-  for (const file of files) {
-    const isOwnChange = byName.has(file.path) && (await disk.session.wasCleanAtTurnStart(file.path, repository.root));
-    if (!isOwnChange) othersWork.push(file);
-  }
-  return worthKeeping(othersWork, repository, disk);
-}
-
-/** git's own dry run says what goes. */
-async function cleaned(
-  flags: readonly string[],
-  pathspecs: readonly string[],
-  { repository, cwd, disk }: Site,
-): Promise<string[]> {
-  // The dry run cannot list the copies that are yet to be made, and those go too unless they are added first.
-  if (repository.preparations.length === 0) {
-    for (const place of pathspecs.length > 0 ? pathspecs : ["."]) disk.copies.forgetIn(resolvePath(cwd, place) ?? cwd);
-  }
-  const paths = repository
-    .lines(["clean", "--dry-run", ...flags, "--", ...pathspecs], cwd)
-    .flatMap((line) => /^Would remove (.*)/.exec(line)?.[1] ?? [])
-    .flatMap((path) => resolvePath(cwd, unquoted(path)) ?? []);
-  // What an earlier `git add` takes into the index is no longer git clean's to remove.
-  const { preparations } = repository;
-  repository.preparations = preparations.map((step) =>
-    step.action === "stage" ? { ...step, action: "commit" } : step,
+  const othersWork = files.filter(
+    ({ path }) => !byName.has(path) || !disk.session.madeAllChanges(path, repository.root, true),
   );
-  const lost = await lossesAt(paths, disk, true);
-  repository.preparations = preparations;
-  return lost;
+  const recurses = submodulePaths(repository.root).length > 0 && (inSubmodules ?? isSetToRecurse(repository));
+  return [...worthKeeping(othersWork, repository, disk), ...(recurses ? discardedInSubmodules(pathspecs, site) : [])];
 }
 
-function unquoted(path: string): string {
-  if (!path.startsWith('"')) return path;
-  return path
-    .slice(1, -1)
-    .replace(/\\(.)/g, (_escape, letter: string) => ({ n: "\n", t: "\t", r: "\r" })[letter] ?? letter);
+/** The last value is fable's own, which keeps its questions out of submodules. */
+function isSetToRecurse(repository: Repository): boolean {
+  return repository.lines(["config", "--type=bool", "--get-all", "submodule.recurse"]).at(-2) === "true";
+}
+
+function discardedInSubmodules(pathspecs: readonly string[], { repository, cwd, disk }: Site): Loss[] {
+  const reached =
+    pathspecs.length > 0 ? repository.lines(["ls-files", "--full-name", "--", ...pathspecs], cwd) : undefined;
+  return submodulePaths(repository.root)
+    .filter((path) => !reached || reached.includes(path))
+    .map((path) => `${repository.root}/${path}`)
+    .flatMap((root) =>
+      discarded({ kind: "discard", pathspecs: [], changes: "all", inSubmodules: true }, [], {
+        repository: disk.repository(root),
+        cwd: root,
+        disk,
+      }),
+    );
 }
 
 /** A worktree can be named by its path, or by the end of it. */
-async function removed([name]: readonly string[], { repository, cwd, disk }: Site): Promise<string[]> {
+function removed([name]: readonly string[], { repository, cwd, disk }: Site): Loss[] {
   if (name === undefined) return [];
   const listed = repository
     .lines(["worktree", "list", "--porcelain"])

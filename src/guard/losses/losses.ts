@@ -1,7 +1,9 @@
 import { isAtOrBelow, isBelow, nameOf, parentPath, repositoryRoot } from "../../shell/paths.ts";
+import { isRebuildable } from "../../snapshots/files.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
+import type { Objection } from "../objection.ts";
 import { filesIn } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
 import { isInToolFolder, isMarkedByTool, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
@@ -12,13 +14,39 @@ const MOST_PATHSPECS = 50;
 /** A folder that no repository covers is searched for no more than a message can show. */
 const MOST_SHOWN = 5;
 const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignored: "ignored, not rebuilt" };
+const REMEDIES = {
+  leave: "Leave alone what another session or agent is working on, and name only your own files.",
+  stash: "Commit the uncommitted work or `git stash -u` it first, or name only the files that you mean to give up.",
+  move: "What git does not cover has no other copy: leave it in place, or `mv` it out of the way.",
+  push: "Push the commits first.",
+};
+
+export interface Loss {
+  /** The path, and in brackets why it cannot be had again. */
+  readonly shown: string;
+  readonly remedy: keyof typeof REMEDIES;
+}
+
+/** With the advice that works for these very losses. */
+export function objectionsTo(what: string, losses: readonly Loss[]): Objection[] {
+  const remedies = new Set(losses.map(({ remedy }) => remedy));
+  // A stash would take the files from under whoever is working on them.
+  if (remedies.has("leave")) remedies.delete("stash");
+  const instead = [...remedies].map((remedy) => REMEDIES[remedy]).join(" ");
+  return losses.length > 0 ? [{ rule: "guard-loss", what, lost: losses.map(({ shown }) => shown), instead }] : [];
+}
+
+function lossOf(path: string, reason: string, remedy: Loss["remedy"], disk: DiskState): Loss {
+  const other = disk.session.otherAuthorOf(path);
+  return { shown: `${disk.shown(path)} (${other ? `edited by ${other}` : reason})`, remedy: other ? "leave" : remedy };
+}
 
 /**
  * What cannot be had again once these paths are gone, each with the reason. One loose file outside any repository is
- * no loss, since nothing says that it matters; a folder of them is, and so is a sweep through one.
+ * no loss, since it gets a copy; a folder of them is, and so is a sweep through one.
  */
-export async function lossesAt(paths: readonly string[], disk: DiskState, isSweep: boolean): Promise<string[]> {
-  const lost: string[] = [];
+export function lossesAt(paths: readonly string[], disk: DiskState, isSweep: boolean): Loss[] {
+  const lost: Loss[] = [];
   const rootOf = new Map<string, string | undefined>();
   const inRepositories: { root: string; path: string }[] = [];
   for (const path of paths) {
@@ -29,23 +57,20 @@ export async function lossesAt(paths: readonly string[], disk: DiskState, isSwee
     const parent = parentPath(path);
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
     const root = stats.isDirectory() && linkStatOf(`${path}/.git`) ? path : rootOf.get(parent);
-    if (root === path) lost.push(...(await repositoryLosses(path, disk)));
+    if (root === undefined || root === path) disk.taken.push(path);
+    if (root === path) lost.push(...repositoryLosses(path, disk));
     else if (root !== undefined) inRepositories.push({ root, path });
-    else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...(await uncovered(path, disk)));
+    else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...uncovered(path, disk));
   }
   for (const [root, entries] of Map.groupBy(inRepositories, ({ root }) => root)) {
     const inside = entries.map(({ path }) => path);
-    lost.push(...(await lossesInRepository(disk.repository(root), inside, disk)));
+    lost.push(...lossesInRepository(disk.repository(root), inside, disk));
   }
   return lost;
 }
 
 /** Those of git's findings that somebody would miss. */
-export async function worthKeeping(
-  files: readonly Unsaved[],
-  repository: Repository,
-  disk: DiskState,
-): Promise<string[]> {
+export function worthKeeping(files: readonly Unsaved[], repository: Repository, disk: DiskState): Loss[] {
   const holdsSources = new Map<string, boolean>();
   const isOutput = (file: Unsaved, relative: string): boolean => {
     const folder = outputFolderOf(relative, file.isFolder);
@@ -54,14 +79,18 @@ export async function worthKeeping(
       holdsSources.set(folder, repository.lines(["ls-files", "--", `:(literal)${folder}`]).some(isSource));
     return !holdsSources.get(folder);
   };
-  const lost: string[] = [];
+  const lost: Loss[] = [];
   for (const file of files) {
+    if (disk.isOutOfTime) throw new TooSlow();
+    if (!isRebuildable(file.path, file.isFolder)) disk.taken.push(file.path);
     const relative = file.path.slice(repository.root.length + 1);
     if (isInToolFolder(relative) || isThrowawayFile(nameOf(file.path)) || disk.copies.hold(file.path)) continue;
     if (isOutput(file, relative) || (file.state === "ignored" && isRebuilt(file.path, file.isFolder))) continue;
     const reason = REASONS[file.state];
-    if (file.isNew) lost.push(...(await othersFiles(file.path, reason, disk)));
-    else lost.push(`${disk.shown(file.path)} (${reason})`);
+    const remedy = file.state === "ignored" ? "move" : "stash";
+    if (file.isNew) lost.push(...othersFiles(file.path, reason, remedy, disk));
+    else if (!disk.session.madeAllChanges(file.path, repository.root))
+      lost.push(lossOf(file.path, reason, remedy, disk));
   }
   return lost;
 }
@@ -71,16 +100,12 @@ function isSource(path: string): boolean {
 }
 
 /** A project may itself lie under a folder named like a cache, and that must not make all of it disposable. */
-function ownPart(path: string, { projectRoot, home }: DiskState): string {
+export function ownPart(path: string, { projectRoot, home }: DiskState): string {
   const top = [projectRoot, home].find((folder) => folder !== undefined && isAtOrBelow(path, folder));
   return path.slice(top?.length ?? 0);
 }
 
-async function lossesInRepository(
-  repository: Repository,
-  paths: readonly string[],
-  disk: DiskState,
-): Promise<string[]> {
+function lossesInRepository(repository: Repository, paths: readonly string[], disk: DiskState): Loss[] {
   const { root } = repository;
   const outside = paths.filter((path) => !isAtOrBelow(path, `${root}/.git`));
   if (outside.length === 0) return [];
@@ -88,20 +113,24 @@ async function lossesInRepository(
   if (relative.some((path) => !outputFolderOf(path, true) && !isThrowawayFile(nameOf(path)))) disk.touched.add(root);
   const pathspecs = relative.length > MOST_PATHSPECS ? [] : relative.map((path) => `:(literal)${path}`);
   const files = repository.unsaved({ cwd: root, pathspecs }, true);
-  if (!files)
-    return (await Promise.all(outside.slice(0, MOST_PATHSPECS).map((path) => uncoveredIfFolder(path, disk)))).flat();
+  if (!files) {
+    disk.taken.push(...outside);
+    return outside.slice(0, MOST_PATHSPECS).flatMap((path) => uncoveredIfFolder(path, disk));
+  }
 
   const doomed = new Set(outside);
   const reached = files.flatMap((file): Unsaved[] => {
     if (isInAny(file.path, doomed, root)) return [file];
-    if (!file.isFolder || isRebuilt(file.path, true)) return [];
-    return outside
-      .filter((path) => isBelow(path, file.path))
-      .map((path) => ({ ...file, path, isFolder: isFolder(path) }));
+    const inside =
+      file.isFolder && !isRebuildable(file.path, true) ? outside.filter((path) => isBelow(path, file.path)) : [];
+    if (inside.length === 0 || !isRebuilt(file.path, true))
+      return inside.map((path) => ({ ...file, path, isFolder: isFolder(path) }));
+    disk.taken.push(...inside);
+    return [];
   });
-  const lost = await worthKeeping(reached, repository, disk);
+  const lost = worthKeeping(reached, repository, disk);
   for (const submodule of submodulePaths(root).map((path) => `${root}/${path}`)) {
-    if (isInAny(submodule, doomed, root)) lost.push(...(await repositoryLosses(submodule, disk)));
+    if (isInAny(submodule, doomed, root)) lost.push(...repositoryLosses(submodule, disk));
   }
   return lost;
 }
@@ -112,38 +141,38 @@ function isInAny(path: string, folders: ReadonlySet<string>, root: string): bool
 }
 
 /** A clone that is clean and pushed can be fetched again. A worktree's or submodule's commits live elsewhere. */
-export async function repositoryLosses(root: string, disk: DiskState): Promise<string[]> {
+export function repositoryLosses(root: string, disk: DiskState): Loss[] {
   if (disk.copies.hold(root)) return [];
   const repository = disk.repository(root);
   const files = repository.unsaved({ cwd: root, pathspecs: [] }, true);
-  if (!files) return [`${disk.shown(root)} (a repository that git cannot read)`];
-  const lost = await worthKeeping(files, repository, disk);
-  if (!linkStatOf(`${root}/.git`)?.isDirectory() || (await disk.session.created(`${root}/.git`))) return lost;
+  if (!files) return [lossOf(root, "a repository that git cannot read", "move", disk)];
+  const lost = worthKeeping(files, repository, disk);
+  if (!linkStatOf(`${root}/.git`)?.isDirectory() || disk.session.created(`${root}/.git`)) return lost;
   const commits = Number(
     repository.ask(["rev-list", "--count", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]),
   );
-  return commits > 0 ? [...lost, `${disk.shown(root)} (${counted(commits, "commit")} on no remote)`] : lost;
+  return commits > 0 ? [...lost, lossOf(root, `${counted(commits, "commit")} on no remote`, "push", disk)] : lost;
 }
 
-async function uncoveredIfFolder(path: string, disk: DiskState): Promise<string[]> {
+function uncoveredIfFolder(path: string, disk: DiskState): Loss[] {
   return linkStatOf(path)?.isDirectory() && !outputFolderOf(nameOf(path), true)
-    ? othersFiles(path, "git cannot be asked", disk)
+    ? othersFiles(path, "git cannot be asked", "move", disk)
     : [];
 }
 
-async function uncovered(path: string, disk: DiskState): Promise<string[]> {
+function uncovered(path: string, disk: DiskState): Loss[] {
   const isOutput = outputFolderOf(ownPart(path, disk), linkStatOf(path)?.isDirectory() === true) !== undefined;
-  return isOutput ? [] : othersFiles(path, "in no repository", disk);
+  return isOutput ? [] : othersFiles(path, "in no repository", "move", disk);
 }
 
 /** The files at or in a path that this session did not create. */
-async function othersFiles(path: string, reason: string, disk: DiskState): Promise<string[]> {
-  const lost: string[] = [];
+function othersFiles(path: string, reason: string, remedy: Loss["remedy"], disk: DiskState): Loss[] {
+  const lost: Loss[] = [];
   for (const { absolute, name, isFolder: isRepository } of filesIn(path)) {
     if (lost.length >= MOST_SHOWN) break;
-    if (isRepository) lost.push(...(await repositoryLosses(absolute, disk)));
+    if (isRepository) lost.push(...repositoryLosses(absolute, disk));
     else if (isThrowawayFile(name) || disk.copies.hold(absolute) || !hasContent(absolute)) continue;
-    else if (!(await disk.session.created(absolute))) lost.push(`${disk.shown(absolute)} (${reason})`);
+    else if (!disk.session.created(absolute)) lost.push(lossOf(absolute, reason, remedy, disk));
   }
   return lost;
 }

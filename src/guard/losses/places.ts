@@ -12,13 +12,13 @@ export type Extent = "file" | "contents" | "tree";
 const NARROWER = "Name the exact files or the subfolder that you mean.";
 
 /** The objection to deleting a place that is known by name, if it is one. Reads no folder and asks no git. */
-export async function objectionToPlace(
+export function objectionToPlace(
   path: string,
   extent: Extent,
   command: Command,
   disk: DiskState,
-): Promise<Objection | undefined> {
-  const landmark = await landmarkAt(path, extent, command, disk);
+): Objection | undefined {
+  const landmark = landmarkAt(path, extent, command, disk);
   if (!landmark) return undefined;
   const place = `${extent === "contents" ? "everything in " : ""}${command.place === "local" ? disk.shown(path) : path}`;
   const where = { local: "", remote: " on the other machine", container: " in the container" }[command.place];
@@ -29,12 +29,7 @@ export async function objectionToPlace(
   };
 }
 
-async function landmarkAt(
-  path: string,
-  extent: Extent,
-  command: Command,
-  disk: DiskState,
-): Promise<Landmark | undefined> {
+function landmarkAt(path: string, extent: Extent, command: Command, disk: DiskState): Landmark | undefined {
   const isLocal = command.place === "local";
   const home = isLocal ? disk.home : undefined;
   const inProject = isLocal && isBelow(path, disk.projectRoot);
@@ -43,7 +38,7 @@ async function landmarkAt(
     return undefined;
   if (isGitStore(path)) {
     const isOwn = isLocal && isAtOrBelow(path, `${disk.projectRoot}/.git`);
-    const isNew = isLocal && (linkStatOf(path) ? await disk.session.created(path) : disk.makesRepository);
+    const isNew = isLocal && (linkStatOf(path) ? disk.session.created(path) : disk.makesRepository);
     const isScratch = !isOwn && (isNew || isInToolFolder(path));
     return isScratch ? undefined : { title: "the repository's history", isCatastrophe: true };
   }

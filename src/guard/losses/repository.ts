@@ -27,6 +27,8 @@ interface Preparation extends Scope {
   readonly upTo: "staged" | "unstaged" | "untracked" | "ignored";
 }
 
+const MOST_COMPARED_FILES = 200;
+const MOST_BRANCHES = 20;
 const REACH = ["staged", "unstaged", "untracked", "ignored"];
 
 /** Read-only questions to one working tree, answered as they will stand after the line's earlier commands. */
@@ -36,7 +38,8 @@ export class Repository {
   keptRevisions: string[] = [];
   /** What earlier commands leave checked out. */
   head: string = "HEAD";
-  appliedStashes: string[] = [];
+  readonly stashesOfThisLine: Map<string, "applied" | "popped"> = new Map();
+  #hasFailed = false;
 
   constructor(
     readonly root: string,
@@ -44,12 +47,18 @@ export class Repository {
   ) {}
 
   /** Undefined when git is missing or refuses. */
-  ask(args: readonly string[], cwd: string = this.root): string | undefined {
+  ask(args: readonly string[], cwd: string = this.root, input?: string): string | undefined {
     const timeoutMs = this.deadline - performance.now();
     if (timeoutMs <= 0) throw new TooSlow();
-    const result = git(args, { cwd, timeoutMs });
+    const result = git(args, { cwd, timeoutMs, input });
     if (result.status === "timeout") throw new TooSlow();
+    this.#hasFailed ||= result.status !== "ok" && result.exitCode !== 1;
     return result.status === "ok" ? result.stdout : undefined;
+  }
+
+  /** Whether the questions so far went unanswered because git is missing or cannot read the repository. */
+  get isUnreadable(): boolean {
+    return this.#hasFailed && this.ask(["status", "--porcelain", "--untracked-files=no"]) === undefined;
   }
 
   lines(args: readonly string[], cwd?: string): string[] {
@@ -60,8 +69,20 @@ export class Repository {
     return this.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", name]) !== undefined;
   }
 
+  /** Pathspecs for the files that differ across some revisions. None if they are too many for a command line. */
+  changedFiles(revisions: readonly string[]): string[] {
+    const files = nulFields(this.ask(["diff", "--no-renames", "--name-only", "-z", ...revisions, "--"]) ?? "");
+    return files.length > MOST_COMPARED_FILES ? [] : files.map((file) => `:(literal)${file}`);
+  }
+
+  /** With one revision, the other side is the working tree. Undefined if git cannot tell. */
+  differsIn(pathspecs: readonly string[], revisions: readonly string[]): boolean | undefined {
+    const patch = this.ask(["diff", "--no-renames", "--patch", ...revisions, "--", ...pathspecs]);
+    return patch === undefined ? undefined : patch !== "";
+  }
+
   unsaved(scope: Scope, withIgnored: boolean): Unsaved[] | undefined {
-    let files = this.#status(scope, withIgnored);
+    let files = this.#withoutCommitted(this.#status(scope, withIgnored));
     for (const step of this.preparations) {
       if (!files?.length) break;
       const named =
@@ -69,6 +90,25 @@ export class Repository {
       files = files.flatMap((file) => (named && !named.has(file.path) ? [file] : prepared(file, step)));
     }
     return files;
+  }
+
+  /** On a fresh orphan branch every file is staged as new, although the branch that was left holds it. */
+  #withoutCommitted(files: Unsaved[] | undefined): Unsaved[] | undefined {
+    const isOnlyStaged = (file: Unsaved): boolean => file.isNew && file.staged && !file.unstaged;
+    if (!files?.some(isOnlyStaged) || this.isRevision("HEAD")) return files;
+    const tips = this.lines([
+      "for-each-ref",
+      "--sort=-committerdate",
+      `--count=${MOST_BRANCHES}`,
+      "--format=%(objectname)",
+      "refs/heads",
+    ]);
+    return tips.reduce((left, tip) => {
+      const differing = left.some(isOnlyStaged) && this.ask(["diff-index", "--cached", "--name-only", "-z", tip]);
+      if (typeof differing !== "string") return left;
+      const paths = new Set(nulFields(differing).map((path) => `${this.root}/${path}`));
+      return left.filter((file) => !isOnlyStaged(file) || paths.has(file.path));
+    }, files);
   }
 
   #status({ cwd, pathspecs }: Scope, withIgnored: boolean): Unsaved[] | undefined {

@@ -1,4 +1,5 @@
 import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../programs/readers.ts";
+import { removalOfStore } from "../../programs/unknown.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
 import { isNamed, stemOf } from "../../shell/program-names.ts";
 import { isListed } from "../../system/characters.ts";
@@ -11,9 +12,10 @@ const LOOKING_CMDLETS =
 const SAME_IN_POWERSHELL =
   " cd ls dir cat echo pwd rg git gh npm pnpm yarn bun cargo go dotnet docker node python py pip pytest tsc eslint jest vitest ";
 
-function unwatchedClass(program: string, args: readonly string[]): QuickClass {
+function unwatchedClass(program: string, args: readonly string[]): QuickClass | undefined {
   if (isNamed(program, READ_ONLY_PROGRAMS) || isReadOnlySubcommand(program, args[0] ?? "")) return "readOnly";
   if (program === "sort" && !anyFlagHas(args, "o")) return "readOnly";
+  if (removalOfStore(args)) return undefined;
   const mayBeScript = program.includes(".");
   return mayBeScript || isListed(stemOf(program), KNOWN_TO_RECEIPTS) || args[0] === "--version"
     ? "needsRules"

@@ -24,8 +24,6 @@ const STARTS_A_BINARY = " dlx x ";
 const ALWAYS_HARMLESS =
   " status diff log show rev-parse rev-list ls-files ls-tree ls-remote grep blame shortlog describe merge-base check-ignore add fetch remote init ";
 const HARMLESS_PAIRS = " stash:list stash:show worktree:list ";
-const STARTS_A_BRANCH = " checkout:-b switch:-c ";
-const LISTS_OR_ADDS = " branch tag push ";
 const TAME_FLAGS = " -a -r -v -vv -l -u -q --all --list --show-current --set-upstream --quiet --contains --merged ";
 
 /** Whether the guard or its reader may make something of a program. Any other is harmless to them, whatever follows it. */
@@ -47,8 +45,9 @@ function isHarmlessGit(args: readonly string[]): boolean {
   if (first === "--no-pager") return isHarmlessGit(args.slice(1));
   // git accepts any unambiguous start of `--amend`.
   if (first === "commit") return !args.some((arg) => arg.startsWith("--am"));
-  if (isListed(pair, STARTS_A_BRANCH)) return args.length === 3 && !args[2]?.startsWith("-");
-  if (isListed(first, LISTS_OR_ADDS)) return args.every(isTame);
+  if (first === "push") return args.every(isTame);
+  // A new branch or tag is noted, so that the session may remove it.
+  if (first === "branch" || first === "tag") return args.slice(1).every((arg) => isListed(arg, TAME_FLAGS));
   return isListed(first, ALWAYS_HARMLESS) || isListed(pair, HARMLESS_PAIRS);
 }
 

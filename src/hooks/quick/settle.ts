@@ -3,19 +3,23 @@ import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
 import { recordCommand } from "../../checks/receipts/commands.ts";
 import { type ShellAction, type ShellCall, subjectsOf } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
-import { isSettingsName, mentionsInstructions } from "../../clients/files.ts";
 import { recordToolCall } from "../../gate/mcp-tools.ts";
-import { isReadOnlyAgent, mayCarryAllowCode } from "../../guard/quick.ts";
+import {
+  instructionsIn,
+  isReadOnlyAgent,
+  mayBeSettings,
+  mayCarryAllowCode,
+  ownScriptRunBy,
+} from "../../guard/quick.ts";
+import { mayNameMemory } from "../../memory/quick.ts";
 import type { Place } from "../../project/rule.ts";
-import { CONFIG_SUMMARIES } from "../../project/state/folders.ts";
 import { mayConcernLedger } from "../../rounds/quick.ts";
 import { type PlainCall, plainCalls } from "../../shell/plain/calls.ts";
 import { stemOf } from "../../shell/program-names.ts";
 import { copyAside } from "../../snapshots/edit-copies.ts";
 import { recordEdit } from "../../snapshots/edits.ts";
 import { rootsToKeep } from "../../snapshots/entered.ts";
-import { holdsAny } from "../../system/characters.ts";
-import { lastName, realPath } from "../../system/paths.ts";
+import { realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
 import { classOf } from "./classify.ts";
 import { type ConfigSummary, variablesSetReadOnlyAgents } from "./config-summary.ts";
@@ -27,13 +31,8 @@ function mayBeReadOnlyAgent({ agentType }: HookEvent, summary: ConfigSummary): b
   return isReadOnlyAgent(agentType, []) || summary.hasReadOnlyAgents || variablesSetReadOnlyAgents();
 }
 
-/** Settings, memory files and the ledger. */
-function mayBeGuardedFile(spelling: string): boolean {
-  const path = spelling.toLowerCase();
-  const name = lastName(path);
-  if (holdsAny(path, ".fable", "memory", CONFIG_SUMMARIES) || holdsAny(name, "ledger.md", "*")) return true;
-  if (mentionsInstructions(name)) return true;
-  return name.includes(".json") && (isSettingsName(name) || holdsAny(name, "config.jsonc", "fable", "guard-"));
+function mayBeGuardedFile(path: string): boolean {
+  return mayBeSettings(path) || mayNameMemory(path);
 }
 
 function runsAnyOf(stems: readonly string[], calls: readonly PlainCall[]): boolean {
@@ -48,12 +47,14 @@ function isHarmless({ text, dialect }: ShellCall, place: Place, { denied }: Conf
   if (dialect === "powershell" ? denied.length > 0 : denied.includes("cat") && text.includes("$(cat")) return false;
   const classes = calls.map((call) => classOf(call, dialect));
   if (classes.includes(undefined)) return false;
+  if (calls.some(({ program, args }) => ownScriptRunBy(program, args, place.journal))) return false;
   return classes.every((each) => each === "readOnly") || rootsToKeep(text, place).length === 0;
 }
 
 function needsNoRuleBefore(event: HookEvent<"PreToolUse">, place: Place, summary: ConfigSummary): boolean {
   if (mayBeReadOnlyAgent(event, summary)) return false;
   const { action } = event;
+  if (action.kind === "other") return instructionsIn(action).length === 0;
   if (action.kind === "shell")
     return !mayCarryAllowCode(event) && !mayPublish(action.text) && isHarmless(action, place, summary);
   return (

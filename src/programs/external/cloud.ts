@@ -97,7 +97,16 @@ export const programs: readonly Program[] = programsFor(
     },
     {
       names: "vault",
+      valued: "-namespace --namespace -address --address -mount --mount",
       actions: [{ verb: /^(?:secrets disable|kv (?:destroy|metadata delete)) /, what: "destroy stored secrets" }],
+    },
+    {
+      names: "doppler",
+      actions: [{ verb: /^(?:projects|environments|configs) delete\b/, what: "destroy stored secrets" }],
+    },
+    {
+      names: "borg",
+      actions: [{ verb: /^r?delete\b/, unless: /(?:^| )(?:-n|--cache-only)(?: |$)/, what: "delete backups" }],
     },
     { names: "npm pnpm", actions: [{ verb: /^unpublish\b/, what: "remove a published package" }] },
   ],

@@ -4,15 +4,22 @@ import { inlineCode } from "../../shell/inline/code.ts";
 import { valuesOf } from "../../shell/inline/values.ts";
 import { readOptions } from "../../shell/options.ts";
 import { RANDOM_NAME } from "../../shell/printed.ts";
-import { READ_INTERPRETERS } from "../../shell/program-names.ts";
-import type { Harm } from "../effect.ts";
+import { isNamed, READ_INTERPRETERS } from "../../shell/program-names.ts";
+import type { Effect, Harm } from "../effect.ts";
 import type { Program } from "../program.ts";
 import { isRehearsal, programsFor } from "./actions.ts";
 import { isThrowaway, sqlLosses } from "./sql.ts";
 
-const LOSES_DATA = { area: "database", instead: "Take a dump first, or work on a scratch database." } as const;
+const LOSES_DATA = { area: "database", instead: "Work on a scratch database, or leave this to the user." } as const;
+/** The clients whose dumps the guard recognises. */
+const HOW_TO_DUMP = [
+  ["psql pgcli dropdb", "pg_dump DATABASE > FILE"],
+  ["mysql mariadb mycli", "mysqldump DATABASE > FILE"],
+  ["sqlite3 sqlite", "sqlite3 DATABASE .dump > FILE"],
+] as const;
 const SQL_CLIENTS =
   "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql usql trino bq turso wrangler prisma influx";
+const DUMPERS = "pg_dump mysqldump mariadb-dump";
 const CLIENT_VALUED =
   "-c -d -D -h -H -S -u -U -P -o --command --execute --dbname --database --host --port --user --username";
 /** psql's -p takes the port, and its -e and -q take nothing. To mysql, -p is the password, glued to it or asked for. */
@@ -39,7 +46,8 @@ function byQuery(names: string, losses: (command: Command) => readonly string[])
   };
 }
 
-function sqlClientLosses(command: Command): string[] {
+function sqlClientEffects(command: Command): Effect[] {
+  if (isRehearsal(command)) return [];
   const queries = queriesOf(command);
   const isFile = /^(?:sqlite3?|duckdb)$/.test(command.program);
   const database = isFile ? databaseFile(command) : databaseOnServer(command);
@@ -48,7 +56,60 @@ function sqlClientLosses(command: Command): string[] {
   // A variable that is not set here may be set in the user's shell, and its name still tells.
   const inTests =
     staysThere && (database?.text ? [database.text] : (database?.assumedEmpty ?? [])).some(namesTestDatabase);
-  return queries.flatMap((query) => sqlLosses(query, inTests));
+  const isDumped = queries.some((query) => /^\.backup\s/.test(query) || (query === ".dump" && writesToFile(command)));
+  const harms = queries
+    .flatMap((query) => sqlLosses(query, inTests))
+    .map(({ what, name, isDatabase }) => {
+      const whole = thingOf(isDatabase ? { text: name } : database, command);
+      return unlessDumped(what, staysThere ? [whole, tableOf(name, whole)] : [], command);
+    });
+  return isDumped ? [{ kind: "dump", thing: thingOf(database, command) }, ...harms] : harms;
+}
+
+/** One spelling for a database, whichever tool names it. */
+function thingOf(database: Word | undefined, { program, args, cwd, env, place, wrappedBy }: Command): string {
+  const name = database?.text || database?.assumedEmpty?.join() || env?.PGDATABASE || "by default";
+  const host = readOptions(args, { valued: "-h --host" }).values("-h", "--host")[0]?.text ?? env?.PGHOST;
+  const machine = place === "remote" ? wrappedBy?.args[0]?.text : undefined;
+  const server = program.startsWith("sqlite") ? cwd : (host ?? machine ?? "localhost");
+  return `the database ${name} at ${server}`;
+}
+
+function tableOf(name: string, database: string): string {
+  return `the table ${name} of ${database}`;
+}
+
+function unlessDumped(what: string, sparedBy: readonly string[], { program }: Command): Harm {
+  const [, dump] = HOW_TO_DUMP.find(([names]) => isNamed(program, names)) ?? [];
+  const instead = dump ? `Put \`${dump} &&\` in front of it, or work on a scratch database.` : LOSES_DATA.instead;
+  return { kind: "harm", area: "database", what, instead, sparedBy };
+}
+
+function writesToFile({ redirects }: Command): boolean {
+  return redirects.some(({ mode, target }) => mode !== "read" && !target.text.startsWith("/dev/"));
+}
+
+/** `dumper` is the command itself, or the one whose output it compresses. */
+function dumpEffects(command: Command): Effect[] {
+  const dumper = isNamed(command.program, DUMPERS) ? command : command.pipedFrom;
+  if (!dumper || !isNamed(dumper.program, DUMPERS)) return [];
+  const isPostgres = dumper.program === "pg_dump";
+  const valued = isPostgres
+    ? "-d -h -p -U -f -F -t -T -n -N -j -Z --dbname --host --port --username --file --format --table"
+    : "-h -P -u -r --host --port --user";
+  const options = readOptions(dumper.args, { valued });
+  const isKept = writesToFile(command) || options.has(...(isPostgres ? ["-f", "--file"] : ["-r", "--result-file"]));
+  const lacksData = options.has(
+    ...(isPostgres ? ["-s", "--schema-only", "-T", "--exclude-table", "-n", "-N"] : ["-d", "--no-data"]),
+  );
+  if (!isKept || lacksData) return [];
+  const [database, ...listed] = [...options.values("-d", "--dbname"), ...options.operands];
+  const whole = thingOf(database, dumper);
+  const tables = texts(isPostgres ? options.values("-t", "--table") : listed);
+  return (tables.length > 0 ? tables.map((name) => tableOf(name, whole)) : [whole]).map((thing) => ({
+    kind: "dump",
+    thing,
+  }));
 }
 
 function databaseOnServer({ program, args }: Command): Word | undefined {
@@ -100,7 +161,9 @@ function driverLosses(command: Command): string[] {
   const connections = findCalls(code, /^(?:connect|create_engine|Database)$/).flatMap(
     ({ args: [first = []], variables }) => valuesOf(first, variables),
   );
-  return sqlLosses(sql, connections.length > 0 && connections.every(namesTestDatabase) && !OPENS_ANOTHER.test(sql));
+  return sqlLosses(sql, connections.length > 0 && connections.every(namesTestDatabase) && !OPENS_ANOTHER.test(sql)).map(
+    ({ what }) => what,
+  );
 }
 
 function mongoLosses(command: Command): string[] {
@@ -118,9 +181,16 @@ function redisLosses(command: Command): string[] {
   return flushes ? ["delete every key in the store"] : [];
 }
 
-function dropdbLosses(command: Command): string[] {
-  const { operands } = readOptions(command.args, { valued: "-h -p -U --host --port --username --maintenance-db" });
-  return texts(operands).flatMap((name) => (isThrowaway(name) ? [] : `drop the database ${name}`));
+function createOrDrop(command: Command): Effect[] {
+  const valued = "-h -p -U -O -T -E --host --port --username --owner --template --encoding --maintenance-db";
+  const [database] = readOptions(command.args, { valued }).operands;
+  if (!database || isRehearsal(command) || isThrowaway(database.text)) return [];
+  const thing = thingOf(database, command);
+  return [
+    command.program === "createdb"
+      ? { kind: "make", thing }
+      : unlessDumped(`drop the database ${database.text}`, [thing], command),
+  ];
 }
 
 /** Elasticsearch and OpenSearch drop an index on a DELETE of its address. */
@@ -132,12 +202,13 @@ function searchIndexLosses(command: Command): string[] {
 }
 
 export const programs: readonly Program[] = [
-  byQuery(SQL_CLIENTS, sqlClientLosses),
+  { names: SQL_CLIENTS, effects: sqlClientEffects },
+  { names: `${DUMPERS} gzip zstd xz bzip2`, effects: dumpEffects },
+  { names: "createdb dropdb", effects: createOrDrop },
   byQuery(READ_INTERPRETERS, driverLosses),
   byQuery("mongo mongosh", mongoLosses),
   byQuery("redis-cli valkey-cli keydb-cli", redisLosses),
-  byQuery("dropdb", dropdbLosses),
-  byQuery("curl", searchIndexLosses),
+  byQuery("curl http https xh", searchIndexLosses),
   ...programsFor(LOSES_DATA, [
     { names: "mysqladmin mariadb-admin", actions: [{ verb: /(?:^| )drop /, what: "drop a database" }] },
     { names: "pg_dropcluster", actions: [{ what: "delete a PostgreSQL cluster with all its databases" }] },

@@ -2,10 +2,6 @@ import type { Program } from "../program.ts";
 import { programsFor } from "./actions.ts";
 
 const STACK = "destroy the infrastructure that this configuration manages";
-const VOLUMES = "delete container volumes with the data in them";
-const CONTAINER_OPTIONS =
-  "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory -l --log-level --config --progress --ansi";
-const REMOVES_VOLUMES = /(?:^| )(?:-vt?|--volumes(?:=true)?)(?: |$)/;
 
 /** Pods and jobs hold no data, and their controllers bring them back. */
 const PASSING_KIND = String.raw`(?:po|pods?|jobs?|rs|replicasets?|events?)(?:\.\w+)?`;
@@ -81,19 +77,4 @@ export const programs: readonly Program[] = [
       { names: "flux", actions: [{ verb: /^(?:uninstall|delete)\b/, what: "delete resources from a cluster" }] },
     ],
   ),
-  ...programsFor({ area: "infrastructure", instead: "Leave the volumes in place, or copy their data out first." }, [
-    {
-      names: "docker podman nerdctl",
-      valued: CONTAINER_OPTIONS,
-      actions: [
-        { verb: /^(?:volume (?:rm|remove|prune)|system reset)\b/, what: VOLUMES },
-        { verb: /^(?:system prune|compose down)\b/, given: REMOVES_VOLUMES, what: VOLUMES },
-      ],
-    },
-    {
-      names: "docker-compose podman-compose",
-      valued: CONTAINER_OPTIONS,
-      actions: [{ verb: /^down\b/, given: REMOVES_VOLUMES, what: VOLUMES }],
-    },
-  ]),
 ];

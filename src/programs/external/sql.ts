@@ -2,6 +2,7 @@ const COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?/g;
 const DROP = /^drop (database|schema|table|keyspace|owned by) (?:if exists )?([^ ,]+(?: ?, ?[^ ,]+)*)/i;
 const EMPTY =
   /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from (?:only )?([^ ]+)(?: (?:as )?\w+)?(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
+const BLANK = /^update (?:only )?([^ ]+) set (?!.*\bwhere\b)(?:.*, ?)?([\w.]+) ?= ?(?:''|null)(?: ?,|$)/i;
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
 
 /** SQLite changes a table by copying its rows into a new one, dropping the old, and giving the new one its name. */
@@ -10,13 +11,21 @@ const RENAME = /^alter table ([^ ]+) rename to ([^ ]+)$/i;
 
 /** Names such as `shop_test` and `tmp_import` say that the data is made to be thrown away. `#rows` is a temporary table in SQL Server. */
 export function isThrowaway(name: string): boolean {
-  return /^#|(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
+  return /^#|^(?:probe|scratch)$|(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
 }
 
-/** What a SQL text would destroy, each as the end of "This would …". A test database's own tables are no loss. */
-export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
+export interface SqlLoss {
+  /** Finishes the sentence "This would …". */
+  readonly what: string;
+  /** The database, schema or table. */
+  readonly name: string;
+  readonly isDatabase: boolean;
+}
+
+/** What a SQL text would destroy. A test database's own tables are no loss. */
+export function sqlLosses(sql: string, inTestDatabase: boolean): SqlLoss[] {
   const statements = sql
-    .replace(COMMENT_OR_STRING, (text) => (text.startsWith("'") ? "''" : " "))
+    .replace(COMMENT_OR_STRING, (text) => (text === "''" ? text : text.startsWith("'") ? "'text'" : " "))
     .split(/;|^[ \t]*(?:go[ \t]*$|[\\.]\w[^;\n]*)/im)
     .map((statement) =>
       statement
@@ -26,7 +35,7 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
     );
   const renames = new Set(statements.map((statement) => RENAME.exec(statement)?.slice(1).join(" ")));
   const expendable = new Set<string | undefined>();
-  const losses: string[] = [];
+  const losses: SqlLoss[] = [];
   let lossesAtBegin: number | undefined;
 
   for (const statement of statements) {
@@ -39,14 +48,16 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): string[] {
 
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
-    const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2])?.split(/ ?, ?/) ?? [];
+    const blanked = BLANK.exec(statement);
+    const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2] ?? blanked?.[1])?.split(/ ?, ?/) ?? [];
     const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
     const isOwn = (name: string): boolean =>
       /^public(?:\.|$)/.test(name) || ((kind ?? "table") === "table" && !name.includes("."));
-    const kept = names
-      .filter((name) => !isThrowaway(name) && !expendable.has(name) && !(inTestDatabase && isOwn(name)))
-      .join(", ");
-    if (kept) losses.push(kind ? `drop the ${kind} ${kept}` : `delete every row of ${kept}`);
+    const verb = kind ? `drop the ${kind}` : blanked ? `blank ${blanked[2]} in every row of` : "delete every row of";
+    for (const name of names) {
+      if (isThrowaway(name) || expendable.has(name) || (inTestDatabase && isOwn(name))) continue;
+      losses.push({ what: `${verb} ${name}`, name, isDatabase: kind === "database" });
+    }
   }
   return losses;
 }

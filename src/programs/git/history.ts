@@ -8,6 +8,10 @@ function harm(what: string, instead: string): Harm {
   return { kind: "harm", area: "history", what, instead };
 }
 
+export function newRefs(kind: "heads" | "tags", names: readonly Word[]): GitChange[] {
+  return names.map(({ text }) => ({ kind: "make-ref", ref: `refs/${kind}/${text}` }));
+}
+
 export function push(args: readonly Word[]): (GitChange | Harm)[] {
   const options = readOptions(args, { valued: "-o --push-option --repo --receive-pack" });
   if (options.has("-n", "--dry-run")) return [];
@@ -44,7 +48,7 @@ export function branch(args: readonly Word[]): GitChange[] {
   if (options.has("-d", "--delete")) return [];
   const renames = options.has("-M", "-C", "-m", "--move", "-c", "--copy");
   const [name, source = literal("HEAD")] = renames ? options.operands.toReversed() : options.operands;
-  if (!name || !(isForced || options.has("-M", "-C"))) return tag(args);
+  if (!name || !(isForced || options.has("-M", "-C"))) return naming("heads", args);
   // With force, a branch that already has the name is replaced.
   return [
     { kind: "keep-commits", revisions: [source] },
@@ -52,10 +56,19 @@ export function branch(args: readonly Word[]): GitChange[] {
   ];
 }
 
-/** `git tag name start` and `git branch name start` give commits a second name. */
 export function tag(args: readonly Word[]): GitChange[] {
-  const revisions = readOptions(args, { valued: "-m" }).operands.slice(1);
-  return revisions.length > 0 ? [{ kind: "keep-commits", revisions }] : [];
+  return naming("tags", args);
+}
+
+/** `git tag name start` and `git branch name start` give commits a second name. With most options they only list. */
+function naming(kind: "heads" | "tags", args: readonly Word[]): GitChange[] {
+  const [name, ...revisions] = readOptions(args, { valued: "-m --message -F" }).operands;
+  if (
+    !name ||
+    args.some(({ text }) => /^-(-(list|delete|verify|(no-)?(contains|merged)|points-at|sort)|[ldv]$)/.test(text))
+  )
+    return [];
+  return [...newRefs(kind, [name]), ...(revisions.length > 0 ? [{ kind: "keep-commits", revisions } as const] : [])];
 }
 
 export function merge(args: readonly Word[]): GitChange[] {
@@ -94,10 +107,15 @@ export function reflog(args: readonly Word[]): Harm[] {
   return [harm(what, "Leave it: git expires old entries by itself.")];
 }
 
+/** filter-branch keeps the old commits under `refs/original`, so on a range it is as safe as a rebase. */
+export function filterBranch(args: readonly Word[]): (GitChange | Harm)[] {
+  return /^[^\s/][^\s]*[\w~^}]\.\.[\w/@.-]*$/.test(args.at(-1)?.text ?? "") ? [REWRITE] : filterHistory(args);
+}
+
 export function filterHistory(args: readonly Word[]): (GitChange | Harm)[] {
-  if (readOptions(args).has("--analyze", "--dry-run", "--version")) return [];
-  return [
-    harm("rewrite the repository's whole history", "Filter a fresh clone, and let the user check the result."),
-    REWRITE,
-  ];
+  const options = readOptions(args, { valued: "--refs" });
+  if (options.has("--analyze", "--dry-run", "--version")) return [];
+  const [refs] = options.values("--refs");
+  const what = refs ? `rewrite the commits of ${refs.text}` : "rewrite every commit back to the first";
+  return [harm(what, "For a few recent commits, use `git rebase`. Leave a whole history to the user."), REWRITE];
 }

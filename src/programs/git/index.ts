@@ -1,10 +1,23 @@
 import type { Command, Word } from "../../shell/command.ts";
+import { texts } from "../../shell/command.ts";
 import { type GitCall, readGitCall } from "../../shell/git-call.ts";
 import { readOptions } from "../../shell/options.ts";
 import { isNamed } from "../../shell/program-names.ts";
 import type { Effect, GitChange, Harm } from "../effect.ts";
 import { HERE, type Program, type Write, writing } from "../program.ts";
-import { abandon, branch, filterHistory, merge, pull, push, rebase, reflog, tag, updateRef } from "./history.ts";
+import {
+  abandon,
+  branch,
+  filterBranch,
+  filterHistory,
+  merge,
+  pull,
+  push,
+  rebase,
+  reflog,
+  tag,
+  updateRef,
+} from "./history.ts";
 import {
   add,
   apply,
@@ -38,7 +51,7 @@ const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map(
     clean,
     commit,
     diff,
-    "filter-branch": filterHistory,
+    "filter-branch": filterBranch,
     "filter-repo": filterHistory,
     merge,
     pull,
@@ -65,9 +78,17 @@ const CHECKS_OUT =
 const git: Program = {
   names: "git",
   effects(command) {
-    const { subcommand, args, directory } = readGitCall(command);
+    const { subcommand, args, directory, settings } = readGitCall(command);
     if (args[0]?.text === "-h") return [];
-    return located(SUBCOMMANDS.get(subcommand)?.(args, command) ?? [], directory);
+    const choice = texts([...settings, ...args]).findLast((word) =>
+      /^(--(no-)?recurse-submodules|submodule\.recurse\b)/.test(word),
+    );
+    const inSubmodules = choice === undefined ? undefined : !/^--no|=(false|no|0)$/.test(choice);
+    const changes = SUBCOMMANDS.get(subcommand)?.(args, command) ?? [];
+    return located(
+      changes.map((change) => (change.kind === "discard" ? { ...change, inSubmodules } : change)),
+      directory,
+    );
   },
   writes(command) {
     const call = readGitCall(command);
@@ -102,7 +123,7 @@ function alike(names: string, subcommand: Subcommand): Program {
 
 export const gitPrograms: readonly Program[] = [
   git,
-  alike("git-filter-repo bfg", filterHistory),
+  alike("bfg", filterHistory),
   alike("patch", apply),
   alike("tar", unpack),
 ];

@@ -4,7 +4,7 @@ import { type Options, readOptions } from "../../shell/options.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { readTarCall } from "../archives.ts";
 import type { GitChange } from "../effect.ts";
-import { REWRITE } from "./history.ts";
+import { newRefs, REWRITE } from "./history.ts";
 
 const DISCARD_EVERYTHING: GitChange = { kind: "discard", pathspecs: [], changes: "all" };
 
@@ -12,6 +12,7 @@ export function reset(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
   // git accepts any unambiguous start of a long option.
   if (options.has("--hard", "--har", "--ha")) return [DISCARD_EVERYTHING, REWRITE];
+  if (options.has("--merge")) return [{ kind: "discard", pathspecs: [], changes: "staged" }, REWRITE];
   return options.beforeSeparator === undefined && options.operands.length > 0 ? [REWRITE] : [];
 }
 
@@ -48,15 +49,15 @@ export function restore(args: readonly Word[]): GitChange[] {
 }
 
 export function switchBranch(args: readonly Word[]): GitChange[] {
-  const options = readOptions(args, { valued: "-c -C" });
+  const options = readOptions(args, { valued: "-c -C --orphan" });
   return [...(options.has("-f", "--force", "--discard-changes") ? [DISCARD_EVERYTHING] : []), ...switching(options)];
 }
 
-function switching({ operands: [to], has }: Options): GitChange[] {
+function switching({ operands: [to], has, values }: Options): GitChange[] {
   const changes: GitChange[] = to ? [{ kind: "move-head", to }] : [];
   if (has("-B", "-C")) changes.push(REWRITE);
   if (has("-b", "-c")) changes.push({ kind: "keep-commits", revisions: [literal("HEAD")] });
-  return changes;
+  return [...changes, ...newRefs("heads", values("-b", "-B", "-c", "-C", "--orphan"))];
 }
 
 export function clean(args: readonly Word[], command: Command): GitChange[] {
@@ -79,9 +80,10 @@ export function clean(args: readonly Word[], command: Command): GitChange[] {
 /** Without force, git itself refuses to remove a changed file. */
 export function remove(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
-  if (!options.has("-f", "--force") || options.has("--cached", "-n", "--dry-run") || options.operands.length === 0)
-    return [];
-  return [{ kind: "discard", pathspecs: options.operands, changes: "all" }];
+  if (options.has("--cached", "-n", "--dry-run") || options.operands.length === 0) return [];
+  const pathspecs = options.operands;
+  const removal: GitChange = { kind: "remove-tracked", pathspecs };
+  return options.has("-f", "--force") ? [{ kind: "discard", pathspecs, changes: "all" }, removal] : [removal];
 }
 
 export function checkoutIndex(args: readonly Word[]): GitChange[] {
@@ -159,7 +161,7 @@ export function stash(args: readonly Word[]): GitChange[] {
   const entry = (rest[0]?.text ?? "0").replace(/^\d+$/, "stash@{$&}");
   if (named === "clear") return [{ kind: "drop-stash", stash: undefined }];
   if (named === "drop") return [{ kind: "drop-stash", stash: rest[0]?.unresolved ? undefined : entry }];
-  if (named === "apply" || named === "pop") return [{ kind: "apply-stash", stash: entry }];
+  if (named === "apply" || named === "pop") return [{ kind: "apply-stash", stash: entry, pops: named === "pop" }];
   if ((named !== undefined && named !== "push" && named !== "save") || options.has("-p", "--patch")) return [];
   const tracked = options.has("-S", "--staged") ? "staged" : "unstaged";
   const upTo = options.has("-a", "--all")
@@ -171,8 +173,9 @@ export function stash(args: readonly Word[]): GitChange[] {
 }
 
 export function worktree(args: readonly Word[]): GitChange[] {
-  const options = readOptions(args);
+  const options = readOptions(args, { valued: "-b -B" });
   const [action, path] = options.operands;
+  if (action?.text === "add") return newRefs("heads", options.values("-b", "-B"));
   return action?.text === "remove" && path && options.has("-f", "--force")
     ? [{ kind: "remove-worktree", worktree: path }]
     : [];
@@ -181,6 +184,8 @@ export function worktree(args: readonly Word[]): GitChange[] {
 export function submodule(args: readonly Word[]): GitChange[] {
   const options = readOptions(args);
   const [action, ...paths] = options.operands;
-  if (action?.text !== "deinit" || !options.has("-f", "--force")) return [];
+  if (!options.has("-f", "--force")) return [];
+  if (action?.text === "update") return [{ kind: "reset-submodules", pathspecs: paths }];
+  if (action?.text !== "deinit") return [];
   return paths.map((path) => ({ kind: "remove-worktree", worktree: path }));
 }

@@ -21,6 +21,7 @@ export const RECORDERS = [
   "turn-snapshot",
   "edit-record",
   "undo-copies",
+  "outside-edits",
   "receipts",
   "housekeeping",
   "round-record",

@@ -8,7 +8,21 @@ import { readNode, readText } from "./walk.ts";
 
 const LONGEST_GAP = 64;
 
-export function readSimpleCommand(node: CommandNode, outer: Context): void {
+/** To bash, zsh's `>! file` writes to a file named `!`, and `file` is an argument. */
+function withZshClobbers(node: CommandNode): CommandNode {
+  let { args } = node;
+  const redirects = node.redirects.map((redirect) => {
+    const target = redirect.type === "HereDoc" || redirect.type === "HereString" ? undefined : redirect.target;
+    const file = target?.text === "!" ? args.find(({ pos }) => pos >= target.end) : undefined;
+    if (file?.type !== "Word") return redirect;
+    args = args.filter((arg) => arg !== file);
+    return { ...redirect, target: file };
+  });
+  return args === node.args ? node : { ...node, args, redirects };
+}
+
+export function readSimpleCommand(asParsed: CommandNode, outer: Context): void {
+  const node = withZshClobbers(asParsed);
   // Only in a bare assignment, `out=$(make)`, does a substitution's failure become the command's.
   const expanding = node.name ? { ...outer, status: MASKED } : outer;
   if (node.name?.value === "local") hideVariables(node, outer);
@@ -82,7 +96,8 @@ export function withRedirections(nodes: readonly Redirection[], context: Context
       stdin = { pipedFrom: target.outputOf };
       redirects.push({ mode: "read", target });
     } else {
-      redirects.push({ mode: node.operator.endsWith(">>") ? "append" : "write", target });
+      const file = target.text.startsWith("!") ? { ...target, text: target.text.slice(1) } : target;
+      redirects.push({ mode: node.operator.endsWith(">>") ? "append" : "write", target: file });
     }
   }
   return { ...context, redirects, stdin };
