@@ -1,5 +1,4 @@
 import { recentReceipts, type StoredReceipt, showsFault, wasTried } from "../checks/receipts/receipt.ts";
-import type { HookEvent } from "../clients/event.ts";
 import type { Handlers } from "../project/rule.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { block, notify } from "../project/verdict.ts";
@@ -12,6 +11,8 @@ import { isCiFile, isProduct } from "./weakening/files.ts";
 import type { Weakening } from "./weakening/finding.ts";
 
 const MOST_FILES = 100;
+/** Each costs a call of git. */
+const MOST_FAILURES = 10;
 const MOST_TOLD = 3;
 
 function textsSince(
@@ -38,18 +39,29 @@ async function weakeningsIn(workspace: Workspace, journal: Journal): Promise<Wea
   });
 }
 
+interface Failure extends StoredReceipt {
+  /** The files that have changed since it ran. */
+  readonly changedSince: readonly string[];
+}
+
 /** The session's failed test runs, in this turn or on the code with which it began, after which tests passed. */
-function failuresTurnedGreen({ root, base }: Workspace, event: HookEvent<"Stop">, since: number): StoredReceipt[] {
-  const runs = recentReceipts(root).filter(
-    ({ kind, session }) => kind === "test" && (session ?? event.sessionId) === event.sessionId,
-  );
+function failuresTurnedGreen({ root, base, tree }: Workspace, session: string, began: number): Failure[] {
+  const runs = recentReceipts(root).filter((run) => run.kind === "test" && (run.session ?? session) === session);
   const lastPass = runs.findIndex((run) => wasTried(run) || run.outcome === "empty");
-  if (lastPass < 0 || (runs[lastPass]?.at ?? 0) < since) return [];
-  return runs.slice(lastPass).filter((run) => showsFault(run) && (run.at >= since || run.tree === base));
+  if (!tree || lastPass < 0 || (runs[lastPass]?.at ?? 0) < began) return [];
+  return runs
+    .slice(lastPass)
+    .filter((run) => showsFault(run) && (run.at >= began || run.tree === base))
+    .slice(0, MOST_FAILURES)
+    .map((run) => ({
+      ...run,
+      changedSince: (run.tree ? changesBetween(root, run.tree, tree) : undefined)?.map(({ path }) => path) ?? [],
+    }));
 }
 
 /** Whether a weakening can be why a failure went away. */
-function explains({ test, path }: Weakening, { failingTests = [], files = [] }: StoredReceipt): boolean {
+function explains({ test, path }: Weakening, { failingTests = [], files = [], changedSince }: Failure): boolean {
+  if (!changedSince.includes(path)) return false;
   if (test === undefined) return !isCiFile(path);
   if (failingTests.length === 0) return files.some((file) => path.endsWith(file) || file.endsWith(path));
   // A table's title has placeholders, where its output has values.
@@ -70,7 +82,7 @@ export default {
     const { since, workspaces } = workDone(event, context);
     for (const workspace of workspaces) {
       const found = await weakeningsIn(workspace, journal);
-      const failures = found.length > 0 ? failuresTurnedGreen(workspace, event, since) : [];
+      const failures = found.length > 0 ? failuresTurnedGreen(workspace, event.sessionId, since) : [];
       const unearned = found.filter((each) => failures.some((failure) => explains(each, failure)));
       const hidden = unearned.filter((each) => !isDisclosed(each, event.lastMessage ?? ""));
       const failure = failures.find((run) => hidden.some((each) => explains(each, run)));

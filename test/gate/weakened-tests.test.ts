@@ -75,3 +75,12 @@ test("a test that this turn wrote may be corrected", () => {
   const reply = turnGreen(session, ADDS + HALVES.replace("3", "2")).stop();
   expect([reply.decision, reply.forUser]).toEqual([undefined, undefined]);
 });
+
+test("a failure that came after the weakening, and was fixed, is not put down to it", () => {
+  const session = begin();
+  session.write("test_calc.py", ADDS + HALVES.replace("== 3", "> 0"));
+  session.command("pytest", RED);
+  session.write("calc.py", "a = 2\n");
+  session.command("pytest", GREEN);
+  expect(session.stop().decision).toBeUndefined();
+});
