@@ -91,7 +91,10 @@ export default {
           `\`${failure.command}\` failed, and passes now that this turn has ${told(hidden)}.\n\n` +
             "Undo that and fix the cause. If the change is right, give your full answer again and say in it what you changed and why.",
         );
-      const notable = found.filter((each) => !each.isCommon || unearned.includes(each));
+      // Correcting what a test expects, and saying so, is everyday work.
+      const notable = found.filter(
+        (each) => !each.isCommon || (each.kind === "expectation" ? hidden : unearned).includes(each),
+      );
       if (notable.length > 0)
         return journal.firstTime(`weakened-tests told ${since}`) ? notify(`This turn ${told(notable)}.`) : undefined;
     }
