@@ -28,6 +28,8 @@ export interface Plan {
   /** Folders to remove afterwards, where they are empty. */
   readonly folders: readonly string[];
   readonly warnings: readonly string[];
+  /** The backup may hold the only copy of a file, so it is never pruned. */
+  readonly keepsBackup?: boolean;
 }
 
 /** Without content, the file is removed. */
@@ -44,9 +46,20 @@ export function textChanges({ path, content }: SettingsFile, text: string | unde
   return [change(path, bytes, true)];
 }
 
-function newBackupFolder(): string {
+const MOST_BACKUPS = 10;
+/** A backup without it is a migration's, or is from 0.1.0 and may be one. */
+const PRUNED_MARK = "-settings";
+
+function newBackupFolder(isKept: boolean): string {
   const stamp = new Date().toISOString().replace(/[:.]/g, "-");
-  return join(stateDirectory(), "backups", `${stamp}-${process.pid}`);
+  return join(stateDirectory(), "backups", `${stamp}-${process.pid}${isKept ? "" : PRUNED_MARK}`);
+}
+
+/** Settings can hold keys, so copies do not pile up. */
+function pruneBackups(parent: string): void {
+  const routine = folderEntries(parent).filter((name) => name.endsWith(PRUNED_MARK));
+  for (const name of routine.sort().slice(0, -MOST_BACKUPS))
+    rmSync(join(parent, name), { recursive: true, force: true });
 }
 
 function backUp(paths: readonly string[], folder: string): void {
@@ -92,12 +105,12 @@ function removeLast(path: string, folders: readonly string[]): void {
 }
 
 /** Makes every change or, if one fails, none. Returns the backup's folder, if anything needed one. */
-export function applyPlan({ changes, folders }: Plan): string | undefined {
+export function applyPlan({ changes, folders, keepsBackup = false }: Plan): string | undefined {
   const newFolders = changes.flatMap(({ path }) => missingFolders(path));
   const precious = changes.filter((planned) => planned.backUp).map(({ path }) => path);
   const undoSteps: (() => void)[] = [];
   try {
-    const backup = precious.length > 0 ? newBackupFolder() : undefined;
+    const backup = precious.length > 0 ? newBackupFolder(keepsBackup) : undefined;
     if (backup) {
       newFolders.push(...missingFolders(backup));
       // Undone last, so the backup stays unless every file is back as it was.
@@ -113,6 +126,7 @@ export function applyPlan({ changes, folders }: Plan): string | undefined {
       undoSteps.unshift(() => put(path, earlier, stats?.mode));
     }
     removeEmptyFolders(folders);
+    if (backup) attempt(() => pruneBackups(dirname(backup)));
     return backup;
   } catch (error) {
     const undone = undoSteps.every(attempt);
