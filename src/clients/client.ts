@@ -16,6 +16,8 @@ export interface ClientFiles {
   userFolder(): string | undefined;
   /** The files in those two folders that can hold fable's hooks, or switch them off. */
   readonly settings: readonly string[];
+  /** Whether it loads a settings file that has comments. */
+  readonly readsComments?: boolean;
   /** The keys in them that switch hooks off. */
   readonly switches: readonly string[];
   /** The names of the files that every session reads as instructions. */
@@ -44,14 +46,20 @@ export interface Client {
   readonly files: ClientFiles;
   /** Gives the agent's shells the session's id. */
   readonly sessionVariable?: string;
+  /** fable's agents, and the skills that use them, are installed in it, so a message may name them. */
+  readonly hasAgents?: boolean;
   /** The most characters of a reply that reach the model whole. */
   readonly replyCap: number;
+  /** Each payload has the time in it, so two that are the same are one event. */
+  readonly stampsEvents?: boolean;
+  /** For a client that also runs the default client's hooks: whether it sent this payload to a bare `fable hook`. */
+  isSender?(payload: string): boolean;
   /** Undefined for input that is not the payload of an event that we know. */
   read(payload: string): HookEvent | undefined;
   /** What to print, or nothing. */
   reply(event: HookEvent, reply: Reply): string;
-  /** The patterns that select these kinds of tool in the client's hook settings, one for each entry. */
-  matchers(event: EventName, kinds: readonly ActionKind[]): string[];
+  /** The patterns that select these kinds of tool in the client's hook settings, one for each entry. Without it, all are. */
+  matchers?(event: EventName, kinds: readonly ActionKind[]): string[];
   session(): Promise<ClientSession>;
   setup(): Promise<ClientSetup>;
 }

@@ -1,7 +1,7 @@
 import type { Action, ShellResult } from "./action.ts";
 import type { Client } from "./client.ts";
 
-interface Common {
+export interface Common {
   readonly client: Client;
   readonly sessionId: string;
   readonly cwd: string;

@@ -1,5 +1,6 @@
 // The clients' own files that fable protects. An agent of one client can reach those of another, so all count.
-import { inside, lastName } from "../system/paths.ts";
+import { inside, lastName, parentOf } from "../system/paths.ts";
+import type { Client } from "./client.ts";
 import { CLIENTS, openedFolder } from "./index.ts";
 
 /** The settings files, by their path from a client's folder and by their name alone. */
@@ -13,6 +14,10 @@ export function settingsPaths(projects: readonly (string | undefined)[]): string
       .filter((folder) => folder !== undefined)
       .flatMap((folder) => files.settings.map((path) => inside(folder, path))),
   );
+}
+
+export function ownerOfSettings(path: string): Client | undefined {
+  return CLIENTS.find(({ files }) => lastName(parentOf(path)) === files.projectFolder);
 }
 
 export function hookSwitches(): string[] {

@@ -43,6 +43,12 @@ export function textOrNothing(path: string): string {
   }
 }
 
+/** For a client of which no more is known than that it needs JSON. */
+export function syntaxFaults({ text }: TextFile): SettingsFault[] {
+  const fault = firstJsonFault(text);
+  return fault ? [{ problem: fault.replace(/\.$/, ""), fix: "Correct the JSON there." }] : [];
+}
+
 export function faultsOf(path: string, faults: ClientSetup["faults"]): SettingsFault[] {
   try {
     const content = readTextFile(path);

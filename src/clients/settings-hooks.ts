@@ -1,6 +1,7 @@
 import { asShape, isRecord, listOf, parseJson, text } from "../system/shape.ts";
-import { hookSwitches } from "./files.ts";
-import type { Settings } from "./settings-file.ts";
+import { hookSwitches, ownerOfSettings } from "./files.ts";
+import { programInLine } from "./hook-line.ts";
+import { type Settings, settingsIn } from "./settings-file.ts";
 
 /** One hook in a settings file, where `hooks.<event>` is a list of groups that each hold a list of hooks. */
 export interface HookEntry {
@@ -17,15 +18,31 @@ function itemsOf(list: unknown): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
+/** Copilot's own files have no groups, and name the command by its shell. */
 function entriesOfGroup(event: string, group: unknown, groupIndex: number): HookEntry[] {
   if (!isRecord(group)) return [];
-  const hooks = itemsOf(group.hooks);
+  const hooks = "hooks" in group ? itemsOf(group.hooks) : [group];
   return hooks.flatMap((fields, index) => {
-    if (!isRecord(fields) || typeof fields.command !== "string") return [];
+    const command = isRecord(fields) && (fields.command ?? fields.bash);
+    if (!isRecord(fields) || typeof command !== "string") return [];
     const path = ["hooks", event, groupIndex, ...(hooks.length > 1 ? ["hooks", index] : [])];
-    const words = [fields.command, ...(asShape(listOf(text), fields.args) ?? [])];
+    const words = [command, ...(asShape(listOf(text), fields.args) ?? [])];
     return [{ event, path, matcher: group.matcher, fields, words }];
   });
+}
+
+/** The words before `hook` in an entry: in exec form, in one of our shell lines, or in a line written by hand. */
+export function programOf({ words, fields }: HookEntry): string[] | undefined {
+  if (words.length > 1) return words.at(-1) === "hook" ? words.slice(0, -1) : undefined;
+  const [line = ""] = words;
+  const byHand = /^(?:"([^"]+)"|'([^']+)'|(\S+)) hook(?: --client [\w-]+)?$/.exec(line);
+  return byHand
+    ? byHand.slice(1).filter(Boolean)
+    : programInLine(asShape(text, fields.powershell ?? fields.commandWindows) ?? line);
+}
+
+export function isFableName(program: string | undefined): boolean {
+  return /(^|[\\/])fable(\.exe)?$/i.test(program ?? "");
 }
 
 /** Every command hook, in the order of the file. */
@@ -35,12 +52,13 @@ export function hookEntries({ hooks }: Settings): HookEntry[] {
   );
 }
 
-/** Everything in a settings file that decides whether fable runs. A client drops a file that is not plain JSON. */
-export function wiringIn(source: string): string[] {
-  const settings = parseJson(source.replace(/^\uFEFF/, ""));
+/** Everything in a settings file that decides whether fable runs. Most clients drop a file that is not plain JSON. */
+export function wiringIn(source: string, path: string): string[] {
+  const plain = source.replace(/^\uFEFF/, "");
+  const settings = ownerOfSettings(path)?.files.readsComments ? settingsIn(plain) : parseJson(plain);
   if (!isRecord(settings)) return [];
   const hooks = hookEntries(settings)
-    .filter(({ words }) => /(^|[/\\"'])fable(\.exe)?["']?( hook)?$/.test(words[0] ?? ""))
+    .filter((entry) => isFableName(programOf(entry)?.[0]))
     .map(({ event, matcher, fields }) => [event, matcher, Object.entries(fields).sort()]);
   const ours = [settings.env, settings.enabledPlugins]
     .flatMap((section) => (isRecord(section) ? Object.entries(section) : []))

@@ -10,6 +10,8 @@ export interface ScopeFiles {
   /** Holds the prompts and the record of the install. Two scopes may share one. */
   readonly folder: string;
   readonly settingsPath: string;
+  /** The user's file in which the doctrine goes as a marked block, for a client without `doctrine` files. */
+  readonly instructionsPath?: string;
 }
 
 /** What the rules want one hook entry to deliver. */
@@ -57,13 +59,22 @@ export interface DoctrineFiles {
 }
 
 export interface ClientSetup {
-  readonly program: { readonly name: string; readonly oldestVersion: string; readonly update: string };
+  readonly program: {
+    readonly name: string;
+    /** Before it, the hooks are known not to work. */
+    readonly oldestVersion?: string;
+    /** Before it, nobody has tried them. */
+    readonly testedVersion?: string;
+    readonly update: string;
+  };
   /** From the weakest to the strongest. The user's is missing when there is no home. */
   scopes(root: string): ScopeFiles[];
   /** Whether a session that is started below the project's top still gets the project's hooks. */
   readonly reachesSubfolders: boolean;
   /** `program` is the words before `hook`. */
   hooks(program: readonly string[], wanted: readonly Registration[], scope: Scope): HookItem[];
+  /** What a settings file must hold besides its hooks. */
+  readonly requiredKeys?: Readonly<Record<string, unknown>>;
   /** Content by path in a scope's folder. */
   prompts(style: boolean): Map<string, string>;
   readonly doctrine?: DoctrineFiles;
@@ -75,6 +86,13 @@ export interface ClientSetup {
   faults(file: TextFile): SettingsFault[];
   /** Settings that keep hooks from running although they are all there. */
   obstacles(root: string): Finding[];
+  /** For a client that skips hooks until they are trusted. `howTo` is said after an install. */
+  readonly trust?: {
+    readonly howTo: string;
+    /** The trust is in an entry as it is written, and not in the folder. */
+    readonly isOfEachEntry?: boolean;
+    check(root: string, install: ScopeFiles): Finding | Promise<Finding>;
+  };
   /** fable's plugin, if it is switched on, and the settings that do so. */
   plugin?(root: string): { readonly id: string; readonly settingsPath: string } | undefined;
   /** Where the client would look for a hook's program, if its settings have a say in that. */

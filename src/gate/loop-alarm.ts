@@ -29,7 +29,7 @@ function editTimes(runs: readonly Run[], { agentId }: HookEvent, { project, jour
   return [...byTools, ...runs.filter(({ wrote }) => wrote.some(isOwnCode))].map(({ at }) => at);
 }
 
-function onRepeat(repeats: readonly Run[], edited: readonly number[]): Verdict {
+function onRepeat(repeats: readonly Run[], edited: readonly number[], { client }: HookEvent): Verdict {
   const first = repeats.at(-1)?.at ?? 0;
   if (edited.some((at) => at > first)) {
     return advise(
@@ -39,7 +39,9 @@ function onRepeat(repeats: readonly Run[], edited: readonly number[]): Verdict {
   }
   return advise(
     `This command has failed the same way ${repeats.length} times with no edit between, and will do so again. ` +
-      "Stop retrying. Give the command, its error and what you have ruled out to the fable-oracle agent.",
+      (client.hasAgents
+        ? "Stop retrying. Give the command, its error and what you have ruled out to the fable-oracle agent."
+        : "Stop retrying. List what you have ruled out, and test another cause."),
   );
 }
 
@@ -62,7 +64,7 @@ function onFailure(event: HookEvent, context: RuleContext): Verdict | undefined 
   if (runs[0]?.failure === undefined) return undefined;
   const repeats = sameFailures(runs);
   return repeats.length % threshold === 0
-    ? onRepeat(repeats, editTimes(runs, event, context))
+    ? onRepeat(repeats, editTimes(runs, event, context), event)
     : onFalseStarts(runs, threshold);
 }
 

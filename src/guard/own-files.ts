@@ -37,7 +37,7 @@ export function objectionsToShellChange(
       return effect.kind === "delete" && !statOf(file) ? [] : [changeTo("fable's own config", file)];
     const isWired =
       isClientSettings(file, context) &&
-      (wiringIn(textOf(file)).length > 0 || holdsAny(written, "FABLE_", ...hookSwitches()));
+      (wiringIn(textOf(file), file).length > 0 || holdsAny(written, "FABLE_", ...hookSwitches()));
     return isWired ? [changeTo("the settings that hold fable's hooks", file)] : [];
   });
 }
@@ -48,7 +48,9 @@ export function objectionsToEdit({ path, proposed }: EditedFile, context: RuleCo
   if (!isClientSettings(path, context)) return [];
   const before = textOf(path);
   const { after, isGuess } = proposed(before);
-  return isGuess || wiringIn(before).join() === wiringIn(after).join() ? [] : [changeTo("fable's hook entries", path)];
+  return isGuess || wiringIn(before, path).join() === wiringIn(after, path).join()
+    ? []
+    : [changeTo("fable's hook entries", path)];
 }
 
 function changeTo(subject: string, path: string): Objection {

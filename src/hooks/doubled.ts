@@ -1,7 +1,8 @@
 import type { HookEvent } from "../clients/event.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { defineStream, type Entry } from "../project/state/journal.ts";
-import { hookCalls } from "../project/state/streams.ts";
+import { defineStream, type Entry, type Journal } from "../project/state/journal.ts";
+import { firedVerdicts, hookCalls } from "../project/state/streams.ts";
+import { lastTurnEnd } from "../snapshots/turns.ts";
 import { type Infer, number, object } from "../system/shape.ts";
 import { isRunning } from "../system/signals.ts";
 
@@ -34,6 +35,7 @@ export function isDoubled(event: HookEvent, context: RuleContext): boolean {
   const own = context.journal.ownLatest(hookCalls);
   const earlier = own ? earlierCalls(context, own.digest) : [];
   if (!own || earlier.length === 0) return false;
+  if (event.client.stampsEvents) return true;
   // One tool call ends only once.
   if ((event.name === "PostToolUse" || event.name === "PostToolUseFailure") && event.toolUseId) return true;
   const deliveries = (via: string): number => earlier.filter((call) => call.via === via).length;
@@ -43,4 +45,10 @@ export function isDoubled(event: HookEvent, context: RuleContext): boolean {
 
 export function recordFinish({ journal }: RuleContext): void {
   journal.append(finishedCalls, { pid: process.pid });
+}
+
+/** Some clients pass the reason for a held Stop on as a prompt, which must not count as the user's. */
+export function isOwnHold(prompt: string, journal: Journal): boolean {
+  const hold = journal.last(firedVerdicts, ({ event, kind }) => event === "Stop" && kind === "block");
+  return hold !== undefined && hold.at >= lastTurnEnd(journal) && prompt.includes(`fable [${hold.rule}]: `);
 }

@@ -1,6 +1,6 @@
 import type { Client } from "../clients/client.ts";
 import type { HookEvent } from "../clients/event.ts";
-import { DEFAULT_CLIENT } from "../clients/index.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import { findProject } from "../project/project.ts";
 import type { Place } from "../project/rule.ts";
 import { sessionJournal } from "../project/state/journal.ts";
@@ -14,6 +14,7 @@ import { settleQuickly } from "./quick/settle.ts";
 function recordCall(event: HookEvent, payload: string, { journal, project }: Place): void {
   journal.append(hookCalls, {
     event: event.name,
+    client: event.client.id,
     digest: quickDigest(payload),
     via: quickDigest(`${process.argv0}\0${event.plugin ?? ""}`),
     pid: process.pid,
@@ -27,6 +28,8 @@ async function answer(client: Client, payload: string): Promise<void> {
   const event = client.read(payload);
   if (!event) return;
   const place = { project: findProject(event.cwd), journal: sessionJournal(event.sessionId) };
+  const quotesUs = event.name === "UserPromptSubmit" && event.prompt.includes("fable [");
+  if (quotesUs && (await import("./doubled.ts")).isOwnHold(event.prompt, place.journal)) return;
   recordCall(event, payload, place);
   const summary = configSummary(place.project);
   try {
@@ -40,9 +43,10 @@ async function answer(client: Client, payload: string): Promise<void> {
 }
 
 /** `fable hook`: one payload in, at most one reply out, and always exit 0. */
-export async function runHook(client: Client = DEFAULT_CLIENT): Promise<void> {
+export async function runHook(named?: Client): Promise<void> {
   try {
-    await answer(client, readStandardInputText());
+    const payload = readStandardInputText();
+    await answer(named ?? CLIENTS.find((client) => client.isSender?.(payload)) ?? DEFAULT_CLIENT, payload);
   } catch (error) {
     await recordFault("runner", error);
   }

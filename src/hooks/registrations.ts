@@ -28,7 +28,7 @@ export function hookRegistrations(client: Client = DEFAULT_CLIENT): Registration
     const wanted = RULES.flatMap<true | ActionKind>((rule) => rule.on[event] ?? []);
     if (wanted.length === 0) return [];
     const timeoutSeconds = TIMEOUT_SECONDS[event];
-    if (wanted.includes(true)) return [{ event, timeoutSeconds }];
+    if (wanted.includes(true) || !client.matchers) return [{ event, timeoutSeconds }];
     const kinds = [...new Set(wanted.filter((kind) => kind !== true))];
     return client.matchers(event, kinds).map((matcher) => ({ event, matcher, timeoutSeconds }));
   });

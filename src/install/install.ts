@@ -49,6 +49,7 @@ function removeLeftovers(site: Site): void {
     ...missingFolders(site.folder),
     site.settingsPath,
     site.manifestPath,
+    ...(site.instructionsPath ? [site.instructionsPath] : []),
     ...inSite(site, [...shippedFiles(site).keys()]),
     ...(ignoreList ? [ignoreList.path] : []),
   ];
@@ -60,9 +61,10 @@ function checkedPlan(site: Site, makePlan: (installed: Installed) => Planned): P
   const check = (paths: readonly string[]): void => {
     if (site.scope === "user") return;
     const bounds = findProject(site.root).gitRoot ?? site.root;
-    for (const path of paths) if (isWithin(path, site.folder)) requireInside(path, bounds);
+    for (const path of paths)
+      if (isWithin(path, site.folder) || path === site.instructionsPath) requireInside(path, bounds);
   };
-  check([site.folder, site.settingsPath]);
+  check([site.folder, site.settingsPath, site.instructionsPath ?? site.folder]);
   const plan = makePlan(readInstalled(site));
   check([...plan.changes.map(({ path }) => path), ...plan.folders]);
   return plan;
@@ -100,19 +102,27 @@ function ignoredFileWarnings({ site, settings }: Installed, { changes }: Plan): 
   );
 }
 
+function trustWarnings({ site, manifest }: Installed, { changes }: Plan): string[] {
+  const { trust } = site.setup;
+  if (!trust?.isOfEachEntry || !manifest || !changes.some(({ path }) => path === site.settingsPath)) return [];
+  return [`The hooks have changed, so ${site.client.name} skips them until you trust them again. ${trust.howTo}`];
+}
+
 function planWithMigration(installed: Installed, { site, style, statusLine, migrate }: InstallRequest): Planned {
   const migration = planMigration(site, migrate);
-  const program = programFor(site.scope);
+  const program = programFor(site.scope, site.setup.trust && installed.manifest?.program);
   const plan = planInstall(installed, { program, style: style ?? installed.styleIsSelected, statusLine, migrate });
   return {
     changes: [...plan.changes, ...migration.changes],
     folders: plan.folders,
     migrated: migration.migrated,
+    keepsBackup: migrate,
     warnings: [
       ...plan.warnings,
       ...migration.warnings,
       ...ignoredFileWarnings(installed, plan),
       ...asWarnings(site.setup.obstacles(site.root)),
+      ...trustWarnings(installed, plan),
       ...pathWarnings(site, program),
     ],
   };

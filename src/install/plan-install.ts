@@ -9,6 +9,7 @@ import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { hasOurStatusLine, otherStatusLine } from "./conveniences.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
+import { blockChanges } from "./instructions.ts";
 import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips, withoutKits } from "./migration/migration.ts";
 import { planPromptRemoval, shippedFiles } from "./plan-uninstall.ts";
@@ -118,7 +119,7 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
     installed,
     earlier.filter((name) => !wanted.has(name)),
   );
-  const newFolders = [site.manifestPath, ...prompts.changes.map(({ path }) => path)]
+  const newFolders = [site.manifestPath, site.settingsPath, ...prompts.changes.map(({ path }) => path)]
     .flatMap(missingFolders)
     .map((folder) => portableRelative(site.folder, folder) || ".");
   const manifest: Manifest = {
@@ -137,6 +138,7 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
       ...record(interim, old),
       ...ignoreListChanges(installed, manifest),
       ...prompts.changes,
+      ...blockChanges(site),
       ...textChanges(installed.settings, settings.text),
       ...dropped.changes,
       ...record(manifest, interim),

@@ -3,6 +3,7 @@ import { isLink } from "../system/files.ts";
 import { foldersAbove } from "../system/paths.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { type Installed, ignoreListChanges, inSite, recordedDigests } from "./installed.ts";
+import { blockRemoval } from "./instructions.ts";
 import { promptState } from "./prompts.ts";
 import { hasManifest, type Site } from "./site.ts";
 import { unwire } from "./wiring.ts";
@@ -43,6 +44,7 @@ export function planUninstall(installed: Installed): Plan {
     changes: [
       ...unhooked,
       ...prompts.changes,
+      ...blockRemoval(site),
       ...ignoreListChanges(installed, undefined),
       ...(hasManifest(site) ? [change(site.manifestPath, undefined, !manifest)] : []),
     ],

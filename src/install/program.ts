@@ -1,6 +1,6 @@
 // Which program a hook entry names, and how to know such an entry again.
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import type { HookEntry } from "../clients/settings-hooks.ts";
+import { type HookEntry, isFableName, programOf } from "../clients/settings-hooks.ts";
 import type { Scope } from "../clients/setup.ts";
 import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
@@ -53,22 +53,17 @@ function stableSourceProgram(bun: string, words: readonly string[]): string[] {
   return [stablePath(bun, everyOnPath("bun")) ?? "bun", ...words.map(stableWord)];
 }
 
-/** The words before `hook`. A project's file serves every machine, so it can hold only the bare name. */
-export function programFor(scope: Scope): string[] {
+/** The words before `hook`. A project's file serves every machine, so it can hold only the bare name. `kept` stays while it leads here. */
+export function programFor(scope: Scope, kept: readonly string[] = []): string[] {
   const [executable = BARE_NAME, ...words] = selfInvocation();
   if (scope === "project") return [BARE_NAME];
   if (words.length > 0) return stableSourceProgram(executable, words);
   // npm's name on PATH can be a Node script, and the binary's own path outlasts an upgrade.
   if (NPM_GLOBAL.test(executable)) return [executable];
-  return [stablePath(executable, [...everyOnPath(BARE_NAME), resolve(process.argv0)]) ?? BARE_NAME];
-}
-
-/** The words before `hook` in an entry, which may be in shell form if it was written by hand. */
-export function programOf({ words }: HookEntry): string[] | undefined {
-  if (words.length > 1) return words.at(-1) === "hook" ? words.slice(0, -1) : undefined;
-  const [, doubleQuoted, singleQuoted, plain] = /^(?:"([^"]+)"|'([^']+)'|(\S+)) hook$/.exec(words[0] ?? "") ?? [];
-  const program = doubleQuoted ?? singleQuoted ?? plain;
-  return program === undefined ? undefined : [program];
+  return [
+    stablePath(executable, [...kept.filter(isAbsolute), ...everyOnPath(BARE_NAME), resolve(process.argv0)]) ??
+      BARE_NAME,
+  ];
 }
 
 /** `recorded` is the manifest's program, by which a binary of another name is known. */
@@ -77,5 +72,5 @@ export function isOurEntry(entry: HookEntry, recorded: readonly string[] = []): 
   if (!program) return false;
   if (Bun.deepEquals(program, recorded)) return true;
   const fromSource = /^--no-env-file --config=(.+)no-preloads\.toml \1main\.ts$/.test(program.slice(1).join(" "));
-  return fromSource || (program.length === 1 && /(^|[\\/])fable(\.exe)?$/i.test(program[0] ?? ""));
+  return fromSource || (program.length === 1 && isFableName(program[0]));
 }

@@ -74,7 +74,8 @@ export function defaultRoot(): string {
 }
 
 /** The command line, in backticks, that reaches this site from the current folder. */
-export function commandFor({ scope, root }: Site, verb = "install"): string {
+export function commandFor({ scope, root, client }: Site, verb = "install"): string {
   const target = realPath(root) === defaultRoot() ? "" : ` --target ${shellQuote(root)}`;
-  return `\`fable ${verb}${scope === "user" && !target ? "" : ` --scope ${scope}`}${target}\``;
+  const named = client === DEFAULT_CLIENT ? "" : ` --client ${client.id}`;
+  return `\`fable ${verb}${named}${scope === "user" && !target ? "" : ` --scope ${scope}`}${target}\``;
 }

@@ -79,6 +79,9 @@ export function describeBefore(text: string | undefined, site: Site, style: bool
 
 export function wire(text: string | undefined, site: Site, { program, style, statusLine = false }: Wiring): string {
   let wired = withRootObject(text);
+  if (wired !== text) {
+    for (const [key, value] of Object.entries(site.setup.requiredKeys ?? {})) wired = setValue(wired, [key], value);
+  }
   for (const [event, item] of wantedHooks(site, program)) wired = appendValue(wired, ["hooks", event], item);
   const selected = style && site.setup.doctrine?.style;
   return addConveniences(selected ? setValue(wired, [selected.key], selected.name) : wired, site, program, statusLine);
@@ -127,7 +130,10 @@ export function unwire(
     (left, path) => removeAndPrune(left, path, before.empty),
     text,
   );
-  const rest = removeHooks(restoreStyle(bare, site, before), matches, before.empty);
+  const unhooked = removeHooks(restoreStyle(bare, site, before), matches, before.empty);
+  const holdsNoMore = before.file !== "present" && Bun.deepEquals({ ...settingsIn(unhooked) }, site.setup.requiredKeys);
+  const ownKeys = holdsNoMore ? Object.keys(settingsIn(unhooked)) : [];
+  const rest = ownKeys.reduce((left, key) => removeValue(left, [key]), unhooked);
   const ourRoot = /^\{\s*\}(\r\n|\r|\n|$)/.exec(rest)?.[0];
   if (rest === text || before.file === "present" || ourRoot === undefined) return rest;
   const remainder = rest.slice(ourRoot.length);

@@ -107,8 +107,9 @@ export function hintsFor(prompt: string): string[] {
 }
 
 export default {
-  UserPromptSubmit({ prompt, sender }, { journal }) {
-    const wanted = sender === "user" ? hintsFor(prompt) : [];
+  UserPromptSubmit({ prompt, sender, client }, { journal }) {
+    const wanted =
+      sender === "user" ? hintsFor(prompt).filter((id) => client.hasAgents || id !== "hint-deepthink") : [];
     return HINTS.filter(({ id }) => wanted.includes(id) && journal.firstTime(id)).map(({ id, line }) =>
       advise(line, id),
     );

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
+import { hookEntries, programOf } from "../../src/clients/settings-hooks.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { readAsset } from "../../src/system/self.ts";
 import { textDigest } from "../../src/system/text-digest.ts";
@@ -14,16 +15,17 @@ const CRITIC = ".claude/agents/fable-critic.md";
 const THEIRS = `${JSON.stringify({ model: "opus", hooks: { SessionStart: [{ hooks: [OTHER_HOOK] }] } }, undefined, 4)}\n`;
 
 describe.each(Object.keys(SETTINGS))("%s scope", (scope) => {
-  test("wires the registry's events in exec form, and writes the prompts", () => {
+  test("wires the registry's events, and writes the prompts", () => {
     const sandbox = new Sandbox();
     expect(succeed(sandbox, `install --scope ${scope}`).stderr).not.toContain("warning");
-    const command = scope === "project" ? "fable" : FABLE;
-    const wanted = hookRegistrations().map(({ event, matcher, timeoutSeconds: timeout }) => [
-      event,
-      [{ matcher, hooks: [{ type: "command", command, args: ["hook"], timeout }] }],
-    ]);
     const { hooks, permissions } = readJson(sandbox, SETTINGS[scope]);
-    expect(Object.entries(hooks).flatMap(([event, groups]) => groups.map((group) => [event, [group]]))).toEqual(wanted);
+    const entries = hookEntries({ hooks });
+    expect(entries.map(({ event, matcher, fields }) => ({ event, matcher, timeoutSeconds: fields.timeout }))).toEqual(
+      hookRegistrations(),
+    );
+    // The team's entries go through a shell, which tests for the program. One person's need none.
+    const own = scope === "project" ? ["fable", undefined] : [FABLE, ["hook"]];
+    for (const entry of entries) expect([...programOf(entry), entry.fields.args]).toEqual(own);
     expect(permissions?.allow.includes("Bash(fable status *)")).toBe(scope === "project" ? undefined : true);
     const installed = (name) => sandbox.read(join(dirname(SETTINGS[scope]), name));
     expect(installed("rules/fable.md")).toBe(readAsset("templates/doctrine.md"));

@@ -17,7 +17,7 @@ test.each([
   [["fable", "status"], false],
   [["lint && fable hook"], false],
 ])("is %j our entry? %p", (words, ours) => {
-  expect(isOurEntry({ words })).toBe(ours);
+  expect(isOurEntry({ words, fields: {} })).toBe(ours);
 });
 
 test.each([

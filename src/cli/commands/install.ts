@@ -1,30 +1,51 @@
-import { install } from "../../install/install.ts";
-import type { Site } from "../../install/site.ts";
+import { basename } from "node:path";
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
+import { install, type Request } from "../../install/install.ts";
+import { allSites, commandFor, hasManifest, type Site } from "../../install/site.ts";
 import { UsageError } from "../../system/errors.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { VERSION } from "../../system/self.ts";
 import { defineCommand } from "../kit/command.ts";
-import { readRequest, report, SCOPE_FLAGS } from "../kit/installation.ts";
+import { forEachClient, isInUse, readRequests, report, SCOPE_FLAGS } from "../kit/installation.ts";
 import { talk } from "../kit/output.ts";
 import { runUninstall } from "./uninstall.ts";
 
-function nextSteps({ scope, root }: Site): string[] {
-  const start = "Start a new Claude Code session. `fable doctor` checks the wiring at any time.";
-  if (scope !== "project") return [start];
+function stepsFor(site: Site): string[] {
+  const { scope, root, client, setup, folder, instructionsPath } = site;
+  const shared = [`${basename(folder)}/`, ...(instructionsPath ? [basename(instructionsPath)] : [])].join(" and ");
   const isBelow = isWithin(realPath(process.cwd()), realPath(root)) && realPath(process.cwd()) !== realPath(root);
+  const forTheTeam = [
+    `Commit ${shared} to share it. A teammate without \`fable\` on PATH is told how to get it.`,
+    isBelow &&
+      !setup.reachesSubfolders &&
+      `${client.name} loads these hooks only when started in ${root}. \`--target .\` installs here.`,
+  ];
+  return [...(scope === "project" ? forTheTeam : []), setup.trust?.howTo].filter((step) => typeof step === "string");
+}
+
+function nextSteps(sites: readonly Site[]): string[] {
+  const [first] = sites;
+  const others = (first ? allSites(first.root) : []).filter(
+    (site) => site.scope === first?.scope && isInUse(site) && !hasManifest(site),
+  );
   return [
-    "Commit .claude/ to share it. Teammates need only `fable` on their PATH.",
-    ...(isBelow ? [`Claude Code loads these hooks only when started in ${root}. \`--target .\` installs here.`] : []),
-    start,
+    ...sites.flatMap(stepsFor),
+    ...others.map((site) => `${site.client.name} is on this machine too: ${commandFor(site)} covers it.`),
+    "Start a new session. `fable doctor` checks the wiring at any time.",
   ];
 }
 
 export default defineCommand({
   meta: {
-    description: "Wire fable's hooks and prompts into Claude Code",
+    description: "Wire fable's hooks and prompts into a coding agent",
     details:
       "Changes only fable's own entries and files, after a backup. For you alone it also allows the commands that only read or keep notes, such as `fable status`. Run it again after you upgrade or move the binary. Exits 1, having written nothing, if the settings cannot be parsed.",
-    examples: ["fable install", "fable install --scope project", "fable install --migrate --dry-run"],
+    examples: [
+      "fable install",
+      "fable install --client all",
+      "fable install --scope project",
+      "fable install --migrate --dry-run",
+    ],
   },
   args: {
     ...SCOPE_FLAGS,
@@ -46,20 +67,31 @@ export default defineCommand({
   run({ args }) {
     if (args.uninstall && args.migrate) throw new UsageError("--migrate cannot be used with --uninstall.");
     if (args.uninstall) return runUninstall(args);
-    const request = readRequest(args);
+    const requests = readRequests(args);
+    const isForDefault = ({ site }: Request): boolean => site.client === DEFAULT_CLIENT;
+    const ownFlag = (["style", "statusline", "migrate"] as const).find((flag) => args[flag]);
+    if (ownFlag && !requests.some(isForDefault))
+      throw new UsageError(`--${ownFlag} is for ${DEFAULT_CLIENT.name} alone.`);
     const style = args.style || args["no-style"] ? args.style : undefined;
-    if (args.statusline && request.site.scope === "project")
+    if (args.statusline && requests.some(({ site }) => site.scope === "project"))
       throw new UsageError("--statusline would hide your teammates' own status lines. Use it at user or local scope.");
     const statusLine = args.statusline || args["no-statusline"] ? args.statusline : undefined;
-    const outcome = install({ ...request, style, statusLine, migrate: args.migrate });
-    const changed = outcome.changes.length > 0;
-    const done = request.dryRun ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
-    report(outcome, changed ? done : `Nothing to change: fable ${VERSION} is already installed`, args);
+    const outcomes = forEachClient(requests, (request) =>
+      install({
+        ...request,
+        ...(isForDefault(request)
+          ? { style, statusLine, migrate: args.migrate }
+          : { style: undefined, migrate: false }),
+      }),
+    );
+    const done = args["dry-run"] ? `Dry run: would install fable ${VERSION}` : `Installed fable ${VERSION}`;
+    report(outcomes, (changed) => (changed ? done : `Nothing to change: fable ${VERSION} is already installed`), args);
     if (args["with-watchdog"]) talk.info("The watchdog is part of every install.");
     if (args["with-pdca"])
       talk.info("The PDCA gates are part of every install. `fable init --pdca` arms them in a project.");
-    if (!changed || request.dryRun || args.json) return 0;
-    for (const step of nextSteps(request.site)) talk.info(step);
+    const changed = outcomes.filter(({ changes }) => changes.length > 0).map(({ site }) => site);
+    if (changed.length === 0 || args["dry-run"] || args.json) return 0;
+    for (const step of nextSteps(changed)) talk.info(step);
     return 0;
   },
 });

@@ -1,10 +1,10 @@
 // What `install`, `uninstall` and `doctor` share.
 
 import { basename, resolve } from "node:path";
-import { CLIENTS } from "../../clients/index.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../../clients/index.ts";
 import { SCOPES, type Scope } from "../../clients/setup.ts";
 import type { Outcome, Request } from "../../install/install.ts";
-import { defaultRoot, siteFor } from "../../install/site.ts";
+import { allSites, defaultRoot, hasManifest, type Site, siteFor } from "../../install/site.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { isFolder } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
@@ -19,6 +19,12 @@ export const TARGET_FLAG = {
 } as const;
 
 export const SCOPE_FLAGS = {
+  client: {
+    type: "enum",
+    options: [...CLIENTS.map(({ id }) => id), "all"],
+    multiple: true,
+    description: "The coding agent (default: claude). all: each that is found on this machine",
+  },
   scope: {
     type: "enum",
     options: SCOPES,
@@ -31,6 +37,7 @@ export const SCOPE_FLAGS = {
 } as const;
 
 export interface ScopeFlags {
+  readonly client: readonly string[];
   readonly scope: Scope | undefined;
   readonly target: string | undefined;
   readonly "dry-run": boolean;
@@ -48,8 +55,29 @@ export function targetFolder(target: string | undefined): string {
   return folder;
 }
 
-export function readRequest({ scope, target, "dry-run": dryRun }: ScopeFlags): Request {
-  return { site: siteFor(targetFolder(target), scope ?? (target === undefined ? "user" : "project")), dryRun };
+/** The client's program is on PATH, or fable is installed in it. */
+export function isInUse(site: Site): boolean {
+  return hasManifest(site) || Bun.which(site.setup.program.name) !== null;
+}
+
+export function readRequests({ client: named, scope: given, target, "dry-run": dryRun }: ScopeFlags): Request[] {
+  const root = targetFolder(target);
+  const scope = given ?? (target === undefined ? "user" : "project");
+  const found = named.includes("all") ? allSites(root).filter((site) => site.scope === scope && isInUse(site)) : [];
+  const chosen = CLIENTS.filter((client) => named.includes(client.id) || found.some((site) => site.client === client));
+  if (named.length > 0 && chosen.length === 0) {
+    throw new Failure(`No client with a ${scope} scope was found on PATH. Name one with --client.`);
+  }
+  return (named.length > 0 ? chosen : [DEFAULT_CLIENT]).map((client) => ({
+    site: siteFor(root, scope, client),
+    dryRun,
+  }));
+}
+
+/** Plans for every client before it writes for any, so that one unreadable file leaves them all as they were. */
+export function forEachClient(requests: readonly Request[], work: (request: Request) => Outcome): Outcome[] {
+  if (requests.length > 1) for (const request of requests) work({ ...request, dryRun: true });
+  return requests.map(work);
 }
 
 const PAST_TENSE = { create: "created", update: "updated", remove: "removed" } as const;
@@ -66,26 +94,42 @@ function changeLines({ site, changes }: Outcome, dryRun: boolean): string[] {
   );
 }
 
-export function report(outcome: Outcome, headline: string, flags: ScopeFlags): void {
-  const { site, warnings, migrated, backup } = outcome;
+function distinctChanges(outcomes: readonly Outcome[]): Outcome["changes"] {
+  const all = outcomes.flatMap(({ changes }) => changes);
+  return all.filter((one, index) => all.findIndex(({ path }) => path === one.path) === index);
+}
+
+export function report(
+  outcomes: readonly Outcome[],
+  headline: (hasChanges: boolean) => string,
+  flags: ScopeFlags,
+): void {
   const dryRun = flags["dry-run"];
-  const changes = outcome.changes.filter((one, index, all) => all.findIndex(({ path }) => path === one.path) === index);
   if (flags.json) {
-    const files = changes.map(({ action, path }) => ({ action, path }));
-    printJson({
-      scope: site.scope,
+    const clients = outcomes.map(({ site, backup }) => ({
+      client: site.client.id,
       folder: site.folder,
-      dryRun,
-      changes: files,
-      migrated,
-      warnings,
       backup: backup ?? null,
+    }));
+    printJson({
+      scope: outcomes[0]?.site.scope,
+      folder: clients[0]?.folder,
+      dryRun,
+      changes: distinctChanges(outcomes).map(({ action, path }) => ({ action, path })),
+      migrated: outcomes.flatMap(({ migrated }) => migrated),
+      warnings: outcomes.flatMap(({ warnings }) => warnings),
+      backup: clients[0]?.backup,
+      clients,
     });
     return;
   }
-  print(`${headline} (${site.scope} scope, ${site.folder})`);
-  for (const line of changeLines({ ...outcome, changes }, dryRun)) print(line);
-  for (const kit of migrated) print(`  ${dryRun ? "would unhook" : "unhooked"} ${kit}`);
-  if (backup) print(`  backup in ${backup}`);
-  for (const warning of warnings) talk.warn(warning);
+  for (const outcome of outcomes) {
+    const { site, warnings, migrated, backup } = outcome;
+    const changes = distinctChanges([outcome]);
+    print(`${headline(changes.length > 0)} (${site.client.name}, ${site.scope} scope, ${site.folder})`);
+    for (const line of changeLines({ ...outcome, changes }, dryRun)) print(line);
+    for (const kit of migrated) print(`  ${dryRun ? "would unhook" : "unhooked"} ${kit}`);
+    if (backup) print(`  backup in ${backup}`);
+    for (const warning of warnings) talk.warn(warning);
+  }
 }

@@ -1,6 +1,7 @@
 import type { Client } from "../client.ts";
+import { Payload } from "../payload.ts";
 import { files } from "./locations.ts";
-import { readPayload } from "./payload.ts";
+import { readEvent } from "./payload.ts";
 import { REPLY_CAP, renderReply } from "./reply.ts";
 import { matchersFor } from "./tools.ts";
 
@@ -9,8 +10,9 @@ export const claude: Client = {
   name: "Claude Code",
   files,
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
+  hasAgents: true,
   replyCap: REPLY_CAP,
-  read: (payload) => readPayload(payload, claude),
+  read: (source) => readEvent(new Payload(source, claude)),
   reply: (event, reply) => renderReply(event.name, reply),
   matchers: matchersFor,
   session: async () => (await import("./session.ts")).session,

@@ -1,9 +1,30 @@
-import type { HookItem, Registration } from "../setup.ts";
+import { eitherShellLine, MISSING_PROGRAM, posixLine, powershellLine } from "../hook-line.ts";
+import type { HookItem, Registration, Scope } from "../setup.ts";
 
-/** A group of one hook for each. Exec form needs no shell, so it reads the same on every system. */
-export function hookItems([command, ...args]: readonly string[], wanted: readonly Registration[]): HookItem[] {
-  return wanted.map(({ event, matcher, timeoutSeconds: timeout }) => [
-    event,
-    { matcher, hooks: [{ type: "command", command, args: [...args, "hook"], timeout }] },
+/**
+ * Exec form needs no shell, but a teammate without the program would get an error at every call. And Copilot, which
+ * runs the hooks of a project's two files as well, drops `args`.
+ */
+function commandFields(program: readonly string[], { event }: Registration, scope: Scope): object {
+  if (scope === "project") {
+    const hint = event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
+    return { command: eitherShellLine({ program, hint }) };
+  }
+  const forCopilot = scope === "local" && { bash: posixLine({ program }), powershell: powershellLine({ program }) };
+  return { command: program[0], args: [...program.slice(1), "hook"], ...forCopilot };
+}
+
+/** A group of one hook for each. */
+export function hookItems(
+  program: readonly string[],
+  wanted: readonly Registration[],
+  scope: Scope = "user",
+): HookItem[] {
+  return wanted.map((one) => [
+    one.event,
+    {
+      matcher: one.matcher,
+      hooks: [{ type: "command", ...commandFields(program, one, scope), timeout: one.timeoutSeconds }],
+    },
   ]);
 }

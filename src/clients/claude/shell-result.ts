@@ -33,7 +33,8 @@ export function readShellResult({ input, response = {}, error }: RawCall): Shell
   const diff = isRecord(response.bashEditDiff) ? response.bashEditDiff : {};
   return {
     ending,
-    exitCode: ending === "exited" ? status : undefined,
+    // A result in another shape is not this client's, and tells nothing.
+    exitCode: ending === "exited" && Object.keys(response).length > 0 ? status : undefined,
     reportedAsFailure: false,
     taskId,
     // Listed only in auto mode, or under the `bashEditDiffEnabled` setting.

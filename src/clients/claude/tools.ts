@@ -1,10 +1,9 @@
-import { absolutePath } from "../../system/paths.ts";
 import { asShape, isRecord, text } from "../../system/shape.ts";
-import type { Action, ActionKind, EditedFile, ProposedText } from "../action.ts";
+import type { Action, ActionKind, EditedFile } from "../action.ts";
+import { editedFile, replacing, writing } from "../edits.ts";
 import type { EventName } from "../event.ts";
+import type { Fields } from "../payload.ts";
 import { readShellResult } from "./shell-result.ts";
-
-export type Fields = Readonly<Record<string, unknown>>;
 
 /** A tool call as the payload has it. After the call it has either a `response` or an `error`. */
 export interface RawCall {
@@ -32,34 +31,15 @@ export function matchersFor(event: EventName, kinds: readonly ActionKind[]): str
   return [...(names.length > 0 ? [names.join("|")] : []), ...(kinds.includes("other") ? [`${MCP_PREFIX}.*`] : [])];
 }
 
-function withPlainLineEnds(value: unknown): string {
-  return (asShape(text, value) ?? "").replaceAll("\r\n", "\n");
-}
-
-function withChange({ before, after, isGuess }: ProposedText, change: Fields): ProposedText {
-  const old = withPlainLineEnds(change.old_string);
-  const added = withPlainLineEnds(change.new_string ?? change.new_source);
-  if (old === "" && after === "") return { before, after: added, isGuess };
-  // The client matches more loosely than this.
-  if (old === "" || !after.includes(old)) return { before: before + old, after: after + added, isGuess: true };
-  return {
-    before,
-    after: change.replace_all ? after.replaceAll(old, () => added) : after.replace(old, () => added),
-    isGuess,
-  };
-}
-
 function editedFiles({ tool, input, response }: RawCall, cwd: string): EditedFile[] {
-  const path = asShape(text, input.file_path ?? input.notebook_path);
-  if (!path) return [];
-  const proposed = (currentText: string): ProposedText => {
-    const before = withPlainLineEnds(currentText);
-    if (tool === "Write") return { before, after: withPlainLineEnds(input.content), isGuess: false };
-    const changes = Array.isArray(input.edits) ? input.edits.filter(isRecord) : [input];
-    return changes.reduce(withChange, { before, after: before, isGuess: false });
-  };
-  const earlierText = asShape(text, response?.originalFile);
-  return [{ path: absolutePath(path, cwd), isNew: response?.type === "create", earlierText, proposed }];
+  const changes = (Array.isArray(input.edits) ? input.edits.filter(isRecord) : [input]).map((change) => ({
+    old: change.old_string,
+    added: change.new_string ?? change.new_source,
+    everywhere: change.replace_all,
+  }));
+  const proposed = tool === "Write" ? writing(input.content) : replacing(changes);
+  const known = { isNew: response?.type === "create", earlierText: response?.originalFile };
+  return editedFile(input.file_path ?? input.notebook_path, cwd, proposed, known);
 }
 
 export function actionOf(call: RawCall, cwd: string): Action {

@@ -1,5 +1,6 @@
 // What the journals show of the hooks' real life.
 
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
 import { type Finding, ok, warning } from "../../clients/setup.ts";
 import { hookRegistrations } from "../../hooks/registrations.ts";
 import { sessionJournal } from "../../project/state/journal.ts";
@@ -21,7 +22,7 @@ export interface Activity {
   readonly lacking: ReadonlyMap<string, readonly string[]>;
 }
 
-export function readActivity({ root, installs, plugin }: Survey): Activity {
+export function readActivity({ root, client, installs, plugin }: Survey): Activity {
   const everywhere = plugin !== undefined || installs.every(({ site }) => site.scope === "user");
   const lastFired = new Map<string, number | undefined>(hookRegistrations().map(({ event }) => [event, undefined]));
   const lacking = new Map<string, string[]>();
@@ -29,7 +30,8 @@ export function readActivity({ root, installs, plugin }: Survey): Activity {
     .values()
     .filter((session) => everywhere || isWithin(session.root, realPath(root)))
     .flatMap(({ journal }) => journal.newestFirst(hookCalls));
-  for (const { event, at, missing } of calls.take(MOST_CALLS)) {
+  for (const { event, at, missing, client: caller = DEFAULT_CLIENT.id } of calls.take(MOST_CALLS)) {
+    if (caller !== client.id) continue;
     if (lastFired.has(event)) lastFired.set(event, Math.max(at, lastFired.get(event) ?? 0));
     if (missing && at > now() - RECENT) lacking.set(event, [...new Set([...(lacking.get(event) ?? []), ...missing])]);
   }
@@ -61,7 +63,9 @@ function checkLatestSession({ root, client, setup, installs, plugin }: Survey): 
 
 export function checkEvents(survey: Survey, { lastFired }: Activity): Finding[] {
   const fired = [...lastFired].flatMap(([event, at]) => (at ? [`${event} ${roughDuration(now() - at)} ago`] : []));
-  const silent = [...lastFired.keys()].filter((event) => !lastFired.get(event));
+  // The other clients have only some of these events.
+  const expected = survey.client === DEFAULT_CLIENT ? [...lastFired.keys()] : [];
+  const silent = expected.filter((event) => !lastFired.get(event));
   const lines = [...fired, ...(silent.length > 0 ? [`not yet: ${silent.join(", ")}`] : [])];
   return [ok(fired.length > 0 ? lines.join("\n") : "none has fired yet"), ...checkLatestSession(survey)];
 }

@@ -12,15 +12,22 @@ export async function versionOf(program: readonly string[]): Promise<string | un
 }
 
 export async function checkClient({ client, setup }: Survey): Promise<Finding[]> {
-  const { name, oldestVersion, update } = setup.program;
+  const { name, oldestVersion, testedVersion, update } = setup.program;
   const path = Bun.which(name);
   const version = path ? await versionOf([path]) : undefined;
   if (!version) {
     const fact = path ? `${path} does not tell its version` : `\`${name}\` is not on PATH, so its version is unknown`;
-    return [warning(`${fact}.`, `Make sure that the ${client.name} you use is ${oldestVersion} or newer.`)];
+    return [
+      warning(`${fact}.`, `Make sure that the ${client.name} you use is ${oldestVersion ?? testedVersion} or newer.`),
+    ];
   }
-  if (Bun.semver.order(version, oldestVersion) >= 0) return [ok(`${client.name} ${version}`)];
+  const isBefore = (floor: string | undefined): boolean => floor !== undefined && Bun.semver.order(version, floor) < 0;
+  const [named, fix] = [`${client.name} ${version}`, `Run \`${update}\`.`];
+  if (isBefore(oldestVersion))
+    return [broken(`${named} cannot start fable's hooks, which need ${oldestVersion}.`, fix)];
   return [
-    broken(`${client.name} ${version} cannot start fable's hooks, which need ${oldestVersion}.`, `Run \`${update}\`.`),
+    isBefore(testedVersion)
+      ? warning(`${named} is older than ${testedVersion}, on which fable is tested.`, fix)
+      : ok(named),
   ];
 }

@@ -1,20 +1,21 @@
-import type { HookEntry } from "../../clients/settings-hooks.ts";
+import { type HookEntry, programOf } from "../../clients/settings-hooks.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { programOf } from "../program.ts";
 import { commandFor } from "../site.ts";
 import { hasCurrentHooks, wantedEntries } from "../wiring.ts";
 import type { Layer, Survey } from "./survey.ts";
+
+function toolsIn(matcher: string): string[] {
+  return matcher.replace(/^\^\(|\)\$$/g, "").split(/[|,]/);
+}
 
 /** What a rule wants to see and no entry delivers, such as `Stop` or `PreToolUse(Bash)`. */
 function unreached({ event, matcher }: HookEntry, entries: readonly HookEntry[]): string[] {
   const matchers = entries.filter((entry) => entry.event === event).map((entry) => String(entry.matcher || "*"));
   if (matchers.includes("*") || matchers.includes(".*")) return [];
   if (matcher === undefined || matchers.length === 0) return [event];
-  const reached = matchers.flatMap((names) => names.split(/[|,]/));
-  const tools = String(matcher)
-    .split("|")
-    .filter((tool) => !reached.includes(tool));
+  const reached = matchers.flatMap(toolsIn);
+  const tools = toolsIn(String(matcher)).filter((tool) => !reached.includes(tool));
   return tools.length > 0 ? [`${event}(${tools.join(", ")})`] : [];
 }
 
@@ -37,11 +38,16 @@ function checkEntries(layer: Layer): Finding {
   }
   const reach =
     site.scope === "project" && !site.setup.reachesSubfolders ? `, for sessions started in ${site.root}` : "";
-  return ok(`${counted(entries.length, "event")} at ${site.scope} scope${reach}`);
+  return ok(`${counted(new Set(entries.map(({ event }) => event)).size, "event")} at ${site.scope} scope${reach}`);
 }
 
 export function checkHooks({ installs, plugin }: Survey): Finding[] {
   if (installs.length === 0 && !plugin)
     return [broken("fable is not installed for this project.", "Run `fable install`.")];
   return [...installs.map(checkEntries), ...(plugin ? [ok(`the plugin ${oneLine(plugin.id)} is switched on`)] : [])];
+}
+
+export async function checkTrust({ root, setup: { trust }, installs }: Survey): Promise<Finding[]> {
+  const findings = trust ? await Promise.all(installs.map(({ site }) => trust.check(root, site))) : [];
+  return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }

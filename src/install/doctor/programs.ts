@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { variablesForFolder } from "../../clients/index.ts";
+import { programOf } from "../../clients/settings-hooks.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { Journal } from "../../project/state/journal.ts";
 import { hookCalls } from "../../project/state/streams.ts";
@@ -11,7 +12,7 @@ import { isWithin, realPath, temporaryDirectory } from "../../system/paths.ts";
 import { runProcess } from "../../system/process.ts";
 import { selfInvocation, VERSION } from "../../system/self.ts";
 import { oneLine } from "../../system/wording.ts";
-import { BARE_NAME, isVersionedPath, programFor, programOf } from "../program.ts";
+import { BARE_NAME, isVersionedPath, programFor } from "../program.ts";
 import { commandFor } from "../site.ts";
 import { versionOf } from "./client.ts";
 import { makeScratch } from "./scratch.ts";

@@ -1,5 +1,6 @@
 import { type Finding, ok, warning } from "../../clients/setup.ts";
 import { counted, listed } from "../../system/wording.ts";
+import { blockChanges } from "../instructions.ts";
 import { doubledDoctrine, type PromptState, promptState } from "../prompts.ts";
 import { commandFor } from "../site.ts";
 import { usesOurStyle } from "../wiring.ts";
@@ -34,6 +35,9 @@ function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
       ? [warning(`${label}, in ${site.folder}: ${listed(names)}.`, `${firstStep} ${commandFor(site)}.`)]
       : [];
   });
+  if (blockChanges(site).length > 0) {
+    findings.push(warning(`${site.instructionsPath} lacks this version's doctrine.`, `Run ${commandFor(site)}.`));
+  }
   if (!manifest) {
     findings.push(
       warning(`${site.manifestPath} is missing or unreadable, so an uninstall must guess.`, `Run ${commandFor(site)}.`),

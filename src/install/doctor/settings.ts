@@ -1,3 +1,4 @@
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { findLeftovers } from "../migration/migration.ts";
 import { commandFor } from "../site.ts";
@@ -15,7 +16,8 @@ export function checkSettings({ root, client, setup, layers, installs }: Survey)
   return [...files, ...setup.obstacles(root)];
 }
 
-export function checkOlderKits({ root, installs: [install] }: Survey): Finding[] {
+export function checkOlderKits({ root, client, installs }: Survey): Finding[] {
+  const install = client === DEFAULT_CLIENT ? installs[0] : undefined;
   return findLeftovers(root).map(({ site, description }) =>
     warning(
       `${description} does fable's work a second time.`,

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { claude } from "../../clients/claude/client.ts";
 import { enabledPlugins, procedureFiles } from "../../clients/claude/setup.ts";
 import { readSettingsFile, type Settings, settingsIn, textOrNothing } from "../../clients/settings-file.ts";
 import { type HookEntry, hookEntries } from "../../clients/settings-hooks.ts";
@@ -130,6 +131,7 @@ interface Migration {
 
 /** Without `migrate` it only names what it would switch off. */
 export function planMigration(site: Site, migrate: boolean): Migration {
+  if (site.client !== claude) return { changes: [], migrated: [], warnings: [] };
   const leftovers = findLeftovers(site.root);
   const shadowing = site.scope === "user" ? shadowingFiles(site.root, leftovers) : [];
   const found = [

@@ -4,7 +4,7 @@ import { runProcess } from "../../system/process.ts";
 import { asShape, listOf, object, parseJson, text } from "../../system/shape.ts";
 import { readManifest } from "../manifest.ts";
 import { BARE_NAME } from "../program.ts";
-import { commandFor, defaultRoot, type Site, sitesFor } from "../site.ts";
+import { allSites, commandFor, defaultRoot, type Site } from "../site.ts";
 
 export interface Refreshed {
   readonly folders: readonly string[];
@@ -23,10 +23,12 @@ function hooksRun(site: Site, binary: string): boolean {
 export async function refreshInstalls(binary: string): Promise<Refreshed> {
   const folders = new Set<string>();
   const warnings: string[] = [];
-  for (const site of sitesFor(defaultRoot())) {
+  for (const site of allSites(defaultRoot())) {
     try {
       if (!hooksRun(site, binary)) continue;
-      const run = await runProcess([binary, "install", "--scope", site.scope, "--json"], { cwd: process.cwd() });
+      const run = await runProcess([binary, "install", "--client", site.client.id, "--scope", site.scope, "--json"], {
+        cwd: process.cwd(),
+      });
       if (run.exitCode !== 0) throw new Error(run.stderr.trim());
       folders.add(site.folder);
       warnings.push(...(asShape(installReport, parseJson(run.stdout))?.warnings ?? []));

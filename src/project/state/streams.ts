@@ -6,6 +6,8 @@ export const hookCalls = defineStream(
   "calls",
   object({
     event: text,
+    /** Absent in what 0.1.0 wrote, which is Claude Code's. */
+    client: optional(text),
     /** Names the payload, to tell when two registrations deliver the same event. */
     digest: text,
     /** Names the registration that started this hook. */

@@ -1,0 +1,52 @@
+// The doctrine as a marked block at the end of a file of the user's, such as AGENTS.md.
+import { plainDoctrine } from "../clients/plain-prompts.ts";
+import { lineEndOf } from "../system/encoding.ts";
+import { readTextFile } from "../system/files.ts";
+import { realPath } from "../system/paths.ts";
+import { type Change, textChanges } from "./changes.ts";
+import { allSites, hasManifest, type Site } from "./site.ts";
+
+const NEW_FILE_NOTE = ", which made this file";
+const BLOCK = /^<!-- fable:begin .*\r?\n(?:(?!<!-- fable:).*\r?\n)*<!-- fable:end -->(?:\r?\n|$)/m;
+
+function blockFor(isNewFile: boolean, lineEnd: string): string {
+  const opener = `<!-- fable:begin (rewritten by \`fable install\`${isNewFile ? NEW_FILE_NOTE : ""}) -->`;
+  return `${opener}\n\n${plainDoctrine()}\n\n<!-- fable:end -->\n`.replaceAll("\n", lineEnd);
+}
+
+export function withBlock(text: string | undefined): string {
+  const lineEnd = lineEndOf(text ?? "");
+  if (!text) return blockFor(text === undefined, lineEnd);
+  if (!BLOCK.test(text)) return text + lineEnd + blockFor(false, lineEnd);
+  return text.replace(BLOCK, (old) => blockFor(old.includes(NEW_FILE_NOTE), lineEndOf(old)));
+}
+
+/** Undefined for a file that the install made and that holds nothing else. */
+export function withoutBlock(text: string | undefined): string | undefined {
+  const found = BLOCK.exec(text ?? "");
+  if (text === undefined || !found) return text;
+  const [head, tail] = [text.slice(0, found.index), text.slice(found.index + found[0].length)];
+  // The line end in front was ours, unless it is now all that parts the user's lines.
+  const rest = head.replace(tail ? /(?<=\n)\r?\n$/ : /\r?\n$/, "") + tail;
+  return rest === "" && found[0].includes(NEW_FILE_NOTE) ? undefined : rest;
+}
+
+export function blockChanges({ instructionsPath: path }: Site): Change[] {
+  if (!path) return [];
+  const content = readTextFile(path);
+  return textChanges({ path, content }, withBlock(content?.text));
+}
+
+/** Clients can share a file, by its name or through a link. The last of them to go takes the block out. */
+export function blockRemoval(site: Site): Change[] {
+  const path = site.instructionsPath;
+  if (!path) return [];
+  const sharesIt = (other: Site): boolean =>
+    other.manifestPath !== site.manifestPath &&
+    other.instructionsPath !== undefined &&
+    realPath(other.instructionsPath) === realPath(path) &&
+    hasManifest(other);
+  if (allSites(site.root).some(sharesIt)) return [];
+  const content = readTextFile(path);
+  return textChanges({ path, content }, withoutBlock(content?.text));
+}
