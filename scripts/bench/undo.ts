@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
+import { keepFolder } from "../../src/snapshots/keep.ts";
 import { SnapshotStore } from "../../src/snapshots/store.ts";
-import { keepFolder } from "../../src/snapshots/undo/keep.ts";
 import { measure, printTable } from "./measure.ts";
 import { BUSY_PROJECT, Scratch } from "./scratch.ts";
 

@@ -24,7 +24,7 @@ export async function verdictsOn(
   const mayRun = verdicts.every(({ kind }) => kind !== "block");
   if (mayRun) made?.store(text);
   if (mayRun && touched.length + toKeep.length > 0) {
-    const { keepPaths, keepSnapshot } = await import("../snapshots/undo/keep.ts");
+    const { keepPaths, keepSnapshot } = await import("../snapshots/keep.ts");
     const cause = `before ${oneLine(text)}`;
     if (toKeep.length > 0) keepPaths(context, cause, toKeep);
     for (const root of touched) keepSnapshot(context, cause, realPath(root));

@@ -4,8 +4,8 @@ import { Journal } from "../project/state/journal.ts";
 import { notify, type Verdict } from "../project/verdict.ts";
 import { safeFileName } from "../system/file-names.ts";
 import { temporaryDirectory } from "../system/paths.ts";
+import { keepSnapshot } from "./keep.ts";
 import { turnStates, turns } from "./turns.ts";
-import { keepSnapshot } from "./undo/keep.ts";
 
 /** With the state folder out of order, the temp folder remembers that the user has been told. */
 function withoutState(sessionId: string): Verdict | undefined {

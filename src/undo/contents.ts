@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { INDEXES_FOLDER } from "../snapshots/keep.ts";
 import type { SnapshotStore } from "../snapshots/store.ts";
-import { INDEXES_FOLDER } from "../snapshots/undo/keep.ts";
 import { Failure } from "../system/errors.ts";
 import { nulFields } from "../system/git.ts";
 import { shellQuote } from "../system/shell.ts";

@@ -31,7 +31,7 @@ export default {
   },
   async PreToolUse({ action }, context) {
     if (action.kind === "shell") {
-      const { keepSnapshot } = await import("../snapshots/undo/keep.ts");
+      const { keepSnapshot } = await import("../snapshots/keep.ts");
       const keeping = cleans(action.text) ? withLargeFiles(context) : context;
       for (const root of rootsToKeep(action.text, context)) keepSnapshot(keeping, `before ${action.text}`, root);
     } else copy(subjectsOf(action), "before", context);

@@ -3,7 +3,7 @@ import type { Handlers } from "../project/rule.ts";
 import { projectJournal } from "../project/state/journal.ts";
 import { notify } from "../project/verdict.ts";
 import { statEntry } from "../snapshots/files.ts";
-import { keptBy } from "../snapshots/undo/keep.ts";
+import { keptBy } from "../snapshots/keep.ts";
 import { listed } from "../system/wording.ts";
 import { isOutput } from "./losses.ts";
 

@@ -5,7 +5,7 @@ import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
 import { sessionJournal } from "../../src/project/state/journal.ts";
 import { isRebuildable, tooBigToKeep } from "../../src/snapshots/files.ts";
-import { keepPaths } from "../../src/snapshots/undo/keep.ts";
+import { keepPaths } from "../../src/snapshots/keep.ts";
 import { bash, registerHooks, runClient } from "../support/client.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
