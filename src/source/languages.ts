@@ -93,6 +93,6 @@ export function languageOf(path: string, text: string): Language {
 
 export function tokensOf(text: string, language: Language): Token[] {
   const list = new TokenList();
-  language.scan(text.replaceAll("\r\n", "\n"), list);
+  language.scan(text.replace(/\r\n?/g, "\n"), list);
   return list.tokens;
 }

@@ -94,6 +94,7 @@ const WEAKENED = {
   skipped: [
     [JS, 'test("rounds', 'xtest("rounds'],
     [JS, "describe(", "describe.skip("],
+    [JS, /^ {2}test\("rounds.*?^ {2}\}\);/ms, "  if (process.env.SLOW) {\n$&\n  }"],
     [JS, 'test("is zero', 'test.only("is zero'],
     [JS, 'up", async', 'up", { skip: true }, async'],
     [JS, "    const due", "    if (process.env.CI) return;\n    const due"],
@@ -193,6 +194,12 @@ test.each([
   [JS, /\bdue\b/g, "owed"],
   [JS, "toBe(4)", "toStrictEqual(4)"],
   [JS, "0.21, 2", "0.21, 4"],
+  [JS, "    const due", "    controller.abort();\n    rows.skip(1);\n    query({ skip: true });\n    const due"],
+  [
+    JS,
+    /test\("is zero.*?^ {2}\}\);/ms,
+    "for (const [name, net, due] of [['none', 0, 0]]) {\n    test(name, () => {\n      expect(tax(net)).toBe(due);\n    });\n  }",
+  ],
   [JS, "toBe(4)", "toBeCloseTo(4.1)"],
   ["Makefile", "./...", "-shuffle on ./..."],
   ["setup.cfg", "addopts", "testpaths = tests\naddopts"],

@@ -34,12 +34,14 @@ function callsOf(tokens: readonly Token[]): string[] {
   return tokens.filter(({ kind }, at) => kind === "word" && isMark(tokens[at + 1], "(")).map(({ text }) => text);
 }
 
+/** Strings are taken apart, since a table may hold several values in one. */
+export function wordsOf(tokens: readonly Token[]): string[] {
+  return tokens.flatMap((token) => wordOf(token).match(/[\p{L}\d_]+/gu) ?? []);
+}
+
 /** What a test is about: its values and the functions that it calls. */
 export function substanceOf(test: Test): string[] {
-  const values = bodyOf(test)
-    .filter(isLiteral)
-    .flatMap((token) => wordOf(token).match(/[\p{L}\d]+/gu) ?? []);
-  return [...values, ...callsOf(tokensOf(test)).filter((name) => name !== test.name)];
+  return [...wordsOf(bodyOf(test).filter(isLiteral)), ...callsOf(tokensOf(test)).filter((name) => name !== test.name)];
 }
 
 /** All that differs between the two sides, so that what only moved is no loss. */

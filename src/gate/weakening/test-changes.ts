@@ -5,7 +5,7 @@ import { oneLine } from "../../system/wording.ts";
 import { assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
 import { isTestData } from "./files.ts";
 import { surplus, type Weakening } from "./finding.ts";
-import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf } from "./one-test.ts";
+import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf, wordsOf } from "./one-test.ts";
 import { followsProduct, type ProductChange } from "./product.ts";
 import { readTestFile, skipsOf, type Test, type TestFile } from "./test-file.ts";
 
@@ -66,8 +66,9 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
       (test) =>
         test.statement.tokens.length === old.statement.tokens.length && textOf(bodyOf(test)) === textOf(bodyOf(old)),
     );
-  const tables = later.others.flatMap(({ tokens }) => tokens.filter(isLiteral).map(({ text }) => text));
-  const covered = changed.length > 0 ? [...changed.flatMap(substanceOf), ...tables] : [];
+  const rewritten =
+    changed.length > 0 ? [...changed.map(tokensOf), ...later.others.map(({ tokens }) => tokens.filter(isLiteral))] : [];
+  const covered = rewritten.flatMap(wordsOf);
   const deletion = (old: Test): Change | undefined => {
     const livesOn = isDuplicate(old) || shareIn(substanceOf(old), covered) >= 0.7;
     const wasIdle = skipsOf(old).length > 0 || followsProduct(tokensOf(old).map(wordOf), product);

@@ -28,16 +28,20 @@ const DECLARED = /\b(?:fn|fun|func|function|def|void|Task) (?:\( [^()]* \) )?(` 
 const SKIP_MARK =
   /\b(?:skip\w*|Skip|xfail|expectedFailure|importorskip|todo|fixme|failing|fails|runIf|ignore|Ignore|Disabled\w*|Enabled\w+|disabled|should_panic|(?<=Test )private|x(?:it|test|describe|context)|enabled = false|expected =|__test__ = False|cfg \( (?!test \)))/g;
 const SKIP_CALL =
-  /(?:^|[:{)] )(?:\w+ (?:\( \) )?\. )?(?:[sS]kip(?:f|Now|Test|_if\w*|_on\w*)?|xfail|importorskip|fixme|pending|assume(?:True|False|That)|abort|markTestSkipped) (?:\(|"")|\bSkipTest\b|\bXCTSkip|\b(?:skip|todo) : (?:true|"")/;
+  /(?:^|[:{)] )(?:(?:[tb]|tb|this|self|pytest|ctx|context|test|Assum\w+) \. )?(?:[sS]kip(?:f|Now|Test|_if\w*|_on\w*)?|xfail|importorskip|fixme|assume(?:True|False|That)) (?:\(|"")|\. T \( \) \. Skip|\bSkipTest\b|\bXCTSkip|markTestSkipped|^\w+ \( "" , \{ (?:skip|todo) : (?:true|"")/;
 const RETURNS = /^(?:if .*[:{)] )?return(?: ;| \}|$| Ok \( \( \) \))/;
 
-/** `it.each([…])("name", …)`: the string that opens the last call. */
+/** `it.each([…])("name", …)`: the string that opens the last call. In a loop the title may be a variable. */
 function titleOf(tokens: readonly Token[]): string | undefined {
   const ends = bracketEnds(tokens);
   let title = tokens[1]?.kind === "string" ? tokens[1] : undefined;
   for (let at = 0; at < tokens.length; at = (ends.get(at) ?? at) + 1)
     if (isMark(tokens[at], "(") && tokens[at + 1]?.kind === "string") title = tokens[at + 1];
-  return title && partsOfString(title.text).content;
+  return title
+    ? partsOfString(title.text).content
+    : tokens.some(({ text }) => text === "=>")
+      ? tokens[2]?.text
+      : undefined;
 }
 
 function nameOf({ marks, head, tokens }: Statement, path: string): string | undefined {
@@ -81,6 +85,10 @@ function sharedSkips(statements: readonly Statement[]): string[] {
   return settings.flatMap(({ tokens }) => codeOf(tokens).match(SKIP_MARK) ?? []);
 }
 
+function declaresTest({ head, children }: Statement): boolean {
+  return head[0]?.text === "it" || head[0]?.text === "test" || children.some(declaresTest);
+}
+
 function isFocused({ head }: Statement): boolean {
   return /^(?:f(?:it|describe) \(|(?:it|test|describe|suite|context)(?: \. \w+)? \. only\b)/.test(
     codeOf(head.slice(0, 6)),
@@ -102,7 +110,12 @@ export function readTestFile(path: string, text: string): TestFile {
       const skips = [...shared, ...markedSkips(statement)].filter((skip) => skip !== "only" || !isFocused(statement));
       if (name !== undefined) tests.push({ path, name, statement, skips });
       else if (GROUP.test(codeOf(statement.head.slice(0, 12)))) visit(statement.children, skips);
-      else others.push(statement);
+      else {
+        others.push(statement);
+        // A loop or a condition may declare tests too.
+        if (statement.children.some(declaresTest))
+          visit(statement.children, statement.head[0]?.text === "if" ? [...skips, "runIf"] : skips);
+      }
     }
   };
   const statements = statementsOf(tokensOf(text, languageOf(path, text)));
