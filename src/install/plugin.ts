@@ -1,5 +1,6 @@
 import { description, license } from "../../package.json";
 import { PLUGIN_NAME, procedureFiles } from "../clients/claude/setup.ts";
+import { eitherShellLine } from "../clients/hook-line.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { readAsset, VERSION } from "../system/self.ts";
 import { BARE_NAME } from "./program.ts";
@@ -9,21 +10,15 @@ function json(value: unknown): string {
 }
 
 const MISSING_BINARY =
-  "fable is off: its plugin needs the fable binary on PATH. Run `npm install -g fable-harness`, then restart Claude Code.";
+  "fable is off: its plugin needs the fable binary on PATH. Run npm install -g fable-harness and restart Claude Code.";
 
-/** Through a shell, because the client would otherwise report a missing binary on every tool call. */
 function pluginHooks(): Record<string, unknown[]> {
-  const unlessFound = (otherwise: string): string => `command -v ${BARE_NAME} >/dev/null || ${otherwise}`;
-  const command = `${unlessFound("exit 0")}; exec ${BARE_NAME} hook`;
   const hooks: Record<string, unknown[]> = {};
-  const add = (event: string, matcher: string | undefined, hook: object): void => {
-    hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [{ type: "command", ...hook }] }];
-  };
-  for (const { event, matcher, timeoutSeconds } of hookRegistrations()) {
-    add(event, matcher, { command, timeout: timeoutSeconds });
+  for (const { event, matcher, timeoutSeconds: timeout } of hookRegistrations()) {
+    const hint = event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_BINARY }) : undefined;
+    const command = eitherShellLine({ program: [BARE_NAME], hint });
+    hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [{ type: "command", command, timeout }] }];
   }
-  const hint = `echo '${JSON.stringify({ systemMessage: MISSING_BINARY })}'`;
-  add("SessionStart", "startup|resume", { command: unlessFound(hint) });
   return hooks;
 }
 
