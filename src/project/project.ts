@@ -1,5 +1,5 @@
 import { openedFolder } from "../clients/index.ts";
-import { isFolder, linkStatOf, statOf } from "../system/files.ts";
+import { dotGitOf, isFolder, linkStatOf, statOf } from "../system/files.ts";
 import { fs } from "../system/fs.ts";
 import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
 
@@ -20,13 +20,6 @@ function openedAround(cwd: string): string {
   const given = openedFolder();
   const opened = given && realPath(given);
   return opened && isWithin(cwd, opened) ? opened : cwd;
-}
-
-/** What a folder's `.git` is, if git would accept it: a repository, or the file of a worktree or submodule. */
-export function dotGitOf(folder: string): "repository" | "pointer" | undefined {
-  const stats = statOf(inside(folder, ".git"));
-  if (stats?.isDirectory()) return statOf(inside(folder, ".git", "HEAD")) && "repository";
-  return stats?.size ? "pointer" : undefined;
 }
 
 /** As with git, the search for a project never goes up into these. */

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { posix } from "node:path";
+import { dotGitOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import type { Command, Word } from "./command.ts";
 
@@ -39,7 +39,7 @@ export function parentPath(path: string): string {
 /** The nearest folder at or above the path that holds a `.git`. */
 export function repositoryRoot(path: string): string | undefined {
   for (let folder = path; ; folder = parentPath(folder)) {
-    if (existsSync(`${folder}/.git`)) return folder;
+    if (dotGitOf(folder)) return folder;
     if (parentPath(folder) === folder) return undefined;
   }
 }

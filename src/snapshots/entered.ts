@@ -1,11 +1,11 @@
 // A prompt keeps the folder that the session stands in. Any other repository is kept when a command first works in it.
-import { dotGitOf, findProject } from "../project/project.ts";
+import { findProject } from "../project/project.ts";
 import type { Place } from "../project/rule.ts";
 import { snapshotDirectory } from "../project/state/folders.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { holdsAny } from "../system/characters.ts";
 import { quickDigest } from "../system/digest.ts";
-import { folderEntries, makePrivateDirectory, readTail } from "../system/files.ts";
+import { dotGitOf, folderEntries, makePrivateDirectory, readTail } from "../system/files.ts";
 import { fs } from "../system/fs.ts";
 import { absolutePath, homeDirectory, inside } from "../system/paths.ts";
 

@@ -2,10 +2,9 @@
 import type { Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../project/config/config.ts";
-import { dotGitOf } from "../project/project.ts";
 import { stateDirectory } from "../project/state/folders.ts";
 import { TEMPORARY_SUFFIX } from "../system/atomic-write.ts";
-import { folderEntries, linkStatOf, statOf } from "../system/files.ts";
+import { dotGitOf, folderEntries, linkStatOf, statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 
 export const MIB = 1024 * 1024;
@@ -14,7 +13,7 @@ export const MOST_FILES = 10_000;
 
 /** Names that only a tool gives to a folder. */
 export const TOOL_FOLDER =
-  /(?:^|\/)(?:node_modules|bower_components|__pycache__|site-packages|\.(?:venv|tox|nox|eggs|hypothesis|nyc_output|next|nuxt|svelte-kit|astro|angular|turbo|vite|docusaurus|gradle|dart_tool|stack-work|pnpm-store|[\w-]*cache)|[^/]+\.(?:egg-info|dSYM)|DerivedData|CMakeFiles|htmlcov|zig-out|dist-newstyle|cdk\.out)(?:\/|$)/;
+  /(?:^|\/)(?:node_modules|bower_components|__pycache__|site-packages|\.(?:venv|tox|nox|eggs|hypothesis|nyc_output|next|nuxt|svelte-kit|astro|angular|turbo|vite|docusaurus|gradle|dart_tool|stack-work|terraform|pnpm-store|[\w-]*cache)|[^/]+\.(?:egg-info|dSYM)|DerivedData|CMakeFiles|htmlcov|zig-out|dist-newstyle|cdk\.out)(?:\/|$)/;
 /** What a tool leaves in a folder that it fills, whatever the folder is called. */
 const TOOL_MARKS = [
   "CACHEDIR.TAG",
@@ -37,7 +36,6 @@ const OUTPUT_BESIDE: readonly (readonly [folder: RegExp, projectFile: RegExp])[]
   [/^(_build|deps)$/, /^(mix\.exs|rebar\.config|dune-project)$/],
   [/^vendor$/, /^go\.mod$/],
   [/^\.build$/, /^Package\.swift$/],
-  [/^providers$/, /^(modules|terraform\.tfstate)$/],
 ];
 const COMPILED = /\.(?:o|py[co]|class|rlib|beam|gc(?:da|no)|tsbuildinfo)$|^(?:\.DS_Store|Thumbs\.db|\.\w+cache)$/;
 const SOURCE_BESIDE_MARK = /^(?:\.git|src|setup\.py|pyproject\.toml|requirements\.txt|CMakeLists\.txt)$|\.py$/;

@@ -1,8 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { dotGitOf } from "../project/project.ts";
 import { errorCode, Failure } from "../system/errors.ts";
-import { isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
+import { dotGitOf, isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
 import { type GitOptions, type GitResult, git } from "../system/git.ts";
 import { gitLayout, repositoryConfig, submodulePaths } from "../system/git-layout.ts";
 import { oneLine } from "../system/wording.ts";

@@ -27,6 +27,13 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() === true;
 }
 
+/** What a folder's `.git` is, if git would accept it: a repository, or the file of a worktree or submodule. */
+export function dotGitOf(folder: string): "repository" | "pointer" | undefined {
+  const stats = statOf(`${folder}/.git`);
+  if (stats?.isDirectory()) return statOf(`${folder}/.git/HEAD`) && "repository";
+  return stats?.size ? "pointer" : undefined;
+}
+
 export function isLink(path: string): boolean {
   return linkStatOf(path)?.isSymbolicLink() === true;
 }

@@ -1,7 +1,7 @@
 // Which snapshots `fable undo` has before it, and which of them it takes.
 import { dirname } from "node:path";
 import type { Config } from "../project/config/config.ts";
-import { dotGitOf, type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import { snapshotDirectory } from "../project/state/folders.ts";
 import { capture, captureFolder } from "../snapshots/capture.ts";
 import { keptSnapshots } from "../snapshots/edit-records.ts";
@@ -12,7 +12,7 @@ import type { Snapshot } from "../snapshots/shape.ts";
 import { SnapshotStore } from "../snapshots/store.ts";
 import { DAY } from "../system/clock.ts";
 import { Failure, UsageError } from "../system/errors.ts";
-import { isFolder } from "../system/files.ts";
+import { dotGitOf, isFolder } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { shellQuote } from "../system/shell.ts";
 import { oneLine } from "../system/wording.ts";

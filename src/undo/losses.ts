@@ -7,6 +7,7 @@ import { statEntry } from "../snapshots/files.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { filesAt, type TreeEntry, treeOfCommit } from "../snapshots/trees.ts";
 import { SECOND } from "../system/clock.ts";
+import { decodeText } from "../system/encoding.ts";
 import { gitOutput } from "../system/git.ts";
 import { submodulePaths } from "../system/git-layout.ts";
 import { isWithin } from "../system/paths.ts";
@@ -44,11 +45,14 @@ const AGENT_NOTES = /(?:^|[/\\])\.[\w-]+[/\\].+\.md$/;
 
 /** Whether an ignored file looks like a program's output. It is kept all the same, but is not worth a message. */
 export function isOutput(path: string, executable = false): boolean {
+  if (isAbsolute(path)) return OUTPUT.test(basename(path));
   return OUTPUT.test(path) || (executable && !basename(path).includes("."));
 }
 
 function asText(bytes: Buffer | undefined): string | undefined {
-  return bytes && bytes.length <= LARGEST_TEXT && !bytes.includes(0) ? bytes.toString() : undefined;
+  if (!bytes || bytes.length > LARGEST_TEXT) return undefined;
+  const { text, bom } = decodeText(bytes);
+  return bom || !bytes.includes(0) ? text : undefined;
 }
 
 function bytesOnDisk(path: string, largest = LARGEST_TEXT): Buffer | undefined {

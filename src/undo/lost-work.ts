@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { reaches, writesSince } from "../checks/receipts/written.ts";
 import { typedRequests } from "../memory/compaction/requests.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
@@ -7,10 +7,11 @@ import { notify } from "../project/verdict.ts";
 import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
 import { edits } from "../snapshots/edits.ts";
 import { enteredFrom } from "../snapshots/entered.ts";
-import type { Kept } from "../snapshots/records.ts";
+import type { Kept, KeptFile } from "../snapshots/records.ts";
 import { currentSnapshot } from "../snapshots/snapshot.ts";
 import { SnapshotStore } from "../snapshots/store.ts";
-import { currentTurn, type Turn } from "../snapshots/turns.ts";
+import { filesAt } from "../snapshots/trees.ts";
+import { currentTurn, type Turn, turns } from "../snapshots/turns.ts";
 import { SECOND } from "../system/clock.ts";
 import { isFolder } from "../system/files.ts";
 
@@ -51,35 +52,59 @@ function snapshotsOf(turn: Turn, store: SnapshotStore): Kept[] {
 /** For each lost file, its version from before the turn if that is lost, and else the agent's last. */
 function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, context: RuleContext): Found[] {
   const { project, config, journal } = context;
-  const [first] = snapshots;
-  if (!first) return [];
+  if (snapshots.length === 0) return [];
   const present = (store.root === project.gitRoot && currentSnapshot(context)) || presentOf(store, config);
   const journals = [journal, ...sessionsSince(turn.at).map((session) => session.journal)];
   const since = { time: turn.at, present, writes: journals.flatMap((each) => writesSince(each, turn.at)) };
   const planner = new UndoPlanner(store, present);
-  const found: Found[] = [];
-  const judged = new Set<string>();
-  for (const kept of [...(first.beforeEdits ? [] : [first]), ...snapshots.slice(first.beforeEdits ? 0 : 1).reverse()]) {
-    // Of a later snapshot only what was named counts: the rest of what is new in it is the output of programs.
-    const named = (kept.beforeEdits ? kept.written?.files : kept.files)?.map(({ path }) => path);
-    const fresh = new Set(named).difference(judged);
-    const isStart = kept === first && !kept.beforeEdits;
-    if (!isStart && fresh.size === 0) continue;
-    if (kept.beforeEdits) for (const path of fresh) judged.add(path);
+  const lossesAmong = (kept: Kept, paths?: ReadonlySet<string>): Found[] => {
+    if (paths?.size === 0) return [];
     const plan = planner.plan(kept);
-    const own = isStart
-      ? plan
-      : { ...plan, restore: plan.restore.filter(({ path }) => fresh.has(path)), unrestorable: [] };
-    found.push(...lossesIn(own, since).map((loss) => ({ ...loss, kept })));
-  }
+    const part = paths && { ...plan, restore: plan.restore.filter(({ path }) => paths.has(path)), unrestorable: [] };
+    return lossesIn(part ?? plan, since).map((loss) => ({ ...loss, kept }));
+  };
+  // Of a later snapshot only the files that were named count: the rest of what is new in it is the output of programs.
+  const firstOfEach = (some: readonly Kept[], filesOf: (kept: Kept) => readonly KeptFile[]): Found[] => {
+    const judged = new Set<string>();
+    return some.flatMap((kept) => {
+      const fresh = new Set(filesOf(kept).flatMap(({ path, onlyIfGone }) => (onlyIfGone ? [] : path))).difference(
+        judged,
+      );
+      for (const path of fresh) judged.add(path);
+      return lossesAmong(kept, fresh);
+    });
+  };
+  const [start, ...beforeCommands] = snapshots.filter(({ beforeEdits }) => !beforeEdits);
+  const found = [
+    ...(start ? lossesAmong(start) : []),
+    ...firstOfEach(beforeCommands, ({ files }) => files),
+    ...firstOfEach(snapshots.filter(({ beforeEdits }) => beforeEdits).reverse(), ({ written }) => written?.files ?? []),
+  ];
   // What was too large at the prompt may have been copied before the command that took it.
   const later = found.some(({ id }) => !id) ? planner.plans(snapshots) : [];
   const copies = new Map(later.flatMap(({ kept, restore }) => restore.map(({ path, id }) => [path, { id, kept }])));
   return found.map((loss) => (loss.id ? loss : { ...loss, ...copies.get(loss.path) }));
 }
 
+/** Of some lost files, those that held no uncommitted work yet when the session began. */
+function newInSession(losses: readonly Found[], store: SnapshotStore, { journal }: RuleContext): Set<string> {
+  const firstId = journal.since(turns, 0)[0]?.undoId;
+  const first = keptSnapshots(store).find(({ id }) => id === firstId);
+  if (first?.v !== 2) return new Set();
+  const inside = losses.filter(({ path, kept }) => kept.snapshot.root === store.root && !isAbsolute(path));
+  const paths = inside.map(({ path }) => path);
+  const old = [first.uncommitted ?? [], first.ignored ?? []].flat().map((tree) => filesAt(store, tree, paths));
+  return new Set(inside.filter(({ path }) => !old.some((files) => files.has(path))).map(({ absolute }) => absolute));
+}
+
 /** Leaves out what the user asked to have removed, and what the session made and then removed or rewrote by name. */
-function unintended(losses: readonly Found[], turn: Turn, sawDiscard: boolean, { journal }: RuleContext): Found[] {
+function unintended(
+  losses: readonly Found[],
+  turn: Turn,
+  sawDiscard: boolean,
+  recent: ReadonlySet<string>,
+  { journal }: RuleContext,
+): Found[] {
   const request = journal
     .since(typedRequests, turn.at)
     .map(({ text }) => text)
@@ -96,7 +121,7 @@ function unintended(losses: readonly Found[], turn: Turn, sawDiscard: boolean, {
     const isNamed = named.some((path) => reaches({ path }, absolute));
     const own = writes.get(absolute) ?? [];
     const earlier = own.filter(({ at }) => at < kept.at);
-    if (isNamed && (kept.beforeEdits || earlier.length > 0)) return false;
+    if (isNamed && (kept.beforeEdits || earlier.length > 0 || recent.has(absolute))) return false;
     const madeItself = created.has(absolute) || earlier.some(({ byEditTool }) => !byEditTool);
     if (madeItself && own.length > earlier.length && !kept.beforeEdits) return false;
     return !(isAsked && (isNamed || sawDiscard || request.includes(basename(absolute))));
@@ -156,7 +181,7 @@ export default {
     if (all.length === 0) return undefined;
     const sawDiscard = snapshots.flat().some(({ cause }) => OPEN_DISCARD.test(cause));
     const distinct = [...Map.groupBy(all, ({ absolute }) => absolute).values()].flatMap((same) => same.slice(0, 1));
-    const losses = unintended(distinct, turn, sawDiscard, context);
+    const losses = unintended(distinct, turn, sawDiscard, newInSession(distinct, start, context), context);
     const key = `lost ${turn.at} ${losses.map(({ absolute }) => absolute).join("\0")}`;
     return losses.length > 0 && journal.firstTime(key) ? notify(noticeOf(losses, start.root)) : undefined;
   },

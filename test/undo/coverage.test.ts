@@ -183,6 +183,14 @@ describe("beyond one repository", () => {
     expect(sandbox.read("../.zshrc")).toBe("alias a=b\nexport X=1\n");
   });
 
+  test("a file outside the project that a command overwrote", () => {
+    const { sandbox, session } = started({ "../.zshrc": Buffer.from("\uFEFFalias a=b\r\nexport X=1\r\n", "utf16le") });
+    const before = readFileSync(sandbox.path("../.zshrc"));
+    session.command("echo 'export Y=2' > ~/.zshrc", { effect: () => sandbox.write("../.zshrc", "export Y=2\n") });
+    follow(sandbox, notice(session));
+    expect(readFileSync(sandbox.path("../.zshrc"))).toEqual(before);
+  });
+
   test("paths that a command names, wherever they are and above the limit for one file", async () => {
     const files = { "../papers/a/b.txt": "b", "../todo.txt": "todo", "big.db": "x".repeat(5000) };
     const limits = '{"snapshots": {"maxFileMiB": 0.001, "maxIgnoredMiB": 0.01}}';

@@ -302,7 +302,7 @@ describe("the notice at Stop", () => {
 
   test("is silent on files that the session made and removed by name, in this turn or an earlier one", () => {
     const { sandbox, session } = dirtyTurn();
-    session.write("try-one.py", "print('one')\n");
+    session.command("./scaffold", { effect: () => sandbox.write("try-one.py", "print('one')\n") });
     notice(session);
     session.prompt();
     session.write("try-two.py", "print('two')\n");
