@@ -3,9 +3,8 @@ import { allCommands, type Command } from "../src/cli/kit/command.ts";
 import { flagDescription, positionalLabel } from "../src/cli/kit/help.ts";
 import { rootCommand } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
-import { configSchema } from "../src/project/config/schema.ts";
-import { allSettings } from "../src/project/config/setting.ts";
-import { SETTINGS } from "../src/project/config/settings/index.ts";
+import { allSettings, configSchema } from "../src/project/config/setting.ts";
+import { SETTINGS } from "../src/project/config/settings.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
 
@@ -71,6 +70,6 @@ export async function referenceFiles(read: (path: string) => string): Promise<Re
     ...page("docs/commands.md", await commands()),
     ...page("docs/rules.md", rules()),
     ...page("docs/config.md", keys()),
-    "docs/config.schema.json": `${JSON.stringify(configSchema(), undefined, 2)}\n`,
+    "docs/config.schema.json": `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
   };
 }

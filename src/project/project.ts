@@ -1,6 +1,5 @@
 import { openedFolder } from "../clients/index.ts";
-import { dotGitOf, isFolder, linkStatOf, statOf } from "../system/files.ts";
-import { fs } from "../system/fs.ts";
+import { dotGitOf, fs, isFolder, linkStatOf, statOf } from "../system/files.ts";
 import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
 
 export interface Project {

@@ -3,8 +3,7 @@
 import type { Project } from "../project/project.ts";
 import { snapshotDirectory } from "../project/state/folders.ts";
 import { quickDigest } from "../system/digest.ts";
-import { makePrivateDirectory, statOf } from "../system/files.ts";
-import { fs } from "../system/fs.ts";
+import { fs, makePrivateDirectory, statOf } from "../system/files.ts";
 import { inside, isWithin, realPath, temporaryDirectory } from "../system/paths.ts";
 
 /** In a store. It holds `NAME.path`, which says whose copies `NAME.before` and `NAME.after` are. */

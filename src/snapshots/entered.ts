@@ -5,8 +5,7 @@ import { snapshotDirectory } from "../project/state/folders.ts";
 import type { Journal } from "../project/state/journal.ts";
 import { holdsAny } from "../system/characters.ts";
 import { quickDigest } from "../system/digest.ts";
-import { dotGitOf, folderEntries, makePrivateDirectory, readTail } from "../system/files.ts";
-import { fs } from "../system/fs.ts";
+import { dotGitOf, folderEntries, fs, makePrivateDirectory, readTail } from "../system/files.ts";
 import { absolutePath, homeDirectory, inside } from "../system/paths.ts";
 
 /** In a session's folder, a file for each root kept since the last prompt. In a store, one for each root entered from it. */

@@ -1,7 +1,9 @@
 import type { Stats } from "node:fs";
 import { decodeText, isPlainUtf8, type TextFile, utf8File } from "./encoding.ts";
 import { errorCode, Failure } from "./errors.ts";
-import { fs } from "./fs.ts";
+
+/** For the modules of an ordinary hook. An `import` would first make a binding for every export of `node:fs`. */
+export const fs = process.getBuiltinModule("node:fs");
 
 const LARGEST_TEXT_FILE = 64 * 1024 * 1024;
 

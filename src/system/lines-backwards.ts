@@ -1,4 +1,4 @@
-import { fs } from "./fs.ts";
+import { fs } from "./files.ts";
 
 const FIRST_BLOCK = 8 * 1024;
 const LARGEST_BLOCK = 1024 * 1024;

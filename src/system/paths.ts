@@ -1,5 +1,5 @@
 import { isLetter } from "./characters.ts";
-import { fs } from "./fs.ts";
+import { fs } from "./files.ts";
 
 const MOST_LINKS = 40;
 const ON_WINDOWS = process.platform === "win32";

@@ -1,5 +1,5 @@
 import { errorCode } from "./errors.ts";
-import { fs } from "./fs.ts";
+import { fs } from "./files.ts";
 
 const FLAGS = "flags:";
 const O_NONBLOCK = 0o4000;

@@ -7,7 +7,7 @@ import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
 import { isSetting } from "../../src/project/config/setting.ts";
-import { SETTINGS } from "../../src/project/config/settings/index.ts";
+import { SETTINGS } from "../../src/project/config/settings.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { acceptedBy, expectKept, numbersFrom } from "./pinned.ts";
 

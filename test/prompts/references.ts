@@ -6,7 +6,7 @@ import { flagsOf, positionalsOf } from "../../src/cli/kit/arguments.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
-import { SETTINGS } from "../../src/project/config/settings/index.ts";
+import { SETTINGS } from "../../src/project/config/settings.ts";
 import { AGENTS, SKILLS, WORKFLOWS } from "./catalog.ts";
 
 export const read = (path: string) => readFileSync(join(CHECKOUT, path), "utf8");

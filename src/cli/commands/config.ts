@@ -4,7 +4,7 @@ import { type Config, fromText, loadConfig } from "../../project/config/config.t
 import { CONFIG_SCOPES, type ConfigScope, configPath, editConfig } from "../../project/config/edit.ts";
 import { type Layer, validKeys } from "../../project/config/files.ts";
 import { allSettings, type Setting, valueAt } from "../../project/config/setting.ts";
-import { SETTINGS } from "../../project/config/settings/index.ts";
+import { SETTINGS } from "../../project/config/settings.ts";
 import { trustedFolder } from "../../project/config/trust.ts";
 import { findProject } from "../../project/project.ts";
 import { levelOf } from "../../project/rule.ts";

@@ -1,10 +1,8 @@
-import { PROJECT_CONFIG, userConfigPath } from "../../project/config/paths.ts";
-import { READ_ONLY_AGENT_VARIABLES } from "../../project/config/settings/memory.ts";
+import { PROJECT_CONFIG, READ_ONLY_AGENT_VARIABLES, userConfigPath } from "../../project/config/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { configSummariesDirectory } from "../../project/state/folders.ts";
 import { quickDigest } from "../../system/digest.ts";
-import { linkStatOf, statOf } from "../../system/files.ts";
-import { fs } from "../../system/fs.ts";
+import { fs, linkStatOf, statOf } from "../../system/files.ts";
 import { inside } from "../../system/paths.ts";
 import { asShape, flag, type Infer, listOf, object, oneOf, optional, parseJson, text } from "../../system/shape.ts";
 

@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
 import type { Detected } from "../../checks/detect.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
-import { configSchema } from "../../project/config/schema.ts";
+import { configSchema } from "../../project/config/setting.ts";
+import { SETTINGS } from "../../project/config/settings.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";
 import { readAsset } from "../../system/self.ts";
@@ -94,7 +95,7 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
       gate: gateSection(paths),
       checks: JSON.stringify(checks, undefined, 2).replaceAll("\n", "\n  "),
     }),
-    [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(), undefined, 2)}\n`,
+    [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
     ...Object.fromEntries(agents),
   };
 }

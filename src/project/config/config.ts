@@ -2,7 +2,7 @@ import type { Project } from "../project.ts";
 import { type SwitchedOff, switchedOff } from "../state/switches.ts";
 import { type Layer, layered, readConfigFiles } from "./files.ts";
 import { isSetting, type Section, type Setting } from "./setting.ts";
-import { SETTINGS } from "./settings/index.ts";
+import { SETTINGS } from "./settings.ts";
 import { isTrusted, variablesFromProject, withholdKeys, withholdVariables } from "./trust.ts";
 
 type Values<S> = { readonly [K in keyof S]: S[K] extends Setting<infer T> ? T : Values<S[K]> };

@@ -8,7 +8,7 @@ import { fablePath, readFableFile } from "../fable-files.ts";
 import type { Project } from "../project.ts";
 import { PROJECT_CONFIG, userConfigPath } from "./paths.ts";
 import { isSetting, type Section } from "./setting.ts";
-import { SETTINGS } from "./settings/index.ts";
+import { SETTINGS } from "./settings.ts";
 
 export type Layer = Record<string, unknown>;
 

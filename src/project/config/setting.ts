@@ -37,3 +37,22 @@ export function allSettings(section: Section, prefix = ""): [string, Setting<unk
 export function valueAt(values: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), values);
 }
+
+function sectionSchema(section: Section, extra: Record<string, unknown> = {}): Record<string, unknown> {
+  const properties = Object.entries(section).map(([key, node]) => [
+    key,
+    isSetting(node)
+      ? { description: node.description, ...node.shape.schema, default: node.default }
+      : sectionSchema(node),
+  ]);
+  return { type: "object", additionalProperties: false, properties: { ...extra, ...Object.fromEntries(properties) } };
+}
+
+/** The JSON Schema of `fable.jsonc` and `.fable/config.jsonc`. */
+export function configSchema(settings: Section): Record<string, unknown> {
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "fable config",
+    ...sectionSchema(settings, { $schema: { type: "string" } }),
+  };
+}

@@ -7,7 +7,7 @@ import { fablePath } from "../fable-files.ts";
 import type { Project } from "../project.ts";
 import type { Layer } from "./files.ts";
 import { allSettings, valueAt } from "./setting.ts";
-import { SETTINGS } from "./settings/index.ts";
+import { SETTINGS } from "./settings.ts";
 
 /** Keys whose value can silence these rules as surely as `off` does. */
 const SILENCES: Readonly<Record<string, readonly string[]>> = {

@@ -1,8 +1,7 @@
 import { now } from "../../system/clock.ts";
 import { errorCode } from "../../system/errors.ts";
 import { safeFileName } from "../../system/file-names.ts";
-import { makePrivateDirectory, readTail, statOf } from "../../system/files.ts";
-import { fs } from "../../system/fs.ts";
+import { fs, makePrivateDirectory, readTail, statOf } from "../../system/files.ts";
 import { linesBackwards } from "../../system/lines-backwards.ts";
 import { inside, parentOf } from "../../system/paths.ts";
 import { isRecord, parseJson, type Shape } from "../../system/shape.ts";
