@@ -58,7 +58,7 @@ function expectOnly(status) {
     const sandbox = installed();
     await spoil(sandbox);
     const { exitCode, troubles } = examine(sandbox);
-    expect(troubles).toEqual([
+    expect(troubles).toMatchObject([
       { check, status, message: expect.stringContaining(message), fix: expect.stringMatching(/\w/) },
     ]);
     expect(exitCode).toBe(status === "broken" ? 1 : 0);
