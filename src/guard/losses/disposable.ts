@@ -1,8 +1,9 @@
+import { TOOL_FOLDER } from "../../snapshots/files.ts";
 import { folderEntries, statOf } from "../../system/files.ts";
 
-/** Folders that only tools write. */
-const TOOL_FOLDER =
-  /^(node_modules|bower_components|jspm_packages|__pycache__|site-packages|\.?venv[\w.-]*|\.(tox|nox|eggs|hypothesis|ipynb_checkpoints|nyc_output|next|nuxt|output|svelte-kit|astro|angular|turbo|vite|swc|expo|docusaurus|gradle|dart_tool|stack-work|terraform|serverless|aws-sam|build|pnpm-store|npm|_cacache|Trash)|\.[\w-]*caches?|[\w.-]+\.(egg-info|dSYM)|DerivedData|Caches|CMakeFiles|cmake-build-[\w-]+|htmlcov|playwright-report|test-results|storybook-static|cdk\.out|zig-(out|cache)|dist-newstyle)$/;
+/** Besides those that snapshots leave out: folders that only tools write, but that may be worth a copy. */
+const OTHER_TOOL_FOLDER =
+  /^(jspm_packages|\.?venv[\w.-]*|\.(ipynb_checkpoints|output|swc|expo|terraform|serverless|aws-sam|build|npm|_cacache|Trash|[\w-]*caches)|Caches|cmake-build-[\w-]+|playwright-report|test-results|storybook-static|zig-cache)$/;
 
 /** Where package managers keep what they have fetched. */
 const TOOL_STORE =
@@ -26,11 +27,15 @@ const IGNORED_OUTPUT_FILE =
   /\.([cm]?js|css|map|d\.ts|html|so|dylib|dll|exe|a|lib|pdb|wasm|node|jar|war|whl|tgz|vsix|apk|out|test|beam|pb\.\w+)$|[._]gen(erated)?\.\w+$/;
 
 const SCRATCH =
-  /(^|\/)(_?build([-_.][\w.-]+)?|dist|target|obj|bin|vendor|deps|Pods|coverage|_site|\.?te?mp|caches?|logs)(\/|$)|\.(log(\.\d+)?|tmp|out)$|(^|\/)core(\.\d+)?$/i;
+  /(^|\/)(_?build([-_.][\w.-]+)?|dist|target|obj|bin|vendor|deps|Pods|coverage|_site|\.?te?mp|caches?|logs|generated|debug|release|\.(yarn|bundle|vs|cxx|direnv|pixi))(\/|$)|\.(log(\.\d+)?|tmp|out)$|(^|\/)core(\.\d+)?$/i;
 
 /** Whether a path, given from the top of a project or home, lies in a folder that only tools write. */
 export function isInToolFolder(relative: string): boolean {
-  return relative.split("/").some((name) => TOOL_FOLDER.test(name)) || TOOL_STORE.test(relative);
+  return (
+    TOOL_FOLDER.test(relative) ||
+    relative.split("/").some((name) => OTHER_TOOL_FOLDER.test(name)) ||
+    TOOL_STORE.test(relative)
+  );
 }
 
 export function isThrowawayFile(name: string): boolean {

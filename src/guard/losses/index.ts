@@ -1,7 +1,8 @@
 import { changesContent, type Deletion, type Effect, isEnvFile, type Step } from "../../programs/effect.ts";
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { resolved, resolvePath } from "../../shell/paths.ts";
-import { tooBigToKeep } from "../../snapshots/files.ts";
+import { MIB, tooBigToKeep } from "../../snapshots/files.ts";
+import { statOf } from "../../system/files.ts";
 import type { GuardContext } from "../examine.ts";
 import type { MadeThings } from "../made.ts";
 import type { Objection } from "../objection.ts";
@@ -35,13 +36,18 @@ export function findLosses(steps: readonly Step[], made: MadeThings, context: Gu
     const found = judgeInTime(step, disk);
     // The user may yet let it through.
     if (found.length > 0) disk.touchProject(step.command);
-    for (const path of disk.taken) toKeep.add(path);
+    for (const path of disk.taken) if (!isLargeScratch(path, disk)) toKeep.add(path);
     // Which files a loop picks is in doubt, and the snapshot holds them all.
     const isInDoubt = step.command.maySkipItems && step.effects.every(({ kind }) => TAKES_FILES.test(kind));
     const standing = isInDoubt ? found.filter(({ rule }) => rule !== "guard-loss") : found;
     return standing.length > 0 ? standing : tooBig(step, disk);
   });
   return { objections, touched: [...disk.touched], toKeep: [...toKeep] };
+}
+
+/** Such as a program that is built and installed again and again. */
+function isLargeScratch(path: string, disk: DiskState): boolean {
+  return isScratch(ownPart(path, disk)) && (statOf(path)?.size ?? 0) > disk.context.config.snapshots.maxFileMiB * MIB;
 }
 
 function judgeInTime(step: Step, disk: DiskState): Objection[] {

@@ -57,7 +57,7 @@ export function lossesAt(paths: readonly string[], disk: DiskState, isSweep: boo
     const parent = parentPath(path);
     if (!rootOf.has(parent)) rootOf.set(parent, repositoryRoot(parent));
     const root = stats.isDirectory() && linkStatOf(`${path}/.git`) ? path : rootOf.get(parent);
-    if (root === undefined || root === path) disk.taken.push(path);
+    if (root === undefined) disk.taken.push(path);
     if (root === path) lost.push(...repositoryLosses(path, disk));
     else if (root !== undefined) inRepositories.push({ root, path });
     else if ((isSweep || stats.isDirectory()) && lost.length < MOST_SHOWN) lost.push(...uncovered(path, disk));

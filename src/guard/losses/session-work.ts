@@ -24,6 +24,7 @@ interface Author {
 /** Tells an agent's own doing from everyone else's, by the journals of the sessions. */
 export class SessionWork {
   #calls: Entry<{ event: string; began?: number }>[] | undefined;
+  #toolCalls: { start: number; end: number }[] | undefined;
   #authors: Map<string, Author[]> | undefined;
   #edits: Map<string, Entry<{ created: boolean }>[]> | undefined;
   #turns: Turn[] | undefined;
@@ -73,15 +74,11 @@ export class SessionWork {
 
   /** Whether one of the session's tool calls was running at that time, or within `spanMs` after it. */
   wasAtWork(time: number, spanMs: number = 0): boolean {
-    return this.#hookCalls.some((call, index, calls) => {
-      const start = calls[index - 1]?.at;
-      return (
-        start !== undefined &&
-        start - TICK_MS <= time + spanMs &&
-        time <= (call.began ?? call.at) &&
-        call.event.startsWith("PostToolUse")
-      );
+    this.#toolCalls ??= this.#hookCalls.flatMap(({ event, began, at }, index, calls) => {
+      const before = calls[index - 1];
+      return before && event.startsWith("PostToolUse") ? { start: before.at - TICK_MS, end: began ?? at } : [];
     });
+    return this.#toolCalls.some(({ start, end }) => time <= end && start <= time + spanMs);
   }
 
   get #hookCalls(): Entry<{ event: string; began?: number }>[] {
