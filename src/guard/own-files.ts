@@ -4,7 +4,7 @@ import { hookSwitches, settingsNames, settingsPaths } from "../clients/files.ts"
 import { wiringIn } from "../clients/settings-hooks.ts";
 import type { Deletion, Overwrite, Rewrite } from "../programs/effect.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
-import type { RuleContext } from "../project/rule.ts";
+import type { Handlers, RuleContext } from "../project/rule.ts";
 import { CONFIG_SUMMARIES, configSummariesDirectory, stateDirectory } from "../project/state/folders.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
@@ -12,6 +12,7 @@ import { holdsAny } from "../system/characters.ts";
 import { readTextFile, statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import type { Objection } from "./objection.ts";
+import { decide } from "./verdicts.ts";
 
 /** What a shell command writes cannot be told in advance, so any change to a file that wires fable in counts. */
 export function objectionsToShellChange(
@@ -43,7 +44,7 @@ export function objectionsToShellChange(
 }
 
 /** An edit tool says what it writes, so the rest of a client's settings stays free to edit. */
-export function objectionsToEdit({ path, proposed }: EditedFile, context: RuleContext): Objection[] {
+function objectionsToEdit({ path, proposed }: EditedFile, context: RuleContext): Objection[] {
   if (isOwnFile(path, context)) return [changeTo("fable's own config", path)];
   if (!isClientSettings(path, context)) return [];
   const before = textOf(path);
@@ -79,3 +80,11 @@ function isClientSettings(path: string, { project }: RuleContext): boolean {
 function textOf(path: string): string {
   return (statOf(path)?.isFile() && readTextFile(path)?.text) || "";
 }
+
+export default {
+  PreToolUse(event, context) {
+    const files = event.action.kind === "edit" ? event.action.files : [];
+    const objections = files.flatMap((file) => objectionsToEdit(file, context));
+    return decide(objections, JSON.stringify(files.map(({ path, proposed }) => [path, proposed("")])), event, context);
+  },
+} satisfies Handlers;

@@ -46,7 +46,7 @@ export const guardRules: readonly Rule[] = [
       event.name === "PreToolUse" &&
       subjectsOf(event.action).some((path) => mayBeSettings(path) || mayBeSettings(realPath(path))) &&
       levelOf({ id: "guard" }, "guard-settings", config) !== "off",
-    load: () => import("./settings-edits.ts"),
+    load: () => import("./own-files.ts"),
   },
   {
     id: "guard-hooks",

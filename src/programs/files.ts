@@ -4,7 +4,7 @@ import { hasWildcard } from "../shell/wildcard.ts";
 import { deletions, departures, type Effect, writes } from "./effect.ts";
 import { nothingElse, type Program, writing } from "./program.ts";
 import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
-import { isHome, isSystem, placeOf } from "./system-places.ts";
+import { isHome, isSystem, reachedPath } from "./system-paths.ts";
 
 export function copies(sources: readonly Word[], to: Word, moves: boolean, recursive: boolean = true): Effect[] {
   if (to.text === "/dev/null") return moves ? deletions(sources, true) : [];
@@ -103,9 +103,9 @@ const copyOrMove: Program = {
 };
 
 function displacement(source: Word, command: Command): Effect[] {
-  const place = placeOf(source, command);
-  if (!isSystem(place) && !isHome(place)) return [];
-  const what = `move ${place} away from where every program expects it`;
+  const path = reachedPath(source, command);
+  if (!isSystem(path) && !isHome(path)) return [];
+  const what = `move ${path} away from where every program expects it`;
   return [{ kind: "harm", area: "machine", what, instead: "Copy it, or move only the files that you mean." }];
 }
 

@@ -1,10 +1,10 @@
 import { readBash } from "./bash/read.ts";
 import { type Command, type Dialect, type Reading, type Surroundings, UNKNOWN, type Word } from "./command.ts";
 import { executedByFind, launchedScript } from "./launches.ts";
-import { Budget, checkDepth, LIMITS, PastLimit } from "./limits.ts";
 import { resolvePath, tidyPath } from "./paths.ts";
 import { printedText } from "./printed.ts";
 import type { Script, ScriptStart } from "./script.ts";
+import { Budget, checkDepth, LIMITS, PastLimit } from "./script.ts";
 import { unwrapped } from "./wrappers.ts";
 
 /** Whose home it is cannot be known on another machine, only that it is one. */

@@ -33,7 +33,7 @@ test("a loss that comes from a failing cd says so", async () => {
   expect(objection.instead).toContain("build does not exist");
 });
 
-test("names with spaces, brackets, quotes and other scripts are weighed as they are", async () => {
+test("names with spaces, brackets, quotes and other scripts are judged as they are", async () => {
   const sandbox = repository("clean");
   for (const path of ["my notes/größe 你好.md", "app/[id]/page.tsx", "-rf/it's.txt"]) sandbox.write(path, "text\n");
   expect(await lostBy('rm -r "my notes" "app/[id]"/* -- -rf', sandbox)).toHaveLength(3);
@@ -110,7 +110,7 @@ test("another repository is asked about its own files and commits", async () => 
   expect(await lostBy("rm -rf ../other", sandbox)).toEqual(["~/code/other (1 commit on no remote)"]);
 });
 
-test("a worktree or a submodule is weighed by the work in it", async () => {
+test("a worktree or a submodule is judged by the work in it", async () => {
   const sandbox = repository("clean");
   sandbox.git("worktree", "add", "-q", "../tree", "feature");
   sandbox.git(
@@ -181,7 +181,7 @@ onUnix("no program that the repository configures is run, and its index is not w
 });
 
 describe("when things are broken", () => {
-  onUnix("a discard that git cannot weigh in time is denied, and later catastrophes are still seen", () => {
+  onUnix("a discard that git cannot answer for in time is denied, and later catastrophes are still seen", () => {
     const sandbox = repository("clean");
     sandbox.write("../slow/git", "#!/bin/sh\nexec sleep 30\n", 0o755);
     sandbox.env.PATH = [sandbox.path("../slow"), sandbox.env.PATH].join(delimiter);
@@ -227,7 +227,7 @@ describe("when things are broken", () => {
   });
 });
 
-test("what `git submodule foreach` runs is weighed in each submodule", async () => {
+test("what `git submodule foreach` runs is judged in each submodule", async () => {
   const sandbox = repository("dirty");
   sandbox.git("clone", "-q", ".", "vendor/lib");
   sandbox.write(".gitmodules", '[submodule "lib"]\n\tpath = vendor/lib\n');

@@ -3,17 +3,17 @@ import { readOptions } from "../../shell/options.ts";
 import type { Harm } from "../effect.ts";
 import { searchesOf } from "../find.ts";
 import type { Program } from "../program.ts";
-import { isHome, isSystem, placeOf } from "../system-places.ts";
+import { isHome, isSystem, reachedPath } from "../system-paths.ts";
 import { isRehearsal } from "./actions.ts";
 
 const CREDENTIALS = /\/\.(?:ssh|gnupg|aws)$/;
 const OPEN_TO_ALL = /^[0-7]{2,3}[2367]$|^[ugo]*[ao][ugo]*[+=][rx]*w/;
 
-function harmTo(place: string): Harm {
+function harmTo(path: string): Harm {
   return {
     kind: "harm",
     area: "machine",
-    what: `change who may use ${place}, which cannot be changed back file by file`,
+    what: `change who may use ${path}, which cannot be changed back file by file`,
     instead: "Change only the file or folder that the error names.",
   };
 }
@@ -38,8 +38,8 @@ const unixPermissions: Program = {
     const targets = options.operands.filter(({ text }, index) => index > 0 || text.startsWith("/"));
     return targets
       .flatMap(reachedBy)
-      .map((target) => placeOf(target, command))
-      .filter((place) => isSystem(place) || (reachesHome && isHome(place)) || (opensUp && CREDENTIALS.test(place)))
+      .map((target) => reachedPath(target, command))
+      .filter((path) => isSystem(path) || (reachesHome && isHome(path)) || (opensUp && CREDENTIALS.test(path)))
       .map(harmTo);
   },
 };
@@ -52,8 +52,8 @@ const windowsPermissions: Program = {
       /^\/+(?:grant|deny|remove|reset|setowner|inheritance|[gpf]$)/i.test(text),
     );
     const target = command.args.find((word) => !isSwitch(word));
-    const place = changes && target ? placeOf({ text: target.text.replaceAll("\\", "/") }, command) : "";
-    return isSystem(place) ? [harmTo(place)] : [];
+    const path = changes && target ? reachedPath({ text: target.text.replaceAll("\\", "/") }, command) : "";
+    return isSystem(path) ? [harmTo(path)] : [];
   },
 };
 

@@ -1,4 +1,4 @@
-import { type Budget, checkDepth } from "../limits.ts";
+import { type Budget, checkDepth } from "../script.ts";
 import type { Piece } from "./pieces.ts";
 
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?(\d+))?$/i;

@@ -1,8 +1,8 @@
 import { forEachChild, type HereDoc, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
 import { UNKNOWN, unknownWord, type Word } from "../command.ts";
-import { checkDepth } from "../limits.ts";
 import { parentPath } from "../paths.ts";
 import { substitutedText } from "../printed.ts";
+import { checkDepth } from "../script.ts";
 import { expandBraces, markBraces } from "./braces.ts";
 import { parameterValue, variableValue } from "./parameters.ts";
 import { barePieces, joinUnsplit, type Piece, splitFields } from "./pieces.ts";

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from "unbash";
 import { type Command, literal, type Redirect, type Surroundings, unknownWord, type Word } from "../command.ts";
-import type { Budget } from "../limits.ts";
+import type { Budget } from "../script.ts";
 
 /** What a shell remembers from one command to the next. A subshell works on a copy. */
 export interface Shell {

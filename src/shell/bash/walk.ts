@@ -12,8 +12,8 @@ import {
   type SyntaxNode,
 } from "unbash";
 import { type Command, literal, type Word } from "../command.ts";
-import { checkDepth, LIMITS } from "../limits.ts";
 import { printedText } from "../printed.ts";
+import { checkDepth, LIMITS } from "../script.ts";
 import { copyOfVariables, joinBranches, readForEachValue } from "./branches.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { endsInFailure, leaves, leavesRound, statusIsKept } from "./exits.ts";

@@ -1,9 +1,8 @@
 import { type Command, type Reading, type Surroundings, texts, UNKNOWN, type Word } from "../command.ts";
-import { Budget } from "../limits.ts";
+import { Budget } from "../script.ts";
 import { DRIVE_ALONE, Session, windowsProgram } from "../windows/session.ts";
 import { LineParser, type Loop, type Sequence, type Simple, type Statement } from "./parse.ts";
-import { expandLoopVariable, expandVariables } from "./variables.ts";
-import { splitWords, toWord } from "./words.ts";
+import { expandLoopVariable, expandVariables, splitWords, toWord } from "./words.ts";
 
 /** A built-in's name ends at the first delimiter, so `rd/s/q x` and `cd..` work. */
 const BUILT_IN =

@@ -1,5 +1,5 @@
 import { type Command, type Reading, type Surroundings, texts } from "../command.ts";
-import { Budget } from "../limits.ts";
+import { Budget } from "../script.ts";
 import { runText } from "./evaluate.ts";
 import { Scope } from "./scope.ts";
 

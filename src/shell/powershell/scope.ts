@@ -1,5 +1,5 @@
 import { literal, type Surroundings, unknownWord } from "../command.ts";
-import type { Budget } from "../limits.ts";
+import type { Budget } from "../script.ts";
 import { inheritedVariable } from "../windows/environment.ts";
 import { Session } from "../windows/session.ts";
 import type { Block } from "./syntax.ts";

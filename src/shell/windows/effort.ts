@@ -1,4 +1,4 @@
-import { type Budget, checkDepth, LIMITS, PastLimit } from "../limits.ts";
+import { type Budget, checkDepth, LIMITS, PastLimit } from "../script.ts";
 
 /** A token scanned or a value copied takes about as long as building this many characters. */
 const CHARACTERS_PER_STEP = 16;

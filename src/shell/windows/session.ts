@@ -8,8 +8,8 @@ import {
   UNKNOWN,
   type Word,
 } from "../command.ts";
-import { type Budget, PastLimit } from "../limits.ts";
 import { resolvePath, tidyPath } from "../paths.ts";
+import { type Budget, PastLimit } from "../script.ts";
 import { Effort } from "./effort.ts";
 
 /** What a command takes from its position in the text. */

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Budget } from "../../../src/shell/limits.ts";
 import { parseScript } from "../../../src/shell/powershell/parse-statements.ts";
 import { Scanner } from "../../../src/shell/powershell/scanner.ts";
+import { Budget } from "../../../src/shell/script.ts";
 import { Effort } from "../../../src/shell/windows/effort.ts";
 
 const pwsh = Bun.which("pwsh");

@@ -9,15 +9,15 @@ const WINDOWS_FOLDER = /^[a-z]:\/?(?:windows(?:\/.*)?|program files(?: \(x86\))?
 const HOME = /^(?:\/home|\/Users|[a-z]:\/users)\/[^/]+$/i;
 
 /** `/etc/*` reaches what `/etc` does. */
-export function placeOf(target: Word, command: Command): string {
+export function reachedPath(target: Word, command: Command): string {
   if (target.text === "") return "";
   return resolvePath(command.cwd, target.text.replace(/(^|[\\/])\*$/, "$1.")) ?? "";
 }
 
-export function isSystem(place: string): boolean {
-  return SYSTEM_FOLDER.test(place) || SYSTEM_FILE.test(place) || WINDOWS_FOLDER.test(place);
+export function isSystem(path: string): boolean {
+  return SYSTEM_FOLDER.test(path) || SYSTEM_FILE.test(path) || WINDOWS_FOLDER.test(path);
 }
 
-export function isHome(place: string): boolean {
-  return HOME.test(place) || place === tidyPath(homeDirectory() ?? "/");
+export function isHome(path: string): boolean {
+  return HOME.test(path) || path === tidyPath(homeDirectory() ?? "/");
 }
