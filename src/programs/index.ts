@@ -1,6 +1,6 @@
 import type { Command } from "../shell/command.ts";
 import { texts } from "../shell/command.ts";
-import { isNamed } from "../shell/program-names.ts";
+import { INTERPRETERS, isNamed } from "../shell/program-names.ts";
 import { archivePrograms } from "./archives.ts";
 import { downloadEffects } from "./downloads.ts";
 import { editorPrograms } from "./editors.ts";
@@ -74,10 +74,11 @@ export function onlyExplains({ args }: Command): boolean {
   return args.slice(0, 2).some(({ text }) => text === "--help");
 }
 
-/** A program that is called by its path, or as a module, is most likely the one being written. */
+/** A program that is called by its path, or through an interpreter, is most likely the one being written. */
 async function effectsOfUnknown(command: Command): Promise<Effect[]> {
   const { program, invoked, args, wrappers } = command;
-  const removal = invoked === program && !wrappers.some((name) => name.startsWith("py")) && removalOfStore(texts(args));
+  const isOwnCode = invoked !== program || [program, ...wrappers].some((name) => isNamed(name, INTERPRETERS));
+  const removal = !isOwnCode && removalOfStore(texts(args));
   if (!removal || (await import("./external/actions.ts")).isRehearsal(command)) return [];
   const what = `destroy stored data, going by the words \`${program} ${removal}\``;
   return [{ kind: "harm", area: "infrastructure", what, instead: "List or describe it, and let the user delete it." }];

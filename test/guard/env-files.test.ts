@@ -21,9 +21,7 @@ test.each([
   ["Set-Content .env 'PORT=4000'", "PowerShell"],
 ])("%j loses a setting, which is named without its value", async (command, tool = "Bash") => {
   const objections = await objectionsTo(command, sandbox, tool);
-  expect(objections).toMatchObject([
-    { what: "overwrite the only copy of TOKEN", lost: [".env (ignored, not rebuilt)"] },
-  ]);
+  expect(objections).toMatchObject([{ what: "overwrite the value of TOKEN", lost: [".env (ignored, not rebuilt)"] }]);
 });
 
 test.each([

@@ -70,6 +70,13 @@ test("a stash may be dropped once its conflict is resolved, whoever popped it", 
   expect(await objectionsTo("git stash drop", sandbox)).toEqual([]);
 });
 
+test("stashing and popping in one line does not make an older stash the session's", () => {
+  const { session, decisionOn } = started("dirty");
+  session.command("git stash && npm test; git stash pop");
+  session.write("src/util.ts");
+  expect(decisionOn("git stash drop")).toBe("deny");
+});
+
 test("a stash that the session popped may be dropped, unless the result was thrown away", () => {
   const { session, sandbox, git, decisionOn } = started("dirty");
   sandbox.write("src/util.ts", "export const util = 3;\n");

@@ -45,7 +45,7 @@ export function judgeDeletions(deletions: readonly Deletion[], command: Command,
       empties ||= emptiesProject(each, origin, disk);
     }
   }
-  objections.push(...objectionsTo("delete work that has no other copy", lossesAt([...paths], disk, isSweep)));
+  objections.push(...objectionsTo("delete work that git cannot bring back", lossesAt([...paths], disk, isSweep)));
   return empties && objections.length === 0 ? [EMPTIES_PROJECT] : objections;
 }
 

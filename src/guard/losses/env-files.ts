@@ -34,7 +34,7 @@ export function judgeEnvFile({ target }: Rewrite, command: Command, disk: DiskSt
   const unsaved = repository.unsaved({ cwd: parentPath(file), pathspecs: [`:(literal)${nameOf(file)}`] }, true) ?? [];
   const ignored = unsaved.filter((each) => each.state === "ignored" && each.path === file);
   const lost = worthKeeping(ignored, repository, disk).map(({ shown }) => shown);
-  const what = `overwrite the only copy of ${dropped
+  const what = `overwrite the value of ${dropped
     .map(([name]) => name)
     .slice(0, 5)
     .join(", ")}`;

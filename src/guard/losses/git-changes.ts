@@ -84,15 +84,17 @@ function judgeAt(
       if (takesPlace) repository.preparations.push({ cwd, pathspecs, action: effect.into, upTo: effect.upTo });
       return [];
     case "apply-stash":
-      repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
       if (takesPlace) noteApplied(effect, site);
+      repository.preparations = repository.preparations.filter(({ action }) => action !== "stash");
       return [];
     case "make-ref":
       noteNewRef(effect.ref, site);
       return [];
     case "remove-tracked":
-      for (const path of isCleanAhead(disk) ? repository.lines(["ls-files", "--", ...pathspecs], cwd) : [])
-        if (nameOf(path) === ".gitignore") disk.ignoreFiles.set(`${cwd}/${path}`, "");
+      for (const path of isCleanAhead(disk)
+        ? repository.lines(["ls-files", "--full-name", "--", ...pathspecs], cwd)
+        : [])
+        if (nameOf(path) === ".gitignore") disk.ignoreFiles.set(`${repository.root}/${path}`, "");
       return [];
     case "move-head":
       repository.head = fromHead(effect.to.text);

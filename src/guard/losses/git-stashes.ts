@@ -17,10 +17,13 @@ export function noteApplied(
   { stash, pops }: Extract<GitChange, { kind: "apply-stash" }>,
   { repository, disk }: Site,
 ): void {
-  const id = idOf(stash, repository);
-  const pathspecs = id ? filesOf(id, repository) : [];
-  if (pathspecs.length === 0 || repository.unsaved({ cwd: repository.root, pathspecs }, false)?.length !== 0) return;
-  disk.made.add(`the stash ${id}`, false);
+  // After a `git stash` in the same line, the name is that of a stash that is not there yet.
+  if (!repository.preparations.some(({ action }) => action === "stash")) {
+    const id = idOf(stash, repository);
+    const pathspecs = id ? filesOf(id, repository) : [];
+    if (pathspecs.length === 0 || repository.unsaved({ cwd: repository.root, pathspecs }, false)?.length !== 0) return;
+    disk.made.add(`the stash ${id}`, false);
+  }
   // After a pop, the same name is that of the next stash.
   repository.stashesOfThisLine.set(stash, pops ? "popped" : "applied");
 }

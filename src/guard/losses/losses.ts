@@ -17,7 +17,7 @@ const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignore
 const REMEDIES = {
   leave: "Leave alone what another session or agent is working on, and name only your own files.",
   stash: "Commit the uncommitted work or `git stash -u` it first, or name only the files that you mean to give up.",
-  move: "What git does not cover has no other copy: leave it in place, or `mv` it out of the way.",
+  move: "Leave what git does not cover in place, or `mv` it out of the way.",
   push: "Push the commits first.",
 };
 

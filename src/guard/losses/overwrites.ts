@@ -30,7 +30,10 @@ export function judgeOverwrite(
     }
     if (disk.isOutOfTime) return [TOO_SLOW];
   }
-  return objectionsTo("overwrite work that has no other copy", lossesAt(files, disk, target.outputOf !== undefined));
+  return objectionsTo(
+    "overwrite work that git cannot bring back",
+    lossesAt(files, disk, target.outputOf !== undefined),
+  );
 }
 
 /** New content is ordinary work. The file gets a copy where the snapshot at the prompt has none. */

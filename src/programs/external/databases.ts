@@ -68,8 +68,9 @@ function sqlClientEffects(command: Command): Effect[] {
 
 /** One spelling for a database, whichever tool names it. */
 function thingOf(database: Word | undefined, { program, args, cwd, env, place, wrappedBy }: Command): string {
-  const name = database?.text || database?.assumedEmpty?.join() || env?.PGDATABASE || "by default";
-  const host = readOptions(args, { valued: "-h --host" }).values("-h", "--host")[0]?.text ?? env?.PGHOST;
+  const [, urlHost, urlName] = /^\w+:\/\/(?:.*@)?([^:/]*)[^/]*\/([^?]+)/.exec(database?.text ?? "") ?? [];
+  const name = urlName || database?.text || database?.assumedEmpty?.join() || env?.PGDATABASE || "by default";
+  const host = urlHost || (readOptions(args, { valued: "-h --host" }).values("-h", "--host")[0]?.text ?? env?.PGHOST);
   const machine = place === "remote" ? wrappedBy?.args[0]?.text : undefined;
   const server = program.startsWith("sqlite") ? cwd : (host ?? machine ?? "localhost");
   return `the database ${name} at ${server}`;
@@ -81,7 +82,9 @@ function tableOf(name: string, database: string): string {
 
 function unlessDumped(what: string, sparedBy: readonly string[], { program }: Command): Harm {
   const [, dump] = HOW_TO_DUMP.find(([names]) => isNamed(program, names)) ?? [];
-  const instead = dump ? `Put \`${dump} &&\` in front of it, or work on a scratch database.` : LOSES_DATA.instead;
+  const instead = dump
+    ? `First run \`${dump}\` as a command of its own, or work on a scratch database.`
+    : LOSES_DATA.instead;
   return { kind: "harm", area: "database", what, instead, sparedBy };
 }
 

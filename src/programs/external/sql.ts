@@ -3,6 +3,7 @@ const DROP = /^drop (database|schema|table|keyspace|owned by) (?:if exists )?([^
 const EMPTY =
   /^(?:truncate (?:table )?(?:only )?([^ ,(]+(?: ?, ?[^ ,]+)*)|delete from (?:only )?([^ ]+)(?: (?:as )?\w+)?(?: where (?:true|1|1 ?= ?1))?(?: returning .*)?$)/i;
 const BLANK = /^update (?:only )?([^ ]+) set (?!.*\bwhere\b)(?:.*, ?)?([\w.]+) ?= ?(?:''|null)(?: ?,|$)/i;
+const ADDS_COLUMN = /\badd (?:column )?(?:if not exists )?(\w+)/gi;
 const CREATE = /^create (?:temp(?:orary)? table (?:if not exists )?|(?:table|database|schema) (?!if ))([^ (]+)/i;
 
 /** SQLite changes a table by copying its rows into a new one, dropping the old, and giving the new one its name. */
@@ -35,6 +36,7 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): SqlLoss[] {
     );
   const renames = new Set(statements.map((statement) => RENAME.exec(statement)?.slice(1).join(" ")));
   const expendable = new Set<string | undefined>();
+  const newColumns = new Set<string | undefined>();
   const losses: SqlLoss[] = [];
   let lossesAtBegin: number | undefined;
 
@@ -48,7 +50,10 @@ export function sqlLosses(sql: string, inTestDatabase: boolean): SqlLoss[] {
 
     const dropped = DROP.exec(statement);
     const emptied = EMPTY.exec(statement);
-    const blanked = BLANK.exec(statement);
+    // A column that was just added holds nothing yet.
+    for (const [, column] of statement.matchAll(ADDS_COLUMN)) newColumns.add(column);
+    const update = BLANK.exec(statement);
+    const blanked = newColumns.has(update?.[2] ?? "") ? undefined : update;
     const names = (dropped?.[2] ?? emptied?.[1] ?? emptied?.[2] ?? blanked?.[1])?.split(/ ?, ?/) ?? [];
     const kind = dropped?.[1]?.toLowerCase().replace("owned", "objects owned");
     const isOwn = (name: string): boolean =>

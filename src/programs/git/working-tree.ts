@@ -50,7 +50,9 @@ export function restore(args: readonly Word[]): GitChange[] {
 
 export function switchBranch(args: readonly Word[]): GitChange[] {
   const options = readOptions(args, { valued: "-c -C --orphan" });
-  return [...(options.has("-f", "--force", "--discard-changes") ? [DISCARD_EVERYTHING] : []), ...switching(options)];
+  const changes = options.has("-f", "--force", "--discard-changes") ? [DISCARD_EVERYTHING] : [];
+  if (options.has("--orphan")) changes.push({ kind: "remove-tracked", pathspecs: [literal(":/")] });
+  return [...changes, ...switching(options)];
 }
 
 function switching({ operands: [to], has, values }: Options): GitChange[] {
