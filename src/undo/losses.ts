@@ -4,6 +4,7 @@ import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import { reaches, type Write } from "../checks/receipts/written.ts";
 import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
 import { statEntry } from "../snapshots/files.ts";
+import type { Kept } from "../snapshots/records.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { filesAt, type TreeEntry, treeOfCommit } from "../snapshots/trees.ts";
 import { SECOND } from "../system/clock.ts";
@@ -14,6 +15,8 @@ import { isWithin } from "../system/paths.ts";
 import { TOO_LARGE, type UndoPlan } from "./plan.ts";
 
 export interface Loss {
+  /** The snapshot that has the work. */
+  readonly kept: Kept;
   /** As the snapshot spells it. */
   readonly path: string;
   readonly absolute: string;
@@ -110,7 +113,7 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
       return [];
     const onDisk = statEntry(absolute);
     const isPlainEdit = onDisk && store.inGit && !isIgnored && !isAgents && lastEdits.has(absolute);
-    const loss = [{ path, absolute, id, isPlainEdit }];
+    const loss = [{ kept, path, absolute, id, isPlainEdit }];
     if (!onDisk?.size || (now.has(path) && now.get(path)?.id === committedNow.get(path)?.id)) return loss;
     // A file that is new since the snapshot has no earlier work in it.
     if (!id || at > MOST_COMPARED || AGENT_NOTES.test(path) || !(isIgnored || isAgents || then.has(path))) return [];

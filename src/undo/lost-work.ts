@@ -1,38 +1,26 @@
-import { basename, isAbsolute } from "node:path";
-import { reaches, writesSince } from "../checks/receipts/written.ts";
-import { typedRequests } from "../memory/compaction/requests.ts";
+import { writesSince } from "../checks/receipts/written.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
 import { notify } from "../project/verdict.ts";
 import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
-import { edits } from "../snapshots/edits.ts";
 import { enteredFrom } from "../snapshots/entered.ts";
 import type { Kept, KeptFile } from "../snapshots/records.ts";
 import { currentSnapshot } from "../snapshots/snapshot.ts";
 import { SnapshotStore } from "../snapshots/store.ts";
-import { filesAt } from "../snapshots/trees.ts";
-import { currentTurn, type Turn, turns } from "../snapshots/turns.ts";
+import { currentTurn, type Turn } from "../snapshots/turns.ts";
 import { SECOND } from "../system/clock.ts";
 import { isFolder } from "../system/files.ts";
 
 import { shellQuote } from "../system/shell.ts";
 import { counted, listedPaths } from "../system/wording.ts";
 import { presentOf } from "./choose.ts";
+import { unintended } from "./intent.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 import { UndoPlanner } from "./plan.ts";
-import { removals } from "./removals.ts";
 
 const MOST_PATHS_IN_COMMAND = 4;
 const MOST_COMMANDS = 3;
 const BUDGET_MS = 10 * SECOND;
-const ASKS_TO_REMOVE =
-  /\b(?:delete|remove|rm|revert|roll\s?back|roll \w+ back|undo|discard|drop|reset|scrap|ditch|get rid|throw \w* ?away|start (?:over|again))\b|删|撤销|回滚|还原/i;
-/** The cause of a snapshot that the guard took because it saw what the command does. */
-const OPEN_DISCARD = /\bgit\b.*\b(?:checkout|restore|reset|clean|rm)\b|\b(?:rm|Remove-Item)\b/;
-
-interface Found extends Loss {
-  readonly kept: Kept;
-}
 
 /** The snapshots of a turn, oldest first. */
 function snapshotsOf(turn: Turn, store: SnapshotStore): Kept[] {
@@ -50,26 +38,25 @@ function snapshotsOf(turn: Turn, store: SnapshotStore): Kept[] {
 }
 
 /** For each lost file, its version from before the turn if that is lost, and else the agent's last. */
-function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, context: RuleContext): Found[] {
+function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, context: RuleContext): Loss[] {
   const { project, config, journal } = context;
   if (snapshots.length === 0) return [];
   const present = (store.root === project.gitRoot && currentSnapshot(context)) || presentOf(store, config);
   const journals = [journal, ...sessionsSince(turn.at).map((session) => session.journal)];
   const since = { time: turn.at, present, writes: journals.flatMap((each) => writesSince(each, turn.at)) };
   const planner = new UndoPlanner(store, present);
-  const lossesAmong = (kept: Kept, paths?: ReadonlySet<string>): Found[] => {
+  const lossesAmong = (kept: Kept, paths?: ReadonlySet<string>): Loss[] => {
     if (paths?.size === 0) return [];
     const plan = planner.plan(kept);
     const part = paths && { ...plan, restore: plan.restore.filter(({ path }) => paths.has(path)), unrestorable: [] };
-    return lossesIn(part ?? plan, since).map((loss) => ({ ...loss, kept }));
+    return lossesIn(part ?? plan, since);
   };
   // Of a later snapshot only the files that were named count: the rest of what is new in it is the output of programs.
-  const firstOfEach = (some: readonly Kept[], filesOf: (kept: Kept) => readonly KeptFile[]): Found[] => {
+  const firstOfEach = (some: readonly Kept[], filesOf: (kept: Kept) => readonly KeptFile[]): Loss[] => {
     const judged = new Set<string>();
     return some.flatMap((kept) => {
-      const fresh = new Set(filesOf(kept).flatMap(({ path, onlyIfGone }) => (onlyIfGone ? [] : path))).difference(
-        judged,
-      );
+      const files = filesOf(kept).filter(({ path, onlyIfGone }) => !onlyIfGone && !judged.has(path));
+      const fresh = new Set(files.map(({ path }) => path));
       for (const path of fresh) judged.add(path);
       return lossesAmong(kept, fresh);
     });
@@ -86,50 +73,8 @@ function lossesOf(turn: Turn, snapshots: readonly Kept[], store: SnapshotStore, 
   return found.map((loss) => (loss.id ? loss : { ...loss, ...copies.get(loss.path) }));
 }
 
-/** Of some lost files, those that held no uncommitted work yet when the session began. */
-function newInSession(losses: readonly Found[], store: SnapshotStore, { journal }: RuleContext): Set<string> {
-  const firstId = journal.since(turns, 0)[0]?.undoId;
-  const first = keptSnapshots(store).find(({ id }) => id === firstId);
-  if (first?.v !== 2) return new Set();
-  const inside = losses.filter(({ path, kept }) => kept.snapshot.root === store.root && !isAbsolute(path));
-  const paths = inside.map(({ path }) => path);
-  const old = [first.uncommitted ?? [], first.ignored ?? []].flat().map((tree) => filesAt(store, tree, paths));
-  return new Set(inside.filter(({ path }) => !old.some((files) => files.has(path))).map(({ absolute }) => absolute));
-}
-
-/** Leaves out what the user asked to have removed, and what the session made and then removed or rewrote by name. */
-function unintended(
-  losses: readonly Found[],
-  turn: Turn,
-  sawDiscard: boolean,
-  recent: ReadonlySet<string>,
-  { journal }: RuleContext,
-): Found[] {
-  const request = journal
-    .since(typedRequests, turn.at)
-    .map(({ text }) => text)
-    .join("\n");
-  const isAsked = ASKS_TO_REMOVE.test(request);
-  const named = journal.since(removals, turn.at).flatMap(({ paths }) => paths);
-  const writes = Map.groupBy(
-    writesSince(journal, 0).filter(({ observed }) => !observed),
-    ({ path }) => path,
-  );
-  const created = new Set(journal.since(edits, 0).flatMap(({ path, created }) => (created ? path : [])));
-  return losses.filter(({ absolute, kept, stash }) => {
-    if (stash) return !kept.beforeEdits && !/stash/i.test(request);
-    const isNamed = named.some((path) => reaches({ path }, absolute));
-    const own = writes.get(absolute) ?? [];
-    const earlier = own.filter(({ at }) => at < kept.at);
-    if (isNamed && (kept.beforeEdits || earlier.length > 0 || recent.has(absolute))) return false;
-    const madeItself = created.has(absolute) || earlier.some(({ byEditTool }) => !byEditTool);
-    if (madeItself && own.length > earlier.length && !kept.beforeEdits) return false;
-    return !(isAsked && (isNamed || sawDiscard || request.includes(basename(absolute))));
-  });
-}
-
 /** Named paths keep the rest of the turn's work. They are read from the folder that the user stands in. */
-function undoCommand(id: string, losses: readonly Found[], from: string): string {
+function undoCommand(id: string, losses: readonly Loss[], from: string): string {
   const spelled = (path: string): string => recordedPath(from, path);
   const paths = losses.map(({ absolute }) => spelled(absolute));
   // A folder will do for its files if it is gone altogether.
@@ -138,33 +83,29 @@ function undoCommand(id: string, losses: readonly Found[], from: string): string
     return top.length > 1 && !isFolder(`${from}/${top}`) ? top : path;
   };
   const named = paths.length <= MOST_PATHS_IN_COMMAND ? paths : [...new Set(paths.map(topOf))];
-  return ["fable undo", id, ...(named.length <= MOST_PATHS_IN_COMMAND ? ["--", ...named.map(shellQuote)] : [])].join(
-    " ",
-  );
+  return `fable undo ${id}${named.length <= MOST_PATHS_IN_COMMAND ? ` -- ${named.map(shellQuote).join(" ")}` : ""}`;
 }
 
-function noticeOf(losses: readonly Found[], from: string): string {
-  const filesOf = (some: readonly Found[]): string =>
-    `${counted(some.length, "file")} (${listedPaths(
-      some.map(({ absolute }) => recordedPath(from, absolute)),
-      3,
-    )})`;
+function noticeOf(losses: readonly Loss[], from: string): string {
+  const filesOf = (some: readonly Loss[]): string => {
+    const paths = some.map(({ absolute }) => recordedPath(from, absolute));
+    return `${counted(paths.length, "file")} (${listedPaths(paths, 3)})`;
+  };
   const [stashed, removed] = [losses.filter(({ stash }) => stash), losses.filter(({ stash }) => !stash)];
-  const copied = Map.groupBy(
-    removed.filter(({ id }) => id),
-    ({ kept }) => kept.id,
-  );
-  const commands = Array.from(copied, ([id, some]) => undoCommand(id, some, from)).slice(0, MOST_COMMANDS);
-  const uncopied = removed.filter(({ id }) => !id);
-  return [
-    removed.length > 0 && `This turn removed uncommitted work in ${filesOf(removed)}.`,
-    uncopied.length > 0 && `Too large for a snapshot, so undo cannot bring it back: ${filesOf(uncopied)}.`,
-    commands.length > 0 && `To bring it back: ${commands.join(" && ")}`,
-    stashed.length > 0 &&
-      `${removed.length > 0 ? "\n" : ""}This turn stashed uncommitted work in ${filesOf(stashed)} and left it there. To bring it back: git stash pop ${shellQuote(stashed[0]?.stash ?? "")}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const [copied, uncopied] = [removed.filter(({ id }) => id), removed.filter(({ id }) => !id)];
+  const bySnapshot = Map.groupBy(copied, ({ kept }) => kept.id);
+  const commands = Array.from(bySnapshot, ([id, some]) => undoCommand(id, some, from));
+  const way = commands.length > MOST_COMMANDS ? "see fable undo --list" : commands.join(" && ");
+  const ofRemoved = [
+    removed.length > 0 ? `This turn removed uncommitted work in ${filesOf(removed)}.` : "",
+    uncopied.length > 0 ? ` Too large for a snapshot, so undo cannot bring it back: ${filesOf(uncopied)}.` : "",
+    copied.length > 0 ? ` To bring it back: ${way}` : "",
+  ];
+  const stash = stashed[0]?.stash;
+  const ofStashed = stash
+    ? `This turn stashed uncommitted work in ${filesOf(stashed)} and left it there. To bring it back: git stash pop ${shellQuote(stash)}`
+    : "";
+  return `${ofRemoved.join("")}\n${ofStashed}`.trim();
 }
 
 export default {
@@ -179,9 +120,8 @@ export default {
     const snapshots = stores.map((store) => snapshotsOf(turn, store));
     const all = stores.flatMap((store, at) => lossesOf(turn, snapshots[at] ?? [], store, context));
     if (all.length === 0) return undefined;
-    const sawDiscard = snapshots.flat().some(({ cause }) => OPEN_DISCARD.test(cause));
     const distinct = [...Map.groupBy(all, ({ absolute }) => absolute).values()].flatMap((same) => same.slice(0, 1));
-    const losses = unintended(distinct, turn, sawDiscard, newInSession(distinct, start, context), context);
+    const losses = unintended(distinct, turn, snapshots.flat(), start, journal);
     const key = `lost ${turn.at} ${losses.map(({ absolute }) => absolute).join("\0")}`;
     return losses.length > 0 && journal.firstTime(key) ? notify(noticeOf(losses, start.root)) : undefined;
   },

@@ -290,6 +290,8 @@ describe("the notice at Stop", () => {
   test.each([
     ["Roll that back.", "git checkout -- src/app.ts", false],
     ["Remove the unused import.", "./format.sh", true],
+    ["Remove the old log.", "rm old.log && make clean", true],
+    ["Discard all of it.", "git reset --hard", false],
     ["Fix the build.", "git checkout -- src/app.ts", true],
   ])("after %j, a revert by %s is told of: %p", (request, command, isTold) => {
     const { sandbox, session } = dirtyTurn();
