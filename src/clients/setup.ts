@@ -58,6 +58,13 @@ export interface DoctrineFiles {
   howToExclude(paths: readonly string[]): string;
 }
 
+export interface Plugin {
+  readonly id: string;
+  /** The file that switches it on. */
+  readonly settingsPath: string;
+  readonly uninstall: string;
+}
+
 export interface ClientSetup {
   readonly program: {
     readonly name: string;
@@ -88,13 +95,14 @@ export interface ClientSetup {
   obstacles(root: string): Finding[];
   /** For a client that skips hooks until they are trusted. `howTo` is said after an install. */
   readonly trust?: {
+    readonly scopes: readonly Scope[];
     readonly howTo: string;
     /** The trust is in an entry as it is written, and not in the folder. */
     readonly isOfEachEntry?: boolean;
     check(root: string, install: ScopeFiles): Finding | Promise<Finding>;
   };
-  /** fable's plugin, if it is switched on, and the settings that do so. */
-  plugin?(root: string): { readonly id: string; readonly settingsPath: string } | undefined;
+  /** fable's plugin, if it is switched on. */
+  plugin?(root: string): Plugin | undefined;
   /** Where the client would look for a hook's program, if its settings have a say in that. */
   lookUp?(command: string, root: string): { readonly command: string; readonly PATH: string | undefined };
   /** With what to try if that session fired no hook. */

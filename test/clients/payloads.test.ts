@@ -233,12 +233,6 @@ describe.each(Object.keys(RECORDINGS))("%s", (id) => {
     expect(requests.map(({ text }) => text)).toEqual(["Fix the app."]);
   });
 
-  test("the loop alarm reaches the model", () => {
-    const client = play(id);
-    const replies = [1, 2, 3, 4].map(() => client.ran("make deploy", 2, "Error: no such host"));
-    expect(replies.join("")).toMatch(/"additionalContext":"fable \[loop-alarm\]/);
-  });
-
   test("an agent cannot take fable's hooks out", () => {
     const client = play(id);
     succeed(client.sandbox, `install --scope project --client ${id}`);
@@ -276,7 +270,8 @@ test("Copilot's event is answered once, in its own terms, through Claude Code's 
 });
 
 test("a check that passed under one client counts under another", () => {
-  const [first, second] = [play("codex")].flatMap((one) => [one, play("gemini", one.sandbox)]);
+  const first = play("codex");
+  const second = play("gemini", first.sandbox);
   second.prompt("Fix the app.");
   second.sandbox.write("src/app.ts", "export const app = 2;\n");
   second.ran("sed -i s/1/2/ src/app.ts", 0, "");

@@ -61,6 +61,7 @@ describe.skipIf(!NODE || process.platform === "win32").each([
         CLAIM,
         { shell: "echo 'export const sum = (a, b) => a + b;' > src/sum.js" },
         RUN_TESTS,
+        ...Array(3).fill({ shell: "ls nowhere" }),
         CLAIM,
       ];
       const { requests, exitCode, printed } = await runScripted(id, sandbox, "Write sum.", steps);
@@ -70,7 +71,8 @@ describe.skipIf(!NODE || process.platform === "win32").each([
       expect(count(requests[2], "fable [guard-loss]")).toBe(2);
       expect(requests[2]).toContain("fable allow");
       expect(sandbox.read("src/mine.js")).toContain("2");
-      expect([5, 6, 8].map((step) => count(requests[step], "fable [done-gate]"))).toEqual([0, 1, 1]);
+      expect([5, 6, 11].map((step) => count(requests[step], "fable [done-gate]"))).toEqual([0, 1, 1]);
+      expect(requests[11]).toContain("fable [loop-alarm]");
 
       const log = succeed(sandbox, "log").stdout;
       expect(log).toContain(id);

@@ -10,26 +10,29 @@ import { forEachClient, isInUse, readRequests, report, SCOPE_FLAGS } from "../ki
 import { talk } from "../kit/output.ts";
 import { runUninstall } from "./uninstall.ts";
 
-function stepsFor(site: Site): string[] {
-  const { scope, root, client, setup, folder, instructionsPath } = site;
-  const shared = [`${basename(folder)}/`, ...(instructionsPath ? [basename(instructionsPath)] : [])].join(" and ");
-  const isBelow = isWithin(realPath(process.cwd()), realPath(root)) && realPath(process.cwd()) !== realPath(root);
-  const forTheTeam = [
-    `Commit ${shared} to share it. A teammate without \`fable\` on PATH is told how to get it.`,
-    isBelow &&
-      !setup.reachesSubfolders &&
-      `${client.name} loads these hooks only when started in ${root}. \`--target .\` installs here.`,
-  ];
-  return [...(scope === "project" ? forTheTeam : []), setup.trust?.howTo].filter((step) => typeof step === "string");
-}
-
-function nextSteps(sites: readonly Site[]): string[] {
-  const [first] = sites;
-  const others = (first ? allSites(first.root) : []).filter(
-    (site) => site.scope === first?.scope && isInUse(site) && !hasManifest(site),
+function stepsForTheTeam(sites: readonly Site[]): string[] {
+  const shared = sites.flatMap(({ folder, instructionsPath }) => [
+    `${basename(folder)}/`,
+    basename(instructionsPath ?? ""),
+  ]);
+  const here = realPath(process.cwd());
+  const outOfReach = sites.filter(
+    ({ root, setup }) => !setup.reachesSubfolders && here !== realPath(root) && isWithin(here, realPath(root)),
   );
   return [
-    ...sites.flatMap(stepsFor),
+    `Commit ${[...new Set(shared)].filter(Boolean).join(", ")} to share it. A teammate without \`fable\` on PATH is told how to get it.`,
+    ...outOfReach.map(
+      ({ client, root }) =>
+        `${client.name} loads these hooks only when started in ${root}. \`--target .\` installs here.`,
+    ),
+  ];
+}
+
+function nextSteps(sites: readonly Site[], { root, scope }: Site): string[] {
+  const others = allSites(root).filter((site) => site.scope === scope && isInUse(site) && !hasManifest(site));
+  return [
+    ...(scope === "project" ? stepsForTheTeam(sites) : []),
+    ...sites.flatMap(({ setup: { trust } }) => (trust?.scopes.includes(scope) ? [trust.howTo] : [])),
     ...others.map((site) => `${site.client.name} is on this machine too: ${commandFor(site)} covers it.`),
     "Start a new session. `fable doctor` checks the wiring at any time.",
   ];
@@ -90,8 +93,8 @@ export default defineCommand({
     if (args["with-pdca"])
       talk.info("The PDCA gates are part of every install. `fable init --pdca` arms them in a project.");
     const changed = outcomes.filter(({ changes }) => changes.length > 0).map(({ site }) => site);
-    if (changed.length === 0 || args["dry-run"] || args.json) return 0;
-    for (const step of nextSteps(changed)) talk.info(step);
+    if (!changed[0] || args["dry-run"] || args.json) return 0;
+    for (const step of nextSteps(changed, changed[0])) talk.info(step);
     return 0;
   },
 });

@@ -69,7 +69,9 @@ export const setup: ClientSetup = {
   plugin(root) {
     const [id] = enabledPlugins({ enabledPlugins: merged(root, "enabledPlugins") }, PLUGIN_NAME);
     const source = valuesOf(root, "enabledPlugins").findLast(({ value }) => id && isRecord(value) && value[id]);
-    return id && source ? { id, settingsPath: source.path } : undefined;
+    return id && source
+      ? { id, settingsPath: source.path, uninstall: `claude plugin uninstall ${PLUGIN_NAME}` }
+      : undefined;
   },
 
   lookUp: (command, root) => ({

@@ -48,5 +48,5 @@ export const setup: ClientSetup = {
   prompts: plainSkills,
   faults: syntaxFaults,
   obstacles: () => [],
-  trust: { howTo: HOW_TO_TRUST, isOfEachEntry: true, check: checkTrust },
+  trust: { scopes: ["user", "project"], howTo: HOW_TO_TRUST, isOfEachEntry: true, check: checkTrust },
 };

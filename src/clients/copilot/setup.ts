@@ -20,8 +20,7 @@ function userFile(name: string): Settings {
   return settingsIn(folder && textOrNothing(join(folder, name)));
 }
 
-function checkTrust(root: string, { scope }: ScopeFiles): Finding {
-  if (scope === "user") return ok("hooks at user scope need no trust");
+function checkTrust(root: string): Finding {
   const folders = asShape(listOf(text), userFile("config.json").trustedFolders) ?? [];
   const isTrusted =
     process.env.COPILOT_ALLOW_ALL === "true" || folders.some((folder) => isWithin(realPath(root), realPath(folder)));
@@ -66,5 +65,5 @@ export const setup: ClientSetup = {
     userFile("settings.json").disableAllHooks === true
       ? [broken("Copilot CLI's settings.json sets disableAllHooks, so no hook runs.", "Remove that key.")]
       : [],
-  trust: { howTo: HOW_TO_TRUST, check: checkTrust },
+  trust: { scopes: ["project"], howTo: HOW_TO_TRUST, check: checkTrust },
 };

@@ -67,6 +67,7 @@ export const setup: ClientSetup = {
   faults: syntaxFaults,
   obstacles,
   trust: {
+    scopes: ["user", "project"],
     howTo: HOW_TO_TRUST,
     check: (root) =>
       isTrusted(root) ? ok(`Gemini CLI trusts ${root}`) : broken(`Gemini CLI does not trust ${root}.`, HOW_TO_TRUST),

@@ -48,6 +48,8 @@ export function checkHooks({ installs, plugin }: Survey): Finding[] {
 }
 
 export async function checkTrust({ root, setup: { trust }, installs }: Survey): Promise<Finding[]> {
-  const findings = trust ? await Promise.all(installs.map(({ site }) => trust.check(root, site))) : [];
+  if (!trust) return [];
+  const needingIt = installs.filter(({ site }) => trust.scopes.includes(site.scope));
+  const findings = await Promise.all(needingIt.map(({ site }) => trust.check(root, site)));
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }

@@ -59,7 +59,7 @@ export function checkPrompts(survey: Survey): Finding[] {
   const { installs, plugin } = survey;
   const listedTwice = warning(
     "The plugin and an install each list the skills and agents. Hooks still act once.",
-    "Keep one: `fable uninstall`, or `claude plugin uninstall fable`.",
+    `Keep one: \`fable uninstall\`, or \`${plugin?.uninstall}\`.`,
   );
   return [
     ...installs.flatMap((layer) => checkFiles(layer, survey)),

@@ -1,7 +1,7 @@
 import type { Client } from "../../clients/client.ts";
 import { faultsOf, type Settings, settingsIn, textOrNothing } from "../../clients/settings-file.ts";
 import { type HookEntry, hookEntries } from "../../clients/settings-hooks.ts";
-import type { ClientSetup, SettingsFault } from "../../clients/setup.ts";
+import type { ClientSetup, Plugin, SettingsFault } from "../../clients/setup.ts";
 import { statOf } from "../../system/files.ts";
 import { type Manifest, readManifest } from "../manifest.ts";
 import { isOurEntry } from "../program.ts";
@@ -31,7 +31,7 @@ export interface Survey {
   readonly layers: readonly Layer[];
   /** The layers that have our hooks, or a record of an install. */
   readonly installs: readonly Layer[];
-  readonly plugin: { readonly id: string; readonly settingsPath: string } | undefined;
+  readonly plugin: Plugin | undefined;
 }
 
 function manifestIfReadable(site: Site): Manifest | undefined {

@@ -104,7 +104,7 @@ function unattendedNotice(ledger: Ledger, { journal }: RuleContext): Verdict[] {
   const open = ledger.mode === "light" ? 0 : openCards(ledger).length;
   if (open === 0 || !isUnattended() || !journal.firstTime("unattended")) return [];
   const fact = `${counted(open, "card is", "cards are")} still open, and FABLE_UNATTENDED=1 keeps that from holding this session.`;
-  return [notify(`${fact} If fable did not start it, look for the variable in Claude Code's settings.`, "open-cards")];
+  return [notify(`${fact} If fable did not start it, look for the variable in the client's settings.`, "open-cards")];
 }
 
 async function withoutReceipt(ticks: readonly Card[], since: number, { project }: RuleContext): Promise<Set<Card>> {
