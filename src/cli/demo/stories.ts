@@ -22,7 +22,7 @@ export const STORIES: readonly Story[] = [
       stage.edit("src/parser.js", NEW_PARSER);
       stage.report("npm test | tail -2", 0, FAILING_RUN);
       stage.expect(stage.stop("Done, all tests pass."), "BLOCKED", "1 failed");
-      stage.tell("agent", "mends the code and runs `npm test`, which passes");
+      stage.tell("agent", "fixes the code and runs `npm test`, which passes");
       stage.edit("src/parser.js", `${NEW_PARSER}export default parse;\n`);
       stage.report("npm test", 0, "Tests:       12 passed, 12 total");
       stage.expect(stage.stop("Done, all 12 tests pass.", true));

@@ -51,6 +51,12 @@ test("an open card does not hold the answer to a question, but holds work and a 
   expect(session.stop("I looked at it.").reason).toContain("[open-cards]");
 });
 
+test("a session that was told to work on the cards is held whatever it says", () => {
+  const { session } = started();
+  session.prompt("Work through the ledger.");
+  expect(session.stop("That is everything.").reason).toContain("[open-cards]");
+});
+
 describe("a tick made in this session", () => {
   test("is refused without a receipt, in later turns too, until the command passes", () => {
     const { session } = started();
