@@ -104,6 +104,12 @@ describe("config", () => {
     expect(config("get", "checks.test").stdout).toBe("true\n");
   });
 
+  test("the first check starts the project's config", () => {
+    const sandbox = new Sandbox();
+    expect(sandbox.fable(["config", "set", "checks.test", "make test"])).toMatchObject({ exitCode: 0, stderr: "" });
+    expect(JSON.parse(sandbox.read(".fable/config.jsonc"))).toEqual({ checks: { test: "make test" } });
+  });
+
   const shared = new Sandbox({ shared: true, files: { ".fable/config.jsonc": "{ oops" } });
   test.each([
     ["config set gate.timeoutSecond 5", 'Did you mean "gate.timeoutSeconds"?'],

@@ -5,6 +5,7 @@ import { markText } from "../../src/cli/kit/arguments.ts";
 import { allCommands, defineCommand, runCommand } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { Session } from "../support/session.ts";
 
 async function parse(words) {
   let values = {};
@@ -108,4 +109,24 @@ test("prints its version, and runs nothing from the folder that it starts in", (
   expect(sandbox.fable(["--version"]).stdout).toBe(`${version}\n`);
   sandbox.fable(["hook"], { input: '{"hook_event_name":"Stop"}' });
   expect([sandbox.exists("stolen"), sandbox.exists(sandbox.state)]).toEqual([false, true]);
+});
+
+test.skipIf(process.platform === "win32").each([
+  ["y", 0, "mine\n"],
+  ["\r", 1, "gone\n"],
+  ["\x04", 1, "gone\n"],
+])("in a terminal, the answer %j to a question exits %d, and the result stays clean", async (key, exitCode, text) => {
+  const sandbox = new Sandbox({ files: { "a.ts": "" } });
+  sandbox.write("a.ts", "mine\n");
+  new Session(sandbox).prompt();
+  sandbox.write("a.ts", "gone\n");
+  let screen = "";
+  const data = (terminal, bytes) => {
+    const wasAsked = screen.includes("Yes");
+    screen += Buffer.from(bytes).toString();
+    if (!wasAsked && screen.includes("Yes")) terminal.write(key);
+  };
+  const options = { cwd: sandbox.project, env: sandbox.env, terminal: { data }, timeout: 30_000 };
+  expect(await Bun.spawn(["sh", "-c", "fable undo --json > ../result.json"], options).exited).toBe(exitCode);
+  expect([sandbox.read("a.ts"), sandbox.read("../result.json")[0]]).toEqual([text, "{"]);
 });

@@ -163,7 +163,8 @@ const set = defineCommand({
     editConfig(project, where, found.path, value);
     print(printable(`${args.key} is ${JSON.stringify(value)} in ${path}.`));
 
-    const config = await loadConfig(project);
+    // Found again, as the project may have had no `.fable/` until now.
+    const config = await loadConfig(findProject(process.cwd()));
     const { source } = resolve(found, config);
     if (where === "project" && waitingForTrust(config).includes(args.key)) talk.warn(describeUntrusted(config) ?? "");
     else if (!source.includes(where)) talk.warn(`Here it is overridden by: ${source}.`);

@@ -34,28 +34,30 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
 }
 
+const COLOURED_LABELS: Readonly<Record<string, string>> = {
+  start: "\x1b[35m◐\x1b[0m ",
+  warn: "\x1b[33mwarning:\x1b[0m ",
+  error: "\x1b[31merror:\x1b[0m ",
+};
 const LABELS: Readonly<Record<string, string>> = { warn: "warning: ", error: "error: " };
 
-/** For pipes and agents. consola's own reporters would tag every line, or drop the backticks around a command. */
-const plainReporter: ConsolaReporter = {
-  log: ({ type, args }) => process.stderr.write(`${LABELS[type] ?? ""}${args.join(" ")}\n`),
+/** consola's own reporters write to stdout, and drop the backticks and underscores from a user's command. */
+const reporter: ConsolaReporter = {
+  log({ type, args }) {
+    const label = (usesColour(process.stderr) ? COLOURED_LABELS : LABELS)[type] ?? "";
+    process.stderr.write(`${label}${printable(args.join(" "))}\n`);
+  },
 };
 
-const consola = createConsola({
-  // Left to itself it would go quiet under NODE_ENV=test, and swallow a line that repeats.
-  level: LogLevels.info,
-  throttle: 0,
-  stdout: process.stderr,
-  formatOptions: { date: false },
-  ...(usesColour(process.stdout) && usesColour(process.stderr) ? { fancy: true } : { reporters: [plainReporter] }),
-});
+// Left to itself it would go quiet under NODE_ENV=test, and swallow a line that repeats.
+const consola = createConsola({ level: LogLevels.info, throttle: 0, reporters: [reporter] });
 
 function say(type: LogType): (message: string) => void {
-  return (message) => consola[type]({ message: printable(message), badge: false });
+  return (message) => consola[type](message);
 }
 
 /** Talk goes to stderr, so that results can be piped. `progress` says that a step begins. */
-export const talk = { info: say("log"), progress: say("start"), warn: say("warn"), error: say("error") };
+export const talk = { info: say("info"), progress: say("start"), warn: say("warn"), error: say("error") };
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
@@ -67,7 +69,9 @@ export async function confirm(question: string): Promise<boolean> {
   const { write } = process.stdout;
   process.stdout.write = process.stderr.write.bind(process.stderr);
   try {
-    return (await consola.prompt(question, { type: "confirm", initial: false })) === true;
+    // At the end of the input the prompt never settles.
+    const ended = new Promise((resolve) => process.once("beforeExit", () => resolve(false)));
+    return (await Promise.race([consola.prompt(question, { type: "confirm", initial: false }), ended])) === true;
   } finally {
     process.stdout.write = write;
   }
