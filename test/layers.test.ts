@@ -38,7 +38,7 @@ test("imports point to lower rows only", () => {
 });
 
 test.each(["citty", "consola"])("only the command line uses %s", (library) => {
-  const users = imports.filter(({ target }) => target === library);
+  const users = imports.filter(({ target }) => target.split("/")[0] === library);
   expect([...new Set(users.map(({ file }) => folderOf(file)))]).toEqual(["cli"]);
 });
 

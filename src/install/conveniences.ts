@@ -17,9 +17,13 @@ export function missingRules(text: string, { setup, scope }: Site): string[] {
   return fits ? rules.filter((rule) => !list?.children?.some(({ value }) => value === rule)) : [];
 }
 
-export function hasOurStatusLine(text: string | undefined, { setup }: Site): boolean {
+export function statusLineCommand(program: readonly string[]): string {
+  return [...program.map(shellQuote), "statusline"].join(" ");
+}
+
+export function hasOurStatusLine(text: string | undefined, { setup }: Site, { statusLine }: SettingsBefore): boolean {
   const command = setup.statusLine && valueAt(settingsIn(text), [setup.statusLine.key, "command"]);
-  return typeof command === "string" && /(fable[^/\\]*|main\.ts'?) statusline$/.test(command);
+  return statusLine !== undefined && command === statusLine;
 }
 
 /** The file with a status line that ours would replace or hide. `text` is this site's, without our own. */
@@ -38,13 +42,14 @@ export function addConveniences(text: string, site: Site, program: readonly stri
     text,
   );
   if (!hasStatusLine || !statusLine) return allowed;
-  return setValue(allowed, [statusLine.key], statusLine.running([...program.map(shellQuote), "statusline"].join(" ")));
+  return setValue(allowed, [statusLine.key], statusLine.running(statusLineCommand(program)));
 }
 
 /** Where those that the install added still stand, last first. */
-export function addedConveniences(text: string, site: Site, { allowed = [], statusLine }: SettingsBefore): JsonPath[] {
+export function addedConveniences(text: string, site: Site, before: SettingsBefore): JsonPath[] {
+  const { allowed = [] } = before;
   const { permissions, statusLine: { key = "" } = {} } = site.setup;
   const list = permissions ? (nodeAt(text, permissions.path)?.children ?? []) : [];
   const rules = list.flatMap(({ value }, at) => (allowed.includes(value) ? [[...(permissions?.path ?? []), at]] : []));
-  return [...(statusLine && hasOurStatusLine(text, site) ? [[key]] : []), ...rules.reverse()];
+  return [...(hasOurStatusLine(text, site, before) ? [[key]] : []), ...rules.reverse()];
 }

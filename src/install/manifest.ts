@@ -1,18 +1,7 @@
 // The record of one install. It lies beside the settings, so that a teammate's clone has it too.
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
-import {
-  flag,
-  type Infer,
-  isRecord,
-  listOf,
-  mapOf,
-  object,
-  oneOf,
-  optional,
-  parseJson,
-  text,
-} from "../system/shape.ts";
+import { type Infer, isRecord, listOf, mapOf, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
 import type { Site } from "./site.ts";
 
 export const MANIFEST_FORMAT = 1;
@@ -26,8 +15,8 @@ const settingsBefore = object({
   outputStyle: optional(object({ was: optional(text) })),
   /** The permission rules that the install added. */
   allowed: optional(listOf(text)),
-  /** The install set the status line, where there was none. */
-  statusLine: optional(flag),
+  /** The command that the install made the status line, where there was none. */
+  statusLine: optional(text),
 });
 
 const manifestShape = object({

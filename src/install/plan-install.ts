@@ -7,7 +7,7 @@ import { portableRelative } from "../system/paths.ts";
 import { VERSION } from "../system/self.ts";
 import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
-import { hasOurStatusLine, otherStatusLine } from "./conveniences.ts";
+import { hasOurStatusLine, otherStatusLine, statusLineCommand } from "./conveniences.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
 import { blockChanges } from "./instructions.ts";
 import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
@@ -65,7 +65,7 @@ function planSettings(installed: Installed, options: InstallOptions): SettingsPl
   const text = migrate && settings.content ? withoutKits(settings.content.text) : settings.content?.text;
   const now = settingsIn(text);
   const styleIsRight = style ? installed.styleIsSelected : before.outputStyle === undefined;
-  const hasStatusLine = before.statusLine === true && hasOurStatusLine(text, site);
+  const hasStatusLine = hasOurStatusLine(text, site, before);
   const wantsStatusLine = options.statusLine ?? hasStatusLine;
   // A rule that the user has taken out since stays out, until the hooks themselves change.
   const restIsRight = styleIsRight && wantsStatusLine === hasStatusLine;
@@ -75,7 +75,10 @@ function planSettings(installed: Installed, options: InstallOptions): SettingsPl
   const original = unwire(text, site, before, isOurs);
   const theirs = wantsStatusLine ? otherStatusLine(original, site) : undefined;
   const statusLine = wantsStatusLine && !theirs;
-  const described = { ...describeBefore(original, site, style), statusLine: statusLine || undefined };
+  const described = {
+    ...describeBefore(original, site, style),
+    statusLine: statusLine ? statusLineCommand(program) : undefined,
+  };
   const isDangling = original === undefined && isLink(settings.path);
   return {
     text: wire(original, site, { ...options, statusLine }),

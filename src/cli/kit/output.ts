@@ -1,4 +1,4 @@
-import { type ConsolaReporter, createConsola, LogLevels, type LogType } from "consola";
+import { type ConsolaReporter, createConsola, LogLevels, type LogType } from "consola/core";
 import { printable } from "../../system/wording.ts";
 
 export function usesColour(stream: NodeJS.WriteStream): boolean {
@@ -65,13 +65,15 @@ export function hasTerminal(): boolean {
 
 /** Only call it when `hasTerminal()`. Anything but a yes is a no. */
 export async function confirm(question: string): Promise<boolean> {
-  // consola draws its prompts on stdout, which may be a file that is waiting for the result.
+  // Only the full build can ask, and loading it would add a third to every other command's start.
+  const { consola: asker } = await import("consola");
+  // It draws its prompts on stdout, which may be a file that is waiting for the result.
   const { write } = process.stdout;
   process.stdout.write = process.stderr.write.bind(process.stderr);
   try {
     // At the end of the input the prompt never settles.
     const ended = new Promise((resolve) => process.once("beforeExit", () => resolve(false)));
-    return (await Promise.race([consola.prompt(question, { type: "confirm", initial: false }), ended])) === true;
+    return (await Promise.race([asker.prompt(question, { type: "confirm", initial: false }), ended])) === true;
   } finally {
     process.stdout.write = write;
   }
