@@ -3,7 +3,7 @@ import { requiredChecks } from "../checks/declared.ts";
 import type { StoredReceipt } from "../checks/receipts/receipt.ts";
 import { latestRun } from "../checks/receipts/states.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { lastTurnEnd, turns } from "../snapshots/turns.ts";
+import { turnStates } from "../snapshots/turns.ts";
 import { listed } from "../system/wording.ts";
 import type { StopEvent } from "./activity.ts";
 import type { Work } from "./changed-code.ts";
@@ -62,7 +62,7 @@ export function leftFailing({ trees }: Ending): Gap | undefined {
 /** The agent has only answered a message that came after its last edit, and says nothing of the work. */
 function isAside({ event, context: { journal }, message, trees }: Ending): boolean {
   if (event.name !== "Stop" || message.saysItWorks || message.saysFinished) return false;
-  const prompted = Math.max(journal.last(turns)?.at ?? 0, lastTurnEnd(journal));
+  const prompted = journal.last(turnStates, ({ state }) => state === "prompted")?.at ?? 0;
   return trees.every(({ evidence: { workspace } }) =>
     workspace.toTry.every((path) => workspace.changedAt(path) < prompted),
   );
@@ -85,12 +85,8 @@ export function untried(ending: Ending): Gap | undefined {
     views.every(({ isOpen }) => isOpen) ? (views[0]?.shown ?? []) : [],
   );
   if (shown.length === 0) return undefined;
-  const attempt = lastAttempt(all, () => true);
-  const none = strict || attempt.length > 0 ? "No check has passed" : "Nothing has been tried";
-  return {
-    kind: "untried",
-    fact: [`${none} on the code as it stands. Changed: ${listed(shown)}.`, ...attempt].join("\n"),
-  };
+  const lead = `No check has passed on the code as it stands. Changed: ${listed(shown)}.`;
+  return { kind: "untried", fact: [lead, ...lastAttempt(all, () => true)].join("\n") };
 }
 
 /** Whatever the setting of `gate.strict`, a required check must have passed on exactly this code. */

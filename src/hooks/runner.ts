@@ -85,8 +85,8 @@ export async function judgeEvent(event: HookEvent, context: RuleContext, rules =
   const holdsTurn =
     (event.name === "Stop" || event.name === "SubagentStop") && said.some(({ kind }) => kind === "block");
   const final = holdsTurn ? await bounded(event, verdicts, context) : verdicts;
-  if (event.name === "Stop" && !final.some(({ kind }) => kind === "block"))
-    context.journal.append(turnStates, { working: false });
+  if (event.name === "Stop")
+    context.journal.append(turnStates, { state: final.some(({ kind }) => kind === "block") ? "sent back" : "ended" });
   if (consulted) recordFinish(context);
   return final;
 }

@@ -20,8 +20,11 @@ export default {
   UserPromptSubmit({ sender, promptId, sessionId }, context) {
     const { journal } = context;
     const kept = keepSnapshot(context, "start of a turn");
-    const continues = journal.last(turnStates)?.working || undefined;
+    const state = journal.last(turnStates)?.state;
+    const isInterjection =
+      state === "sent back" && promptId !== undefined && promptId === journal.last(turns)?.promptId;
+    const continues = state === "prompted" || isInterjection || undefined;
     if (sender === "user") journal.append(turns, { promptId, snapshot: kept?.snapshot, undoId: kept?.id, continues });
-    return journal.append(turnStates, { working: true }) ? undefined : withoutState(sessionId);
+    return journal.append(turnStates, { state: "prompted" }) ? undefined : withoutState(sessionId);
   },
 } satisfies Handlers;

@@ -1,10 +1,10 @@
 import { defineStream, type Entry, type Journal } from "../project/state/journal.ts";
-import { flag, type Infer, object, optional, text } from "../system/shape.ts";
+import { flag, type Infer, object, oneOf, optional, text } from "../system/shape.ts";
 import { snapshotShape } from "./shape.ts";
 
-// A turn runs from a prompt of the user's to the first Stop that is not sent back. A prompt that comes before that Stop
-// carries the turn on: it was typed while the agent worked, or follows Esc or an API error. So does a report from a
-// background task or another agent, whenever it comes.
+// A turn runs from a prompt of the user's until the agent stops. A prompt that comes before then carries the turn on: it
+// was typed while the agent worked, or follows Esc or an API error. So does a report from a background task or another
+// agent, whenever it comes. A user who interrupts a turn that was sent back has dismissed the matter.
 
 /** In a session's journal: each prompt of the user's. */
 export const turns = defineStream(
@@ -18,8 +18,8 @@ export const turns = defineStream(
   }),
 );
 
-/** In a session's journal: the agent set to work on a prompt, or came to rest. */
-export const turnStates = defineStream("turn-states", object({ working: flag }));
+/** In a session's journal: what last happened to the turn. `prompted` is by anyone. */
+export const turnStates = defineStream("turn-states", object({ state: oneOf("prompted", "sent back", "ended") }));
 
 export type Turn = Entry<Infer<typeof turns.shape>>;
 
@@ -33,5 +33,5 @@ export function currentTurn(journal: Journal, time = Infinity): Turn | undefined
 
 /** When a turn last ended, or 0. A request that was made before that time has had its answer. */
 export function lastTurnEnd(journal: Journal): number {
-  return journal.last(turnStates, ({ working }) => !working)?.at ?? 0;
+  return journal.last(turnStates, ({ state }) => state === "ended")?.at ?? 0;
 }

@@ -162,10 +162,21 @@ describe("bounds", () => {
     expect([session.stop().decision, session.stop("It works.", AGAIN).decision]).toEqual(["block", "block"]);
     const last = session.stop("It really works.", AGAIN);
     expect(last.decision).toBeUndefined();
-    expect(last.forUser).toMatch(/unverified: Nothing has been tried.*src\/app.ts/);
+    expect(last.forUser).toMatch(/unverified: No check has passed.*src\/app.ts/);
     session.prompt();
     session.write("src/app.ts");
     expect([session.stop().decision, session.stop("It works.", AGAIN).decision]).toEqual(["block", "block"]);
+  });
+
+  test("a user who interrupts a turn that was sent back is not asked again, but one who only interjects is", () => {
+    const decisions = [false, true].map((interjects) => {
+      const { session } = afterEdit();
+      session.stop();
+      if (interjects) session.send("UserPromptSubmit", { prompt: "Be quick." });
+      else session.prompt("Never mind, commit it.");
+      return session.stop("Done.", { stop_hook_active: interjects }).decision;
+    });
+    expect(decisions).toEqual([undefined, "block"]);
   });
 
   test("silence is sent back only once", () => {

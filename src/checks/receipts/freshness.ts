@@ -91,10 +91,10 @@ export function withLogic(
   { tree: earlier, changedAfter = [] }: Pick<Receipt, "tree" | "changedAfter">,
   present: Present,
 ): string[] {
-  const candidates = paths.filter((path) => path === UNKNOWN_FILES || mayHoldLogic(path));
-  if (candidates.length === 0 || !earlier || !present.tree) return candidates;
-  const logic = logicChangedBetween(present.root, earlier, present.tree, candidates);
-  return candidates.filter((path) => !logic || logic.includes(path) || changedAfter.includes(path));
+  const read =
+    paths.length > 0 && earlier && present.tree && logicChangedBetween(present.root, earlier, present.tree, paths);
+  const byName = (path: string): boolean => path === UNKNOWN_FILES || mayHoldLogic(path);
+  return paths.filter((path) => (read && !changedAfter.includes(path) ? read.includes(path) : byName(path)));
 }
 
 interface LineWrites {

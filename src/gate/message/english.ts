@@ -76,7 +76,7 @@ export const ENGLISH: Wording = {
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
   recovery: /\b(?:now|fixed|resolved|after|again|re-?run)\b/,
   oldFailure:
-    /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue).*\b(?:pre-?existing|unrelated)|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
+    /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated|(?<!no )remaining) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue).*\b(?:pre-?existing|unrelated)|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
   standing: either(
     "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
     `\\b${TESTS} (?:is |are )?(?:now )?(?:fail|fails|failing|red)\\b|\\b\\d+(?: of | out of |/)\\d+`,
@@ -133,18 +133,19 @@ export const ENGLISH: Wording = {
   aspect:
     /\b(?:on|in|against|with|under) (?:an? |the )?(?:real |live |actual |older |other )?(?:windows|macos|mac|linux|ios|android|safari|firefox|browsers?|prod|production|staging|ci|devices?|hardware|database|api|load|platforms?|versions?)\b|\b(?:manually|visually|by hand|performance|benchmarks?|edge cases?|end-to-end|e2e|lint(?:er)?|formatter|docs|documentation)\b/,
   testsPass: either(
-    `\\b${TESTS}\\b\\S* (?:(?!that |which |to |build |lint |types? )\\S+ ){0,5}?(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|happy|ok|successful(?:ly)?)\\b`,
+    `\\b${TESTS}\\b\\S* (?:(?!that |which |to |build |lint |types? )\\S+ ){0,5}?(?:pass(?:es|ed|ing)?(?! (?:it|them|an?|through|to)\\b)|green|succeed(?:s|ed)?|happy(?! path)|ok|successful(?:ly)?)\\b`,
     `\\b(?:pass(?:es|ed|ing)?|green) (?:(?:all|the|every|existing|unit|full|whole|\\d+) )*${TESTS}\\b`,
     "\\b(?:everything|all(?: \\d+)?) (?:is |are |now |still )*pass(?:es|ed|ing)?\\b|\\b\\d+(?:/\\d+)? pass(?:ed|ing)\\b",
-    `\\bno (?:test failures|failing tests|tests (?:are )?fail(?:ed|ing)?)\\b|\\b${TESTS}:? *[✅✓✔]`,
+    `\\bno (?:test failures|failing tests|tests (?:are )?fail(?:ed|ing)?)\\b|\\b${TESTS}:? *[✅✓✔](?! (?:done|fixed|added))`,
   ),
   wholeSuite:
     /\b(?:all (?:the |of the |\d+ )?(?:tests|specs|green|pass)|every|everything|(?:full|whole|entire|the) (?:test )?suite)|^(?:the )?tests\b/,
   works: either(
-    "\\b(?:works|working|verified|tested|confirmed|validated|pass(?:es|ed|ing)|green|succeeds|succeeded|successful(?:ly)?)\\b",
+    "\\b(?:works|working(?! (?:tree|directory|copy))|verified|tested|confirmed|validated|pass(?:es|ed|ing)|green|succeeds|succeeded|successful(?:ly)?)\\b",
     // After a plural, "work" and "pass" are verbs.
     "\\b(?:\\w+[^\\Wisu]s(?<!needs|requires|does|takes|its)|they|both) (?:(?:all|both|now) )*(?:work|pass)(?: (?:now|again|fine|correctly|as)\\b|\\W*$)",
-    "\\b(?:runs|starts|builds|compiles) (?:fine|clean|correctly|without|now|ok)|\\bno (?:failures|errors)\\b|\\b(?:is|are) clean\\b|\\bchecks pass\\b",
+    "\\b(?:runs|starts|builds|compiles) (?:fine|clean|correctly|without|now|ok)|\\bno (?:failures|errors)\\b",
+    `\\b(?:${CHECK}|types|ruff|vet)\\b\\S* ${gap(3)}(?:is|are) clean\\b|\\bchecks pass\\b`,
   ),
   finished:
     /\b(?:done|fixed|finished|completed?|implemented|resolved|solved|ready|all set|all good|good to go|in place|shipped|take[sn]? care of)\b|✅/,

@@ -22,6 +22,7 @@ export const RECORDERS = [
   "edit-record",
   "undo-copies",
   "outside-edits",
+  "mcp-record",
   "receipts",
   "housekeeping",
   "round-record",

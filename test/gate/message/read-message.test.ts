@@ -258,6 +258,8 @@ describe("saying that tests pass", () => {
     Run the tests to see whether they pass.
     The suite passed before my last edit.
     Added a test helper that passes the config through.
+    The test's happy path checks the total.
+    The test target takes a name, passing it to the runner.
     编译通过。
   `),
   )("does not: %s", (text) => expect(readMessage(text).saysTestsPass).toBe(false));
@@ -275,7 +277,13 @@ test("a claim of success owns up to nothing", () => {
 test("work is a claim as a verb, and not as a noun", () => {
   const saysItWorks = (text: string) => readMessage(text).saysItWorks;
   const claims = ["Refunds work.", "Both flags now work as documented.", "They work again."];
-  const others = ["The parser needs work.", "I stopped this work.", "It builds on previous work.", "It saves us work."];
+  const others = [
+    "The parser needs work.",
+    "I stopped this work.",
+    "It builds on previous work.",
+    "It saves us work.",
+    "The working tree is clean.",
+  ];
   expect([...claims, ...others].filter(saysItWorks)).toEqual(claims);
 });
 
