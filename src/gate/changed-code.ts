@@ -121,8 +121,10 @@ function agentsOwn(root: string, paths: readonly string[], activity: Activity, s
 function workspaceAt(root: string, activity: Activity, context: RuleContext): Workspace {
   const { project, config, journal } = context;
   const inGit = statOf(join(root, ".git")) !== undefined;
-  const snapshot = root === project.gitRoot ? currentSnapshot(context) : takeSnapshot(inGit ? root : undefined, config);
   const start = activity.turn?.snapshot?.root === root ? activity.turn.snapshot : undefined;
+  // A folder without git has only its earlier snapshot to be compared with.
+  const snapshot =
+    root === project.gitRoot ? currentSnapshot(context) : takeSnapshot(inGit || start ? root : undefined, config);
   const firstOpaque = activity.calls.find(({ opaque }) => opaque);
   const candidates = (snapshot && changedOnDisk(snapshot, start, activity, journal)) ?? [
     ...filesWrittenIn(root, activity.writes),

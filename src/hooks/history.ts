@@ -57,7 +57,7 @@ function afterRefusal(said: Said, later: readonly Said[], { journal, root }: Ses
 }
 
 function afterHold({ at, agent, rule }: Said, later: readonly Said[], { id, journal, root }: Session): Outcome {
-  const ended = journal.since(turnStates, at).find(({ working }) => !working)?.at;
+  const ended = journal.since(turnStates, at).find(({ state }) => state === "ended")?.at;
   const nextTurn = agent ? undefined : journal.since(turns, at).find(({ continues }) => !continues)?.at;
   const isInTurn = (entry: { at: number }): boolean => entry.at < (nextTurn ?? Infinity);
   const again = later.find(isInTurn);

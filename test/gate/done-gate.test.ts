@@ -313,6 +313,21 @@ describe("kinds of folder", () => {
   test("no git", () => expectGateWorks(new Session(new Sandbox({ git: false })), "src/app.ts"));
   test("no commit", () => expectGateWorks(new Session(new Sandbox({ files: {} })), "src/app.ts"));
 
+  test("no git, and only a comment after the tests", () => {
+    const { session } = begin(undefined, { git: false });
+    session.write("src/app.ts", "run();\n");
+    session.command("npm test", GREEN);
+    session.write("src/app.ts", "// Once.\nrun();\n");
+    expect(session.stop("All tests pass.").stdout).toBe("");
+  });
+
+  test("no git, under a repository of dotfiles at home", () => {
+    const sandbox = new Sandbox({ git: false });
+    sandbox.git("init", "-q", sandbox.home);
+    sandbox.write(join(sandbox.home, ".gitignore"), "*\n");
+    expectGateWorks(new Session(sandbox), "src/app.ts");
+  });
+
   test("no git, and only a codemod", () => {
     const { sandbox, session } = begin(undefined, { git: false });
     session.command("npx codemod", { effect: () => sandbox.write("src/app.ts", "2") });

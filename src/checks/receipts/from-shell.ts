@@ -7,6 +7,7 @@ import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
 import { takeSnapshot } from "../../snapshots/snapshot.ts";
+import { currentTurn } from "../../snapshots/turns.ts";
 import { now } from "../../system/clock.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import type { Check } from "../check.ts";
@@ -102,7 +103,9 @@ function stamper(
   return (draft, last) => {
     const project = projectOf(draft.cwd);
     const root = workTree(project);
-    if (!snapshots.has(root)) snapshots.set(root, takeSnapshot(project.gitRoot, config));
+    // A folder without git gets a snapshot if it was fit for one when the turn began.
+    const isFit = project.gitRoot !== undefined || currentTurn(context.journal)?.snapshot?.root === root;
+    if (!snapshots.has(root)) snapshots.set(root, takeSnapshot(isFit ? root : undefined, config));
     const snapshot = snapshots.get(root);
     const at = last ? run.commands.indexOf(last) : run.commands.length;
     // No snapshot shows what a formatter in the same line did, so it is trusted, unless the check must be exact.

@@ -54,7 +54,7 @@ export function latestRun(
 export function checkStates(project: Project, config: Config): CheckState[] {
   const root = workTree(project);
   const all = recentReceipts(root);
-  const snapshot = all.length > 0 ? takeSnapshot(project.gitRoot, config) : undefined;
+  const snapshot = all.some(({ tree }) => tree) ? takeSnapshot(root, config) : undefined;
   const stateOf = (name: string | undefined, command: string, receipt: StoredReceipt | undefined): CheckState => {
     if (!receipt) return { name, command, state: "never run", receipt, changed: [] };
     const present = { root, config, tree: snapshot?.tree };
