@@ -11,7 +11,7 @@ import { findFiles, MIB, MOST_FILES } from "./files.ts";
 import type { Snapshot } from "./shape.ts";
 import { readStatus } from "./status.ts";
 import type { SnapshotStore } from "./store.ts";
-import { changedTree, FOLDER, filesAt, SYMLINK, type TreeEntry, treeOfCommit } from "./trees.ts";
+import { changedTree, FOLDER, filesAt, SYMLINK, type TreeEntry, treeOf } from "./trees.ts";
 
 export interface Capture {
   readonly snapshot: Snapshot;
@@ -59,7 +59,7 @@ function takeGitLineEnds(store: SnapshotStore, root: string, copies: ReadonlyMap
 function captureRepository(store: SnapshotStore, copier: Copier, prefix: string): Capture {
   const root = resolve(store.root, prefix);
   const { head, branch, files, unseen } = readStatus(store, root);
-  const committed = head && treeOfCommit(store, head);
+  const committed = head && treeOf(store, head);
   // Fetches the commit's folders while there is still time for git.
   if (committed)
     filesAt(

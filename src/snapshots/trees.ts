@@ -57,10 +57,9 @@ const folderId = (stored = ""): string | undefined => (isFolderEntry(stored) ? e
 const fileEntry = (stored = ""): TreeEntry | undefined =>
   stored === "" || isFolderEntry(stored) ? undefined : entryOf(stored);
 
-export function treeOfCommit(store: SnapshotStore, commit: string): string {
-  const tree = /^tree (\w+)/.exec(store.get(commit)?.toString("latin1", 0, 80) ?? "")?.[1];
-  if (!tree) throw new MissingObject(`The commit ${commit} is gone.`);
-  return tree;
+/** The tree of a commit, or a tree itself. */
+export function treeOf(store: SnapshotStore, id: string): string {
+  return /^tree (\w+)/.exec(store.get(id)?.toString("latin1", 0, 80) ?? "")?.[1] ?? id;
 }
 
 /** The files and folders directly in a tree. */

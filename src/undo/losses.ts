@@ -6,7 +6,7 @@ import { changesBetween, type FileChange, readRawChanges } from "../snapshots/ch
 import { statEntry } from "../snapshots/files.ts";
 import type { Kept } from "../snapshots/records.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
-import { filesAt, type TreeEntry, treeOfCommit } from "../snapshots/trees.ts";
+import { filesAt, type TreeEntry, treeOf } from "../snapshots/trees.ts";
 import { SECOND } from "../system/clock.ts";
 import { decodeText } from "../system/encoding.ts";
 import { gitOutput } from "../system/git.ts";
@@ -87,7 +87,7 @@ function hasHalfTheLines(work: string, now: string): boolean {
 /** The copies in a plan that are now missing, empty, written over or back at a committed version. */
 function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
   const { store, kept } = plan;
-  const { root, tree } = kept.snapshot;
+  const { root, tree, headTree } = kept.snapshot;
   const tooLarge = plan.unrestorable.filter(({ reason }) => reason === TOO_LARGE);
   const files = [
     ...plan.restore.filter(({ source }) => source === "copy"),
@@ -95,11 +95,9 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
   ];
   if (files.length === 0) return [];
   const paths = files.map(({ path }) => path).filter((path) => !isAbsolute(path));
-  const versionsIn = (each: string): Map<string, TreeEntry> => filesAt(store, each, paths);
-  const committedIn = ({ head, headTree }: Snapshot): Map<string, TreeEntry> =>
-    versionsIn(head === headTree ? treeOfCommit(store, head) : headTree);
+  const versionsIn = (id: string): Map<string, TreeEntry> => filesAt(store, treeOf(store, id), paths);
   const [then, now] = [versionsIn(tree), versionsIn(present.tree)];
-  const [committed, committedNow] = [committedIn(kept.snapshot), committedIn(present)];
+  const [committed, committedNow] = [versionsIn(headTree), versionsIn(present.headTree)];
   const isAgents = kept.beforeEdits !== undefined;
   const lastEdits = new Map(writes.filter(({ byEditTool }) => byEditTool).map(({ path, at }) => [path, at]));
 

@@ -1,8 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Config } from "../../project/config/config.ts";
-import { diffBetween } from "../../snapshots/changes.ts";
-import { takeSnapshot } from "../../snapshots/snapshot.ts";
-import { DAY } from "../../system/clock.ts";
+import { capture } from "../../snapshots/capture.ts";
+import { withinBudget } from "../../snapshots/snapshot.ts";
 import { UsageError } from "../../system/errors.ts";
 import { realPath } from "../../system/paths.ts";
 import { counted, oneLine, printable } from "../../system/wording.ts";
@@ -31,9 +30,12 @@ function list(snapshots: SnapshotList, json: boolean): number {
 /** Ignored files are in neither tree, so their secrets stay off the screen. */
 function printDiff({ kept, store, restore }: UndoPlan, config: Config): void {
   const paths = restore.map(({ path }) => path).filter((path) => resolve(store.root, path) !== path);
-  const present = paths.length > 0 && !kept.beforeEdits ? takeSnapshot(store.root, config) : undefined;
-  const options = { format: ["-p", "--diff-filter=d"], paths: paths.slice(0, MOST_PATHS_IN_DIFF), budgetMs: DAY };
-  const diff = present && diffBetween(store.root, present.tree, kept.snapshot.tree, options)?.toString();
+  if (paths.length === 0 || kept.beforeEdits) return;
+  const diff = withinBudget(store.root, config, (writable) => {
+    const trees = [capture(writable, config.snapshots).snapshot.tree, kept.snapshot.tree];
+    const format = ["-p", "--no-renames", "--no-color", "--diff-filter=d", "--end-of-options"];
+    return writable.git(["diff-tree", ...format, ...trees, "--", ...paths.slice(0, MOST_PATHS_IN_DIFF)]).stdout;
+  });
   if (diff) print(`\n${printable(diff).trimEnd()}`);
 }
 
