@@ -103,7 +103,7 @@ export const NOT_STARTED: readonly RegExp[] = [
   // It is the wrong folder, or the wrong target.
   /file or directory not found:|: can't open file '|Could not read package\.json|ERR_PNPM_NO_\w*(?:MANIFEST|SCRIPT)|Could not locate Gemfile|there is no POM|MSB100[39]/,
   /could not find `Cargo\.toml`|^error: (?:no (?:library|bin|test) targets? |package ID specification|manifest path )/,
-  /cannot find main module|go\.mod file not found|does not contain main module|^stat \S+: directory not found|^pattern \S+: lstat |matched no packages|^no Go files in /,
+  /cannot find main module|go\.mod file not found|does not contain main module|^stat \S+: directory not found|^pattern \S+: lstat |matched no packages|^no Go files in |^go: cannot write multiple packages/,
 ];
 
 /** A complaint about a line of source. */

@@ -39,7 +39,10 @@ function regressions(newestFirst: readonly StoredReceipt[]): StoredReceipt[] {
   return newestFirst.filter((run, at) => {
     if (!showsFault(run) || run.cause === "timeout" || run.kind === "run" || run.kind === "other") return false;
     const isCovered = (pass: StoredReceipt): boolean => covers(pass, run);
-    return newestFirst.slice(at + 1).some(isCovered) && !newestFirst.slice(0, at).some(isCovered);
+    // A new spelling of a command may fail by its own options, so there the output must point at tests or source.
+    const pointsAtCode = Boolean(run.failedTests || run.failingTests?.length || run.files?.length);
+    const passedBefore = (pass: StoredReceipt): boolean => isCovered(pass) && (pointsAtCode || pass.key === run.key);
+    return newestFirst.slice(at + 1).some(passedBefore) && !newestFirst.slice(0, at).some(isCovered);
   });
 }
 

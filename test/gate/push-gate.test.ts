@@ -36,6 +36,7 @@ test("lines that publish no broken code go through", () => {
 test.each([
   ["never passed", { passedBefore: false }, () => {}],
   ["never started", { failure: { exit: 127, output: "bash: pytest: command not found" } }, () => {}],
+  ["fails under new options, naming no code", { failure: { exit: 2, output: "cannot combine these" } }, () => {}],
   ["has passed since", {}, (session) => session.command("pytest", GREEN)],
   ["failed on other code", {}, (session) => session.write("calc.py", "add = 3\n")],
 ])("a check that %s holds nothing up", (_name, options, then) => {
