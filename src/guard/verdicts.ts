@@ -51,9 +51,10 @@ export function decide(
     return asVerdicts(objections, ask, "It was denied once and sent again, so the user decides.");
   const code = decision.deny();
   if (code === undefined) return asVerdicts(objections, block, "If it is really meant, ask the user to run it.");
+  const warden = event.client.hasAgents ? " If nobody is there, consult the fable-warden agent." : "";
   const way = canAsk
     ? "If it is really meant, send it again unchanged and the user will be asked."
-    : `If it is really meant, the user can let it through once by typing \`fable allow ${code}\` as a prompt. If nobody is there, consult the fable-warden agent.`;
+    : `If it is really meant, the user can let it through once by typing \`fable allow ${code}\` as a prompt.${warden}`;
   return asVerdicts(objections, block, way);
 }
 

@@ -68,6 +68,8 @@ test("a stash may be dropped once its conflict is resolved, whoever popped it", 
   sandbox.write("src/util.ts", "export const util = 5;\n");
   sandbox.git("add", "src/util.ts");
   expect(await objectionsTo("git stash drop", sandbox)).toEqual([]);
+  sandbox.commit("resolve");
+  expect(await objectionsTo("git stash drop", sandbox)).toEqual([]);
 });
 
 test("stashing and popping in one line does not make an older stash the session's", () => {
