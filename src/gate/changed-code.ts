@@ -21,8 +21,8 @@ export interface Workspace extends Present {
   readonly base: string | undefined;
   /** Paths from the root. */
   readonly changed: readonly string[];
-  /** Those among them that must be tried: the ones whose logic changed or, under `gate.strict`, all. */
-  readonly toTry: readonly string[];
+  /** Those of these that must be tried: the ones whose logic changed or, under `gate.strict`, all. It reads the files. */
+  toTry(paths: readonly string[]): readonly string[];
   /** When the agent last changed one of them. */
   changedAt(path: string): number;
   /** Of the paths that differ from an earlier state, those that are more than the side effect of a tool. */
@@ -138,7 +138,8 @@ function workspaceAt(root: string, activity: Activity, context: RuleContext): Wo
   const base = start?.tree ?? snapshot?.headTree;
   const changed = significant([...times.keys()]);
   // Met midway, a change that has been committed since has nothing to be compared with.
-  const toTry = config.gate.strict ? changed : withLogic(changed, { tree: start?.tree }, present);
+  const toTry: Workspace["toTry"] = (paths) =>
+    config.gate.strict ? paths : withLogic(paths, { tree: start?.tree }, present);
   return { ...present, base, changed, toTry, changedAt: (path) => times.get(path) ?? 0, significant };
 }
 
@@ -152,7 +153,7 @@ function untouched(root: string, context: RuleContext): Workspace {
     },
     base: undefined,
     changed: [],
-    toTry: [],
+    toTry: () => [],
     changedAt: () => 0,
     significant(paths) {
       const snapshot = currentSnapshot(context);

@@ -25,17 +25,15 @@ function passesButFailed(ending: Ending): Gap | undefined {
 
 function testsPassButNoneRan({ message, trees }: Ending): Gap | undefined {
   const all = trees.map(({ evidence }) => evidence);
-  if (!message.saysTestsPass || all.every(({ workspace }) => workspace.toTry.length === 0)) return undefined;
+  const touched = all.filter(({ workspace }) => workspace.changed.length > 0);
+  if (!message.saysTestsPass || touched.length === 0) return undefined;
   const isTested = (evidence: Evidence): boolean => {
     // A script or a command that fable does not know may be the tests that are meant.
     const mayBeTests = (run: StoredReceipt): boolean =>
       evidence.speaksFor(run) && (run.kind === "test" || (run.kind === "run" && !run.via && !evidence.strict));
-    const { toTry } = evidence.workspace;
-    return (
-      toTry.length > 0 && toTry.every((path) => evidence.isTriedOtherwise(path) || evidence.covers(path, mayBeTests))
-    );
+    return evidence.uncovered(mayBeTests).length === 0;
   };
-  if (all.some(isTested)) return undefined;
+  if (touched.some(isTested)) return undefined;
   const lead = "The message says that tests pass, but no test has passed on the code as it stands.";
   return { kind: "untested", fact: [lead, ...lastAttempt(all, ({ kind }) => kind === "test")].join("\n") };
 }

@@ -7,6 +7,8 @@ import type { Work, Workspace } from "./changed-code.ts";
 
 /** Each receipt of another snapshot costs a call of git. */
 export const MOST_COMPARED = 16;
+/** Comparing logic costs far more, as the source must be read. */
+const MOST_READ = 3;
 
 /** Source that only its own runtime puts to work. C, C++ and Rust are absent, as any program may load them. */
 const LANGUAGES = [
@@ -79,7 +81,11 @@ export class Evidence {
   }
 
   isFresh(receipt: StoredReceipt): boolean {
-    return this.outdatedBy(receipt).length === 0;
+    const changed = this.changedSince(receipt);
+    if (this.strict || changed.length === 0) return changed.length === 0;
+    // Of many changed files, the first few mostly settle it.
+    const sample = this.#once("sample", receipt, () => withLogic(changed.slice(0, MOST_READ), receipt, this.workspace));
+    return sample.length === 0 && (changed.length <= MOST_READ || this.outdatedBy(receipt).length === 0);
   }
 
   /** Whether it ran on code without any of this turn's changes: before them, or while they were stashed. */
@@ -100,34 +106,34 @@ export class Evidence {
     return this.workspace.changed.some((path) => targets.includes(join(this.workspace.root, path)));
   }
 
-  /** Whether a run of those wanted had this file before it as it is now. */
-  covers(path: string, wanted: (receipt: StoredReceipt) => boolean): boolean {
-    return this.all
-      .values()
+  /** The files that must be tried, and that neither a wanted run nor another try has had before it as they are now. */
+  uncovered(wanted: (run: StoredReceipt) => boolean, countFailed = false): readonly string[] {
+    const { changed, changedAt, toTry } = this.workspace;
+    const lastTry = this.otherTries.find(({ failure }) => countFailed || failure === undefined)?.at ?? 0;
+    // A run from before the turn can help only with a change that puts things back.
+    const runs = this.all
       .filter(wanted)
-      .take(MOST_COMPARED)
-      .some((receipt) => {
-        if (!mayReach(receipt, path)) return false;
-        if (!this.strict) return !this.outdatedBy(receipt).includes(path);
-        const isAboutChange = receipt.kind !== "run" || receipt.targets.length === 0 || this.runsChange(receipt);
-        return isAboutChange && this.isFresh(receipt);
-      });
-  }
-
-  /** Whether one of the other tries came after the file's last change. */
-  isTriedOtherwise(path: string, countFailed = false): boolean {
-    const changedAt = this.workspace.changedAt(path);
-    return this.otherTries.some(({ at, failure }) => at >= changedAt && (countFailed || failure === undefined));
+      .filter((run, at) => at < MOST_READ || (at < MOST_COMPARED && run.at >= this.#firstWrite));
+    const hasSeen = (run: StoredReceipt, path: string): boolean => {
+      if (!mayReach(run, path)) return false;
+      if (!this.strict) return !this.changedSince(run).includes(path);
+      return (run.kind !== "run" || run.targets.length === 0 || this.runsChange(run)) && this.isFresh(run);
+    };
+    // Reading source comes last: it is the costly part, and most turns end on a check.
+    let open = toTry(changed.filter((path) => changedAt(path) > lastTry && !runs.some((run) => hasSeen(run, path))));
+    for (const run of this.strict ? [] : runs.filter(({ at }) => at >= this.#firstWrite).slice(0, MOST_READ)) {
+      const outdated = withLogic(open, run, this.workspace);
+      open = open.filter((path) => outdated.includes(path) || !mayReach(run, path));
+    }
+    return open;
   }
 
   /** The changed files on which nothing was tried. A run that failed is a try, but no ground for saying "it works". */
-  untried(countFailed: boolean): string[] {
+  untried(countFailed: boolean): readonly string[] {
     const counts = (receipt: StoredReceipt): boolean =>
       this.speaksFor(receipt) ||
       (!this.strict && showsFault(receipt) && (this.blamesOthers(receipt) || (countFailed && isFinished(receipt))));
-    return this.workspace.toTry.filter(
-      (path) => !this.isTriedOtherwise(path, countFailed) && !this.covers(path, counts),
-    );
+    return this.uncovered(counts, countFailed);
   }
 
   /** A linter or type checker that finds fault only with files that this work has not touched. */

@@ -64,7 +64,7 @@ function isAside({ event, context: { journal }, message, trees }: Ending): boole
   if (event.name !== "Stop" || message.saysItWorks || message.saysFinished) return false;
   const prompted = journal.last(turnStates, ({ state }) => state === "prompted")?.at ?? 0;
   return trees.every(({ evidence: { workspace } }) =>
-    workspace.toTry.every((path) => workspace.changedAt(path) < prompted),
+    workspace.changed.every((path) => workspace.changedAt(path) < prompted),
   );
 }
 
@@ -73,8 +73,8 @@ export function untried(ending: Ending): Gap | undefined {
   const { strict } = ending.context.config.gate;
   if (!strict && isAside(ending)) return undefined;
   const open = all.map((evidence) => new Set(evidence.untried(!ending.message.saysItWorks)));
-  const files = all.flatMap(({ workspace: { root, toTry } }, at) =>
-    toTry.map((path) => ({
+  const files = all.flatMap(({ workspace: { root, changed } }, at) =>
+    changed.map((path) => ({
       absolute: join(root, path),
       shown: at === 0 ? path : join(root, path),
       isOpen: open[at]?.has(path),

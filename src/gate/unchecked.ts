@@ -1,3 +1,4 @@
+import { withLogic } from "../checks/receipts/freshness.ts";
 import { recentReceipts } from "../checks/receipts/receipt.ts";
 import { defineStream, projectJournal } from "../project/state/journal.ts";
 import { DAY, now } from "../system/clock.ts";
@@ -23,9 +24,10 @@ export function recordUnchecked(evidence: Evidence): void {
   const since = passed && changed.length > 0 ? evidence.changedSince(passed) : changed;
   const paths = changed.filter((path) => since.includes(path)).slice(0, MOST_PATHS);
   const untried = paths.length > 0 ? evidence.untried(true) : [];
+  const logic = passed ? withLogic(toTry(paths), passed, evidence.workspace) : toTry(paths);
   const reasonFor = (path: string): Reason => {
     if (untried.includes(path)) return "not tried";
-    return toTry.includes(path) && !(passed && !evidence.outdatedBy(passed).includes(path)) ? "tried" : "not logic";
+    return logic.includes(path) ? "tried" : "not logic";
   };
   for (const [reason, each] of Map.groupBy(paths, reasonFor))
     projectJournal(root).append(uncheckedFiles, { reason, paths: each });

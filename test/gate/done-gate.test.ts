@@ -315,9 +315,9 @@ describe("kinds of folder", () => {
 
   test("no git, and only a comment after the tests", () => {
     const { session } = begin(undefined, { git: false });
-    session.write("src/app.ts", "run();\n");
+    session.write("src/new.ts", "run();\n");
     session.command("npm test", GREEN);
-    session.write("src/app.ts", "// Once.\nrun();\n");
+    session.write("src/new.ts", "// Once.\nrun();\n");
     expect(session.stop("All tests pass.").stdout).toBe("");
   });
 
