@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join, resolve } from "node:path";
-import { SECOND } from "../system/clock.ts";
+import { MINUTE, SECOND } from "../system/clock.ts";
 import { statOf } from "../system/files.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
 import type { DiskFile } from "./files.ts";
@@ -13,6 +13,10 @@ export const NOT_COPIED = "110000";
 const COPYING_SHARE = 0.7;
 /** A file among many counts as this much larger for each of them, so that a dump cannot crowd out a lone note. */
 const CROWD_BYTES = 1024;
+
+/** Touching each stored object is most of what a snapshot of many files costs, so it is done this seldom. Pruning allows for it. */
+export const TOUCH_INTERVAL_MS = 10 * MINUTE;
+const MANY_FILES = 1000;
 
 export interface Copy extends DiskFile {
   /** Its bytes. Undefined if it is too large or unreadable, or if time ran out. */
@@ -67,9 +71,13 @@ export function writeCache(store: SnapshotStore, name: string, entries: Iterable
 }
 
 function smallestFirst(files: readonly DiskFile[]): DiskFile[] {
-  const folders = Map.groupBy(files, ({ path }) => path.slice(0, path.indexOf("/") + 1));
-  return [...folders.values()]
-    .flatMap((crowd) => crowd.map((file) => ({ file, cost: file.stats.size + crowd.length * CROWD_BYTES })))
+  const topOf = ({ path }: DiskFile): string => path.slice(0, path.indexOf("/") + 1);
+  const folderOf = ({ path }: DiskFile): string => path.slice(0, path.lastIndexOf("/") + 1);
+  const [byTop, byFolder] = [Map.groupBy(files, topOf), Map.groupBy(files, folderOf)];
+  const crowdOf = (file: DiskFile): number =>
+    (byTop.get(topOf(file))?.length ?? 0) + (byFolder.get(folderOf(file))?.length ?? 0);
+  return files
+    .map((file) => ({ file, cost: file.stats.size + crowdOf(file) * CROWD_BYTES }))
     .sort((a, b) => a.cost - b.cost)
     .map(({ file }) => file);
 }
@@ -79,6 +87,7 @@ export class Copier {
   readonly #began = Date.now();
   readonly #known: ReadonlyMap<string, string>;
   readonly #copies: Copy[] = [];
+  readonly #wasTouched: boolean;
   #room: number;
 
   constructor(
@@ -88,6 +97,8 @@ export class Copier {
   ) {
     this.#known = cache ? readCache(store, cache) : new Map();
     this.#room = limits.totalBytes;
+    const touchedAt = this.#known.size > MANY_FILES ? statOf(this.#touchMark)?.mtimeMs : undefined;
+    this.#wasTouched = touchedAt !== undefined && touchedAt > this.#began - TOUCH_INTERVAL_MS + MINUTE;
   }
 
   /** No file can make this fail: one that cannot be copied is noted by its size and time. */
@@ -104,6 +115,12 @@ export class Copier {
       .map(({ path, stats, treeId, id }) => [path, `${stampOf(stats)}|${treeId}|${id ?? ""}`] as const);
     const isSame = entries.length === this.#known.size && entries.every(([path, all]) => this.#known.get(path) === all);
     if (this.cache && !isSame) writeCache(this.store, this.cache, entries);
+    if (this.#wasTouched || entries.length <= MANY_FILES || this.store.access === "read-only") return;
+    writePrivately(this.#touchMark, "");
+  }
+
+  get #touchMark(): string {
+    return join(this.store.directory, `${this.cache}.touched`);
   }
 
   #copyOne({ path, stats }: DiskFile): Copy {
@@ -114,15 +131,15 @@ export class Copier {
     const fits = stats.size <= Math.min(this.limits.fileBytes, this.#room);
     if (fits) this.#room -= stats.size;
     const hasTime = store.spent < COPYING_SHARE;
-    const isStored = fits && knownId && store.touch(knownId);
+    const isStored = fits && knownId && (this.#wasTouched || store.touch(knownId));
     const bytes = fits && hasTime && !isStored ? bytesOf(resolve(store.root, path), stats) : undefined;
     const id = isStored ? knownId : bytes && store.put("blob", bytes);
     if (id && knownTreeId === id) return { path, stats, id, treeId: id };
-    if (knownTreeId && store.touch(knownTreeId)) return { path, stats, id, treeId: knownTreeId };
+    if (knownTreeId && (this.#wasTouched || store.touch(knownTreeId))) return { path, stats, id, treeId: knownTreeId };
     const note = Buffer.from(`fable: not stored, ${stats.size} bytes, changed ${stats.mtimeMs}\n`);
     const treeId = knownTreeId ?? id ?? store.idOf("blob", note);
     const isNote = treeId !== id && treeId === store.idOf("blob", note);
-    if (isNote && hasTime) store.put("blob", note);
+    if (isNote && !id && hasTime) store.put("blob", note);
     const hasNewCrlf = !isNote && bytes?.includes("\r\n") && !bytes.includes(0);
     return { path, stats, id, treeId, hasNewCrlf };
   }

@@ -6,6 +6,7 @@ import { configSummariesDirectory, stateDirectory } from "../project/state/folde
 import { hookCalls, incidents } from "../project/state/streams.ts";
 import { DAY, HOUR } from "../system/clock.ts";
 import { folderEntries, isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
+import { TOUCH_INTERVAL_MS } from "./copies.ts";
 import { recordTime } from "./records.ts";
 
 const LAST_PRUNED = "last-pruned";
@@ -32,7 +33,7 @@ function storedFiles(store: string): StoredFile[] {
   return paths.flatMap((path) => {
     const stats = statOf(path);
     const began = recordTime(basename(path));
-    const lastUsed = began === undefined ? (stats?.mtimeMs ?? 0) : began - CLOCK_SLACK_MS;
+    const lastUsed = began === undefined ? (stats?.mtimeMs ?? 0) + TOUCH_INTERVAL_MS : began - CLOCK_SLACK_MS;
     return stats?.isFile() ? [{ path, size: stats.size, lastUsed, isRecord: began !== undefined }] : [];
   });
 }
@@ -49,7 +50,7 @@ function cutoff(newestFirst: readonly StoredFile[], { keepDays, maxTotalMiB }: C
 }
 
 /**
- * An object is touched whenever a snapshot uses it again, so nothing that a snapshot needs is older than its record.
+ * An object is touched when a snapshot uses it again, so nothing that a snapshot needs is much older than its record.
  * One cut by time therefore never breaks a snapshot that stays, and needs no lock against a session taking a new one.
  */
 function pruneSnapshots(projectFolders: readonly string[], limits: Config["snapshots"]): void {
@@ -60,7 +61,8 @@ function pruneSnapshots(projectFolders: readonly string[], limits: Config["snaps
   );
   const expired = files.filter(({ lastUsed }) => lastUsed < before);
   for (const { path } of expired.filter(({ isRecord }) => isRecord)) rmSync(path, { force: true });
-  for (const { path } of expired) if ((statOf(path)?.mtimeMs ?? before) < before) rmSync(path, { force: true });
+  for (const { path } of expired)
+    if ((statOf(path)?.mtimeMs ?? before) + TOUCH_INTERVAL_MS < before) rmSync(path, { force: true });
 }
 
 function pathsIn(folder: string): string[] {

@@ -31,7 +31,7 @@ const keptShape = object({
   /** Version 1 lists all its uncommitted files in `files` and `skipped`, and has no trees of copies. */
   v: oneOf(1, 2),
   id: text,
-  /** When the capture began. Every object that it needs from the store was written or touched after that. */
+  /** When the capture began. */
   at: number,
   cause: text,
   snapshot: snapshotShape,

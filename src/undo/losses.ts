@@ -96,8 +96,7 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
   if (files.length === 0) return [];
   const paths = files.map(({ path }) => path).filter((path) => !isAbsolute(path));
   const versionsIn = (id: string): Map<string, TreeEntry> => filesAt(store, treeOf(store, id), paths);
-  const [then, now] = [versionsIn(tree), versionsIn(present.tree)];
-  const [committed, committedNow] = [versionsIn(headTree), versionsIn(present.headTree)];
+  const [then, now, committed] = [versionsIn(tree), versionsIn(present.tree), versionsIn(headTree)];
   const isAgents = kept.beforeEdits !== undefined;
   const lastEdits = new Map(writes.filter(({ byEditTool }) => byEditTool).map(({ path, at }) => [path, at]));
 
@@ -112,7 +111,7 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
     const onDisk = statEntry(absolute);
     const isPlainEdit = onDisk && store.inGit && !isIgnored && !isAgents && lastEdits.has(absolute);
     const loss = [{ kept, path, absolute, id, isPlainEdit }];
-    if (!onDisk?.size || (now.has(path) && now.get(path)?.id === committedNow.get(path)?.id)) return loss;
+    if (!onDisk?.size || (now.has(path) && now.get(path)?.id === committed.get(path)?.id)) return loss;
     // A file that is new since the snapshot has no earlier work in it.
     if (!id || at > MOST_COMPARED || AGENT_NOTES.test(path) || !(isIgnored || isAgents || then.has(path))) return [];
     const [work, text] = [asText(store.get(id)), asText(bytesOnDisk(absolute))];

@@ -369,6 +369,20 @@ describe("pruning", () => {
     expect(sandbox.read("notes/idea.md")).toBe("an idea\n");
   });
 
+  test("keeps what a new snapshot needs of many files, which are touched only now and then", () => {
+    const { sandbox, session } = dirtyTurn();
+    sandbox.write(join(sandbox.configDir, "fable.jsonc"), '{"snapshots": {"budgetSeconds": 30, "maxTotalMiB": 0}}');
+    for (let index = 0; index < 1100; index++) sandbox.write(`data/${index}`, `${index}`);
+    for (const days of [8, 0.005, 0]) {
+      session.prompt();
+      age(sandbox, days);
+    }
+    session.send("SessionEnd");
+    wipe(sandbox);
+    expect([snapshots(sandbox).length, sandbox.fable(["undo", "--yes"]).exitCode]).toEqual([1, 0]);
+    expect(readdirSync(sandbox.path("data"))).toHaveLength(1100);
+  });
+
   test("drops the oldest snapshots when they outgrow their space", () => {
     const { sandbox, session } = dirtyTurn();
     sandbox.write(join(sandbox.configDir, "fable.jsonc"), '{"snapshots": {"maxTotalMiB": 0.14}}');
