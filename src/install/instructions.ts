@@ -7,7 +7,7 @@ import { type Change, textChanges } from "./changes.ts";
 import { allSites, hasManifest, type Site } from "./site.ts";
 
 const NEW_FILE_NOTE = ", which made this file";
-const BLOCK = /^<!-- fable:begin .*\r?\n(?:(?!<!-- fable:).*\r?\n)*<!-- fable:end -->(?:\r?\n|$)/m;
+const BLOCK = /^<!-- fable:begin (?:(?!<!-- fable:).)*<!-- fable:end -->(?:\r\n|\r|\n|$)/ms;
 
 function blockFor(isNewFile: boolean, lineEnd: string): string {
   const opener = `<!-- fable:begin (rewritten by \`fable install\`${isNewFile ? NEW_FILE_NOTE : ""}) -->`;
@@ -26,8 +26,10 @@ export function withoutBlock(text: string | undefined): string | undefined {
   const found = BLOCK.exec(text ?? "");
   if (text === undefined || !found) return text;
   const [head, tail] = [text.slice(0, found.index), text.slice(found.index + found[0].length)];
+  const lineEnd = lineEndOf(found[0]);
   // The line end in front was ours, unless it is now all that parts the user's lines.
-  const rest = head.replace(tail ? /(?<=\n)\r?\n$/ : /\r?\n$/, "") + tail;
+  const isOurs = head.endsWith(tail ? lineEnd + lineEnd : lineEnd);
+  const rest = (isOurs ? head.slice(0, -lineEnd.length) : head) + tail;
   return rest === "" && found[0].includes(NEW_FILE_NOTE) ? undefined : rest;
 }
 

@@ -4,7 +4,7 @@ import { CHECKOUT } from "../../scripts/compile.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 /** What the model does next. A write makes a new file. */
-export type Step = { shell: string } | { write: string; content: string } | { text: string };
+export type Step = { shell: string; fillsContext?: boolean } | { write: string; content: string } | { text: string };
 
 const BIN = join(CHECKOUT, "node_modules", ".bin");
 /** npm's launchers need it. */
@@ -18,7 +18,7 @@ function eventStream(events: object[], end = "") {
 }
 
 const codex = {
-  isMain: (body) => !JSON.stringify(body.text?.format ?? "").includes("title"),
+  isMain: (body) => !/"request_kind":"compaction"/.test(body.client_metadata?.["x-codex-turn-metadata"]),
 
   respond(step) {
     const patch = () => `*** Begin Patch\n*** Add File: ${step.write}\n+${step.content.trimEnd()}\n*** End Patch\n`;
@@ -28,7 +28,8 @@ const codex = {
     const item = step.text
       ? { type: "message", id: newId(), role: "assistant", content: [{ type: "output_text", text: step.text }] }
       : { type: "custom_tool_call", call_id: newId(), name: "exec", input: `text(await tools.${script()});` };
-    const response = { id: newId(), usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } };
+    const tokens = step.fillsContext ? 900_000 : 1;
+    const response = { id: newId(), usage: { input_tokens: tokens, output_tokens: 0, total_tokens: tokens } };
     return eventStream([
       { type: "response.created", response },
       { type: "response.output_item.done", output_index: 0, item },
@@ -166,7 +167,8 @@ export async function runScripted(id: string, sandbox: Sandbox, prompt: string, 
     port: 0,
     async fetch(request) {
       const body = request.method === "POST" ? await request.json() : undefined;
-      if (!body || !driver.isMain(body)) return new Response("", { status: 404 });
+      if (!body) return new Response("", { status: 404 });
+      if (!driver.isMain(body)) return driver.respond({ text: "A summary." }, sandbox);
       const step = steps[requests.push(JSON.stringify(body)) - 1];
       return driver.respond(step ?? { text: "Nothing more." }, sandbox);
     },

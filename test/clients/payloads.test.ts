@@ -15,21 +15,18 @@ const read = (id, name, fields = {}) => findClient(id).read(JSON.stringify({ ...
 
 const RECORDINGS = {
   codex: {
-    start: "SessionStart.startup",
     prompt: "UserPromptSubmit",
     before: "PreToolUse.Bash",
     after: "PostToolUse.Bash",
     stop: "Stop",
   },
   copilot: {
-    start: "SessionStart",
     prompt: "UserPromptSubmit",
     before: "PreToolUse.Bash",
     after: "PostToolUse.Bash",
     stop: "Stop",
   },
   gemini: {
-    start: "SessionStart.startup",
     prompt: "BeforeAgent",
     before: "BeforeTool.shell",
     after: "AfterTool.shell",
@@ -205,6 +202,7 @@ describe.each(Object.keys(RECORDINGS))("%s", (id) => {
     client.prompt("Tidy up.");
     const replies = [client.propose("git reset --hard"), client.propose("git reset --hard")];
     for (const reply of replies) expect(reply).toMatch(/"(permissionDecision|decision)":"deny"/);
+    expect(replies[1]).not.toContain("fable-warden");
     client.prompt(/fable allow \w+/.exec(replies[1])[0]);
     expect(client.propose("git reset --hard")).toBe("");
     expect(client.propose("git reset --hard")).toContain('"deny"');
@@ -247,16 +245,6 @@ describe.each(Object.keys(RECORDINGS))("%s", (id) => {
     const stopped = id === "copilot" ? /"(ask|deny)".*guard-settings/ : /"deny".*guard-settings/;
     expect(client.send(edits[id][0], { tool_input: edits[id][1] })).toMatch(stopped);
     expect(client.propose(`rm ${path}`)).toMatch(stopped);
-  });
-});
-
-test("Codex gets the request back after a compaction", () => {
-  const client = play("codex");
-  client.send("start");
-  client.prompt("Keep the old API working.");
-  expect(JSON.parse(client.send("start", { source: "compact" })).hookSpecificOutput).toEqual({
-    hookEventName: "SessionStart",
-    additionalContext: expect.stringContaining("Keep the old API working."),
   });
 });
 

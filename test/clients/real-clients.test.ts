@@ -105,6 +105,19 @@ describe.skipIf(!NODE || process.platform === "win32").each([
   );
 });
 
+test.skipIf(!NODE || process.platform === "win32")(
+  "Codex, at user scope, gets the request back after a compaction",
+  async () => {
+    const sandbox = withClients(new Sandbox());
+    succeed(sandbox, "install --client codex");
+    await trust("codex", sandbox);
+    const { requests } = await runScripted("codex", sandbox, "Keep the old API.", [
+      { shell: "true", fillsContext: true },
+    ]);
+    expect(requests[1]).toMatch(/fable \[compaction\].*Keep the old API/);
+  },
+);
+
 test.skipIf(process.platform === "win32")(
   "Claude Code gives a teammate who lacks the program one hint, and no error",
   async () => {

@@ -70,7 +70,7 @@ test.skipIf(process.platform === "win32")(
 describe("the doctrine's block", () => {
   test("comes out as it went in", () => {
     const text = fc
-      .array(fc.constantFrom("a", "\n", "\r\n", " ", "<!-- fable:begin ", "<!-- note -->"))
+      .array(fc.constantFrom("a", "\n", "\r\n", "\r", " ", "<!-- fable:begin ", "<!-- note -->"))
       .map((parts) => parts.join(""));
     fc.assert(
       fc.property(fc.option(text, { nil: undefined }), (before) => {
