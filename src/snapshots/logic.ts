@@ -9,16 +9,26 @@ function isWorthReading(path: string): boolean {
   return mayHoldLogic(path) || (/\.html?$/i.test(path) && isCode(path));
 }
 
+const known = new Map<string, string>();
+
+/** One Stop sets the same version of a file against that of several receipts. */
+function logicIn(path: string, text: string): string {
+  // Most hooks that load this file have no source to compare, and should not pay for the tokenizers.
+  const { logicOf }: typeof import("../source/logic.ts") = require("../source/logic.ts");
+  const key = `${path}\0${text}`;
+  const logic = known.get(key) ?? logicOf(path, text);
+  known.set(key, logic);
+  return logic;
+}
+
 /** Whether a change alters what a program does, and not only its settings, looks, wording, comments or layout. */
 export function changesLogic({ path, before = "", after = "" }: FileTexts): boolean {
   if (before === after || !isWorthReading(path) || before.includes("\0") || after.includes("\0")) return false;
   if (Math.max(before.length, after.length) > LONGEST_SOURCE) return mayHoldLogic(path);
-  // Most hooks that get this far have no source to compare, and should not pay for the tokenizers.
-  const { logicOf }: typeof import("../source/logic.ts") = require("../source/logic.ts");
-  return logicOf(path, before) !== logicOf(path, after);
+  return logicIn(path, before) !== logicIn(path, after);
 }
 
-/** The files whose logic differs between two snapshots or commits. Undefined when that cannot be told. */
+/** The files whose logic differs between two snapshots. Undefined when that cannot be told. */
 export function logicChangedBetween(
   root: string,
   from: string,

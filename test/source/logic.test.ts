@@ -165,7 +165,7 @@ test.each(Object.entries(LOGIC))("logic: %s", (_, [path, before, after]) => {
   expect(changesLogic({ path, before, after })).toBe(true);
 });
 
-test("between two commits, it names the files whose logic differs", () => {
+test("between two snapshots, it names the files whose logic differs", () => {
   const files = {
     "a.py": "a = 1\n",
     "b.py": "b = 1\n",
@@ -180,6 +180,11 @@ test("between two commits, it names the files whose logic differs", () => {
   sandbox.write("d.yml", "a: 2\n");
   sandbox.git("rm", "gone.go");
   sandbox.commit("Change");
-  const script = `console.log(require(${JSON.stringify(require.resolve("../../src/snapshots/logic.ts"))}).logicChangedBetween(process.cwd(), "HEAD~", "HEAD").join())`;
-  expect(sandbox.run([process.execPath, "-e", script]).stdout).toBe("a.py,gone.go\n");
+  const [from, to] = ["HEAD~", "HEAD"].map((commit) =>
+    sandbox.run(["git", "rev-parse", `${commit}^{tree}`]).stdout.trim(),
+  );
+  // In a process of its own, so that the snapshot store is under the sandbox's home.
+  const module = JSON.stringify(require.resolve("../../src/snapshots/logic.ts"));
+  const script = `console.log(require(${module}).logicChangedBetween(process.cwd(), "${from}", "${to}").join())`;
+  expect(sandbox.run([process.execPath, "-e", script])).toMatchObject({ stderr: "", stdout: "a.py,gone.go\n" });
 });
