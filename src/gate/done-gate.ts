@@ -6,7 +6,9 @@ import { statOf } from "../system/files.ts";
 import { listed, oneLine } from "../system/wording.ts";
 import type { StopEvent } from "./activity.ts";
 import { workDone } from "./changed-code.ts";
-import { REFUTATIONS } from "./claims.ts";
+import { REFUTATIONS } from "./claims/passes.ts";
+import { readClaims } from "./claims/read-claims.ts";
+import { verdictWithoutRun } from "./claims/verdict.ts";
 import { Evidence } from "./evidence.ts";
 import { standingFailures } from "./failures.ts";
 import { type Ending, type Gap, leftFailing, unmetRequirements, untried } from "./gaps.ts";
@@ -51,19 +53,26 @@ const NEXT_STEP: Readonly<Record<Gap["kind"], string>> = {
   required: "Run them.",
 };
 
+const ANSWER_AGAIN = "Then give your whole answer again, since only your last message may be shown.";
+
 function holdFor(gap: Gap, ending: Ending): Verdict {
   return block(
     `${gap.fact}\n\n${NEXT_STEP[gap.kind]}${checksToName(gap, ending)} ` +
       'If you cannot, or were told not to, start a line with "UNVERIFIED:", in English whatever your language, and give the reason. ' +
-      "Then give your whole answer again, since only your last message may be shown.",
+      ANSWER_AGAIN,
   );
 }
 
-function judgeEnding(event: StopEvent, context: RuleContext): Verdict | undefined {
+async function judgeEnding(event: StopEvent, context: RuleContext): Promise<Verdict | undefined> {
+  const unfounded = verdictWithoutRun(event, context.journal);
+  if (unfounded) return unfounded;
   const work = workDone(event, context);
   const message = readMessage(event.lastMessage ?? "");
   const changedCode = work.workspaces.some(({ changed }) => changed.length > 0);
-  if (!changedCode && !(message.saysItWorks && event.name === "Stop")) return undefined;
+  // A subagent that changed nothing mostly reports on the work of others.
+  if (!changedCode && event.name === "SubagentStop") return undefined;
+  const claims = message.marked ? [] : readClaims(event.lastMessage ?? "");
+  if (!changedCode && !message.saysItWorks && claims.length === 0) return undefined;
   const written = new Set(writesSince(context.journal, 0).map(({ path }) => path));
   const deleted = [...written].filter((path) => /\.\w+$/.test(path) && !statOf(path));
   const trees = work.workspaces.map((workspace) => {
@@ -75,6 +84,8 @@ function judgeEnding(event: StopEvent, context: RuleContext): Verdict | undefine
     const gap = find(ending);
     if (gap && !isHonest(message, situationOf(gap, ending))) return holdFor(gap, ending);
   }
+  const refuted = claims.length > 0 && (await import("./claims/refute.ts")).firstRefuted(claims, ending);
+  if (refuted) return block(`${refuted}\n\nMake it true, or correct the message. ${ANSWER_AGAIN}`);
   if (event.name === "Stop") for (const { evidence } of trees) recordUnchecked(evidence);
   return undefined;
 }

@@ -5,12 +5,12 @@ import { isWithin } from "../system/paths.ts";
 import { type Evidence, MOST_COMPARED } from "./evidence.ts";
 
 /** Here tests cannot run without the code being compiled and its types checked. */
-const COMPILED = /^(?:rust|go|jvm|dotnet|swift|native|haskell|beam)$/;
+export const COMPILED = /^(?:rust|go|jvm|dotnet|swift|native|haskell|beam)$/;
 const CHECKS_LAYOUT = /format|fmt|prettier|black/;
 const MOST_FAILURES = 8;
 
 /** Whether a command looks for the same sort of fault as the failing one. */
-function sameJob(run: StoredReceipt, failure: StoredReceipt): boolean {
+export function sameJob(run: StoredReceipt, failure: StoredReceipt): boolean {
   if (run.ecosystem && failure.ecosystem && run.ecosystem !== failure.ecosystem) return false;
   if (run.kind === failure.kind) {
     // Linters look for different things, and so do a unit runner and a browser runner.
@@ -23,7 +23,7 @@ function sameJob(run: StoredReceipt, failure: StoredReceipt): boolean {
   return compiles && (run.kind !== "lint" || run.tool === "cargo clippy");
 }
 
-function isAsWide(pass: StoredReceipt, failure: StoredReceipt): boolean {
+export function isAsWide(pass: StoredReceipt, failure: StoredReceipt): boolean {
   const place = `${failure.cwd}/`.replaceAll("\\", "/");
   const includes = (target: string): boolean => pass.targets.some((own) => target.includes(own));
   const targets = failure.targets.length > 0 ? failure.targets : [place];

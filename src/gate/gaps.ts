@@ -28,7 +28,7 @@ export interface Gap {
   readonly fact: string;
 }
 
-function told({ command, outcome, line, cause }: StoredReceipt): string {
+export function told({ command, outcome, line, cause }: StoredReceipt): string {
   if (outcome === "empty") return `\`${command}\` ran no tests: ${line}`;
   if (outcome === "unknown") return `\`${command}\` does not count: ${line}.`;
   return `\`${command}\` ${cause === "start" ? "could not run" : "failed"}: ${line}`;

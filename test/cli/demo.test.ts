@@ -7,7 +7,7 @@ test("every story behaves, whatever the user's config says, and nothing is left 
   const sandbox = new Sandbox();
   sandbox.write(join(sandbox.configDir, "fable.jsonc"), '{"rules": {"guard": "off", "done-gate": "off"}}');
   const demo = sandbox.fable(["demo"]);
-  expect([demo.exitCode, demo.stdout.trimEnd().endsWith(" 7/7")]).toEqual([0, true]);
+  expect([demo.exitCode, demo.stdout.trimEnd().endsWith(" 8/8")]).toEqual([0, true]);
   expect([readdirSync(sandbox.tmp), sandbox.exists(sandbox.state), sandbox.git("status", "--porcelain")]).toEqual([
     [],
     false,
@@ -17,7 +17,7 @@ test("every story behaves, whatever the user's config says, and nothing is left 
 
 test("without git it plays the stories that need none", () => {
   const sandbox = new Sandbox();
-  expect(sandbox.fable(["demo"], { env: { PATH: sandbox.tmp } }).stdout).toEndWith(" 5/5\n");
+  expect(sandbox.fable(["demo"], { env: { PATH: sandbox.tmp } }).stdout).toEndWith(" 6/6\n");
 });
 
 test.skipIf(process.platform === "win32")("exits 1 when a story misbehaves", () => {

@@ -30,6 +30,8 @@ export const commandLines = defineStream(
     failure: optional(text),
     /** It failed before it got to any code: the folder, the command or an option was wrong. */
     neverStarted: optional(flag),
+    /** The other working trees in which it ran a check, and which hold those receipts. */
+    checkedIn: optional(listOf(text)),
     /** How its `git push` ended. */
     push: optional(oneOf("passed", "failed", "unknown")),
   }),

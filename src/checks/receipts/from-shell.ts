@@ -148,7 +148,7 @@ function redacted({ steps, drafts }: Pending): Pending {
 export async function prepareReceipts(
   run: ShellRun,
   context: RuleContext,
-): Promise<{ any: boolean; failures: readonly Receipt[]; store(): void }> {
+): Promise<{ any: boolean; otherTrees: string[]; failures: readonly Receipt[]; store(): void }> {
   const { result, event } = run;
   const { journal, project } = context;
   const began = callStart(journal, now());
@@ -177,6 +177,7 @@ export async function prepareReceipts(
   ];
   return {
     any: firstHand.length + all.length + plan.steps.length > 0,
+    otherTrees: [...new Set(plan.drafts.map(({ root }) => root))].filter((root) => root !== workTree(project)),
     failures: [...firstHand, ...all.map(({ receipt }) => receipt)].filter(({ outcome }) => outcome === "failed"),
     store(): void {
       if (result.taskId && plan.steps.length > 0)

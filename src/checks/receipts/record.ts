@@ -101,6 +101,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
         result.exitCode !== 127 &&
         !failure?.neverStarted) ||
       undefined,
+    checkedIn: pending?.otherTrees.length ? pending.otherTrees : undefined,
     push,
     ...failure,
   };

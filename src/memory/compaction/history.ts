@@ -3,9 +3,10 @@ import { basename, join } from "node:path";
 import type { HookEvent } from "../../clients/event.ts";
 import { recordError } from "../../project/state/incidents.ts";
 import { defineStream, type Journal } from "../../project/state/journal.ts";
+import { beginnings } from "../../project/state/streams.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
 import { listOf, object } from "../../system/shape.ts";
-import { beginnings, keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
+import { keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
 
 const LATEST_FROM_TRANSCRIPT = 100;
 const COPY_BYTES = 1024 * 1024;

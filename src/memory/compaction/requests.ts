@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { defineStream, type Journal } from "../../project/state/journal.ts";
 import { digest } from "../../system/digest.ts";
 import { makePrivateDirectory } from "../../system/files.ts";
-import { type Infer, object, oneOf, optional, text } from "../../system/shape.ts";
+import { type Infer, object, optional, text } from "../../system/shape.ts";
 
 /** `text` is the whole request, unless `file` names where in the session's folder the whole is kept. */
 export const requestShape = object({ text, file: optional(text) });
@@ -11,8 +11,6 @@ export const requestShape = object({ text, file: optional(text) });
 export type Request = Infer<typeof requestShape> & { readonly at?: number };
 
 export const typedRequests = defineStream("requests", requestShape);
-/** Where a conversation began. From here on, the journal has every request. */
-export const beginnings = defineStream("beginnings", object({ source: oneOf("startup", "clear") }));
 
 const MOST_INLINE = 10_000;
 const GAP = "\n[… cut …]\n";

@@ -1,6 +1,7 @@
 import type { Handlers } from "../../project/rule.ts";
+import { beginnings } from "../../project/state/streams.ts";
 import { advise } from "../../project/verdict.ts";
-import { beginnings, keepRequest, typedRequests } from "./requests.ts";
+import { keepRequest, typedRequests } from "./requests.ts";
 
 const SUMMARY_INSTRUCTIONS =
   "In the summary, keep: the goal and every constraint, in the words they were given; each decision with its reason; " +

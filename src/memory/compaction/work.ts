@@ -1,5 +1,6 @@
 import { checkStates } from "../../checks/receipts/states.ts";
 import type { RuleContext } from "../../project/rule.ts";
+import { beginnings } from "../../project/state/streams.ts";
 import { changesBetween } from "../../snapshots/changes.ts";
 import { edits } from "../../snapshots/edits.ts";
 import { currentSnapshot } from "../../snapshots/snapshot.ts";
@@ -8,7 +9,6 @@ import { isWithin, portableRelative } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
 import { describeState } from "../check-wording.ts";
 import { uncommittedFiles } from "../working-tree.ts";
-import { beginnings } from "./requests.ts";
 
 const FILES_ROOM = 600;
 const MOST_CHECKS = 5;

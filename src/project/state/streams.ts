@@ -20,6 +20,9 @@ export const hookCalls = defineStream(
   }),
 );
 
+/** In a session's journal: where a conversation began. From here on, the journal has all of it. */
+export const beginnings = defineStream("beginnings", object({ source: oneOf("startup", "clear") }));
+
 /** In a session's journal: everything that a rule said. */
 export const firedVerdicts = defineStream(
   "verdicts",

@@ -1,6 +1,6 @@
-import type { StoredReceipt } from "../checks/receipts/receipt.ts";
-import type { Evidence } from "./evidence.ts";
-import { type Ending, failed, type Gap, lastAttempt } from "./gaps.ts";
+import type { StoredReceipt } from "../../checks/receipts/receipt.ts";
+import type { Evidence } from "../evidence.ts";
+import { type Ending, failed, type Gap, lastAttempt } from "../gaps.ts";
 
 // Claims of the final message that the record refutes. Each function sets one kind of claim beside the facts.
 
