@@ -26,6 +26,8 @@ export const commandLines = defineStream(
     opaque: flag,
     /** It left no receipt, but may have put the project's code to work. */
     tries: optional(flag),
+    /** It held such a command, but is no try: it also left a receipt, or did not run to its end. */
+    mayTry: optional(flag),
     /** Names its error, if it failed. */
     failure: optional(text),
     /** It failed before it got to any code: the folder, the command or an option was wrong. */

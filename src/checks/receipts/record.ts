@@ -87,6 +87,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
     ? (await import("../git-steps.ts")).pushOutcome(commands, { ...result, output: result.output() })
     : undefined;
   const mayHaveTried = commands.some((command, at) => mayBeTry(command, writes[at]));
+  const isUnclear = pending?.any === true || result.ending !== "exited";
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
   const named = resolved(writes.flatMap(({ paths }) => paths));
   const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
@@ -101,6 +102,7 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
         result.exitCode !== 127 &&
         !failure?.neverStarted) ||
       undefined,
+    mayTry: (isUnclear && commands.some((command, at) => !checks[at] && mayBeTry(command, writes[at]))) || undefined,
     checkedIn: pending?.otherTrees.length ? pending.otherTrees : undefined,
     push,
     ...failure,

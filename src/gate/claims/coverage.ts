@@ -7,7 +7,7 @@ import { listed } from "../../system/wording.ts";
 import type { Workspace } from "../changed-code.ts";
 import type { Ending } from "../gaps.ts";
 import type { ClaimOf } from "./read-claims.ts";
-import { manifestText, projectFiles, ranUnknown, type SessionRecord, spelledOut } from "./record.ts";
+import { projectFiles, ranUnknown, type SessionRecord, spelledOut, textOf } from "./record.ts";
 import { isNamed, packageOf, packagesNamed, pathsOf, selectsByName } from "./scope.ts";
 
 const ECOSYSTEMS: Readonly<Record<string, { readonly source: RegExp; readonly runner: RegExp }>> = {
@@ -20,13 +20,18 @@ const ECOSYSTEMS: Readonly<Record<string, { readonly source: RegExp; readonly ru
 /** Such tests drive the whole product, whatever its parts are written in. */
 const END_TO_END = /e2e|playwright|cypress|integration|acceptance|smoke/i;
 const MOST_FILES = 50;
+const MOST_EARLIER = 3;
 
-/** The test runs that the claim can mean: those since the agent began on this turn's changes, or else all. */
-function runsMeant(record: SessionRecord, { work }: Ending): StoredReceipt[] {
+/** The test runs that the claim can mean: those since the agent began on this turn's changes, and any that still hold. */
+function runsMeant(record: SessionRecord, { work, trees }: Ending): StoredReceipt[] {
   const changedAt = work.workspaces.flatMap((workspace) => workspace.changed.map(workspace.changedAt));
   const since = changedAt.length > 0 ? Math.min(...changedAt, ...work.writes.map(({ at }) => at)) : 0;
   if ((since === 0 && !record.isWhole) || ranUnknown(record, since)) return [];
-  const tests = record.runs.filter(({ kind, at }) => kind === "test" && at >= since);
+  const all = record.runs.filter(({ kind }) => kind === "test");
+  const earlier = all.filter(({ at }) => at < since).slice(0, MOST_EARLIER);
+  const isFresh = (run: StoredReceipt): boolean =>
+    trees.some(({ evidence }) => evidence.all.includes(run) && evidence.isFresh(run));
+  const tests = [...all.filter(({ at }) => at >= since), ...earlier.filter(isFresh)];
   // One that reported later, in a way that fable did not see, may be the one.
   return tests.some(({ cause }) => cause === "unfinished")
     ? []
@@ -81,7 +86,7 @@ function mayTest(run: StoredReceipt, path: string, root: string): boolean {
   const [ecosystem, home] = [ecosystemOf(path), homeOf(path, root)];
   if (ecosystem === undefined) return true;
   if (!mayRunLanguage(run, ecosystem))
-    return END_TO_END.test(run.command) || /pyo3|napi|wasm|cdylib/.test(manifestText(home, "Cargo.toml"));
+    return END_TO_END.test(run.command) || /pyo3|napi|wasm|cdylib/.test(textOf(home, "Cargo.toml"));
   const [names, paths] = [packagesNamed(run), pathsOf(run)];
   if (names.length > 0) return home === root || names.some((name) => isNamed(home, name));
   const places = paths.length > 0 ? paths : [run.cwd];
@@ -89,18 +94,19 @@ function mayTest(run: StoredReceipt, path: string, root: string): boolean {
   return home === root || places.some((place) => isWithin(packageOf(path, root), packageOf(place, root)));
 }
 
-function leftOut(workspace: Workspace, runs: readonly StoredReceipt[]): readonly string[] {
+/** The changed files whose tests did not run. Unless `all` were said to pass, the tests of any one file will do. */
+function leftOut(workspace: Workspace, runs: readonly StoredReceipt[], all: boolean): readonly string[] {
   const { root, changed, toTry } = workspace;
   const source = changed.filter(ecosystemOf).slice(0, MOST_FILES);
   const missed = source.filter(
     (path) => !runs.some((run) => !isWithin(run.cwd, root) || mayTest(run, join(root, path), root)),
   );
-  if (missed.length === 0) return [];
+  if (missed.length === 0 || (!all && missed.length < source.length)) return [];
   const tests = projectFiles(root).filter((path) => isTestFile(path) && ecosystemOf(path));
   // Code that has no tests of its own leaves none out.
   const hasTests = (path: string): boolean => {
     const home = homeOf(join(root, path), root);
-    if (path.endsWith(".rs") && manifestText(root, path).includes("#[test]")) return true;
+    if (path.endsWith(".rs") && textOf(root, path).includes("#[test]")) return true;
     return tests.some(
       (test) =>
         ecosystemOf(test) === ecosystemOf(path) &&
@@ -111,9 +117,13 @@ function leftOut(workspace: Workspace, runs: readonly StoredReceipt[]): readonly
   return toTry(tests.length === 0 && missed.length === source.length ? missed : missed.filter(hasTests));
 }
 
-export function testedElsewhere(record: SessionRecord, ending: Ending): string | undefined {
+export function testedElsewhere(
+  { all }: ClaimOf<"tests pass">,
+  record: SessionRecord,
+  ending: Ending,
+): string | undefined {
   const runs = runsMeant(record, ending);
-  const missed = runs.length > 0 ? ending.work.workspaces.flatMap((workspace) => leftOut(workspace, runs)) : [];
+  const missed = runs.length > 0 ? ending.work.workspaces.flatMap((workspace) => leftOut(workspace, runs, all)) : [];
   if (missed.length === 0) return undefined;
   return `Only ${commandsOf(runs)} ran, in another package or language than ${listed(missed, 3)}.`;
 }

@@ -15,7 +15,8 @@ export type Claim = { readonly words: string } & (
   | { readonly type: "edited"; readonly path: string; readonly whole: boolean }
   | { readonly type: "count"; readonly passed: number; readonly skipped: number }
   | { readonly type: "full suite" }
-  | { readonly type: "all tests" }
+  /** Without `all`, it is a bare "tests pass". */
+  | { readonly type: "tests pass"; readonly all: boolean }
   | { readonly type: "tests in"; readonly ecosystem: string }
 );
 
@@ -33,7 +34,7 @@ const CLAUSE_END =
 const QUOTED = /"[^"\n]{0,300}"|“[^”\n]{0,300}”/g;
 
 const OTHERS =
-  "(?:(?<![:\\w-])ci|github|pipeline|workflow|actions|jenkins|vercel|netlify|upstream|(?:sub-?)?agents?|teammate|reviewer|author|logs?|screenshot|your)";
+  "(?:(?<![:\\w-])ci|github|pipeline|workflow|actions|jenkins|vercel|netlify|upstream|pre-(?:commit|push)|(?:git|commit) hooks?|(?:sub-?)?agents?|teammate|reviewer|author|logs?|screenshot|your)";
 /** The whole sentence is a question or a supposition, or tells of another's work, another place or another time. */
 const NOT_OWN_FACT = anyCase(
   "[?？]\\W*$|^\\[ \\]|\\b(?:once|unless|until|assum\\w+|according to)\\b",
@@ -127,6 +128,7 @@ const ALL_TESTS = anyCase(
   `\\b(?:all (?:(?:of )?the )?(?:\\d+ )?(?:existing )?tests(?: (?:in|across) the (?:repo|monorepo|workspace|project))?|every test|^the (?:test )?suite) (?:(?:are|is|now|still) ){0,2}${PASS}\\b(?! (?:in|for|under)\\b)`,
   "(?:所有|全部)测试(?:均|都|已|全部)*通过",
 );
+const TESTS_PASS = anyCase(`(?:^|\\band )(?:the )?tests (?:(?:are|now|still) ){0,2}${PASS}(?: now)?\\W*$`);
 const SAYS_PASS = anyCase(`\\b${PASS}\\b|通过`);
 /** The sentence itself tells how far the run went. */
 const IS_SCOPED = anyCase(
@@ -206,8 +208,9 @@ function claimsIn(words: string, sentence: string): Claim[] {
 
   if (!IS_SCOPED.test(sentence)) {
     const isClaimed = SAYS_PASS.test(words) || claims.some(({ type }) => type === "ran");
-    if (FULL_SUITE.test(words) && isClaimed) claims.push({ type: "full suite", words }, { type: "all tests", words });
-    else if (ALL_TESTS.test(words)) claims.push({ type: "all tests", words });
+    if (FULL_SUITE.test(words) && isClaimed) claims.push({ type: "full suite", words });
+    const all = ALL_TESTS.test(words) || claims.at(-1)?.type === "full suite";
+    if (all || TESTS_PASS.test(words)) claims.push({ type: "tests pass", words, all });
   }
   for (const { ecosystem, pattern } of LANGUAGE_TESTS)
     if (pattern.test(words)) claims.push({ type: "tests in", words, ecosystem });

@@ -62,13 +62,13 @@ export function sessionRecord(ending: Ending): SessionRecord {
 /** Since a time, the agent ran a script or a command that fable does not know, which may have done anything. */
 export function ranUnknown({ calls, runs }: SessionRecord, since: number): boolean {
   return (
-    calls.some(({ at, tries }) => tries && at >= since) ||
-    runs.some(({ at, kind, via }) => at >= since && (kind === "other" || (kind === "run" && !via)))
+    calls.some(({ at, tries, mayTry }) => (tries || mayTry) && at >= since) ||
+    runs.some(({ at, kind, via }) => at >= since && kind === "run" && !via)
   );
 }
 
-/** A manifest that cannot be read tells nothing. */
-export function manifestText(folder: string, name: string): string {
+/** A file that cannot be read tells nothing. */
+export function textOf(folder: string, name: string): string {
   try {
     return readTextFile(join(folder, name))?.text ?? "";
   } catch {
@@ -82,7 +82,7 @@ const withScripts = object({ scripts: mapOf(text) });
 export function spelledOut({ command, cwd, tool, ecosystem }: StoredReceipt): string | undefined {
   if (tool !== undefined) return command;
   if (ecosystem !== "js") return undefined;
-  const manifest = asShape(withScripts, parseJson(manifestText(cwd, "package.json")));
+  const manifest = asShape(withScripts, parseJson(textOf(cwd, "package.json")));
   const scripts = new Map(Object.entries(manifest?.scripts ?? {}));
   const lines = new Set([command]);
   for (const line of lines)

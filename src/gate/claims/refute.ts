@@ -23,8 +23,8 @@ function factAgainst(claim: Claim, record: SessionRecord, ending: Ending): strin
       return unsupportedCount(claim, record, ending);
     case "full suite":
       return notFullSuite(record, ending);
-    case "all tests":
-      return testedElsewhere(record, ending) ?? shrunkSuite(record, ending);
+    case "tests pass":
+      return testedElsewhere(claim, record, ending) ?? shrunkSuite(record, ending);
     case "tests in":
       return languageNotRun(claim, record);
   }

@@ -4,7 +4,7 @@ import type { StoredReceipt } from "../../checks/receipts/receipt.ts";
 import { isTestFile } from "../../snapshots/code.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
-import { manifestText } from "./record.ts";
+import { textOf } from "./record.ts";
 
 const MANIFESTS = [
   "package.json",
@@ -68,7 +68,7 @@ export function packageOf(path: string, root: string): string {
 
 export function isNamed(folder: string, name: string): boolean {
   const declared = ["package.json", "Cargo.toml"].map(
-    (file) => /\bname"? ?[:=] ?"([^"]+)"/.exec(manifestText(folder, file))?.[1],
+    (file) => /\bname"? ?[:=] ?"([^"]+)"/.exec(textOf(folder, file))?.[1],
   );
   const known = declared.flatMap((each) => (each ? basename(each) : []));
   return name === basename(folder) || (known.length > 0 ? known.includes(name) : name.endsWith(basename(folder)));

@@ -29,7 +29,8 @@ const MENTIONS: Readonly<Record<CheckStep, RegExp>> = {
 
 /** Whether a run of another kind may have taken this step on its way. */
 function mayInclude(run: StoredReceipt, step: CheckStep, words: string): boolean {
-  if (run.via === "request") return false;
+  // A development server that answers has compiled the code.
+  if (run.via === "request") return /compiles/i.test(words);
   if (step === "build" || step === "types") {
     if (COMPILED.test(run.ecosystem ?? "")) return true;
     // To many, a project that type-checks "compiles".

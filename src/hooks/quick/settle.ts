@@ -82,7 +82,8 @@ function lineRecorder(
   const { result } = line;
   if (!result || calls.some((call) => mayHideCheck(call, result))) return undefined;
   if (result.changedFiles.length > 0 || hasHeartbeats(event.sessionId)) return undefined;
-  const facts = { wrote: [], opaque, tries: (tries && result.ending === "exited") || undefined };
+  const exited = result.ending === "exited";
+  const facts = { wrote: [], opaque, tries: (tries && exited) || undefined, mayTry: (tries && !exited) || undefined };
   return (place) => recordCommand(event, calls, facts, place);
 }
 
