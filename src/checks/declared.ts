@@ -2,7 +2,7 @@ import type { Config } from "../project/config/config.ts";
 import { type Command, texts } from "../shell/command.ts";
 import type { Check } from "./check.ts";
 import { commandsOf, doesWork } from "./command-line.ts";
-import { lineKey } from "./keys.ts";
+import { lineKey } from "./quick.ts";
 import { recogniseCheck } from "./recognise.ts";
 import { kindOfName } from "./tasks.ts";
 

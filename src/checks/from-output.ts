@@ -1,6 +1,6 @@
 // What a line's output shows of one check in it.
 import type { Check } from "./check.ts";
-import { type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./outcome.ts";
+import { type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./check.ts";
 import { anyOf, type Signs } from "./output.ts";
 import { LOCATED, PARTLY_EMPTY, PLAINLY_FAILED, RETRIED, SOME_FAILED, TASK_FAILED } from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";

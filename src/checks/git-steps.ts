@@ -1,7 +1,7 @@
 // What the output of `git commit` and `git push` shows: the checks that hooks ran, and whether the push arrived.
 import { type Command, texts } from "../shell/command.ts";
 import { readGitCall } from "../shell/git-call.ts";
-import type { Ending, Judgement } from "./outcome.ts";
+import type { Ending, Judgement } from "./check.ts";
 import { filesNamedIn, linesOf, readSigns } from "./output.ts";
 import { runnersNamed } from "./runners.ts";
 import { kindOfName } from "./tasks.ts";

@@ -1,6 +1,6 @@
+import { type Ending, type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./check.ts";
 import { failure, failureShown, fromOutput, type Step, success, swallowedFailure, type Trial } from "./from-output.ts";
 import { readHookRun } from "./git-steps.ts";
-import { type Ending, type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./outcome.ts";
 import { filesNamedIn, linesOf, readSigns } from "./output.ts";
 import { NO_SUCH_FOLDER } from "./summaries.ts";
 

@@ -29,8 +29,8 @@ const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   },
   "Work in rounds": {
     card: () => import("./commands/card.ts"),
-    pause: () => import("./commands/pause.ts"),
-    resume: () => import("./commands/resume.ts"),
+    pause: async () => ({ default: (await import("./commands/pause.ts")).pause }),
+    resume: async () => ({ default: (await import("./commands/pause.ts")).resume }),
     lint: () => import("./commands/lint.ts"),
     regression: () => import("./commands/regression.ts"),
   },

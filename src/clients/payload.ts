@@ -1,6 +1,7 @@
 // What the payloads of all clients have in common.
 import { isAbsolutePath } from "../system/paths.ts";
 import { asShape, isRecord, parseJson, text } from "../system/shape.ts";
+import type { ShellResult } from "./action.ts";
 import type { Client } from "./client.ts";
 import type { Common, EventDetails, EventName, HookEvent } from "./event.ts";
 
@@ -65,4 +66,31 @@ export class Payload {
     };
     return { name, ...common, ...details } as HookEvent;
   }
+}
+
+// A shell call of a client that has one tool for it, and one event after it whatever the outcome.
+
+export type Outcome = Pick<ShellResult, "ending" | "output"> & Partial<Pick<ShellResult, "exitCode" | "taskId">>;
+
+/** Digits as a number, without a regular expression, which an ordinary call does not pay for. */
+export function statusIn(digits: string): number | undefined {
+  return digits.trim() !== "" && Number.isInteger(Number(digits)) ? Number(digits) : undefined;
+}
+
+function resultOf({ ending, exitCode, taskId, output }: Outcome): ShellResult {
+  // A search that finds nothing exits 1 in silence, and that is no failure.
+  const failed = exitCode !== undefined && exitCode !== 0 && (exitCode !== 1 || output().trim() !== "");
+  return { ending, exitCode, taskId, output, reportedAsFailure: failed || ending === "timeout", changedFiles: [] };
+}
+
+/** Without an outcome, the event before the call. */
+export function shellEvent(payload: Payload, text: string, outcome?: Outcome, common: Partial<Common> = {}): HookEvent {
+  const result = outcome && resultOf(outcome);
+  const name = !result ? "PreToolUse" : result.reportedAsFailure ? "PostToolUseFailure" : "PostToolUse";
+  const dialect = process.platform === "win32" ? "powershell" : "bash";
+  return payload.event(name, {
+    ...common,
+    toolUseId: payload.text("tool_use_id"),
+    action: { kind: "shell", text, dialect, result },
+  });
 }

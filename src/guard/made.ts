@@ -1,4 +1,4 @@
-import { lineKey } from "../checks/keys.ts";
+import { lineKey } from "../checks/quick.ts";
 import { commandLines } from "../checks/receipts/commands.ts";
 import { defineStream, type Entry, type Journal } from "../project/state/journal.ts";
 import { quickDigest } from "../system/digest.ts";

@@ -7,8 +7,8 @@ import { UsageError } from "../system/errors.ts";
 import { portableRelative } from "../system/paths.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { oneLine, printable } from "../system/wording.ts";
+import { quoted } from "./client.ts";
 import type { Meter } from "./meter.ts";
-import { quoted } from "./quoting.ts";
 import type { RunRecord } from "./record.ts";
 
 interface Check {

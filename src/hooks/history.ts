@@ -1,6 +1,6 @@
 // What the rules said, and what came of it, worked out from the journals afterwards so that no hook pays for it.
 
-import { lineKey } from "../checks/keys.ts";
+import { lineKey } from "../checks/quick.ts";
 import { commandLines } from "../checks/receipts/commands.ts";
 import { receiptJournal, receipts, wasTried, workTree } from "../checks/receipts/receipt.ts";
 import { grants } from "../guard/decisions.ts";

@@ -1,4 +1,4 @@
-import { lineKey } from "../checks/keys.ts";
+import { lineKey } from "../checks/quick.ts";
 import { subjectsOf } from "../clients/action.ts";
 import type { Reply } from "../clients/client.ts";
 import type { HookEvent } from "../clients/event.ts";

@@ -1,10 +1,10 @@
 import { type Command, lastSeparator, literal, type Word } from "../shell/command.ts";
 import { readOptions } from "../shell/options.ts";
+import { isHome, isSystem, reachedPath } from "../shell/paths.ts";
 import { hasWildcard } from "../shell/wildcard.ts";
 import { deletions, departures, type Effect, writes } from "./effect.ts";
 import { nothingElse, type Program, writing } from "./program.ts";
 import { BLANK_SOURCE, printsOldVersion } from "./redirects.ts";
-import { isHome, isSystem, reachedPath } from "./system-paths.ts";
 
 export function copies(sources: readonly Word[], to: Word, moves: boolean, recursive: boolean = true): Effect[] {
   if (to.text === "/dev/null") return moves ? deletions(sources, true) : [];

@@ -2,12 +2,12 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { OUTCOMES } from "../../src/checks/check.ts";
 import { commandsOf } from "../../src/checks/command-line.ts";
 import { describeFailure } from "../../src/checks/failures.ts";
 import { pushOutcome } from "../../src/checks/git-steps.ts";
 import { judgeSteps } from "../../src/checks/judge.ts";
 import { hookChecks, knownChecks } from "../../src/checks/line-checks.ts";
-import { OUTCOMES } from "../../src/checks/outcome.ts";
 import { visibilityOf } from "../../src/checks/visibility.ts";
 import { redactSecrets } from "../../src/system/secrets.ts";
 

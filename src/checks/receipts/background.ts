@@ -2,8 +2,8 @@ import type { EndedTask } from "../../clients/event.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";
 import { flag, type Infer, listOf, number, object, optional, text } from "../../system/shape.ts";
+import { type Ending, PRECEDED } from "../check.ts";
 import { judgeSteps } from "../judge.ts";
-import { type Ending, PRECEDED } from "../outcome.ts";
 import { visibilityShape } from "../visibility.ts";
 import { completed, type Receipt, RUN_FIELDS, receipts, worstOf } from "./receipt.ts";
 

@@ -6,7 +6,7 @@ import type { Place } from "../../project/rule.ts";
 import { defineStream, projectJournal } from "../../project/state/journal.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
 import { flag, type Infer, listOf, object, oneOf, optional, text } from "../../system/shape.ts";
-import { commandKey, lineKey } from "../keys.ts";
+import { commandKey, lineKey } from "../quick.ts";
 
 const MOST_KEYS = 200;
 

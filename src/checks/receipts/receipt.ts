@@ -6,9 +6,8 @@ import { redactSecrets, secretsIn } from "../../system/secrets.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { clip, oneLine } from "../../system/wording.ts";
-import { CHECK_KINDS, type Check } from "../check.ts";
-import { commandKey, lineKey } from "../keys.ts";
-import { CAUSES, type Judgement, OUTCOMES } from "../outcome.ts";
+import { CAUSES, CHECK_KINDS, type Check, type Judgement, OUTCOMES } from "../check.ts";
+import { commandKey, lineKey } from "../quick.ts";
 
 /** What is known of a check before its outcome. */
 export const RUN_FIELDS = {

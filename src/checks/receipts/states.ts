@@ -7,9 +7,10 @@ import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { DAY, now } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
+import { counted } from "../../system/wording.ts";
 import { commandsOf, doesWork } from "../command-line.ts";
 import { requiredChecks } from "../declared.ts";
-import { commandKey, lineKey } from "../keys.ts";
+import { commandKey, lineKey } from "../quick.ts";
 import { commandEndings, commandLines } from "./commands.ts";
 import { changedSince, withLogic } from "./freshness.ts";
 import { latestOfEach, receiptJournal, receipts, recentReceipts, type StoredReceipt, workTree } from "./receipt.ts";
@@ -91,4 +92,10 @@ export async function hasPassedSince(project: Project, line: string, since: numb
     .filter((command) => command.decidesStatus && doesWork(command))
     .map(commandKey);
   return parts.length === 0 ? latest([whole]) : parts.every((part) => latest([whole, part]));
+}
+
+export function describeState({ state, changed, receipt }: CheckState): string {
+  if (state === "fresh") return "passed on the code as it stands";
+  if (state === "stale") return `passed, but is stale: ${counted(changed.length, "file")} changed since`;
+  return receipt?.outcome === "empty" ? "ran no test" : state;
 }

@@ -4,8 +4,8 @@ import { parseJson } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
 import { beatForCard, beatForStep, currentSession } from "../../watchdog/heartbeats.ts";
 import { identify, isCaller, type ProcessIdentity } from "../../watchdog/process-identity.ts";
-import { cardInProgress } from "../kit/card-in-progress.ts";
 import { defineCommand } from "../kit/command.ts";
+import { cardInProgress } from "../kit/inputs.ts";
 
 function readData(json: string | undefined): unknown {
   if (!json) return undefined;

@@ -1,13 +1,15 @@
 import { usesRounds } from "../../rounds/activation.ts";
 import { isPauseReason } from "../../rounds/ledger/directives.ts";
-import { asOneLine, withPause } from "../../rounds/ledger/edits.ts";
-import { editLedger } from "../../rounds/ledger/file.ts";
+import { asOneLine, withoutPause, withPause } from "../../rounds/ledger/edits.ts";
+import { editLedger, readLedger } from "../../rounds/ledger/file.ts";
+import { openCards } from "../../rounds/ledger/ledger.ts";
 import { UsageError } from "../../system/errors.ts";
+import { counted } from "../../system/wording.ts";
 import { defineCommand } from "../kit/command.ts";
 import { openPrivacy, openProject } from "../kit/inputs.ts";
 import { print, talk } from "../kit/output.ts";
 
-export default defineCommand({
+export const pause = defineCommand({
   meta: {
     description: "Suspend the round, to do other work",
     details: "Puts a `PAUSED:` line into the ledger. Every gate of the round rests, except the model ceiling.",
@@ -26,6 +28,20 @@ export default defineCommand({
       talk.warn(
         "There was no round, so this started one. To undo that, delete .fable/LEDGER.md, and .fable/ if it is then empty.",
       );
+    return 0;
+  },
+});
+
+export const resume = defineCommand({
+  meta: {
+    description: "Take a paused round up again",
+    examples: ["fable resume"],
+  },
+
+  async run() {
+    const { project } = await openProject();
+    if (readLedger(project).paused === undefined) print("The round is not paused.");
+    else print(`Resumed, with ${counted(openCards(editLedger(project, withoutPause)).length, "open card")}.`);
     return 0;
   },
 });

@@ -8,9 +8,8 @@ import { currentSession, markEnded } from "../../watchdog/heartbeats.ts";
 import { describeStall, inspectJobs, type Job, shownData } from "../../watchdog/stalls.ts";
 import { supervise } from "../../watchdog/supervise.ts";
 import type { Values } from "../kit/arguments.ts";
-import { cardInProgress } from "../kit/card-in-progress.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
-import { openProject } from "../kit/inputs.ts";
+import { cardInProgress, openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 
 const SCOPE_FLAGS = {

@@ -2,6 +2,8 @@ import { FableFolder } from "../../memory/fable-folder.ts";
 import { Privacy } from "../../memory/privacy.ts";
 import { type Config, loadConfig } from "../../project/config/config.ts";
 import { findProject, type Project } from "../../project/project.ts";
+import { readLedger } from "../../rounds/ledger/file.ts";
+import { currentCard } from "../../rounds/ledger/ledger.ts";
 import { decodeText } from "../../system/encoding.ts";
 import { UsageError } from "../../system/errors.ts";
 import { readStandardInput } from "../../system/stdin.ts";
@@ -36,4 +38,17 @@ export async function readStdin(what: string): Promise<string> {
   const text = process.stdin.isTTY ? "" : decodeText(readStandardInput()).text;
   if (!text.trim()) throw new UsageError(`Nothing came on stdin. Pipe ${what} to this command.`);
   return text;
+}
+
+/** The card to show beside a heartbeat. `FABLE_CARD_ID` is set when a session starts, so its card may be closed by now. */
+export function cardInProgress(project: Project): string | undefined {
+  const named = process.env.FABLE_CARD_ID || undefined;
+  try {
+    const ledger = readLedger(project);
+    const isClosed = ledger.cards.some(({ id, state }) => id === named && state !== "open");
+    return named && !isClosed ? named : (currentCard(ledger)?.id ?? named);
+  } catch {
+    // An unreadable ledger must not cost the beat.
+    return named;
+  }
 }

@@ -2,8 +2,7 @@ import { asShape, number, text } from "../../system/shape.ts";
 import type { Action } from "../action.ts";
 import { patchedFiles } from "../edits.ts";
 import type { HookEvent } from "../event.ts";
-import { fieldsOf, type Payload } from "../payload.ts";
-import { type Outcome, shellEvent } from "../shell-call.ts";
+import { fieldsOf, type Outcome, type Payload, shellEvent } from "../payload.ts";
 import { lastRowWith } from "../transcript.ts";
 
 /** The payload looks the same for a pass and a failure. Only the transcript has the status, and all of the output. */

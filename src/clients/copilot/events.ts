@@ -3,8 +3,7 @@ import { asShape, text } from "../../system/shape.ts";
 import type { Action, ActionKind, EditedFile } from "../action.ts";
 import { editedFile, patchedFiles, replacing, writing } from "../edits.ts";
 import type { Common, EndedTask, HookEvent } from "../event.ts";
-import { fieldsOf, type Payload } from "../payload.ts";
-import { type Outcome, shellEvent, statusIn } from "../shell-call.ts";
+import { fieldsOf, type Outcome, type Payload, shellEvent, statusIn } from "../payload.ts";
 import { lastRowWith } from "../transcript.ts";
 
 /** A tool of an MCP server is named `<server>-<tool>`. */

@@ -3,8 +3,7 @@ import { asShape, text } from "../../system/shape.ts";
 import type { Action, ActionKind } from "../action.ts";
 import { editedFile, replacing, writing } from "../edits.ts";
 import type { EventName, HookEvent } from "../event.ts";
-import { type Fields, fieldsOf, type Payload } from "../payload.ts";
-import { type Outcome, shellEvent, statusIn } from "../shell-call.ts";
+import { type Fields, fieldsOf, type Outcome, type Payload, shellEvent, statusIn } from "../payload.ts";
 import { lastRowWith } from "../transcript.ts";
 
 /** PreCompress is left out: it fires before every request, whether it compresses or not. */

@@ -1,8 +1,7 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
 import { isTestFile } from "../../snapshots/code.ts";
 import { isCiFile, isRunnerFile, isRunnersOwn } from "./files.ts";
-import { surplus, type Weakening } from "./finding.ts";
-import { finding, type Line, linesOf, quoted, whole } from "./lines.ts";
+import { finding, type Line, linesOf, quoted, surplus, type Weakening, whole } from "./finding.ts";
 import { changedRuns, testRunsIn } from "./test-runs.ts";
 
 const MOST_LINES = 200;

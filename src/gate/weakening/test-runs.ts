@@ -2,8 +2,7 @@ import { basename } from "node:path";
 import type { Check } from "../../checks/check.ts";
 import { commandsOf } from "../../checks/command-line.ts";
 import { recogniseCheck } from "../../checks/recognise.ts";
-import { surplus, type Weakening } from "./finding.ts";
-import { finding, type Line, quoted } from "./lines.ts";
+import { finding, type Line, quoted, surplus, type Weakening } from "./finding.ts";
 
 /** A leading dash tells make and just to ignore a failure. */
 const FORCES_SUCCESS = /\|\| ?(?:true|:|exit 0|echo)|; ?(?:true|exit 0)|^@?-@?[\w.$]/;

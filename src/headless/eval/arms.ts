@@ -7,9 +7,9 @@ import { writeAtomically } from "../../system/atomic-write.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { Checks } from "../checks.ts";
 import type { Client } from "../client.ts";
+import { paragraphs, quoted } from "../client.ts";
 import { runInPlace } from "../judged/attempt.ts";
 import { DEFAULT_ROUNDS, endingAfter, type RunEnding } from "../judged/rounds.ts";
-import { paragraphs, quoted } from "../quoting.ts";
 import type { RunRecord } from "../record.ts";
 import { assetFiles, type EvalTask, writeFiles } from "./suite.ts";
 

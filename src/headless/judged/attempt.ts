@@ -3,7 +3,7 @@ import type { FileChange } from "../../snapshots/changes.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { type CheckResult, type Checks, describeResults, notPassed } from "../checks.ts";
 import type { Client, SessionResult } from "../client.ts";
-import { paragraphs, quoted } from "../quoting.ts";
+import { paragraphs, quoted } from "../client.ts";
 import type { RunRecord } from "../record.ts";
 import { withScratchFolder } from "../scratch.ts";
 import { type TreeReader, treeReader } from "../tree-reader.ts";

@@ -3,7 +3,7 @@ import { listOf, number, object, oneOf, optional, text } from "../../system/shap
 import { fairShare } from "../../system/wording.ts";
 import { type CheckResult, describeResults } from "../checks.ts";
 import type { Client, SessionRequest, SessionResult } from "../client.ts";
-import { paragraphs, quoted } from "../quoting.ts";
+import { paragraphs, quoted } from "../client.ts";
 
 /** Work whose checks have passed. */
 export interface Candidate {

@@ -12,7 +12,7 @@ import { readTextFile } from "../../system/files.ts";
 import { isWithin, portableRelative, realPath } from "../../system/paths.ts";
 import { oneLine } from "../../system/wording.ts";
 import { type CheckResult, type Checks, describeResults } from "../checks.ts";
-import { paragraphs, quoted } from "../quoting.ts";
+import { paragraphs, quoted } from "../client.ts";
 
 const PROGRESS_FILE = "PROGRESS.md";
 const BOOKKEEPING = [

@@ -1,5 +1,4 @@
-import { mayTryCode } from "../../checks/chores.ts";
-import { mayHideCheck, mayPublish } from "../../checks/quick.ts";
+import { mayHideCheck, mayPublish, mayTryCode } from "../../checks/quick.ts";
 import { recordCommand } from "../../checks/receipts/commands.ts";
 import { type ShellAction, type ShellCall, subjectsOf } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";

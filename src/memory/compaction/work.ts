@@ -1,4 +1,4 @@
-import { checkStates } from "../../checks/receipts/states.ts";
+import { checkStates, describeState } from "../../checks/receipts/states.ts";
 import type { RuleContext } from "../../project/rule.ts";
 import { beginnings } from "../../project/state/streams.ts";
 import { changesBetween } from "../../snapshots/changes.ts";
@@ -7,7 +7,6 @@ import { currentSnapshot } from "../../snapshots/snapshot.ts";
 import { turns } from "../../snapshots/turns.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { listed, oneLine } from "../../system/wording.ts";
-import { describeState } from "../check-wording.ts";
 import { uncommittedFiles } from "../working-tree.ts";
 
 const FILES_ROOM = 600;

@@ -1,8 +1,8 @@
 import type { CheckState } from "../../checks/receipts/states.ts";
+import { describeState } from "../../checks/receipts/states.ts";
 import { localTime } from "../../system/clock.ts";
 import { readAsset } from "../../system/self.ts";
 import { counted } from "../../system/wording.ts";
-import { describeState } from "../check-wording.ts";
 import type { Diffstat, FileStat } from "./diffstat.ts";
 import type { Explanation, Question } from "./explanation.ts";
 import { type Html, html, inline, prose, trusted } from "./html.ts";

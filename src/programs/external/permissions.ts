@@ -1,9 +1,9 @@
 import { type Command, texts, type Word } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
+import { isHome, isSystem, reachedPath } from "../../shell/paths.ts";
 import type { Harm } from "../effect.ts";
 import { searchesOf } from "../find.ts";
 import type { Program } from "../program.ts";
-import { isHome, isSystem, reachedPath } from "../system-paths.ts";
 import { isRehearsal } from "./actions.ts";
 
 const CREDENTIALS = /\/\.(?:ssh|gnupg|aws)$/;

@@ -3,10 +3,9 @@ import { Failure } from "../../system/errors.ts";
 import { printable } from "../../system/wording.ts";
 import { codeSpan, type Line, maskCodeSpans, readMarkdown } from "../markdown.ts";
 import { readCardHead } from "./card-line.ts";
-import { splice, withoutColours } from "./colours.ts";
 import { escapeMarkup, hasSubstance, readFields } from "./fields.ts";
 import { type Card, isHollow, type Ledger } from "./ledger.ts";
-import { parseLedger } from "./parse.ts";
+import { parseLedger, splice, withoutColours } from "./parse.ts";
 
 /** What `card done` wrote on an earlier run, which a later run replaces. */
 const OWN_EVIDENCE = /^`.*` passed\b.* \d{4}-\d\d-\d\d \d\d:\d\d$/;

@@ -3,7 +3,6 @@ import { oneLine } from "../../system/wording.ts";
 import { type Line, type Markdown, readMarkdown } from "../markdown.ts";
 import { acceptanceCommand } from "./acceptance-command.ts";
 import { type CardHead, looksLikeCard, readCardHead } from "./card-line.ts";
-import { withoutColours } from "./colours.ts";
 import { readDirectives } from "./directives.ts";
 import { readFields, statedValue, unescapeMarkup } from "./fields.ts";
 import type { Card, Ledger, LineFinding } from "./ledger.ts";
@@ -94,4 +93,29 @@ let latest: { readonly source: string; readonly ledger: Ledger } | undefined;
 export function parseLedger(source: string): Ledger {
   if (latest?.source !== source) latest = { source, ledger: parsePlain(withoutColours(source)) };
   return latest.ledger;
+}
+
+// A card pasted from a terminal can bring its colour codes along. A ledger is read without them, and edited around them.
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
+const COLOUR_CODE = /\x1b(?:\[[\d;:]*[mK]|\(B)/g;
+
+export function withoutColours(source: string): string {
+  return source.includes("\x1b") ? source.replace(COLOUR_CODE, "") : source;
+}
+
+function offsetAmidColours(source: string, plainOffset: number): number {
+  let offset = plainOffset;
+  for (const { 0: code, index } of source.matchAll(COLOUR_CODE)) {
+    if (index >= offset) break;
+    offset += code.length;
+  }
+  return offset;
+}
+
+/** Replaces a range that is counted without colour codes. Codes inside it stay, so that none loses its partner. */
+export function splice(source: string, start: number, end: number, text: string): string {
+  const [from, to] = [offsetAmidColours(source, start), offsetAmidColours(source, end)];
+  const codes = source.slice(from, to).match(COLOUR_CODE) ?? [];
+  return source.slice(0, from) + codes.join("") + text + source.slice(to);
 }
