@@ -69,7 +69,7 @@ export const HOOK_SCENARIOS: readonly Scenario[] = [
     },
   },
   {
-    name: "the guard weighs uncommitted work",
+    name: "the guard sees uncommitted work",
     needs: "git",
     play(stage) {
       stage.commitAll();

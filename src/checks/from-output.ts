@@ -7,7 +7,7 @@ import type { Visibility } from "./visibility.ts";
 
 export interface Step {
   readonly check: Pick<Check, "kind" | "buildsToo" | "tool" | "via">;
-  readonly exposure: Visibility;
+  readonly visibility: Visibility;
 }
 
 /** One check of a line, with all that the line printed. */
@@ -34,21 +34,21 @@ function isAbout(programs: readonly string[] | undefined, line: string): boolean
 }
 
 /** Whether `head` or `tail` may have cut the output. The client trims blank lines at the ends, hence the margin. */
-function isCut({ exposure, output }: Trial, kept: number | undefined): boolean {
+function isCut({ visibility, output }: Trial, kept: number | undefined): boolean {
   if (kept === undefined) return false;
-  const next = exposure.nextEcho === undefined ? -1 : `\n${output}`.lastIndexOf(`\n${exposure.nextEcho}`);
+  const next = visibility.nextEcho === undefined ? -1 : `\n${output}`.lastIndexOf(`\n${visibility.nextEcho}`);
   const own = next < 0 ? output : output.slice(0, next);
-  return own.trimEnd().split("\n").length + (exposure.picks === undefined ? 2 : 0) >= kept;
+  return own.trimEnd().split("\n").length + (visibility.picks === undefined ? 2 : 0) >= kept;
 }
 
 /** The line failed, and its last words are those of a program that comes before this check. */
-function wasPreceded({ exposure, signs, exitCode }: Trial): boolean {
-  return Boolean(exitCode) && isAbout(exposure.earlier, signs.lines.at(-1) ?? "");
+function wasPreceded({ visibility, signs, exitCode }: Trial): boolean {
+  return Boolean(exitCode) && isAbout(visibility.earlier, signs.lines.at(-1) ?? "");
 }
 
 /** A complaint about the command itself, unless the output also shows that it got to the code. */
-function startFailure({ check, exposure, signs }: Trial): Judgement | undefined {
-  const others = [...(exposure.earlier ?? []), ...(exposure.later ?? [])];
+function startFailure({ check, visibility, signs }: Trial): Judgement | undefined {
+  const others = [...(visibility.earlier ?? []), ...(visibility.later ?? [])];
   const line = signs.notStarted.find((each) => !isAbout(others, each));
   // A program that rejects an option may be doing just what is being tried.
   if (line === undefined || (check.kind === "run" && !/not found|No such file|can't open|main module/.test(line)))
@@ -63,7 +63,7 @@ function startFailure({ check, exposure, signs }: Trial): Judgement | undefined 
 
 /** The failure that the output shows for this check, if any. `isOwn`: its status says that it failed. */
 export function failureShown(trial: Trial, isOwn: boolean): Judgement | undefined {
-  const { check, exposure, signs } = trial;
+  const { check, visibility, signs } = trial;
   const { testsFailed, failingTests, testsPassed, runFailed, toolFailed, crashed } = signs;
   const notStarted = startFailure(trial);
   if (notStarted) return notStarted;
@@ -81,25 +81,25 @@ export function failureShown(trial: Trial, isOwn: boolean): Judgement | undefine
   // Among several checks, each kind answers for its own sort of failure.
   if (check.kind === "test" ? (testsPassed && !taskFailed) || signs.noTests : failedTest) return undefined;
   if (toolFailed) return { outcome: "failed", line: toolFailed };
-  const hasCompany = (exposure.earlier?.length ?? 0) + (exposure.later?.length ?? 0) > 0;
+  const hasCompany = (visibility.earlier?.length ?? 0) + (visibility.later?.length ?? 0) > 0;
   if (crashed === undefined || (hasCompany && !isOwn && check.kind !== "run")) return undefined;
   return { outcome: "failed", line: crashed, cause: "crash" };
 }
 
 /** Go calls a package `ok` whose tests were all skipped. */
 function skippedEveryTest(trial: Trial): string | undefined {
-  const { exposure, signs } = trial;
-  const isWhole = !isCut(trial, exposure.headLines ?? exposure.tailLines) && !exposure.picks && !exposure.drops;
+  const { visibility, signs } = trial;
+  const isWhole = !isCut(trial, visibility.headLines ?? visibility.tailLines) && !visibility.picks && !visibility.drops;
   const anyPassed = signs.lines.some((line) => line.startsWith("--- PASS"));
   return isWhole && !anyPassed ? signs.lines.find((line) => line.startsWith("--- SKIP")) : undefined;
 }
 
 export function success(trial: Trial): Judgement {
-  const { check, exposure, signs } = trial;
+  const { check, visibility, signs } = trial;
   const noTests = check.kind === "test" ? (signs.noTests ?? skippedEveryTest(trial)) : undefined;
   if (noTests) {
     if (check.buildsToo) return { outcome: "passed", line: noTests, kind: "build" };
-    const sawPart = PARTLY_EMPTY.test(noTests) && isCut(trial, exposure.headLines ?? exposure.tailLines);
+    const sawPart = PARTLY_EMPTY.test(noTests) && isCut(trial, visibility.headLines ?? visibility.tailLines);
     return sawPart ? UNREADABLE : { outcome: "empty", line: noTests };
   }
   const summary = check.kind === "test" || (check.kind === "run" && trial.alone) ? signs.testsPassed : undefined;
@@ -145,7 +145,7 @@ function endsInDocTests({ lines, noTests, toolFailed }: Signs): boolean {
 }
 
 /** Whether a failing run would have left a line in the output, so that no news is good news. */
-function failureWouldShow({ check, exposure: { picks, drops, failsAloud }, signs }: Trial): boolean {
+function failureWouldShow({ check, visibility: { picks, drops, failsAloud }, signs }: Trial): boolean {
   if (picks === undefined)
     return /\bok\b|pass/i.test(drops ?? "") || (failsAloud === true && !check.tool && signs.lines.length > 0);
   // Go prints FAIL for whatever goes wrong with a package. Other runners call some of it an error.
@@ -154,13 +154,13 @@ function failureWouldShow({ check, exposure: { picks, drops, failsAloud }, signs
 
 /** With the status hidden, tests need their summary, or a filter through which a failure would have come. */
 function testsFromOutput(trial: Trial, showsFailures: boolean, isCalm: boolean): Judgement {
-  const { check, exposure, signs } = trial;
+  const { check, visibility, signs } = trial;
   if (showsFailures && endsInDocTests(signs)) return { outcome: "passed", line: "it reached the doc-tests" };
   if (signs.noTests || (signs.testsPassed && (showsFailures || signs.allPassed))) return success(trial);
   if (signs.testsPassed) return UNREADABLE;
   // Without `-v`, Go says `ok` and not PASS.
   const asksForPass = check.tool === "go test" ? /\bok\b/ : /pass|\bok\b|test result|Tests|total/i;
-  if (asksForPass.test(exposure.picks ?? "") && exposure.output !== "none" && !isCut(trial, exposure.headLines)) {
+  if (asksForPass.test(visibility.picks ?? "") && visibility.output !== "none" && !isCut(trial, visibility.headLines)) {
     return unknown("a filter looked for its summary, and found none", "unconfirmed");
   }
   if (!showsFailures || !isCalm || !failureWouldShow(trial)) return UNREADABLE;
@@ -172,27 +172,27 @@ function testsFromOutput(trial: Trial, showsFailures: boolean, isCalm: boolean):
 }
 
 export function fromOutput(trial: Trial): Judgement {
-  const { check, exposure, signs, exitCode, alone } = trial;
+  const { check, visibility, signs, exitCode, alone } = trial;
   const shown = failureShown(trial, false);
   if (shown) return shown;
   const isSummedUp = (signs.testsPassed ?? signs.testsFailed) !== undefined;
   // Its filters cannot fail the line, so something before it did.
-  const lineFailedFirst = Boolean(exitCode) && !exposure.sharesStatus;
+  const lineFailedFirst = Boolean(exitCode) && !visibility.sharesStatus;
   if (wasPreceded(trial)) return PRECEDED;
   if (lineFailedFirst && !(check.kind === "test" && isSummedUp)) {
-    return exposure.earlier?.length ? PRECEDED : failure(trial, exitCode ?? 1);
+    return visibility.earlier?.length ? PRECEDED : failure(trial, exitCode ?? 1);
   }
   const isCalm = !signs.lines.some(anyOf([TROUBLE]));
-  const { output, headLines } = exposure;
+  const { output, headLines } = visibility;
   if (check.kind === "test") {
     return testsFromOutput(
       trial,
       output === "end" || (output === "start" && !isCut(trial, headLines)),
-      isCalm && !(exposure.decides && exitCode),
+      isCalm && !(visibility.decides && exitCode),
     );
   }
   // Other tools are silent when content, so no complaint will do.
   if (output === "none" || output === "part") return UNREADABLE;
-  const mayHaveFailedTheLine = exposure.decides && exitCode !== 0 && !signs.testsFailed;
+  const mayHaveFailedTheLine = visibility.decides && exitCode !== 0 && !signs.testsFailed;
   return mayHaveFailedTheLine || (!isCalm && (alone || !isSummedUp)) ? UNREADABLE : success(trial);
 }

@@ -10,8 +10,8 @@ const SERVER_ERROR =
   /^(?:< )?HTTP\/[\d.]+ 5\d\d|returned error: 5\d\d|\bInternal Server Error\b|^(?:HTTP|status|code)[:= ]+5\d\d$/i;
 
 /** The step's own exit status, where the line's status or an echo gives it away. */
-function ownStatus({ exposure, exitCode, printed }: Trial): number | undefined {
-  const { decides, sharesStatus, lastProgram, statusEcho, failureEcho, successEcho } = exposure;
+function ownStatus({ visibility, exitCode, printed }: Trial): number | undefined {
+  const { decides, sharesStatus, lastProgram, statusEcho, failureEcho, successEcho } = visibility;
   if (successEcho !== undefined && printed.includes(successEcho.trim())) return 0;
   if (decides && (exitCode === 0 || !sharesStatus)) return exitCode ?? 1;
   if (lastProgram && exitCode) return exitCode;
@@ -37,10 +37,10 @@ function judgeRequest(trial: Trial, status: number | undefined): Judgement {
 }
 
 function judgeTrial(trial: Trial): Judgement {
-  const { check, exposure, signs } = trial;
+  const { check, visibility, signs } = trial;
   const missed = signs.lines.find(
     (line) =>
-      NO_SUCH_FOLDER.test(line) && exposure.folders?.some((folder) => line.includes(folder.replace(/^\.[/\\]/, ""))),
+      NO_SUCH_FOLDER.test(line) && visibility.folders?.some((folder) => line.includes(folder.replace(/^\.[/\\]/, ""))),
   );
   if (missed !== undefined) {
     const ranAnyway = check.kind === "test" && signs.testsPassed !== undefined;
@@ -59,8 +59,8 @@ function judgeTrial(trial: Trial): Judgement {
 }
 
 /** What may have let the line exit 0 without running this check, as in `true || npm test`. */
-function skippedBy({ check, exposure, signs, alone }: Trial, previous: Step | undefined): string | undefined {
-  const { fallback, conditional, signOfRun } = exposure;
+function skippedBy({ check, visibility, signs, alone }: Trial, previous: Step | undefined): string | undefined {
+  const { fallback, conditional, signOfRun } = visibility;
   const isSummedUp = signs.testsPassed !== undefined && (check.kind === "test" || alone);
   if (conditional && !isSummedUp && (conditional !== "alone" || signs.lines.length === 0)) return "a condition";
   if (signs.testsPassed) return undefined;
@@ -70,10 +70,10 @@ function skippedBy({ check, exposure, signs, alone }: Trial, previous: Step | un
 }
 
 function judgeStep(trial: Trial, previous: Step | undefined, { ending }: Ending): Judgement {
-  const { check, exposure, signs } = trial;
+  const { check, visibility, signs } = trial;
   if (ending === "timeout") return { outcome: "failed", line: "it timed out", cause: "timeout" };
   if (ending === "interrupted") return unknown("it was interrupted", "unfinished");
-  if (ending === "background" || (exposure.background && !(signs.testsPassed ?? signs.testsFailed))) {
+  if (ending === "background" || (visibility.background && !(signs.testsPassed ?? signs.testsFailed))) {
     return unknown("it went to the background and has reported no result", "unfinished");
   }
   const judgement = judgeTrial(trial);
@@ -88,7 +88,7 @@ function judgeStep(trial: Trial, previous: Step | undefined, { ending }: Ending)
 
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
-  const signs = readSigns(ending.output, steps[0]?.exposure.ownWords ?? []);
+  const signs = readSigns(ending.output, steps[0]?.visibility.ownWords ?? []);
   const line = {
     signs,
     exitCode: ending.exitCode,
@@ -106,7 +106,7 @@ export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] 
   });
   if (ending.exitCode === 0 || ending.ending !== "exited") return judged;
   // In `a && b`, b did not run if a failed. A failure that could be either's is laid on the first that shows it.
-  const first = steps.findIndex(({ exposure }, at) => exposure.decides && judged[at]?.outcome === "failed");
+  const first = steps.findIndex(({ visibility }, at) => visibility.decides && judged[at]?.outcome === "failed");
   const didNotRun = (at: number): boolean =>
     first >= 0 && at > first && steps[at]?.check.kind !== steps[first]?.check.kind && judged[at]?.cause !== "start";
   return judged.map((judgement, at) => (didNotRun(at) ? PRECEDED : judgement));

@@ -6,7 +6,7 @@ const FILTER =
 const BARE_FILTER = /^--?(?:lf|last-failed|only-failures|failed|onlyChanged|changed|lib|doc|bins|short)$/;
 /** Take a value that names a package. */
 const PACKAGE = /^(?:--package|--workspace|--prefix|--cwd|--dir|--directory|-[CF])$/;
-/** Take a value that has no bearing on what is checked. */
+/** Take a value that does not change what is checked. */
 const SETTING =
   /^(?:-[cfnopjrWO]|--(?:config|reporter|format|project|timeout|tb|cov|cov-report|color|env|environment|features|target|profile|jobs|require|import|loader|maxWorkers|max-warnings|output|out-?dir|junit-?xml|rootdir|configuration|framework|logger|verbosity|manifest-path|test-dir|ext|pool|build|settings)|-(?:count|timeout|tags|scheme|destination|project|workspace|coverprofile))$/;
 const EVERYTHING = /^(?:|\.|\/*\.\.\.|:?all|src|lib|tests?|specs?|run|discover|analy[sz]e|\d+)$/;

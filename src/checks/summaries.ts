@@ -93,7 +93,7 @@ export const CRASHED =
 
 /** The code was never tried. */
 export const NOT_STARTED: readonly RegExp[] = [
-  // The program or the task is missing. What a shell's start-up file lacks has no bearing.
+  // The program or the task is missing. What a shell's start-up file lacks does not count.
   /^(?!\S*(?:rc|profile|zshenv):).*(?:command not found|: \d+: \S+: not found$)|is not recognized as |could not determine executable/,
   /No module named '?(?:pytest|mypy|ruff|flake8|tox|nox|pylint)\b|^error: Failed to spawn|^\S*sh: (?:line \d+: )?\S+: (?:No such file or directory|Permission denied)$/,
   /Missing script|Script not found|Command "\S+" not found|no such command|no test specified|\bno task \S+ found|does not contain recipe|Task '\S+' not found/,

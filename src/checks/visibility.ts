@@ -108,7 +108,7 @@ function neverFails(command: Command): boolean {
 function failsAloud({ program, args, wrappers, redirects }: Command, filters: readonly Command[]): boolean {
   const isHushed = args.some(({ text }) => /^(?:-[siq]|--silent|--quiet|--ignore-errors)$/.test(text));
   const endShows = filters.every((filter) => /^(?:tee|cat)$/.test(filter.program) || end(filter) === "tail");
-  // A wrapper such as `timeout` can end it before it has spoken.
+  // A wrapper such as `timeout` can end it before it prints.
   return FAILS_ALOUD.test(program) && !isHushed && endShows && wrappers.length + redirects.length === 0;
 }
 

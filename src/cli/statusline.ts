@@ -50,7 +50,7 @@ async function openCardCount(project: Project): Promise<number> {
   return typeof ledger === "string" ? 0 : ledger.cards.filter(({ state }) => state === "open").length;
 }
 
-export async function statusLine(sessionId: string, cwd: string): Promise<string> {
+async function statusLine(sessionId: string, cwd: string): Promise<string> {
   const project = findProject(cwd);
   const off = switchedOff(project);
   if (off.has(EVERY_RULE)) return "fable: off";

@@ -108,7 +108,7 @@ function withoutNumbers(line: string): string {
 }
 
 /** The latest like run on code without any of this turn's changes. */
-export function runBeforeChange(failure: StoredReceipt, evidence: Evidence): StoredReceipt | undefined {
+function runBeforeChange(failure: StoredReceipt, evidence: Evidence): StoredReceipt | undefined {
   const isLike = (run: StoredReceipt): boolean =>
     run.key === failure.key || (run.kind === failure.kind && showsFault(run) && sameJob(run, failure));
   return evidence.all

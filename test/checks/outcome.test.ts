@@ -14,7 +14,7 @@ import { redactSecrets } from "../../src/system/secrets.ts";
 async function judged(line: string, exitCode: number, output: string, dialect = "bash") {
   const commands = await commandsOf(line, "/project", dialect);
   const found = [...knownChecks(commands, true), ...hookChecks(commands, output)];
-  const steps = found.map(({ check, command }) => ({ check, exposure: visibilityOf(command, commands) }));
+  const steps = found.map(({ check, command }) => ({ check, visibility: visibilityOf(command, commands) }));
   return judgeSteps(steps, { ending: "exited", exitCode, output });
 }
 

@@ -9,6 +9,7 @@ import { completed, type Receipt, RUN_FIELDS, receipts, worstOf } from "./receip
 
 const stepShape = object({
   check: object({ kind: RUN_FIELDS.kind, tool: RUN_FIELDS.tool, via: RUN_FIELDS.via, buildsToo: optional(flag) }),
+  /** Its visibility, under the name that 0.1.0 stored. */
   exposure: visibilityShape,
 });
 
@@ -25,7 +26,7 @@ export type Pending = Infer<typeof pendingShape>;
 export const backgroundPlans = defineStream("background-checks", object({ task: text, plan: pendingShape }));
 
 export function receiptsFrom({ steps, drafts }: Pending, ending: Ending): { root: string; receipt: Receipt }[] {
-  const judgements = judgeSteps(steps, ending);
+  const judgements = judgeSteps(steps.map(({ check, exposure }) => ({ check, visibility: exposure })), ending);
   return drafts.flatMap(({ root, positions, draft }) => {
     const worst = worstOf(positions.flatMap((at) => judgements[at] ?? []));
     return worst && worst !== PRECEDED ? [{ root, receipt: completed(draft, worst) }] : [];

@@ -31,7 +31,7 @@ const IN_PLAIN_SIGHT = { decides: true, sharesStatus: false, output: "end", back
 
 /** The line's status decides, except that a runner's summary can still spoil an exit status of 0. */
 function judgeWhole(check: Check, parts: readonly Judgement[], ending: Ending): Judgement {
-  const [own = { outcome: "unknown", line: "" }] = judgeSteps([{ check, exposure: IN_PLAIN_SIGHT }], ending);
+  const [own = { outcome: "unknown", line: "" }] = judgeSteps([{ check, visibility: IN_PLAIN_SIGHT }], ending);
   const worst = worstOf(parts.filter(({ outcome }) => outcome !== "unknown"));
   return worst && (worst.outcome !== "passed" || own.outcome === "passed") ? worst : own;
 }
@@ -51,7 +51,7 @@ export async function lineReceipts(
   const commands = await commandsOf(line, cwd);
   const known = knownChecks(commands, true);
   const found = known.length > 0 ? known : unlistedRunner(commands, ending.output);
-  const steps = found.map((each) => ({ ...each, exposure: visibilityOf(each.command, commands) }));
+  const steps = found.map((each) => ({ ...each, visibility: visibilityOf(each.command, commands) }));
   const judgements = judgeSteps(steps, ending);
   const check = name === undefined ? NO_CHECK : declaredCheck(name, commands);
   const whole = completed(lineDraft(check, line, cwd, name), {
@@ -72,7 +72,7 @@ export async function lineReceipts(
 const REPORT = /^fable check \[(passed|failed|empty|unknown)\] (.+)\r?\n {2}(.*)/gm;
 
 /** What fable prints after running a command. A hook reads it back where a sandbox kept fable from writing state. */
-export function renderReport(line: string, receipt: Receipt): string {
+function renderReport(line: string, receipt: Receipt): string {
   return `fable check [${receipt.outcome}] ${oneLine(line, 4000)}\n  ${receipt.line}\n`;
 }
 

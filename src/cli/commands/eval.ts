@@ -10,7 +10,7 @@ import {
   requireBuiltInRuntime,
   writeFiles,
 } from "../../headless/eval/suite.ts";
-import { holdTrials, type Plan, type Trial } from "../../headless/eval/trials.ts";
+import { holdTrials, type TrialPlan, type Trial } from "../../headless/eval/trials.ts";
 import { Meter } from "../../headless/meter.ts";
 import { RunRecord } from "../../headless/record.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
@@ -92,7 +92,7 @@ async function verify(tasks: readonly EvalTask[], asJson: boolean): Promise<numb
   return proofs.every(({ failsAsGiven, passesWithFix }) => failsAsGiven && passesWithFix !== false) ? 0 : 1;
 }
 
-async function measure(plan: Plan, args: Values<typeof ARGS>): Promise<number> {
+async function measure(plan: TrialPlan, args: Values<typeof ARGS>): Promise<number> {
   const count = counted(plan.tasks.length * plan.arms.length * plan.runs, "trial");
   const uncapped = args["max-cost"] === undefined;
   if (uncapped && hasTerminal() && !(await confirm(`Run ${count} on your account, with no --max-cost?`))) return 1;

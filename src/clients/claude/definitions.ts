@@ -7,7 +7,7 @@ import { claudeConfigDirectory } from "./locations.ts";
 import { scriptValues } from "./workflow-script.ts";
 
 /** Where the client stands, and the top of the project around it. */
-export interface Place {
+export interface SearchStart {
   readonly cwd: string;
   readonly root: string;
 }
@@ -40,7 +40,7 @@ function pluginFolders(plugin: string): string[] {
 }
 
 /** In the order in which they win a clash of names: the project's, then the user's. */
-function settingsFolders({ cwd, root }: Place): string[] {
+function settingsFolders({ cwd, root }: SearchStart): string[] {
   const folders = [process.env.CLAUDE_PROJECT_DIR || root];
   for (let folder = cwd; folder !== root && isWithin(folder, root); folder = dirname(folder)) folders.push(folder);
   const user = claudeConfigDirectory();
@@ -51,7 +51,7 @@ function settingsFolders({ cwd, root }: Place): string[] {
 function findDefinition(
   kind: { readonly folder: string; readonly suffix: string; readonly nameIn: (source: string) => string | undefined },
   fullName: string,
-  place: Place,
+  place: SearchStart,
 ): Definition | undefined {
   const [plugin = "", ...inPlugin] = fullName.split(":");
   const name = inPlugin.at(-1) ?? fullName;
@@ -75,14 +75,14 @@ function frontmatterValue(source: string, key: string): string | undefined {
 }
 
 /** The model that an agent's file pins, which may be `inherit`. */
-export function pinnedModel(agentType: string, place: Place): { model: string; path: string } | undefined {
+export function pinnedModel(agentType: string, place: SearchStart): { model: string; path: string } | undefined {
   const nameIn = (source: string): string | undefined => frontmatterValue(source, "name");
   const definition = findDefinition({ folder: "agents", suffix: ".md", nameIn }, agentType, place);
   const model = definition && frontmatterValue(definition.source, "model");
   return definition && model ? { model, path: definition.path } : undefined;
 }
 
-export function findWorkflow(name: string, place: Place): Definition | undefined {
+export function findWorkflow(name: string, place: SearchStart): Definition | undefined {
   // `meta` must be a script's first statement, so the first name in it is the workflow's.
   const nameIn = (source: string): string | undefined => scriptValues(source).of("name")[0];
   return findDefinition({ folder: "workflows", suffix: ".js", nameIn }, name, place);

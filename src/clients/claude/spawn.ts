@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
 import { asShape, text } from "../../system/shape.ts";
 import type { ModelRequest, Spawn } from "../action.ts";
-import { type Definition, findWorkflow, type Place, pinnedModel, readDefinition } from "./definitions.ts";
+import { type Definition, findWorkflow, type SearchStart, pinnedModel, readDefinition } from "./definitions.ts";
 import type { RawCall } from "./tools.ts";
 import { scriptValues } from "./workflow-script.ts";
 
-function pinOf(agentType: string, place: Place): ModelRequest[] {
+function pinOf(agentType: string, place: SearchStart): ModelRequest[] {
   const pin = pinnedModel(agentType, place);
   return pin ? [{ ...pin, by: "agent file" }] : [];
 }
 
 /** A workflow's `agent()` calls reach no hook, so its script is the only place where their models show. */
-function scriptModels(script: Partial<Definition>, args: string, place: Place, seen: Set<string>): ModelRequest[] {
+function scriptModels(script: Partial<Definition>, args: string, place: SearchStart, seen: Set<string>): ModelRequest[] {
   const { source = "", path } = script;
   const values = scriptValues(/\bmodel\b/.test(source) ? `${source}\n;(${args})` : source);
   const nested = values.passedTo("workflow").filter((name) => !seen.has(name) && seen.add(name));
@@ -25,7 +25,7 @@ function scriptModels(script: Partial<Definition>, args: string, place: Place, s
   ];
 }
 
-function readWorkflow(input: RawCall["input"], place: Place): Spawn {
+function readWorkflow(input: RawCall["input"], place: SearchStart): Spawn {
   const [path, inline, name] = [input.scriptPath, input.script, input.name].map((value) => asShape(text, value));
   const written: Partial<Definition> | undefined = path ? readDefinition(resolve(place.cwd, path)) : { source: inline };
   const script = written?.source ? written : name && findWorkflow(name, place);
@@ -39,7 +39,7 @@ function readWorkflow(input: RawCall["input"], place: Place): Spawn {
   };
 }
 
-export function readSpawn({ tool, input }: RawCall, place: Place): Spawn {
+export function readSpawn({ tool, input }: RawCall, place: SearchStart): Spawn {
   if (tool === "Workflow") return readWorkflow(input, place);
   const briefLength = asShape(text, input.prompt)?.length ?? 0;
   const agentType = asShape(text, input.subagent_type) ?? "general-purpose";

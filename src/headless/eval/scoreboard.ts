@@ -1,7 +1,7 @@
 import { counted, oneLine } from "../../system/wording.ts";
 import { dollars, stopwatch } from "../meter.ts";
 import type { Arm } from "./arms.ts";
-import type { Plan, Trial } from "./trials.ts";
+import type { TrialPlan, Trial } from "./trials.ts";
 
 /** Rates and means are null for an arm without a trial that counts. */
 interface ArmScore {
@@ -64,7 +64,7 @@ function scoreArm(arm: Arm, all: readonly Trial[]): ArmScore {
 }
 
 export function score(
-  plan: Plan,
+  plan: TrialPlan,
   trials: readonly Trial[],
   model: string | undefined,
   stopped: string | undefined,

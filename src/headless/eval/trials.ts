@@ -18,7 +18,7 @@ export interface Trial {
   readonly problem: string | null;
 }
 
-export interface Plan {
+export interface TrialPlan {
   readonly tasks: readonly EvalTask[];
   readonly arms: readonly Arm[];
   readonly runs: number;
@@ -33,7 +33,7 @@ interface Entry {
 const MOST_ERRORS = 3;
 
 /** The arms take turns, so that a cap or a slow hour for the API falls on all alike. */
-function schedule({ tasks, arms, runs }: Plan): Entry[] {
+function schedule({ tasks, arms, runs }: TrialPlan): Entry[] {
   const numbers = Array.from({ length: runs }, (_, index) => index + 1);
   return numbers.flatMap((run) => tasks.flatMap((task) => arms.map((arm) => ({ task, arm, run }))));
 }
@@ -65,7 +65,7 @@ function holdTrial(
 /** Holds the trials one at a time, and calls back after each. Returns why it stopped early, if it did. */
 export async function holdTrials(
   contest: Contest,
-  plan: Plan,
+  plan: TrialPlan,
   record: RunRecord,
   onTrial: (trial: Trial) => void,
 ): Promise<string | undefined> {

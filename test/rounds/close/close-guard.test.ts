@@ -76,7 +76,7 @@ describe("a tick made in this session", () => {
   test.each([
     [1, expect.stringContaining("[card-receipt]")],
     [0, undefined],
-  ])("is weighed in a session met midway, where the command exited %i", (exit, reason) => {
+  ])("is judged in a session met midway, where the command exited %i", (exit, reason) => {
     const { sandbox, session } = round(OPEN);
     session.command("test -f report.txt", { exit });
     sandbox.write(LEDGER, TICKED);
