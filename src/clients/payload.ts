@@ -68,8 +68,6 @@ export class Payload {
   }
 }
 
-// A shell call of a client that has one tool for it, and one event after it whatever the outcome.
-
 export type Outcome = Pick<ShellResult, "ending" | "output"> & Partial<Pick<ShellResult, "exitCode" | "taskId">>;
 
 /** Digits as a number, without a regular expression, which an ordinary call does not pay for. */
@@ -83,7 +81,7 @@ function resultOf({ ending, exitCode, taskId, output }: Outcome): ShellResult {
   return { ending, exitCode, taskId, output, reportedAsFailure: failed || ending === "timeout", changedFiles: [] };
 }
 
-/** Without an outcome, the event before the call. */
+/** For a client with one shell tool, and one event after it whatever the outcome. Without an outcome, the event before. */
 export function shellEvent(payload: Payload, text: string, outcome?: Outcome, common: Partial<Common> = {}): HookEvent {
   const result = outcome && resultOf(outcome);
   const name = !result ? "PreToolUse" : result.reportedAsFailure ? "PostToolUseFailure" : "PostToolUse";

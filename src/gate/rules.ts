@@ -6,6 +6,7 @@ export const gateRules: readonly Rule[] = [
   {
     id: "receipts",
     summary: "Records the outcome of each check that an agent runs, and what its other commands may have written.",
+    onlyRecords: true,
     on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"], UserPromptSubmit: true },
     when: (event) => event.name !== "UserPromptSubmit" || event.endedTasks.length > 0,
     load: () => import("../checks/receipts/record.ts"),
@@ -13,6 +14,7 @@ export const gateRules: readonly Rule[] = [
   {
     id: "mcp-record",
     summary: "Records the calls of MCP tools that edit files or try the program, such as a browser's.",
+    onlyRecords: true,
     on: { PostToolUse: ["other"] },
     load: () => import("./mcp-tools.ts"),
   },

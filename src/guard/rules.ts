@@ -66,6 +66,7 @@ export const guardRules: readonly Rule[] = [
   {
     id: "outside-edits",
     summary: "Records which files changed between two turns, so that the guard can tell your edits from the agent's.",
+    onlyRecords: true,
     on: { UserPromptSubmit: true },
     when: (_event, { journal }) => journal.ownLatest(turns)?.snapshot !== undefined,
     load: () => import("./outside-edits.ts"),

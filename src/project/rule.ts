@@ -30,7 +30,7 @@ export type Handlers = {
 export interface RuleName {
   /** Stable: it names the rule in messages, in `fable log` and in config. */
   readonly id: string;
-  /** One sentence for docs/rules.md. */
+  /** One sentence for the table in docs/config.md. */
   readonly summary: string;
 }
 
@@ -40,6 +40,8 @@ export interface Rule extends RuleName {
   readonly on: { readonly [N in EventName]?: true | readonly ActionKind[] };
   /** Without config. `block` if absent. */
   readonly level?: Level;
+  /** It interrupts nobody, and undo and the gates need its records, so `fable off` stops it only by name. */
+  readonly onlyRecords?: true;
   /** Finer ids that its verdicts may carry, each with a level of its own in config. */
   readonly parts?: readonly RuleName[];
   /** A cheap test that spares the hook from loading a rule with nothing to do. */
@@ -61,8 +63,12 @@ export function withheldLevel(rule: string, part: string | undefined, config: Co
 }
 
 /** The level of a rule, or of one of its parts, as config and `fable off` leave it. */
-export function levelOf(rule: Pick<Rule, "id" | "level">, part: string | undefined, config: Config): Level {
-  if (isSwitchedOff(config.off, rule.id, part)) return "off";
+export function levelOf(
+  rule: Pick<Rule, "id" | "level" | "onlyRecords">,
+  part: string | undefined,
+  config: Config,
+): Level {
+  if (isSwitchedOff(config.off, rule, part)) return "off";
   if (withheldLevel(rule.id, part, config)) return "block";
   return config.rules[decidingId(config.rules, rule.id, part)] ?? rule.level ?? "block";
 }

@@ -7,6 +7,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "round-record",
     summary: "Records the session's model and the ledger at the start of each turn, for the gates of a round.",
+    onlyRecords: true,
     on: { SessionStart: true, UserPromptSubmit: true, PostModelSwitch: true },
     when: ({ agentId }) => agentId === undefined,
     load: () => import("./round-record.ts"),
@@ -14,6 +15,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "card-record",
     summary: "Records which session writes to the ledger, for the close guard.",
+    onlyRecords: true,
     on: { PostToolUse: ["shell", "edit"], PostToolUseFailure: ["shell"] },
     when: (event, { project }) =>
       "action" in event && subjectsOf(event.action).some(mayConcernLedger) && hasLedger(project),
@@ -22,6 +24,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "agent-record",
     summary: "Records which agents are running, for the cap of the conservative tier.",
+    onlyRecords: true,
     on: {
       SessionStart: true,
       UserPromptSubmit: true,
@@ -37,6 +40,7 @@ export const roundsRules: readonly Rule[] = [
   {
     id: "shell-variables",
     summary: "Gives the agent's shells `FABLE_SESSION_ID` and `FABLE_CARD_ID` in a project with `.fable/`.",
+    onlyRecords: true,
     on: { SessionStart: true },
     when: ({ agentId }, { project }) => agentId === undefined && project.fableDirectory !== undefined,
     load: () => import("./shell-variables.ts"),

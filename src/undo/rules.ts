@@ -7,6 +7,7 @@ export const undoRules: readonly Rule[] = [
     id: "undo-copies",
     summary:
       "Keeps each file that the agent writes, and takes a snapshot before a cleaning task or a first command in another repository.",
+    onlyRecords: true,
     on: {
       UserPromptSubmit: true,
       PreToolUse: ["shell", "edit"],

@@ -5,7 +5,7 @@ import { RULES, ruleIds } from "../../src/hooks/registry.ts";
 import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
 import { levelOf } from "../../src/project/rule.ts";
-import { NEVER_OFF, RECORDERS, switches, switchJournal } from "../../src/project/state/switches.ts";
+import { NEVER_OFF, switches, switchJournal } from "../../src/project/state/switches.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 
@@ -59,7 +59,7 @@ describe("off and on", () => {
   });
 
   test("the rules that a switch spares exist", () => {
-    expect(ruleIds()).toEqual(expect.arrayContaining([...NEVER_OFF, ...RECORDERS]));
+    expect(ruleIds()).toEqual(expect.arrayContaining(NEVER_OFF));
   });
 });
 

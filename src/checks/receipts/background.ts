@@ -26,7 +26,10 @@ export type Pending = Infer<typeof pendingShape>;
 export const backgroundPlans = defineStream("background-checks", object({ task: text, plan: pendingShape }));
 
 export function receiptsFrom({ steps, drafts }: Pending, ending: Ending): { root: string; receipt: Receipt }[] {
-  const judgements = judgeSteps(steps.map(({ check, exposure }) => ({ check, visibility: exposure })), ending);
+  const judgements = judgeSteps(
+    steps.map(({ check, exposure }) => ({ check, visibility: exposure })),
+    ending,
+  );
   return drafts.flatMap(({ root, positions, draft }) => {
     const worst = worstOf(positions.flatMap((at) => judgements[at] ?? []));
     return worst && worst !== PRECEDED ? [{ root, receipt: completed(draft, worst) }] : [];

@@ -68,7 +68,7 @@ function resolve(found: Key, config: Config): Resolved {
   const rule = RULES.find((each) => each.id === id || each.parts?.some((part) => part.id === id));
   if (setting !== SETTINGS.rules || !rule) return plain;
   const value = levelOf(rule, id, config);
-  if (isSwitchedOff(config.off, rule.id, id)) return { ...plain, value, source: "fable off" };
+  if (isSwitchedOff(config.off, rule, id)) return { ...plain, value, source: "fable off" };
   // A part without a level of its own has its rule's.
   const source = plain.value === null ? sourceOf({ setting, path: ["rules", rule.id] }, config) : plain.source;
   const asked = plain.value ?? config.rules[rule.id] ?? value;

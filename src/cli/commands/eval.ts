@@ -10,7 +10,7 @@ import {
   requireBuiltInRuntime,
   writeFiles,
 } from "../../headless/eval/suite.ts";
-import { holdTrials, type TrialPlan, type Trial } from "../../headless/eval/trials.ts";
+import { holdTrials, type Trial, type TrialPlan } from "../../headless/eval/trials.ts";
 import { Meter } from "../../headless/meter.ts";
 import { RunRecord } from "../../headless/record.ts";
 import { Failure, UsageError } from "../../system/errors.ts";

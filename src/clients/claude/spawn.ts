@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { asShape, text } from "../../system/shape.ts";
 import type { ModelRequest, Spawn } from "../action.ts";
-import { type Definition, findWorkflow, type SearchStart, pinnedModel, readDefinition } from "./definitions.ts";
+import { type Definition, findWorkflow, pinnedModel, readDefinition, type SearchStart } from "./definitions.ts";
 import type { RawCall } from "./tools.ts";
 import { scriptValues } from "./workflow-script.ts";
 
@@ -11,7 +11,12 @@ function pinOf(agentType: string, place: SearchStart): ModelRequest[] {
 }
 
 /** A workflow's `agent()` calls reach no hook, so its script is the only place where their models show. */
-function scriptModels(script: Partial<Definition>, args: string, place: SearchStart, seen: Set<string>): ModelRequest[] {
+function scriptModels(
+  script: Partial<Definition>,
+  args: string,
+  place: SearchStart,
+  seen: Set<string>,
+): ModelRequest[] {
   const { source = "", path } = script;
   const values = scriptValues(/\bmodel\b/.test(source) ? `${source}\n;(${args})` : source);
   const nested = values.passedTo("workflow").filter((name) => !seen.has(name) && seen.add(name));

@@ -1,7 +1,7 @@
 import { counted, oneLine } from "../../system/wording.ts";
 import { dollars, stopwatch } from "../meter.ts";
 import type { Arm } from "./arms.ts";
-import type { TrialPlan, Trial } from "./trials.ts";
+import type { Trial, TrialPlan } from "./trials.ts";
 
 /** Rates and means are null for an arm without a trial that counts. */
 interface ArmScore {

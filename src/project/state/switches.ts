@@ -2,6 +2,7 @@ import { localTime, now } from "../../system/clock.ts";
 import { parentOf } from "../../system/paths.ts";
 import { flag, listOf, number, object, optional, text } from "../../system/shape.ts";
 import type { Project } from "../project.ts";
+import type { Rule } from "../rule.ts";
 import { defineStream, type Journal, projectJournal } from "./journal.ts";
 
 /** In place of a rule's id: fable as a whole. */
@@ -15,21 +16,6 @@ export const switches = defineStream(
 
 /** No switch reaches these: the agent could otherwise wipe a disk, or make its own switch permanent. */
 export const NEVER_OFF = ["guard-catastrophe", "guard-settings", "guard-allow", "guard-hooks", "config-notice"];
-
-/** These interrupt nobody, and `fable undo` and the gates need their records, so they are off only by name. */
-export const RECORDERS = [
-  "turn-snapshot",
-  "edit-record",
-  "undo-copies",
-  "outside-edits",
-  "mcp-record",
-  "receipts",
-  "housekeeping",
-  "round-record",
-  "card-record",
-  "agent-record",
-  "shell-variables",
-];
 
 /** What is switched off, each with the time until which. */
 export type SwitchedOff = ReadonlyMap<string, number>;
@@ -51,9 +37,9 @@ export function switchedOff(project: Project): SwitchedOff {
   return state;
 }
 
-export function isSwitchedOff(off: SwitchedOff, rule: string, part = rule): boolean {
+export function isSwitchedOff(off: SwitchedOff, rule: Pick<Rule, "id" | "onlyRecords">, part = rule.id): boolean {
   if (off.size === 0 || NEVER_OFF.includes(part)) return false;
-  return off.has(rule) || off.has(part) || (off.has(EVERY_RULE) && !RECORDERS.includes(rule));
+  return off.has(rule.id) || off.has(part) || (off.has(EVERY_RULE) && !rule.onlyRecords);
 }
 
 /** Such as `fable is off in this project until 2026-03-01 14:05.` Undefined when all is on. */
