@@ -23,6 +23,8 @@ interface Step {
   /** What the command would do: change this file, or run git with these arguments. */
   writes?: string;
   git?: string[];
+  /** Several git commands in one line. */
+  gits?: string[][];
   removes?: string;
   /** An MCP tool, in place of `bash`. */
   mcp?: string;
@@ -92,7 +94,7 @@ function hookInProcess(payload: string) {
 
 /** Whether all of a turn's changes are in the journal of edits, which stands in for git at a tenth of the cost. */
 export const needsNoGit = ({ steps }: Turn) =>
-  steps.every((step) => !step.git && !step.writes && !step.outside && !step.text);
+  steps.every((step) => !step.git && !step.gits && !step.writes && !step.outside && !step.text);
 
 /** The reason with which the turn is sent back, if it is. */
 export async function replay(turn: Omit<Turn, "id" | "kind" | "expect">, { binary = false, git = true } = {}) {
@@ -114,6 +116,7 @@ export async function replay(turn: Omit<Turn, "id" | "kind" | "expect">, { binar
     writes,
     removes,
     git,
+    gits = git ? [git] : [],
     exit,
     output = "",
     response,
@@ -127,11 +130,11 @@ export async function replay(turn: Omit<Turn, "id" | "kind" | "expect">, { binar
       tool_use_id: crypto.randomUUID(),
     };
     if (!mcp) await send("PreToolUse", fields);
-    if (writes) nextTick();
+    if (writes || gits.length > 0) nextTick();
     if (text) sandbox.write(edit ?? writes, text);
     else if (edit ?? writes) change(edit ?? writes);
     if (removes) rmSync(sandbox.path(removes));
-    if (git) sandbox.git(...git);
+    for (const args of gits) sandbox.git(...args);
     if (exit) await send("PostToolUseFailure", { ...fields, error: `Exit code ${exit}\n${output}` });
     else await send("PostToolUse", { ...fields, tool_response: { stdout: output, stderr: "", ...response } });
   };
