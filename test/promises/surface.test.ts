@@ -73,10 +73,20 @@ test("variables", () => {
 test.skipIf(process.platform === "win32")("installed hook entries", () => {
   const sandbox = new Sandbox();
   const paths = { user: join(sandbox.configDir, "settings.json"), project: ".claude/settings.json" };
+  sandbox.write("../bin/fable", `#!/bin/sh\nprintf '%s\\n' fable "$@"\n`, 0o755);
+  /** The promise is the process that an entry starts, so one in shell form is run to see which. */
+  const started = ({ command, args }) =>
+    args
+      ? [command, ...args]
+      : sandbox
+          .run(["/bin/sh", "-c", command], { env: { PATH: sandbox.path("../bin") } })
+          .stdout.trim()
+          .split("\n");
   const facts = Object.entries(paths).flatMap(([scope, path]) => {
     sandbox.fable(["install", "--scope", scope]);
     return Object.entries(JSON.parse(sandbox.read(path)).hooks).flatMap(([event, [{ matcher = "*", hooks }]]) => {
-      const { type, command, args } = hooks[0];
+      const { type } = hooks[0];
+      const [command, ...args] = started(hooks[0]);
       const entry = JSON.stringify({ type, command: command.replace(FABLE, "/path/to/fable"), args });
       return matcher.split("|").map((tool) => `${scope}: ${event} on ${tool} runs ${entry}`);
     });
