@@ -1,10 +1,11 @@
 import { flagsOf, positionalsOf } from "../src/cli/kit/arguments.ts";
 import { allCommands, type Command } from "../src/cli/kit/command.ts";
 import { flagDescription, positionalLabel } from "../src/cli/kit/help.ts";
-import { rootCommand } from "../src/cli/root.ts";
+import { rootCommand, SECTIONS } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
 import { allSettings, configSchema } from "../src/project/config/setting.ts";
 import { SETTINGS } from "../src/project/config/settings.ts";
+import type { RuleName } from "../src/project/rule.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
 
@@ -16,38 +17,59 @@ function table(header: readonly string[], rows: readonly (readonly string[])[]):
   return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
 }
 
-function commandSection(path: readonly string[], { meta, args }: Command): string {
-  const flags = flagsOf(args).map(([name, flag]) => [
-    code(
-      [flag.alias && `-${flag.alias},`, `--${name}`, flag.options?.join("|") ?? flag.valueHint]
-        .filter(Boolean)
-        .join(" "),
-    ),
-    flagDescription(flag),
-  ]);
-  const positionals = positionalsOf(args).map(([name, arg]) => ({ ...arg, label: positionalLabel(name, arg) }));
-  const operands = positionals.map(({ label, required }) => (required === false ? `[${label}]` : label));
-  const rows = [...positionals.map(({ label, description }) => [code(label), description]), ...flags];
-  return [
-    `## ${path.join(" ")}`,
-    code(["fable", ...path, ...(flags.length > 0 ? ["[OPTIONS]"] : []), ...operands].join(" ")),
-    `${meta.description}. ${meta.details ?? ""}`.trim(),
-    ...(rows.length > 0 ? [table(["Argument", "Meaning"], rows)] : []),
-    ["```sh", ...meta.examples, "```"].join("\n"),
-  ].join("\n\n");
+/** `described` holds the arguments of the commands above, which are not explained again. */
+function commandSection(path: readonly string[], { meta, args }: Command, described: Set<string>): string {
+  const operands = positionalsOf(args).map(([name, arg]) => ({ ...arg, label: positionalLabel(name, arg) }));
+  const synopsis = [
+    "fable",
+    ...path,
+    ...(args.json?.type === "boolean" ? ["[--json]"] : []),
+    ...operands.map(({ label, required }) => (required === false ? `[${label}]` : label)),
+  ];
+  const items: string[] = [];
+  const explain = (label: string, description: string): boolean => {
+    const item = `- ${code(label)}: ${description}`;
+    if (described.has(item)) return false;
+    described.add(item);
+    items.push(item);
+    return true;
+  };
+  for (const { label, description } of operands) explain(label, description);
+  const shared: string[] = [];
+  for (const [name, flag] of flagsOf(args).filter(([name]) => name !== "json")) {
+    const spelling = [flag.alias && `-${flag.alias},`, `--${name}`, flag.options?.join("|") ?? flag.valueHint];
+    if (!explain(spelling.filter(Boolean).join(" "), flagDescription(flag))) shared.push(code(`--${name}`));
+  }
+  if (shared.length > 0) items.push(`- As above: ${shared.join(", ")}`);
+  // What follows the first paragraph is a sample for the terminal.
+  const [details = ""] = (meta.details ?? "").split("\n\n");
+  const prose = `${meta.description}. ${details.replace(/:$/, ".")}`.trim();
+  return [`### ${code(synopsis.join(" "))}`, prose, items.join("\n")].filter(Boolean).join("\n\n");
 }
 
 async function commands(): Promise<string> {
-  const all = await allCommands(rootCommand);
-  return all.flatMap(([path, node]) => (node.subCommands ? [] : [commandSection(path, node)])).join("\n\n");
+  const all = (await allCommands(rootCommand)).filter(([, node]) => !node.subCommands);
+  const described = new Set<string>();
+  return Object.entries(SECTIONS)
+    .flatMap(([title, section]) => [
+      `## ${title}`,
+      ...all.filter(([[name = ""]]) => name in section).map(([path, node]) => commandSection(path, node, described)),
+    ])
+    .join("\n\n");
 }
 
 function rules(): string {
-  const rows = RULES.flatMap(({ id, summary, on, level = "block", parts = [] }) => [
-    [code(id), summary, Object.keys(on).join(", "), level === "off" ? "off" : "on"],
-    ...parts.map((part) => [code(part.id), part.summary, `part of ${code(id)}`, level === "off" ? "off" : "on"]),
+  const row = ({ id, summary }: RuleName, indent = ""): string[] => [indent + code(id), summary];
+  const rows = RULES.filter(({ onlyRecords }) => !onlyRecords).flatMap((rule) => [
+    row(rule),
+    ...(rule.parts ?? []).map((part) => row(part, "↳&nbsp;")),
   ]);
-  return table(["Rule", "Does", "Events", "Default"], rows);
+  const recorders = RULES.filter(({ onlyRecords }) => onlyRecords).map((rule) => row(rule));
+  return [
+    table(["Rule, or ↳ its part", "Does"], rows),
+    "These interrupt nobody, and `fable off` stops them only by name:",
+    table(["Rule", "Does"], recorders),
+  ].join("\n\n");
 }
 
 function keys(): string {
@@ -55,10 +77,9 @@ function keys(): string {
   const rows = allSettings(SETTINGS).map(([key, { default: fallback, description, inProject, env = [] }]) => [
     code(key),
     fallback === undefined ? "" : code(JSON.stringify(fallback)),
-    description + scope[inProject ?? "replaces"],
-    env.map(code).join(", "),
+    description + scope[inProject ?? "replaces"] + (env.length > 0 ? ` Variable: ${env.map(code).join(", ")}.` : ""),
   ]);
-  return table(["Key", "Default", "Meaning", "Variable"], rows);
+  return table(["Key", "Default", "Meaning"], rows);
 }
 
 /** The files that derive from the code, by path. A page keeps what is written above its marker. */
@@ -68,8 +89,7 @@ export async function referenceFiles(read: (path: string) => string): Promise<Re
   });
   return {
     ...page("docs/commands.md", await commands()),
-    ...page("docs/rules.md", rules()),
-    ...page("docs/config.md", keys()),
+    ...page("docs/config.md", `## Keys\n\n${keys()}\n\n## Rules\n\n${rules()}`),
     "docs/config.schema.json": `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
   };
 }

@@ -5,7 +5,7 @@ import { paint } from "./kit/output.ts";
 type Loader = () => Promise<{ readonly default: Command }>;
 
 /** A line per command, in the order of help. Each is loaded only when it is named. */
-const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
+export const SECTIONS: Readonly<Record<string, Readonly<Record<string, Loader>>>> = {
   "Every day": {
     status: () => import("./commands/status.ts"),
     check: () => import("./commands/check.ts"),

@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { allCommands } from "../../src/cli/kit/command.ts";
+import { rootCommand } from "../../src/cli/root.ts";
 import { SKILLS, WORKFLOWS } from "./catalog.ts";
 import { glob, missingReferences, missingRulesAndKeys, read, strayFlags } from "./references.ts";
 
@@ -16,6 +18,11 @@ test.each(PAGES)("everything that %s names exists", (path) => {
 test("old hooks and settings are mapped to rules and keys that exist", () => {
   expect(missingRulesAndKeys("Rules `watchdog`, `dog`; `state.keepDays`, `state.days`")).toEqual(["dog", "state.days"]);
   expect(missingRulesAndKeys(ourWords(MIGRATION))).toEqual([]);
+});
+
+test("the examples in each command's help name what exists", async () => {
+  const examples = (await allCommands(rootCommand)).flatMap(([, { meta }]) => meta.examples);
+  expect(missingReferences(["```sh", ...examples, "```"].join("\n"), "docs/commands.md")).toEqual([]);
 });
 
 test.each(SKILLS)("each flag that $name mentions belongs to a command that it runs", ({ body }) => {

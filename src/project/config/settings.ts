@@ -34,7 +34,7 @@ const gateSettings = () => ({
 const guardSettings = () => ({
   deny: setting(listOf(either(text, object({ command: text, reason: optional(text) }))), [], {
     description:
-      "Commands to deny, such as `npm publish`: a program, then words that must follow it in that order. `*` is a wildcard. A project's list adds to yours.",
+      "Commands to deny, such as `npm publish`: a program, then words that must follow it in that order. `*` is a wildcard.",
     inProject: "adds",
   }),
   allow: setting(listOf(text), [], {

@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { CHECKOUT } from "../../../scripts/compile.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
-const page = readFileSync(join(CHECKOUT, "docs", "ci.md"), "utf8");
+const page = readFileSync(join(CHECKOUT, "docs", "checks.md"), "utf8");
 const [toSummary, toComment] = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, step]) => Bun.YAML.parse(step)[0].run);
 
 const FILES = {
