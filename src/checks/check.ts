@@ -1,3 +1,5 @@
+import type { ShellResult } from "../clients/action.ts";
+
 /** `run` is the program itself. `other` is a command that proves nothing about the code. */
 export const CHECK_KINDS = ["test", "types", "lint", "build", "run", "other"] as const;
 export type CheckKind = (typeof CHECK_KINDS)[number];
@@ -44,7 +46,7 @@ export interface Judgement {
 }
 
 export interface Ending {
-  readonly ending: "exited" | "timeout" | "interrupted" | "background";
+  readonly ending: ShellResult["ending"];
   readonly exitCode: number | undefined;
   readonly output: string;
 }

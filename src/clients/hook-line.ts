@@ -5,6 +5,11 @@ import { shellQuote } from "../system/shell.ts";
 export const MISSING_PROGRAM =
   "This project uses fable, which is not on your PATH, so its hooks do nothing. To get it, run npm install -g fable-harness";
 
+/** The reply that an entry prints in place of a missing program: one hint, when a session starts. */
+export function hintAt(event: string): string | undefined {
+  return event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
+}
+
 export interface HookCall {
   /** The words before `hook`. */
   readonly program: readonly string[];

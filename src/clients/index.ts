@@ -5,7 +5,7 @@ import { copilot } from "./copilot/client.ts";
 import { gemini } from "./gemini/client.ts";
 
 export { claudeConfigDirectory as userConfigFolder, openedFolder, variablesForFolder } from "./claude/locations.ts";
-export { readStatusPayload } from "./claude/payload.ts";
+export { probePayload, readStatusPayload } from "./claude/payload.ts";
 
 export const CLIENTS: readonly Client[] = [claude, codex, copilot, gemini];
 

@@ -1,4 +1,4 @@
-import { eitherShellLine, MISSING_PROGRAM, posixLine, powershellLine } from "../hook-line.ts";
+import { eitherShellLine, hintAt, posixLine, powershellLine } from "../hook-line.ts";
 import type { HookItem, Registration, Scope } from "../setup.ts";
 
 /**
@@ -7,8 +7,7 @@ import type { HookItem, Registration, Scope } from "../setup.ts";
  */
 function commandFields(program: readonly string[], { event }: Registration, scope: Scope): object {
   if (scope === "project") {
-    const hint = event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
-    return { command: eitherShellLine({ program, hint }) };
+    return { command: eitherShellLine({ program, hint: hintAt(event) }) };
   }
   const forCopilot = scope === "local" && { bash: posixLine({ program }), powershell: powershellLine({ program }) };
   return { command: program[0], args: [...program.slice(1), "hook"], ...forCopilot };

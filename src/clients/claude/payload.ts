@@ -94,3 +94,8 @@ export function readStatusPayload(source: string): { sessionId: string; cwd: str
   const { session_id: id, cwd } = fieldsOf(parseJson(source));
   return { sessionId: asShape(text, id) || "unknown", cwd: asShape(text, cwd) || process.cwd() };
 }
+
+/** An event that changes nothing, for `fable doctor` to send to a hook program. */
+export function probePayload(sessionId: string, cwd: string): string {
+  return JSON.stringify({ hook_event_name: "SessionStart", session_id: sessionId, cwd, source: "resume" });
+}

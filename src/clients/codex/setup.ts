@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MISSING_PROGRAM, posixLine, powershellLine } from "../hook-line.ts";
+import { hintAt, posixLine, powershellLine } from "../hook-line.ts";
 import { plainSkills } from "../plain-prompts.ts";
 import { syntaxFaults } from "../settings-file.ts";
 import type { ClientSetup, Scope, ScopeFiles } from "../setup.ts";
@@ -38,8 +38,7 @@ export const setup: ClientSetup = {
   reachesSubfolders: true,
   hooks: (program) =>
     Object.entries(TIMEOUT_SECONDS).map(([event, timeout]) => {
-      const hint = event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
-      const call = { program, client: codex.id, hint };
+      const call = { program, client: codex.id, hint: hintAt(event) };
       return [
         event,
         { hooks: [{ type: "command", command: posixLine(call), commandWindows: powershellLine(call), timeout }] },

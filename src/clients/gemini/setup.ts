@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { SECOND } from "../../system/clock.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
-import { eitherShellLine, MISSING_PROGRAM } from "../hook-line.ts";
+import { eitherShellLine, hintAt } from "../hook-line.ts";
 import { fieldsOf } from "../payload.ts";
 import { plainSkills } from "../plain-prompts.ts";
 import { type Settings, settingsIn, syntaxFaults, textOrNothing } from "../settings-file.ts";
@@ -57,8 +57,7 @@ export const setup: ClientSetup = {
   reachesSubfolders: false,
   hooks: (program, wanted) =>
     wanted.flatMap(({ event, matcher, timeoutSeconds }) => {
-      const hint = event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
-      const command = eitherShellLine({ program, client: gemini.id, hint });
+      const command = eitherShellLine({ program, client: gemini.id, hint: hintAt(event) });
       const hook = { type: "command", name: HOOK_NAME, command, timeout: timeoutSeconds * SECOND };
       const name = EVENT_NAMES[event];
       return name ? [[name, { matcher, hooks: [hook] }] as const] : [];

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { variablesForFolder } from "../../clients/index.ts";
+import { probePayload, variablesForFolder } from "../../clients/index.ts";
 import { programOf } from "../../clients/settings-hooks.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { Journal } from "../../project/state/journal.ts";
@@ -24,19 +24,19 @@ const PATH_FIX =
 /** Sends one harmless event, with state, config and project in a scratch folder so that it counts nowhere. Returns what went wrong. */
 async function probe(program: readonly string[]): Promise<string | undefined> {
   const scratch = makeScratch(temporaryDirectory());
-  const payload = { hook_event_name: "SessionStart", session_id: "probe", cwd: scratch, source: "resume" };
+  const session = "probe";
   try {
     const run = await runProcess([...program, "hook"], {
       cwd: scratch,
       env: { FABLE_STATE_DIR: scratch, ...variablesForFolder(scratch) },
-      input: JSON.stringify(payload),
+      input: probePayload(session, scratch),
       timeoutMs: 10 * SECOND,
     });
     if (run.ending !== "exited") return "it did not end within 10 seconds";
     if (run.exitCode !== 0) return oneLine(`it exited ${run.exitCode} ${run.stderr}`);
     // The client drops a reply that has anything in front of it.
     if (!/^(\{|$)/.test(run.stdout.trim())) return `it printed "${oneLine(run.stdout, 80)}", which is no reply`;
-    const recorded = new Journal(() => join(scratch, "sessions", payload.session_id)).last(hookCalls);
+    const recorded = new Journal(() => join(scratch, "sessions", session)).last(hookCalls);
     return recorded ? undefined : "it did not take up the event, so it is not fable";
   } catch (error) {
     return errorMessage(error);
