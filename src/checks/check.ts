@@ -22,7 +22,7 @@ export interface Check {
 }
 
 export const OUTCOMES = ["passed", "failed", "empty", "unknown"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+type Outcome = (typeof OUTCOMES)[number];
 
 /**
  * Of a failure. `start`: the code was never tried, as the command or its folder was wrong. `crash`: the program threw,

@@ -13,7 +13,7 @@ import { readSelection } from "./selection.ts";
 import { BUILD_PASSED } from "./summaries.ts";
 import { visibilityOf } from "./visibility.ts";
 
-export interface CommandCheck {
+interface CommandCheck {
   readonly command: Command;
   readonly check: Check;
 }

@@ -43,7 +43,7 @@ export interface EditedFile {
   proposed(currentText: string): ProposedText;
 }
 
-export interface EditAction {
+interface EditAction {
   readonly kind: "edit";
   /** A list, because one patch can change several files. */
   readonly files: readonly EditedFile[];
@@ -64,7 +64,7 @@ export interface Spawn {
   readonly models: readonly ModelRequest[];
 }
 
-export interface AgentAction {
+interface AgentAction {
   readonly kind: "agent";
   /** Set after a call that did start one. */
   readonly started?: { readonly agentId: string; readonly isRunning: boolean };
@@ -73,7 +73,7 @@ export interface AgentAction {
 }
 
 /** Text that comes back to a session as a prompt: scheduled, or sent to another agent. */
-export interface MessageAction {
+interface MessageAction {
   readonly kind: "message";
   readonly text: string;
 }

@@ -5,7 +5,7 @@ import type { EditedFile, ProposedText } from "./action.ts";
 
 type Proposal = EditedFile["proposed"];
 
-export interface Replacement {
+interface Replacement {
   readonly old: unknown;
   readonly added: unknown;
   readonly everywhere?: unknown;

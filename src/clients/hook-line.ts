@@ -10,7 +10,7 @@ export function hintAt(event: string): string | undefined {
   return event === "SessionStart" ? JSON.stringify({ systemMessage: MISSING_PROGRAM }) : undefined;
 }
 
-export interface HookCall {
+interface HookCall {
   /** The words before `hook`. */
   readonly program: readonly string[];
   /** Undefined for a bare `fable hook`. */

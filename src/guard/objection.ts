@@ -4,7 +4,7 @@ import { UNKNOWN } from "../shell/command.ts";
 import { listedPaths, oneLine } from "../system/wording.ts";
 
 /** The ids that the guard speaks under. Config sets a level for each. */
-export type GuardRule =
+type GuardRule =
   | "guard-catastrophe"
   | "guard-loss"
   | "guard-history"

@@ -60,7 +60,7 @@ export function ownScriptRunBy(invoked: string, args: readonly Word[], journal: 
   return journal.recentWith(edits, ending)[0] || journal.recentWith(commandLines, ending)[0] ? word : undefined;
 }
 
-export interface Instruction {
+interface Instruction {
   readonly kind: "sql" | "command";
   readonly text: string;
 }

@@ -1,6 +1,6 @@
 import { type Line, readMarkdown } from "./markdown.ts";
 
-export interface Section {
+interface Section {
   readonly line: number;
   /** What stands below the title, subsections included, without blanks and comments. */
   readonly body: readonly Line[];

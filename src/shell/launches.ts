@@ -10,7 +10,7 @@ const GIT_MAY_LAUNCH = /^(alias\.|-x|--exec|run$|foreach$)/i;
 const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 
 /** Files that earlier commands of the same text wrote, by path. */
-export type WrittenFiles = ReadonlyMap<string, string>;
+type WrittenFiles = ReadonlyMap<string, string>;
 
 type Launch = (command: Command, written: WrittenFiles) => Script | undefined | Promise<Script | undefined>;
 

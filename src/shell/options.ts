@@ -9,7 +9,7 @@ export interface Options {
   values(...flags: string[]): Word[];
 }
 
-export interface OptionSyntax {
+interface OptionSyntax {
   /** The flags that take a value, separated by spaces: `-u --user`. */
   readonly valued?: string;
   /** Everything from the first operand on is an operand, as for programs that run another program. */

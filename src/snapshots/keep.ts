@@ -24,7 +24,7 @@ import { changedTree } from "./trees.ts";
 export const INDEXES_FOLDER = "indexes";
 
 /** What came of keeping a folder. */
-export interface Keeping {
+interface Keeping {
   readonly id: string;
   /** Undefined where git failed, and the files were kept as those of a plain folder. */
   readonly snapshot: Snapshot | undefined;

@@ -9,7 +9,7 @@ import { readCache, stampOf, writeCache } from "./copies.ts";
 import { isPlaceholder, statEntry, TOOL_FOLDER } from "./files.ts";
 import type { SnapshotStore } from "./store.ts";
 
-export interface ListedFile {
+interface ListedFile {
   readonly path: string;
   /** Undefined once it is gone. */
   readonly stats: ReturnType<typeof statEntry>;
@@ -19,7 +19,7 @@ export interface ListedFile {
   readonly isFiltered?: boolean;
 }
 
-export interface Status {
+interface Status {
   readonly head: string | undefined;
   readonly branch: string | undefined;
   /** The files that may differ from the commit. */

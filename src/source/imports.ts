@@ -1,7 +1,7 @@
 import type { Language } from "./languages.ts";
 import { bracketEnds, isMark, partsOfString, type Token } from "./token.ts";
 
-export interface Import {
+interface Import {
   /** What the file calls it, if anything. */
   readonly name: string | undefined;
   /** The same however imports are ordered, grouped or wrapped. */

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { readTail, readTextFile, statOf } from "./files.ts";
 import { isWithin, realPath } from "./paths.ts";
 
-export interface GitLayout {
+interface GitLayout {
   /** This working tree's own folder, with its index and HEAD. */
   readonly gitDirectory: string;
   /** The folder that linked worktrees share, with objects and config. */

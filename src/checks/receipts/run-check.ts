@@ -36,7 +36,7 @@ function judgeWhole(check: Check, parts: readonly Judgement[], ending: Ending): 
   return worst && (worst.outcome !== "passed" || own.outcome === "passed") ? worst : own;
 }
 
-export interface Part {
+interface Part {
   readonly receipt: Receipt;
   /** What the commands on either side of the check may write. */
   readonly before: readonly Writes[];

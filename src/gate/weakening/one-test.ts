@@ -45,7 +45,7 @@ export function substanceOf(test: Test): string[] {
 }
 
 /** All that differs between the two sides, so that what only moved is no loss. */
-export interface Comparison {
+interface Comparison {
   readonly product: ProductChange;
   /** The texts of the assertions that no changed test has any more. */
   readonly lost: ReadonlySet<string>;

@@ -17,7 +17,7 @@ import { ownPart } from "./losses.ts";
 import { judgeOverwrite, noteRewrite } from "./overwrites.ts";
 import { TooSlow } from "./repository.ts";
 
-export interface Losses {
+interface Losses {
   /** For each step, in order. */
   readonly objections: readonly (readonly Objection[])[];
   /** Working trees that should get a snapshot before the command runs. */

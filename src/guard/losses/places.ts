@@ -7,7 +7,7 @@ import { isInToolFolder } from "./disposable.ts";
 import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";
 
 /** How much of a place goes. */
-export type Extent = "file" | "contents" | "tree";
+type Extent = "file" | "contents" | "tree";
 
 const NARROWER = "Name the exact files or the subfolder that you mean.";
 

@@ -16,7 +16,7 @@ export interface Unsaved {
 }
 
 /** Pathspecs as git reads them in a folder. */
-export interface Scope {
+interface Scope {
   readonly cwd: string;
   readonly pathspecs: readonly string[];
 }

@@ -14,7 +14,7 @@ export interface Candidate {
   readonly results: readonly CheckResult[];
 }
 
-export interface Judgement {
+interface Judgement {
   /** `none` is a verdict that is missing or malformed. */
   readonly verdict: "pass" | "fail" | "none";
   readonly winner: number | undefined;

@@ -16,7 +16,7 @@ const stampShape = object({
 /** Where the repository stood at a save. It is kept in a comment, which Markdown does not show. */
 export type Stamp = Infer<typeof stampShape>;
 
-export interface Notes {
+interface Notes {
   readonly goal: string | undefined;
   readonly done: readonly string[];
   readonly doing: readonly string[];

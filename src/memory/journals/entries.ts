@@ -61,7 +61,7 @@ export function appendEntry(project: Project, kind: Kind, entry: string): void {
   });
 }
 
-export interface Entry extends Section {
+interface Entry extends Section {
   /** `2026-03-01`, or empty if the heading has none. */
   readonly date: string;
   /** Its journal, as a reader in the working directory finds it. */

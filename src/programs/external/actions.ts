@@ -13,7 +13,7 @@ export interface Action {
   readonly what: string;
 }
 
-export interface Tool {
+interface Tool {
   readonly names: string;
   /** Harmless programs that a `*` in `names` takes in. */
   readonly except?: string;

@@ -15,7 +15,7 @@ export function isThrowaway(name: string): boolean {
   return /^#|^(?:probe|scratch)$|(?:^|\.)(?:test|te?mp|scratch)_|[_-](?:test|te?mp)\d*$/i.test(name);
 }
 
-export interface SqlLoss {
+interface SqlLoss {
   /** Finishes the sentence "This would …". */
   readonly what: string;
   /** The database, schema or table. */

@@ -12,7 +12,7 @@ const RECORD_START = `{"v":${FORMAT_VERSION},"at":`;
 const RECENT_BYTES = 24 * 1024;
 
 /** One kind of record, kept in `<name>.jsonl`. Separate files keep each reader from paying for the others. */
-export interface Stream<T> {
+interface Stream<T> {
   readonly name: string;
   readonly shape: Shape<T>;
 }

@@ -46,7 +46,7 @@ export interface Context {
 }
 
 /** The routes by which a failure here can become the failure of the whole text. */
-export interface Status {
+interface Status {
   readonly passedOn: boolean;
   /** False in conditions and before `&&` or `||`, where bash ignores `set -e`. */
   readonly errexitApplies: boolean;

@@ -13,7 +13,7 @@ import { type Budget, PastLimit } from "../script.ts";
 import { Effort } from "./effort.ts";
 
 /** What a command takes from its position in the text. */
-export interface Position {
+interface Position {
   readonly decidesStatus: boolean;
   readonly background: boolean;
   readonly place: Command["place"];
