@@ -34,9 +34,15 @@ function sd({ args }: Command): Effect[] {
   return files.map((target) => ({ kind: "write", target, inserts: replacement?.text }));
 }
 
-function outputFile({ args }: Command, valued: string = ""): Write[] {
+function outputFile({ args }: Command, valued: string): Write[] {
   const files = readOptions(args, { valued: `-o --output ${valued}` }).values("-o", "--output");
   return writing(files.filter(({ text }) => text !== "-"));
+}
+
+function downloadedTo({ args }: Command, output: string, resume: string): Effect[] {
+  const options = readOptions(args, { valued: output });
+  const files = options.values(...output.split(" ")).filter(({ text }) => text !== "-");
+  return files.map((target) => ({ kind: "write", target, replaces: !options.has(...resume.split(" ")) }));
 }
 
 /** A tool that rewrites files of its own choosing when its arguments, joined by spaces, fit. */
@@ -58,7 +64,12 @@ export const editorPrograms: readonly Program[] = [
   { names: "sd", effects: sd, writes: nothingElse },
   { names: "awk gawk mawk", writes: ({ args }) => (args.some(({ text }) => /^-i|>\s*"/.test(text)) ? undefined : []) },
   { names: "sort", writes: (command) => outputFile(command, "-k -t -S -T") },
-  { names: "curl", writes: (command) => (texts(command.args).includes("-O") ? undefined : outputFile(command)) },
+  {
+    names: "curl",
+    effects: (command) => downloadedTo(command, "-o --output", "-C --continue-at"),
+    writes: ({ args }) => (texts(args).includes("-O") ? undefined : []),
+  },
+  { names: "wget", effects: (command) => downloadedTo(command, "-O --output-document", "-c --continue") },
   rewriter("patch black rustfmt", /^/),
   rewriter("cargo go ruff", /^(fmt|format)( |$)/),
   rewriter("prettier eslint biome ruff stylelint gofmt goimports rubocop", /(^| )(--write|--fix|-w)( |$)/),

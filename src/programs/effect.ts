@@ -114,7 +114,7 @@ export type GitChange =
   | { readonly kind: "keep-commits"; readonly revisions: readonly Word[] }
   | { readonly kind: "delete-branches"; readonly branches: readonly Word[] }
   | { readonly kind: "delete-remote-branch"; readonly remote: string; readonly branch: Word }
-  | { readonly kind: "remove-worktree"; readonly worktree: Word }
+  | { readonly kind: "remove-worktree"; readonly worktree: Word; readonly isForced: boolean }
   | { readonly kind: "rewrite-history" };
 
 /** `directory` holds the values of git's `-C` options, in order. */

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
-import { type Command, type Dialect, UNKNOWN, type Word } from "../shell/command.ts";
+import { type Command, type Dialect, texts, UNKNOWN, type Word } from "../shell/command.ts";
 import { readOptions } from "../shell/options.ts";
 import { isAbsolutePath, isBelow, pathOf } from "../shell/paths.ts";
 import { readCommands } from "../shell/read.ts";
-import { homeDirectory } from "../system/paths.ts";
+import { isFolder } from "../system/files.ts";
+import { homeDirectory, realPath } from "../system/paths.ts";
 import type { Effect } from "./effect.ts";
 import { commonEntriesFor, entriesFor, onlyExplains } from "./index.ts";
 import { HERE, type Program, type Write } from "./program.ts";
@@ -71,4 +72,18 @@ export async function shellWrites(
     }
   }
   return found;
+}
+
+/** The single files whose changes a command line has git discard by name. */
+export async function revertedFiles(call: { text: string; dialect: Dialect }, cwd: string): Promise<string[]> {
+  const { commands } = await readCommands(call.text, call.dialect, { cwd, home: homeDirectory(), env: process.env });
+  const found = [];
+  for (const command of commands.filter(({ place }) => place === "local")) {
+    for (const effect of (await entriesFor(command)).flatMap((entry) => entry.effects?.(command) ?? [])) {
+      if (effect.kind !== "discard" || command.cwd === undefined) continue;
+      const folder = resolve(command.cwd, ...texts(effect.directory));
+      found.push(...effect.pathspecs.map(({ text }) => realPath(resolve(folder, text))));
+    }
+  }
+  return found.filter((path) => !isFolder(path));
 }

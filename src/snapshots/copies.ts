@@ -56,6 +56,10 @@ export function copyEntry({ id, treeId, stats }: Copy): TreeEntry {
   return { mode: stats.isSymbolicLink() ? SYMLINK : (0o100000 | (stats.mode & 0o777)).toString(8), id };
 }
 
+export function permissionsOf({ mode }: Pick<TreeEntry, "mode">): number {
+  return Number.parseInt(mode, 8) & 0o777;
+}
+
 /** One of a store's caches. What is damaged in it reads as absent. */
 export function readCache(store: SnapshotStore, name: string): Map<string, string> {
   const path = join(store.directory, `${name}.json`);

@@ -3,7 +3,7 @@ import { rmSync, type Stats } from "node:fs";
 import { join, resolve } from "node:path";
 import { folderEntries, readTail, statOf } from "../system/files.ts";
 import { isWithin, portableRelative } from "../system/paths.ts";
-import { bytesOf, stampOf } from "./copies.ts";
+import { bytesOf, permissionsOf, stampOf } from "./copies.ts";
 import { EDITS_FOLDER } from "./edit-copies.ts";
 import { type Kept, type KeptFile, shortId, statesOf, storedRecords, writeRecord } from "./records.ts";
 import type { SnapshotStore } from "./store.ts";
@@ -55,6 +55,16 @@ function uncovered(store: SnapshotStore, kept: Kept, paths: readonly string[]): 
   }
 }
 
+/** A command's targets are known only once it has run, so their earlier bytes are those in the snapshot. */
+function ignoredCopy(store: SnapshotStore, { ignored }: Kept, path: string): KeptFile[] {
+  try {
+    const entry = ignored === undefined ? undefined : filesAt(store, ignored, [path]).get(path);
+    return entry?.mode.startsWith("100") ? [{ path, id: entry.id, permissions: permissionsOf(entry) }] : [];
+  } catch {
+    return [];
+  }
+}
+
 function withEdits(store: SnapshotStore, newest: Kept | undefined, edits: readonly PutAside[]): Kept {
   const times = edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()).map(({ ctimeMs }) => ctimeMs);
   const kept = newest ?? emptyRecord(store, Math.floor(Math.min(...times, Date.now())));
@@ -66,9 +76,11 @@ function withEdits(store: SnapshotStore, newest: Kept | undefined, edits: readon
   const wanted = uncovered(
     store,
     kept,
-    edits.flatMap(({ path, before }) => (before ? [path] : [])),
+    edits.map(({ path }) => path),
   );
-  const replaced = edits.filter(({ path }) => wanted.has(path)).flatMap((edit) => stored(edit, "before"));
+  const replaced = edits
+    .filter(({ path }) => wanted.has(path))
+    .flatMap((edit) => (edit.before ? stored(edit, "before") : ignoredCopy(store, kept, edit.path)));
   const written = [...(kept.written?.files ?? []), ...edits.flatMap((edit) => stored(edit, "after"))];
   const latest = [...new Map(written.map((file) => [file.path, file])).values()];
   const at = Math.ceil(Math.max(kept.at + 1, ...times));

@@ -14,6 +14,7 @@ const ENTERED = "entered";
 const START = "start";
 const CHANGE_FOLDER = ["cd", "pushd", "Set-Location", "-C", "--prefix", "--dir", "--cwd", "--directory"];
 const MOST_READ = 1000;
+const MOST_REPOSITORIES = 8;
 
 function mark(parent: string, root: string, name = quickDigest(root)): void {
   fs.writeFileSync(inside(makePrivateDirectory(inside(parent, ENTERED)), name), root);
@@ -37,6 +38,15 @@ export function noteEntered(root: string, journal: Journal): void {
 export function enteredFrom(store: string): string[] {
   const folder = inside(store, ENTERED);
   return folderEntries(folder).flatMap((name) => readTail(inside(folder, name), 10_000) || []);
+}
+
+/** A script at the top of a folder of repositories reaches into them without a `cd`. Many would make a prompt slow. */
+export function repositoriesIn(folder: string): string[] {
+  const roots = folderEntries(folder)
+    .filter((name) => !name.startsWith("."))
+    .map((name) => inside(folder, name))
+    .filter((path) => dotGitOf(path));
+  return roots.length <= MOST_REPOSITORIES ? roots : [];
 }
 
 /** The first words of each command in a line. A rough reading will do: a mistake costs or misses one snapshot. */

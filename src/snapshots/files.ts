@@ -13,11 +13,10 @@ export const MOST_FILES = 10_000;
 
 /** Names that only a tool gives to a folder. */
 export const TOOL_FOLDER =
-  /(?:^|\/)(?:node_modules|bower_components|__pycache__|site-packages|\.(?:venv|tox|nox|eggs|hypothesis|nyc_output|next|nuxt|svelte-kit|astro|angular|turbo|vite|docusaurus|gradle|dart_tool|stack-work|terraform|pnpm-store|[\w-]*cache)|[^/]+\.(?:egg-info|dSYM)|DerivedData|CMakeFiles|htmlcov|zig-out|dist-newstyle|cdk\.out)(?:\/|$)/;
+  /(?:^|\/)(?:node_modules|bower_components|jspm_packages|__pycache__|site-packages|\.(?:venv|tox|nox|eggs|hypothesis|nyc_output|next|nuxt|svelte-kit|astro|angular|turbo|vite|docusaurus|gradle|dart_tool|stack-work|terraform|swc|expo|serverless|aws-sam|pnpm-store|[\w-]*cache)|[^/]+\.(?:egg-info|dSYM)|DerivedData|CMakeFiles|cmake-build-[\w-]+|htmlcov|zig-(?:out|cache)|dist-newstyle|cdk\.out)(?:\/|$)/;
 /** What a tool leaves in a folder that it fills, whatever the folder is called. */
 const TOOL_MARKS = [
   "CACHEDIR.TAG",
-  "pyvenv.cfg",
   "conda-meta",
   "CMakeCache.txt",
   "meson-private",
@@ -38,6 +37,8 @@ const OUTPUT_BESIDE: readonly (readonly [folder: RegExp, projectFile: RegExp])[]
   [/^\.build$/, /^Package\.swift$/],
 ];
 const COMPILED = /\.(?:o|py[co]|class|rlib|beam|gc(?:da|no)|tsbuildinfo)$|^(?:\.DS_Store|Thumbs\.db|\.\w+cache)$/;
+const PART_OF_ENVIRONMENT =
+  /^(bin|Scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG|\.(gitignore|lock|DS_Store))$/i;
 const SOURCE_BESIDE_MARK = /^(?:\.git|src|setup\.py|pyproject\.toml|requirements\.txt|CMakeLists\.txt)$|\.py$/;
 
 export interface DiskFile {
@@ -57,14 +58,18 @@ export function isPlaceholder({ size, mode }: Stats): boolean {
   return size === 0 && (mode & 0o222) === 0;
 }
 
+/** Such a folder says what it is, whatever its name. `python -m venv .` and `cmake .` leave their marks among sources. */
+export function isMarkedByTool(folder: string): boolean {
+  if (statOf(join(folder, "pyvenv.cfg"))) return folderEntries(folder).every((name) => PART_OF_ENVIRONMENT.test(name));
+  const isMarked = TOOL_MARKS.some((mark) => statOf(join(folder, mark)));
+  return isMarked && !folderEntries(folder).some((name) => SOURCE_BESIDE_MARK.test(name));
+}
+
 /** Whether a tool makes this again: dependencies, caches and build output. A name such as `log` or `.bak` proves nothing. */
 export function isRebuildable(path: string, isFolder: boolean): boolean {
   const name = basename(path);
   if (!isFolder) return COMPILED.test(name);
-  if (TOOL_FOLDER.test(name)) return true;
-  // `python -m venv .` and `cmake .` leave their marks among the sources.
-  if (TOOL_MARKS.some((mark) => statOf(join(path, mark))))
-    return !folderEntries(path).some((entry) => SOURCE_BESIDE_MARK.test(entry));
+  if (TOOL_FOLDER.test(name) || isMarkedByTool(path)) return true;
   return OUTPUT_BESIDE.some(
     ([folder, projectFile]) => folder.test(name) && folderEntries(dirname(path)).some((file) => projectFile.test(file)),
   );

@@ -1,10 +1,10 @@
 // Which snapshots `fable undo` has before it, and which of them it takes.
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Config } from "../project/config/config.ts";
 import type { Project } from "../project/project.ts";
 import { snapshotDirectory } from "../project/state/folders.ts";
 import { capture, captureFolder } from "../snapshots/capture.ts";
-import { keptSnapshots } from "../snapshots/edit-records.ts";
+import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
 import { enteredFrom } from "../snapshots/entered.ts";
 import { findStore } from "../snapshots/location.ts";
 import type { Kept } from "../snapshots/records.ts";
@@ -18,6 +18,7 @@ import { shellQuote } from "../system/shell.ts";
 import { oneLine } from "../system/wording.ts";
 import { type UndoPlan, UndoPlanner } from "./plan.ts";
 import { stagingFolder, UNDO_CAUSE } from "./restore.ts";
+import { lastTold } from "./told.ts";
 
 export function presentOf(store: SnapshotStore, config: Config): Snapshot {
   try {
@@ -115,8 +116,38 @@ export class SnapshotList {
     return this.plannerOf(kept, true).plan(kept);
   }
 
-  /** The newest snapshot with something to bring back. One that only lacks files created since has nothing. */
+  /** What plain `fable undo` does. */
   newest(): UndoPlan | undefined {
+    const plan = this.#newestWithWork();
+    return plan && this.#withTold(plan);
+  }
+
+  /** A later snapshot of a turn lacks what was lost before it, or has the agent's version of it. */
+  #withTold(plan: UndoPlan): UndoPlan {
+    const told = lastTold(findStore(this.root));
+    if (!told || plan.kept.at > told.at) return plan;
+    const restore = new Map(plan.restore.map((file) => [file.path, file]));
+    for (const [id, files] of Map.groupBy(told.files, ({ id }) => id)) {
+      const kept = this.snapshots.find((each) => each.id === id);
+      if (!kept) continue;
+      const { store, restore: differing } = this.plannerOf(kept).plan(kept);
+      const paths = new Set(files.map(({ path }) => path));
+      const spelled = (path: string): string => recordedPath(plan.store.root, resolve(store.root, path));
+      for (const path of paths) restore.delete(spelled(path));
+      for (const file of differing.filter(({ path }) => paths.has(path))) {
+        const bytes = store.get(file.id);
+        if (bytes) restore.set(spelled(file.path), { ...file, path: spelled(file.path), id: plan.store.keep(bytes) });
+      }
+    }
+    return {
+      ...plan,
+      restore: [...restore.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+      created: plan.created.filter((path) => !restore.has(path)),
+    };
+  }
+
+  /** One that only lacks files created since has nothing to bring back. */
+  #newestWithWork(): UndoPlan | undefined {
     const planOf = (kept: Kept): UndoPlan => this.plannerOf(kept).plan(kept);
     for (const kept of this.snapshots) {
       const plan = planOf(kept);

@@ -1,9 +1,10 @@
-import { subjectsOf } from "../clients/action.ts";
+import { type ShellCall, subjectsOf } from "../clients/action.ts";
 import type { ToolCall } from "../clients/event.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { copyAside } from "../snapshots/edit-copies.ts";
-import { cleans, rootsToKeep, startFrom } from "../snapshots/entered.ts";
-import { namedByCommand, recordRemovals } from "./removals.ts";
+import { cleans, repositoriesIn, rootsToKeep, startFrom } from "../snapshots/entered.ts";
+import { linkStatOf } from "../system/files.ts";
+import { mayRevert, namedByCommand, removals } from "./removals.ts";
 
 const MOST_COPIED = 200;
 
@@ -19,14 +20,26 @@ function withLargeFiles(context: RuleContext): RuleContext {
   return { ...context, config: { ...context.config, snapshots: { ...snapshots, maxFileMiB } } };
 }
 
-function afterCall({ action }: ToolCall, context: RuleContext): undefined {
-  if (action.kind === "shell") recordRemovals(action.text, context.journal);
+async function recordRemovals(call: ShellCall, { project, journal }: RuleContext): Promise<void> {
+  const reverted = mayRevert(call.text)
+    ? await (await import("../programs/writes.ts")).revertedFiles(call, project.cwd)
+    : [];
+  const paths = namedByCommand(journal).filter((path) => !linkStatOf(path));
+  if (paths.length + reverted.length > 0) journal.append(removals, { paths, reverted });
+}
+
+async function afterCall({ action }: ToolCall, context: RuleContext): Promise<undefined> {
+  if (action.kind === "shell") await recordRemovals(action, context);
   copy(action.kind === "shell" ? namedByCommand(context.journal) : subjectsOf(action), "after", context);
 }
 
 export default {
-  UserPromptSubmit(_event, { project, journal }) {
+  async UserPromptSubmit(_event, context) {
+    const { project, journal } = context;
     startFrom(project.gitRoot ?? project.root, journal);
+    const { keepSnapshot } = await import("../snapshots/keep.ts");
+    for (const root of project.gitRoot ? [] : repositoriesIn(project.root))
+      keepSnapshot(context, "start of a turn", root);
     return undefined;
   },
   async PreToolUse({ action }, context) {

@@ -42,10 +42,15 @@ export function unintended(
   const isMentioned = (word: string): boolean =>
     requests.some((request) => request.toLowerCase().includes(word.toLowerCase()));
   const discardedAll = snapshots.some(({ cause }) => DISCARDS_ALL.test(cause));
-  const removed = journal.since(removals, turn.at).flatMap(({ paths }) => paths);
+  const edited = journal.since(edits, 0);
+  const byCommands = journal.since(removals, turn.at);
+  const reverted = new Set(byCommands.flatMap(({ reverted = [] }) => reverted));
+  const removed = [
+    ...byCommands.flatMap(({ paths }) => paths),
+    ...edited.filter(({ removed, at }) => removed && at >= turn.at).map(({ path }) => path),
+  ];
   const named = writesSince(journal, 0).filter(({ observed }) => !observed);
   const writesTo = Map.groupBy(named, ({ path }) => path);
-  const created = new Set(journal.since(edits, 0).flatMap(({ path, created }) => (created ? path : [])));
   const isNew = newInSession(losses, store, journal);
 
   const wasMeant = ({ absolute, kept, stash }: Loss): boolean => {
@@ -55,10 +60,12 @@ export function unintended(
     if (isAsked && (wasNamed || discardedAll || (isMentioned(basename(absolute)) && !statEntry(absolute)))) return true;
     const writes = writesTo.get(absolute) ?? [];
     // What another session wrote is for its own Stop to judge.
-    if (isAgentsVersion) return wasNamed || writes.length === 0;
+    if (isAgentsVersion) return wasNamed || reverted.has(absolute) || writes.length === 0;
     const earlier = writes.filter(({ at }) => at < kept.at);
     if (wasNamed) return earlier.length > 0 || isNew.has(absolute);
-    const madeItself = created.has(absolute) || earlier.some(({ byEditTool }) => !byEditTool);
+    // A patch that "adds" a file replaces one that is there, so only a creation before the snapshot counts.
+    const created = edited.some(({ path, created, at }) => created && path === absolute && at < kept.at);
+    const madeItself = created || earlier.some(({ byEditTool }) => !byEditTool);
     return madeItself && writes.length > earlier.length && statEntry(absolute) !== undefined;
   };
   return losses.filter((loss) => !wasMeant(loss));

@@ -2,16 +2,17 @@
 import { readFileSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import { reaches, type Write } from "../checks/receipts/written.ts";
+import { isOutput, isTransient } from "../guard/losses/disposable.ts";
 import { changesBetween, type FileChange, readRawChanges } from "../snapshots/changes.ts";
 import { statEntry } from "../snapshots/files.ts";
 import type { Kept } from "../snapshots/records.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
 import { filesAt, type TreeEntry, treeOf } from "../snapshots/trees.ts";
 import { SECOND } from "../system/clock.ts";
-import { decodeText } from "../system/encoding.ts";
 import { gitOutput } from "../system/git.ts";
 import { submodulePaths } from "../system/git-layout.ts";
 import { isWithin } from "../system/paths.ts";
+import { asText, hasHalfTheLines, hasNoWordLeft, LARGEST_TEXT } from "./likeness.ts";
 import { TOO_LARGE, type UndoPlan } from "./plan.ts";
 
 export interface Loss {
@@ -36,27 +37,9 @@ export interface Since {
   readonly writes: readonly Write[];
 }
 
-/** Renaming the one word that the work had brought in loses nothing. */
-const FEWEST_WORDS = 2;
 const MOST_COMPARED = 200;
-const LARGEST_TEXT = 256 * 1024;
-const OUTPUT =
-  /(?:^|\/)(?:_?build|dist|out|target|obj|bin|coverage|\.?te?mp|\.?cache)\/|\.(?:log(?:\.\d+)?|tmp|pid|lock|sw[op]|map|so|a|dll|exe|out)$|-(?:wal|shm|journal)$/;
-const COMPILED_SCRIPT = /(?<!config|local|secrets?)\.[cm]?js$|\.d\.ts$/;
 /** Plans and memories, which an agent rewrites as it sees fit. */
 const AGENT_NOTES = /(?:^|[/\\])\.[\w-]+[/\\].+\.md$/;
-
-/** Whether an ignored file looks like a program's output. It is kept all the same, but is not worth a message. */
-export function isOutput(path: string, executable = false): boolean {
-  if (isAbsolute(path)) return OUTPUT.test(basename(path));
-  return OUTPUT.test(path) || (executable && !basename(path).includes("."));
-}
-
-function asText(bytes: Buffer | undefined): string | undefined {
-  if (!bytes || bytes.length > LARGEST_TEXT) return undefined;
-  const { text, bom } = decodeText(bytes);
-  return bom || !bytes.includes(0) ? text : undefined;
-}
 
 function bytesOnDisk(path: string, largest = LARGEST_TEXT): Buffer | undefined {
   try {
@@ -64,24 +47,6 @@ function bytesOnDisk(path: string, largest = LARGEST_TEXT): Buffer | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Words with digits are left out: a generated file differs in its times and hashes on every run. */
-function wordsOf(text = ""): Set<string> {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set(words.filter((word) => word.length > 1 && !/\p{N}/u.test(word)));
-}
-
-/** A formatter or a further change leaves some of the words that the work had brought in. */
-function hasNoWordLeft(work: string, committed: string | undefined, now: string): boolean {
-  const brought = wordsOf(work).difference(wordsOf(committed));
-  return brought.size >= FEWEST_WORDS && brought.isDisjointFrom(wordsOf(now));
-}
-
-function hasHalfTheLines(work: string, now: string): boolean {
-  const linesOf = (text: string): Set<string> => new Set(text.match(/\S.*\S/g));
-  const lines = linesOf(work);
-  return 2 * lines.intersection(linesOf(now)).size >= lines.size;
 }
 
 /** The copies in a plan that are now missing, empty, written over or back at a committed version. */
@@ -106,8 +71,10 @@ function vanished(plan: UndoPlan, { present, writes }: Since): Loss[] {
     // Such as a file behind a filter, which has a copy even while it is as it was committed.
     const isAsCommitted = !isAgents && then.has(path) && then.get(path)?.id === committed.get(path)?.id;
     const mayBeOutput = !lastEdits.has(absolute) && (isIgnored || isAgents || !store.inGit);
-    if (isAsCommitted || (mayBeOutput && isOutput(path, executable)) || (isIgnored && COMPILED_SCRIPT.test(path)))
-      return [];
+    const isMade = mayBeOutput
+      ? isOutput(path, { executable, isIgnored })
+      : !committed.has(path) && !lastEdits.has(absolute) && isTransient(path);
+    if (isAsCommitted || isMade) return [];
     const onDisk = statEntry(absolute);
     const isPlainEdit = onDisk && store.inGit && !isIgnored && !isAgents && lastEdits.has(absolute);
     const loss = [{ kept, path, absolute, id, isPlainEdit }];
@@ -140,12 +107,14 @@ function withoutMoved(losses: readonly Loss[], { store, kept, created }: UndoPla
   const arrived = new Set(changes.flatMap(({ after }) => after?.id ?? []));
   const newTexts = created.slice(0, MOST_COMPARED).flatMap((path) => asText(bytesOnDisk(join(store.root, path))) ?? []);
   return losses.filter(({ id, absolute }, at) => {
+    // A worktree's `.env` is mostly a copy of the project's.
+    const twin = join(store.root, basename(absolute));
     const places = destinationsOf(absolute, writes).filter(statEntry);
     if (!id || at > MOST_COMPARED) return !arrived.has(id ?? "") && places.length === 0;
     const work = store.get(id) ?? Buffer.alloc(0);
     if (work.length === 0 || arrived.has(id)) return false;
     const moved = places.map((place) => bytesOnDisk(place, Math.max(work.length, LARGEST_TEXT)));
-    if (moved.some((bytes) => bytes?.equals(work))) return false;
+    if ([...moved, bytesOnDisk(twin)].some((bytes) => bytes?.equals(work))) return false;
     const text = statEntry(absolute) ? undefined : asText(work);
     const candidates = [...newTexts, ...moved.flatMap((bytes) => asText(bytes) ?? [])];
     return text === undefined || !candidates.some((candidate) => hasHalfTheLines(text, candidate));

@@ -17,6 +17,7 @@ import { presentOf } from "./choose.ts";
 import { unintended } from "./intent.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 import { UndoPlanner } from "./plan.ts";
+import { noteTold } from "./told.ts";
 
 const MOST_PATHS_IN_COMMAND = 4;
 const MOST_COMMANDS = 3;
@@ -95,7 +96,7 @@ function noticeOf(losses: readonly Loss[], from: string): string {
   const [copied, uncopied] = [removed.filter(({ id }) => id), removed.filter(({ id }) => !id)];
   const bySnapshot = Map.groupBy(copied, ({ kept }) => kept.id);
   const commands = Array.from(bySnapshot, ([id, some]) => undoCommand(id, some, from));
-  const way = commands.length > MOST_COMMANDS ? "see fable undo --list" : commands.join(" && ");
+  const way = commands.length > MOST_COMMANDS ? "fable undo" : commands.join(" && ");
   const ofRemoved = [
     removed.length > 0 ? `This turn removed uncommitted work in ${filesOf(removed)}.` : "",
     uncopied.length > 0 ? ` Too large for a snapshot, so undo cannot bring it back: ${filesOf(uncopied)}.` : "",
@@ -123,6 +124,11 @@ export default {
     const distinct = [...Map.groupBy(all, ({ absolute }) => absolute).values()].flatMap((same) => same.slice(0, 1));
     const losses = unintended(distinct, turn, snapshots.flat(), start, journal);
     const key = `lost ${turn.at} ${losses.map(({ absolute }) => absolute).join("\0")}`;
-    return losses.length > 0 && journal.firstTime(key) ? notify(noticeOf(losses, start.root)) : undefined;
+    if (losses.length === 0 || !journal.firstTime(key)) return undefined;
+    noteTold(
+      start.directory,
+      losses.flatMap(({ kept, path, id, stash }) => (id && !stash ? { id: kept.id, path } : [])),
+    );
+    return notify(noticeOf(losses, start.root));
   },
 } satisfies Handlers;

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { bytesOf, NOT_COPIED, readCache, stampOf } from "../snapshots/copies.ts";
+import { isEnvFile } from "../programs/effect.ts";
+import { bytesOf, NOT_COPIED, permissionsOf, readCache, stampOf } from "../snapshots/copies.ts";
 import { MIB, statEntry } from "../snapshots/files.ts";
 import type { Kept, KeptFile } from "../snapshots/records.ts";
 import type { Snapshot } from "../snapshots/shape.ts";
@@ -16,6 +17,7 @@ import {
   type TreeEntry,
 } from "../snapshots/trees.ts";
 import { isWithin } from "../system/paths.ts";
+import { asText, hasHalfTheLines } from "./likeness.ts";
 
 export interface Restore {
   /** From the root, or absolute for a file outside it. */
@@ -167,9 +169,17 @@ export class UndoPlanner {
     const now = this.#stat(path);
     if (!now) return true;
     // A program may well have updated such a file, as it does a database.
-    if (id === undefined || (onlyIfGone && now.size > 0 && this.named.length === 0)) return false;
+    if (id === undefined) return false;
+    if (onlyIfGone && now.size > 0 && this.named.length === 0) return this.#isWrittenOver(path, id, now);
     const isSameKind = isLink ? now.isSymbolicLink() : now.isFile() && (permissions & 0o100) === (now.mode & 0o100);
     return !isSameKind || this.#idOnDisk(path, now) !== id;
+  }
+
+  /** A setup script that copies a template over `.env` has not updated it. */
+  #isWrittenOver(path: string, id: string, now: Stats): boolean {
+    if (!isEnvFile(path) || this.#idOnDisk(path, now) === id) return false;
+    const [work, text] = [asText(this.store.get(id)), asText(bytesOf(this.#absolute(path), now))];
+    return work !== undefined && text !== undefined && !hasHalfTheLines(work, text);
   }
 
   #differing(tree: string | undefined, prefix: string, onlyIfGone: boolean): Difference[] {
@@ -180,11 +190,10 @@ export class UndoPlanner {
         if (mode === FOLDER) return this.#differing(id, `${prefix}${name}/`, onlyIfGone);
         // The snapshot's own tree tells whether an uncommitted file without a copy has changed.
         if (mode === NOT_COPIED && !onlyIfGone) return [];
-        const permissions = Number.parseInt(mode, 8) & 0o777;
         const file = {
           path: prefix + name,
           id: mode === NOT_COPIED ? undefined : id,
-          permissions,
+          permissions: permissionsOf({ mode }),
           isLink: mode === SYMLINK,
           onlyIfGone,
         };

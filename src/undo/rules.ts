@@ -1,6 +1,6 @@
 import type { Rule } from "../project/rule.ts";
 import { rootsToKeep } from "../snapshots/entered.ts";
-import { namedByCommand } from "./removals.ts";
+import { mayRevert, namedByCommand } from "./removals.ts";
 
 export const undoRules: readonly Rule[] = [
   {
@@ -16,9 +16,9 @@ export const undoRules: readonly Rule[] = [
     },
     when: (event, context) => {
       if (!("action" in event) || event.action.kind !== "shell") return true;
-      const paths =
-        event.name === "PreToolUse" ? rootsToKeep(event.action.text, context) : namedByCommand(context.journal);
-      return paths.length > 0;
+      const { text } = event.action;
+      if (event.name === "PreToolUse") return rootsToKeep(text, context).length > 0;
+      return mayRevert(text) || namedByCommand(context.journal).length > 0;
     },
     load: () => import("./copies.ts"),
   },

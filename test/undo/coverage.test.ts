@@ -67,6 +67,35 @@ describe("ignored files", () => {
     expect(sandbox.read(".env")).toBe(`${ENV}DEBUG=1\n`);
   });
 
+  test("plain undo gives the user's version of one that Write replaced and a cleaning task then took", () => {
+    const { sandbox, session } = started({}, IGNORED);
+    session.write(".env", "API_KEY=changeme\n");
+    session.command("npm run clean", { effect: () => remove(sandbox, ".env", "dev.db") });
+    expect(notice(session)).toContain("-- .env dev.db");
+    undo(sandbox);
+    expect(contents(sandbox, IGNORED)).toEqual(IGNORED);
+  });
+
+  test.each([
+    ["sed -i s/k1/k2/ .env", ENV.replace("k1", "k2"), false],
+    ["npm run setup", "API_KEY=\nDB_URL=\n", true],
+  ])("plain undo rolls back what %s did to .env", (command, left, isTold) => {
+    const { sandbox, session } = started({}, IGNORED);
+    session.command(command, { effect: () => sandbox.write(".env", left) });
+    expect(notice(session).includes(".env")).toBe(isTold);
+    undo(sandbox);
+    expect(sandbox.read(".env")).toBe(ENV);
+  });
+
+  test("what a build or a running program made goes in silence, and results do not", () => {
+    const made = [".coverage", "site/index.html", "lib/theme.css", "src/gen/api_pb2.py", ".vercel/output/config.json"];
+    const ignores = { ".gitignore": ".coverage\nsite/\nlib/\ngen/\n.vercel/\nlog/\n" };
+    const paths = [...made, "untracked.db-wal", "log/lab.md"];
+    const { sandbox, session } = started(ignores, Object.fromEntries(paths.map((path) => [path, `about ${path}`])));
+    session.command("make clean", { effect: () => remove(sandbox, ...paths) });
+    expect(notice(session)).toContain("1 file (log/lab.md)");
+  });
+
   test("the session's own are rewritten in silence", () => {
     const { sandbox, session } = started();
     const redirect = (text) =>
@@ -145,6 +174,37 @@ describe("the work of the current turn", () => {
     expect([sandbox.read("main.c"), sandbox.read("util.c")]).toEqual(["int main = 1;\n", "int util;\n"]);
   });
 
+  test.each([
+    ["git checkout -- main.c", false],
+    ["make test; git -C . restore main.c", false],
+    ["git checkout .", true],
+  ])("an edit that the agent takes back with %s is told of: %p", (command, isTold) => {
+    const { sandbox, session } = started();
+    session.write("main.c", "int main = debug_value;\n");
+    session.command(command, { effect: () => sandbox.git("checkout", ".") });
+    expect(notice(session).includes("main.c")).toBe(isTold);
+  });
+
+  test("a patch may delete its own file in silence, but not add one over the user's", () => {
+    const { sandbox, session } = started({}, IGNORED);
+    const patch = (body, effect) => {
+      const send = (hook_event_name) => {
+        const tool_input = { command: `*** Begin Patch\n${body}\n*** End Patch` };
+        const call = { session_id: session.id, cwd: sandbox.project, tool_name: "apply_patch", tool_use_id: "a" };
+        sandbox.fable(["hook", "--client", "codex"], {
+          input: JSON.stringify({ ...call, hook_event_name, tool_input }),
+        });
+      };
+      send("PreToolUse");
+      effect();
+      send("PostToolUse");
+    };
+    patch("*** Add File: try.c\n+int probe;", () => sandbox.write("try.c", "int probe;\n"));
+    patch("*** Delete File: try.c", () => remove(sandbox, "try.c"));
+    patch("*** Add File: .env\n+A=1", () => sandbox.write(".env", "A=1\n"));
+    expect(notice(session)).toContain("1 file (.env)");
+  });
+
   test("what a program made is kept before a cleaning task", () => {
     const { sandbox, session } = started();
     session.command("./train", { effect: () => sandbox.write("model.bin", "\0weights") });
@@ -207,6 +267,58 @@ describe("beyond one repository", () => {
     sandbox.write("../todo.txt", "other");
     undo(sandbox);
     expect(contents(sandbox, files)).toEqual(files);
+  });
+
+  test("plain undo brings back all that the notice told of, from several snapshots", () => {
+    const files = {
+      "../.zshrc": "alias a=b\nexport X=1\n",
+      "../todo.txt": "call the bank\n",
+      "draft.c": "int draft;\n",
+    };
+    const { sandbox, session } = started({}, files);
+    session.write("../.zshrc", "export Y=2\n");
+    session.command("./tidy.sh", { effect: () => remove(sandbox, "draft.c") });
+    session.command("rm ~/todo.txt", { effect: () => remove(sandbox, "../todo.txt") });
+    expect(notice(session)).toContain("3 files");
+    undo(sandbox);
+    expect(contents(sandbox, files)).toEqual(files);
+  });
+
+  test("the repositories that a script at the top of their folder reaches", () => {
+    const sandbox = new Sandbox({ git: false });
+    const files = { "api/draft.go": "package draft\n", "web/draft.ts": "let draft;\n" };
+    for (const name of ["api", "web"]) sandbox.git("init", "-q", name);
+    for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
+    const session = new Session(sandbox);
+    session.prompt();
+    session.command("./tidy.sh", { effect: () => remove(sandbox, ...Object.keys(files)) });
+    expect(notice(session)).toContain("2 files");
+    undo(sandbox);
+    expect(contents(sandbox, files)).toEqual(files);
+  });
+
+  test.each([
+    ["API_KEY=other\n", true],
+    [ENV, false],
+  ])("the .env of a worktree that git removes unforced, holding %j, is told of: %p", (text, isTold) => {
+    const { sandbox, session } = started({}, IGNORED);
+    sandbox.git("worktree", "add", "-q", "../side");
+    sandbox.write("../side/.env", text);
+    expect(session.beforeCommand("git worktree remove ../side").decision).toBeUndefined();
+    sandbox.git("worktree", "remove", "../side");
+    expect(notice(session).includes("side/.env")).toBe(isTold);
+    undo(sandbox);
+    expect(sandbox.read("../side/.env")).toBe(text);
+  });
+
+  test.each([
+    ["curl -sSLo big.bin http://localhost/a", "deny"],
+    ["wget -O big.bin http://localhost/a", "deny"],
+    ["curl -C - -o big.bin http://localhost/a", undefined],
+  ])("a download over a file that is too big to keep: %s", (command, decision) => {
+    const limits = { "../.claude/fable.jsonc": '{"snapshots": {"maxFileMiB": 0.001, "maxIgnoredMiB": 0.01}}' };
+    const { session } = started(limits, { "big.bin": "x".repeat(20_000) });
+    expect(session.beforeCommand(command).decision).toBe(decision);
   });
 
   test("a repository that a command enters from a folder of them", () => {

@@ -1,9 +1,10 @@
-import { TOOL_FOLDER } from "../../snapshots/files.ts";
-import { folderEntries, statOf } from "../../system/files.ts";
+import { isAbsolutePath, nameOf } from "../../shell/paths.ts";
+import { isMarkedByTool, TOOL_FOLDER } from "../../snapshots/files.ts";
+import { statOf } from "../../system/files.ts";
 
 /** Besides those that snapshots leave out: folders that only tools write, but that may be worth a copy. */
 const OTHER_TOOL_FOLDER =
-  /^(jspm_packages|\.?venv[\w.-]*|\.(ipynb_checkpoints|output|swc|expo|terraform|serverless|aws-sam|build|npm|_cacache|Trash|[\w-]*caches)|Caches|cmake-build-[\w-]+|playwright-report|test-results|storybook-static|zig-cache)$/;
+  /^(\.?venv[\w.-]*|\.(ipynb_checkpoints|output|build|npm|_cacache|Trash|[\w-]*caches)|Caches|playwright-report|test-results|storybook-static)$/;
 
 /** Where package managers keep what they have fetched. */
 const TOOL_STORE =
@@ -15,16 +16,20 @@ const OUTPUT_FOLDER =
 
 /** Names that mean output or fetched code only where git is told to ignore them. */
 const IGNORED_OUTPUT_FOLDER =
-  /^(bin|lib|esm?|cjs|vendor|deps|Pods|env|pkg|public|site|static|gen|\.?generated|__generated__|outputs?|artifacts|reports?|debug|release|x64|classes|\.(yarn|bundle|vercel|netlify|wrangler|vs|cxx|idea|husky|direnv|pixi))$/i;
+  /^(bin|lib|esm?|cjs|vendor|deps|Pods|pkg|site|gen|\.?generated|__generated__|debug|release|x64|classes|\.(yarn|bundle|vercel|netlify|vs|cxx|husky|direnv|pixi))$/i;
 
-const PART_OF_ENVIRONMENT =
-  /^(bin|Scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG|\.(gitignore|lock|DS_Store))$/i;
+/** The same, but they may hold a result or a setting that the user would want to hear of. */
+const IGNORED_RESULTS_FOLDER = /^(env|public|static|outputs?|artifacts|reports?|\.(wrangler|idea))$/i;
 
 const THROWAWAY_FILE =
   /\.(log(\.\d+)?(\.gz)?|tmp|temp|py[co]|o|obj|class|tsbuildinfo|pid|lock|lockb|sock|sw[op]|orig|rej|bak|prof|profraw|gcda|gcno|aux|stackdump)$|~$|^(\.DS_Store|Thumbs\.db|\.coverage(\..+)?|\.\w*cache|nohup\.out|a\.out|core(\.\d+)?|(package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|packages\.lock\.json|.*\.lockfile|\.terraform\.lock\.hcl|(coverage|junit|lcov)\.(xml|out|info|json))$/;
 
 const IGNORED_OUTPUT_FILE =
   /\.([cm]?js|css|map|d\.ts|html|so|dylib|dll|exe|a|lib|pdb|wasm|node|jar|war|whl|tgz|vsix|apk|out|test|beam|pb\.\w+)$|[._]gen(erated)?\.\w+$/;
+
+/** What a running program keeps beside its data, and removes when it is done. */
+const TRANSIENT_FILE = /\.(log(\.\d+)?|tmp|pid|sw[op])$|-(wal|shm|journal)$/;
+const BUILT_FILE = /\.(lock|map|so|a|dll|exe|out)$|^\.coverage(\..+)?$|^(coverage|junit|lcov)\.(xml|info|json)$/;
 
 const SCRATCH =
   /(^|\/)(_?build([-_.][\w.-]+)?|dist|target|obj|bin|vendor|deps|Pods|coverage|_site|\.?te?mp|caches?|logs|generated|debug|release|\.(yarn|bundle|vs|cxx|direnv|pixi))(\/|$)|\.(log(\.\d+)?|tmp|out)$|(^|\/)core(\.\d+)?$/i;
@@ -49,22 +54,35 @@ export function outputFolderOf(relative: string, isFolder: boolean): string | un
   return index < 0 ? undefined : names.slice(0, index + 1).join("/");
 }
 
-/** A cache or a Python environment says what it is, whatever its name. `python -m venv .` puts one among sources. */
-export function isMarkedByTool(folder: string): boolean {
-  if (statOf(`${folder}/pyvenv.cfg`)) return folderEntries(folder).every((name) => PART_OF_ENVIRONMENT.test(name));
-  return statOf(`${folder}/CACHEDIR.TAG`) !== undefined && !statOf(`${folder}/.git`);
-}
-
 /** Whether an ignored file or folder can be made again. What is not recognised, such as `.env` or `data/`, cannot. */
 export function isRebuilt(path: string, isFolder: boolean): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  if (isFolder) return OUTPUT_FOLDER.test(name) || IGNORED_OUTPUT_FOLDER.test(name) || isMarkedByTool(path);
-  if (/config|secret|local|credential|^\.env/i.test(name)) return false;
-  const isCompiledProgram = !name.includes(".") && ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
-  return isCompiledProgram || IGNORED_OUTPUT_FILE.test(name);
+  const name = nameOf(path);
+  if (!isFolder) return isGenerated(name, !name.includes(".") && ((statOf(path)?.mode ?? 0) & 0o111) !== 0);
+  const isNamed = [OUTPUT_FOLDER, IGNORED_OUTPUT_FOLDER, IGNORED_RESULTS_FOLDER].some((names) => names.test(name));
+  return isNamed || isMarkedByTool(path);
+}
+
+function isGenerated(name: string, isProgram: boolean): boolean {
+  return !/config|secret|local|credential|^\.env/i.test(name) && (isProgram || IGNORED_OUTPUT_FILE.test(name));
 }
 
 /** Whether its name says that nobody will miss it, however large it is. `outputs/` and `.bak` do not say so. */
 export function isScratch(relative: string): boolean {
   return isInToolFolder(relative) || SCRATCH.test(relative);
+}
+
+export function isTransient(path: string): boolean {
+  return TRANSIENT_FILE.test(path);
+}
+
+/** Whether a file that no commit holds looks like a program's output. It is kept all the same, but is not worth a message. */
+export function isOutput(path: string, { executable = false, isIgnored = false } = {}): boolean {
+  const name = nameOf(path);
+  const isProgram = executable && !name.includes(".");
+  if (isTransient(name) || BUILT_FILE.test(name) || (isIgnored && isGenerated(name, false))) return true;
+  if (isAbsolutePath(path)) return false;
+  const folders = path.split("/").slice(0, -1);
+  const isBuilt = (folder: string): boolean =>
+    (OUTPUT_FOLDER.test(folder) && !/^logs?$/i.test(folder)) || (isIgnored && IGNORED_OUTPUT_FOLDER.test(folder));
+  return isProgram || folders.includes("bin") || folders.some(isBuilt) || isInToolFolder(path);
 }

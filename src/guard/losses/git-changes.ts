@@ -115,8 +115,11 @@ function judgeAt(
       return objectionsTo("discard uncommitted work", discardedInSubmodules(pathspecs, site));
     case "clean":
       return objectionsTo("delete files that git cannot bring back", cleaned(effect.flags, pathspecs, site));
-    case "remove-worktree":
-      return objectionsTo("delete a working tree with work in it", removed(named([effect.worktree]), site));
+    case "remove-worktree": {
+      // Unforced, git refuses over uncommitted work but takes ignored files along. Finding those gets them a copy.
+      const lost = removed(named([effect.worktree]), site);
+      return effect.isForced ? objectionsTo("delete a working tree with work in it", lost) : [];
+    }
   }
 }
 

@@ -1,12 +1,12 @@
 import { isAtOrBelow, isBelow, nameOf, parentPath, repositoryRoot } from "../../shell/paths.ts";
-import { isRebuildable } from "../../snapshots/files.ts";
+import { isMarkedByTool, isRebuildable } from "../../snapshots/files.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
 import type { Objection } from "../objection.ts";
 import { filesIn } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
-import { isInToolFolder, isMarkedByTool, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
+import { isInToolFolder, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";
 import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
 
 /** More pathspecs than this could overflow a command line on Windows, so git is asked about the whole tree. */

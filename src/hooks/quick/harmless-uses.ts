@@ -117,7 +117,8 @@ export function harmlessUse(program: string, args: Args): QuickClass | undefined
       return anyHas(args, "-exec", "-ok", "-delete", "-fprint") ? undefined : "readOnly";
     case "curl":
       if (anyHas(args, "delete")) return undefined;
-      return anyFlagHas(args, "o") ? "needsRules" : "readOnly";
+      if (!anyFlagHas(args, "o")) return "readOnly";
+      return args.includes("/dev/null") ? "needsRules" : undefined;
     case "source":
     case ".":
       return args.length === 1 && args[0]?.endsWith("activate") ? "mayWrite" : undefined;

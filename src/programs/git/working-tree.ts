@@ -178,8 +178,8 @@ export function worktree(args: readonly Word[]): GitChange[] {
   const options = readOptions(args, { valued: "-b -B" });
   const [action, path] = options.operands;
   if (action?.text === "add") return newRefs("heads", options.values("-b", "-B"));
-  return action?.text === "remove" && path && options.has("-f", "--force")
-    ? [{ kind: "remove-worktree", worktree: path }]
+  return action?.text === "remove" && path
+    ? [{ kind: "remove-worktree", worktree: path, isForced: options.has("-f", "--force") }]
     : [];
 }
 
@@ -189,5 +189,5 @@ export function submodule(args: readonly Word[]): GitChange[] {
   if (!options.has("-f", "--force")) return [];
   if (action?.text === "update") return [{ kind: "reset-submodules", pathspecs: paths }];
   if (action?.text !== "deinit") return [];
-  return paths.map((path) => ({ kind: "remove-worktree", worktree: path }));
+  return paths.map((path) => ({ kind: "remove-worktree", worktree: path, isForced: true }));
 }
