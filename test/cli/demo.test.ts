@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { Sandbox } from "../support/sandbox.ts";
+import { drawPicture, PICTURE } from "../../scripts/picture.ts";
+import { FABLE, Sandbox } from "../support/sandbox.ts";
 
 test("every story behaves, whatever the user's config says, and nothing is left behind", () => {
   const sandbox = new Sandbox();
@@ -27,7 +28,6 @@ test.skipIf(process.platform === "win32")("exits 1 when a story misbehaves", () 
   expect(demo).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("FAILED") });
 });
 
-test("the README shows what the demo prints", () => {
-  const [, shown] = /```text\n(.*?)```/s.exec(readFileSync(join(import.meta.dir, "../../README.md"), "utf8"));
-  expect(new Sandbox().fable(["demo"]).stdout).toContain(shown);
+test("the README's picture is current: `bun scripts/picture.ts` draws it", () => {
+  expect(drawPicture([FABLE])).toBe(readFileSync(PICTURE, "utf8"));
 });

@@ -10,11 +10,13 @@ import { paint, print } from "../kit/output.ts";
 export class Stage {
   readonly project: string;
   readonly #env: Record<string, string | undefined>;
+  readonly #program: readonly string[];
   readonly #payloads: Payloads;
   /** What did not go as the story says. */
   readonly faults: string[] = [];
 
-  constructor(home: string) {
+  constructor(home: string, program: readonly string[] = selfInvocation()) {
+    this.#program = program;
     this.project = join(home, "project");
     this.#payloads = new Payloads(this.project);
     const { PATH, SystemRoot } = process.env;
@@ -46,7 +48,7 @@ export class Stage {
   }
 
   fable(args: readonly string[], input = ""): string {
-    return this.#run([...selfInvocation(), ...args], input);
+    return this.#run([...this.#program, ...args], input);
   }
 
   /** Sends one event and returns all that the hook says, with its decision in front. */
