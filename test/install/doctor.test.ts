@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { recordError, recordFallback } from "../../src/project/state/incidents.ts";
 import { textDigest } from "../../src/system/text-digest.ts";
 import { CLAUDE } from "../support/client.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 import { editJson, SETTINGS, succeed, treeOf } from "./tree.ts";
 
@@ -41,6 +41,44 @@ test.each(Object.keys(SETTINGS))("a fresh install at %s scope is healthy, and th
   const { healthy, troubles, lastFired } = examine(sandbox);
   expect([healthy, troubles, new Set(Object.values(lastFired))]).toEqual([true, [], new Set([null])]);
   expect(treeOf(sandbox.root, [])).toEqual(before);
+});
+
+test("in a subfolder, a project install alone is broken, and the fix repairs it", () => {
+  const sandbox = installed("project");
+  const below = () => sandbox.fable(["doctor"], { cwd: "src" });
+  expect(below()).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/started here.*\n.*`fable install`/) });
+  succeed(sandbox, "install");
+  expect(below().stdout).toEndWith("is healthy.\n");
+});
+
+/** Runs a program with this folder in the place of the machine's own managed settings. */
+const withManaged = (folder) => [
+  "bwrap",
+  "--dev-bind",
+  "/",
+  "/",
+  "--tmpfs",
+  "/etc",
+  "--bind",
+  folder,
+  "/etc/claude-code",
+];
+
+test.skipIf(!Bun.which("bwrap") || !Bun.spawnSync([...withManaged("/usr"), "true"]).success).each([
+  [{ "managed-settings.d/10.json": { disableAllHooks: true } }, "broken"],
+  [{ "managed-settings.d/10.json": { allowManagedHooksOnly: true } }, "broken"],
+  [{ "managed-settings.json": { strictPluginOnlyCustomization: true } }, "broken"],
+  [{ "managed-settings.json": { strictPluginOnlyCustomization: ["hooks"] } }, "broken"],
+  [{ "managed-settings.json": { strictPluginOnlyCustomization: ["skills"] } }, "warning"],
+  [
+    { "managed-settings.json": { disableAllHooks: true }, "managed-settings.d/a.json": { disableAllHooks: false } },
+    "ok",
+  ],
+])("managed settings %j are %s", (files, status) => {
+  const sandbox = installed();
+  for (const [name, value] of Object.entries(files)) sandbox.write(`../managed/${name}`, JSON.stringify(value));
+  const { findings } = sandbox.run([...withManaged(sandbox.path("../managed")), FABLE, "doctor", "--json"]).json();
+  expect(findings.findLast(({ check }) => check === "settings").status).toBe(status);
 });
 
 test("tells when each event last fired", () => {
@@ -111,7 +149,16 @@ test.each([
       );
     },
   ],
-  ["prompts", "doctrine loads twice", (sandbox) => succeed(sandbox, "install --scope project")],
+  ["prompts", "doctrine loads twice", (sandbox) => succeed(sandbox, "install --scope project --style")],
+  ["config", "fable is off in this project", (sandbox) => succeed(sandbox, "off")],
+  [
+    "state",
+    "sandbox keeps this command",
+    (sandbox) => {
+      sandbox.write(sandbox.state, "not writable");
+      sandbox.env.SANDBOX_RUNTIME = "1";
+    },
+  ],
   [
     "prompts",
     "doctrine does not load",
@@ -143,7 +190,7 @@ describe.skipIf(process.platform === "win32")("with stand-in programs", () => {
     script(sandbox, "fable", body);
   };
   test.each([
-    ["client", "2.1.138 cannot start", (sandbox) => script(sandbox, "claude", "echo '2.1.138 (Claude Code)'")],
+    ["client", "2.1.331 does not know", (sandbox) => script(sandbox, "claude", "echo '2.1.331 (Claude Code)'")],
     ["program", "it is not fable", onlyProjectWith("exit 0")],
     ["program", "it exited 3 oops", onlyProjectWith("echo oops >&2; exit 3")],
     ["program", "which is no reply", onlyProjectWith("echo Welcome")],

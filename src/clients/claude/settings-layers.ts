@@ -1,15 +1,21 @@
 // The settings files that apply in a project, read for a look only. Nothing here throws.
 import { join } from "node:path";
+import { folderEntries } from "../../system/files.ts";
 import { asShape, isRecord, parseJson, text } from "../../system/shape.ts";
 import { textOrNothing } from "../settings-file.ts";
 import type { ScopeFiles } from "../setup.ts";
 import { claudeConfigDirectory, openedFolder } from "./locations.ts";
 
-/** Set by an administrator, and stronger than every other file. */
-export function managedSettingsPath(): string {
-  const name = "managed-settings.json";
-  if (process.platform === "win32") return join(process.env.ProgramFiles ?? "C:\\Program Files", "ClaudeCode", name);
-  return join(process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code", name);
+function managedFolder(): string {
+  if (process.platform === "win32") return join(process.env.ProgramFiles ?? "C:\\Program Files", "ClaudeCode");
+  return process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+}
+
+/** Set by an administrator, and stronger than every other file. From the weakest to the strongest. */
+export function managedSettingsPaths(): string[] {
+  const dropIns = join(managedFolder(), "managed-settings.d");
+  const names = folderEntries(dropIns).filter((name) => name.endsWith(".json") && !name.startsWith("."));
+  return [join(managedFolder(), "managed-settings.json"), ...names.sort().map((name) => join(dropIns, name))];
 }
 
 export function scopes(root: string): ScopeFiles[] {
@@ -23,7 +29,7 @@ export function scopes(root: string): ScopeFiles[] {
 
 /** A key's value in each file that sets it, the strongest first. */
 export function valuesOf(root: string, key: string): { value: unknown; path: string }[] {
-  const paths = [...scopes(root).map(({ settingsPath }) => settingsPath), managedSettingsPath()];
+  const paths = [...scopes(root).map(({ settingsPath }) => settingsPath), ...managedSettingsPaths()];
   return paths.reverse().flatMap((path) => {
     const settings = parseJson(textOrNothing(path));
     return isRecord(settings) && key in settings ? [{ value: settings[key], path }] : [];
@@ -47,5 +53,5 @@ export function projectVariables(roots: readonly string[]): [string, string][] {
 /** An administrator's change cannot be refused, so that file is never named. */
 export function fileThatStopsHooks(cwd: string): string | undefined {
   const [strongest] = valuesOf(openedFolder() ?? cwd, "disableAllHooks");
-  return strongest?.value === true && strongest.path !== managedSettingsPath() ? strongest.path : undefined;
+  return strongest?.value === true && !managedSettingsPaths().includes(strongest.path) ? strongest.path : undefined;
 }

@@ -2,15 +2,16 @@ import { basename, join } from "node:path";
 import { folderEntries, statOf } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { listAssets, readAsset } from "../../system/self.ts";
-import { asShape, isRecord, text } from "../../system/shape.ts";
+import { asShape, isRecord, listOf, text } from "../../system/shape.ts";
+import { listed } from "../../system/wording.ts";
 import { faultsOf, type Settings } from "../settings-file.ts";
-import { broken, type ClientSetup, type Finding, warning } from "../setup.ts";
+import { broken, type ClientSetup, type Finding, type Plugin, warning } from "../setup.ts";
 import { doctrine, doctrineFile } from "./doctrine.ts";
 import { hookItems } from "./hooks.ts";
 import { claudeConfigDirectory } from "./locations.ts";
 import { prescribedRules } from "./permissions.ts";
 import { settingsFaults } from "./settings-faults.ts";
-import { managedSettingsPath, scopes, valuesOf } from "./settings-layers.ts";
+import { managedSettingsPaths, scopes, valuesOf } from "./settings-layers.ts";
 import { workflowScripts } from "./workflow-scripts.ts";
 
 /** The workflows fall back on agent names that start with `fable:`. */
@@ -36,26 +37,46 @@ function merged(root: string, key: string): Record<string, unknown> {
   return Object.assign({}, ...weakestFirst.map(({ value }) => value).filter(isRecord));
 }
 
-function obstacles(root: string): Finding[] {
-  const managed = managedSettingsPath();
-  const findings = faultsOf(managed, settingsFaults).map(({ problem }) =>
-    warning(`${managed}, ${problem}.`, "Tell your administrator."),
+function plugin(root: string): Plugin | undefined {
+  const [id] = enabledPlugins({ enabledPlugins: merged(root, "enabledPlugins") }, PLUGIN_NAME);
+  const source = valuesOf(root, "enabledPlugins").findLast(({ value }) => id && isRecord(value) && value[id]);
+  return id && source
+    ? { id, settingsPath: source.path, uninstall: `claude plugin uninstall ${PLUGIN_NAME}` }
+    : undefined;
+}
+
+/** `strictPluginOnlyCustomization` is `true`, or lists what only plugins may bring. */
+function pluginOnlyFindings({ value, path }: { value: unknown; path: string }): Finding[] {
+  const barred = ["hooks", "skills", "agents"].filter(
+    (kind) => value === true || asShape(listOf(text), value)?.includes(kind),
   );
+  if (barred.length === 0) return [];
+  const message = `${path} sets strictPluginOnlyCustomization, so the ${listed(barred)} of an install do not load.`;
+  return [(barred.includes("hooks") ? broken : warning)(message, "Use fable's plugin in place of the install.")];
+}
+
+function obstacles(root: string): Finding[] {
+  const managed = managedSettingsPaths();
+  const findings = managed.flatMap((path) =>
+    faultsOf(path, settingsFaults).map(({ problem }) => warning(`${path}, ${problem}.`, "Tell your administrator.")),
+  );
+  const policy = (key: string) => valuesOf(root, key).find(({ path }) => managed.includes(path));
   const [all] = valuesOf(root, "disableAllHooks");
-  const [unmanaged] = valuesOf(root, "allowManagedHooksOnly");
+  const [managedOnly, pluginOnly] = [policy("allowManagedHooksOnly"), policy("strictPluginOnlyCustomization")];
   if (all?.value === true) {
-    findings.push(broken(`${all.path} sets disableAllHooks, so no hook of any scope runs.`, "Remove that key."));
-  } else if (unmanaged?.value === true && unmanaged.path === managed) {
+    const fix = managed.includes(all.path) ? "Ask your administrator to remove that key." : "Remove that key.";
+    findings.push(broken(`${all.path} sets disableAllHooks, so no hook of any scope runs.`, fix));
+  } else if (managedOnly?.value === true) {
     findings.push(
-      broken(`${managed} sets allowManagedHooksOnly.`, "Ask your administrator to add fable's hooks there."),
+      broken(`${managedOnly.path} sets allowManagedHooksOnly.`, "Ask your administrator to add fable's hooks there."),
     );
-  }
+  } else if (pluginOnly && !plugin(root)) findings.push(...pluginOnlyFindings(pluginOnly));
   return findings;
 }
 
 export const setup: ClientSetup = {
-  // The first version whose hooks take `args`. An older one would start a bare `fable`.
-  program: { name: "claude", oldestVersion: "2.1.139", update: "claude update" },
+  // The first to know every event that fable registers. An older one stops at each start to warn of the others.
+  program: { name: "claude", oldestVersion: "2.1.332", update: "claude update" },
   scopes,
   reachesSubfolders: false,
   hooks: hookItems,
@@ -65,14 +86,7 @@ export const setup: ClientSetup = {
   statusLine: { key: "statusLine", running: (command) => ({ type: "command", command }) },
   faults: settingsFaults,
   obstacles,
-
-  plugin(root) {
-    const [id] = enabledPlugins({ enabledPlugins: merged(root, "enabledPlugins") }, PLUGIN_NAME);
-    const source = valuesOf(root, "enabledPlugins").findLast(({ value }) => id && isRecord(value) && value[id]);
-    return id && source
-      ? { id, settingsPath: source.path, uninstall: `claude plugin uninstall ${PLUGIN_NAME}` }
-      : undefined;
-  },
+  plugin,
 
   lookUp: (command, root) => ({
     command: command.replace("${CLAUDE_PROJECT_DIR}", () => root),

@@ -11,7 +11,7 @@ export async function versionOf(program: readonly string[]): Promise<string | un
   return run?.exitCode === 0 ? /\d+\.\d+\.\d+(?:-[\w.-]+)?/.exec(run.stdout)?.[0] : undefined;
 }
 
-export async function checkClient({ client, setup }: Survey): Promise<Finding[]> {
+export async function checkClient({ client, setup }: Pick<Survey, "client" | "setup">): Promise<Finding[]> {
   const { name, oldestVersion, testedVersion, update } = setup.program;
   const path = Bun.which(name);
   const version = path ? await versionOf([path]) : undefined;
@@ -24,7 +24,7 @@ export async function checkClient({ client, setup }: Survey): Promise<Finding[]>
   const isBefore = (floor: string | undefined): boolean => floor !== undefined && Bun.semver.order(version, floor) < 0;
   const [named, fix] = [`${client.name} ${version}`, `Run \`${update}\`.`];
   if (isBefore(oldestVersion))
-    return [broken(`${named} cannot start fable's hooks, which need ${oldestVersion}.`, fix)];
+    return [broken(`${named} does not know all of fable's hooks, which need ${oldestVersion}.`, fix)];
   return [
     isBefore(testedVersion)
       ? warning(`${named} is older than ${testedVersion}, on which fable is tested.`, fix)

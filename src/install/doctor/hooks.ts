@@ -1,7 +1,8 @@
 import { type HookEntry, programOf } from "../../clients/settings-hooks.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
+import { isWithin, realPath } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { commandFor } from "../site.ts";
+import { commandFor, siteFor } from "../site.ts";
 import { hasCurrentHooks, wantedEntries } from "../wiring.ts";
 import type { Layer, Survey } from "./survey.ts";
 
@@ -41,10 +42,29 @@ function checkEntries(layer: Layer): Finding {
   return ok(`${counted(new Set(entries.map(({ event }) => event)).size, "event")} at ${site.scope} scope${reach}`);
 }
 
-export function checkHooks({ installs, plugin }: Survey): Finding[] {
+/** Some clients read a project's settings only when they are started at its top. */
+function checkReach({ root, client, setup, installs, plugin }: Survey): Finding[] {
+  const here = realPath(process.cwd());
+  const isBelow = here !== realPath(root) && isWithin(here, realPath(root));
+  if (!isBelow || plugin || setup.reachesSubfolders || installs.some(({ site }) => site.scope !== "project")) return [];
+  const forAll = commandFor(siteFor(root, "user", client));
+  return [
+    broken(
+      `${client.name} runs none of the project's hooks when it is started here, in ${here}.`,
+      `Start it in ${root}, or run ${forAll} to have them everywhere.`,
+    ),
+  ];
+}
+
+export function checkHooks(survey: Survey): Finding[] {
+  const { installs, plugin } = survey;
   if (installs.length === 0 && !plugin)
     return [broken("fable is not installed for this project.", "Run `fable install`.")];
-  return [...installs.map(checkEntries), ...(plugin ? [ok(`the plugin ${oneLine(plugin.id)} is switched on`)] : [])];
+  return [
+    ...installs.map(checkEntries),
+    ...checkReach(survey),
+    ...(plugin ? [ok(`the plugin ${oneLine(plugin.id)} is switched on`)] : []),
+  ];
 }
 
 export async function checkTrust({ root, setup: { trust }, installs }: Survey): Promise<Finding[]> {

@@ -24,6 +24,13 @@ export function checkState(): Finding[] {
     folder = stateDirectory();
     tryWriting(join(folder, "sessions"));
   } catch (error) {
+    // Claude Code sets this for the commands that it sandboxes. Hooks run outside.
+    if (process.env.SANDBOX_RUNTIME) {
+      const fix = "Run `fable doctor` in a terminal of your own to check it.";
+      return [
+        warning("The client's sandbox keeps this command from the state folder. It does not bind the hooks.", fix),
+      ];
+    }
     const message = `The state folder cannot be written, so the gates have no memory: ${errorMessage(error)}`;
     return [broken(message, "Make it writable, or set FABLE_STATE_DIR to a folder that is.")];
   }
