@@ -35,8 +35,8 @@ export interface ClientSession {
   lastAgentActivity(transcriptPath: string, agentId: string): number | undefined;
   /** At SessionStart, sets variables for the session's shells. Undefined unsets one. */
   exportToShells(variables: Readonly<Record<string, string | undefined>>): void;
-  /** The doctrine, for a session that has fable as a plugin and does not get it from an install. */
-  pluginDoctrine?(cwd: string): Promise<string | undefined>;
+  /** The doctrine, for a session that has fable as a plugin or from its project, and no file that holds it. */
+  missingDoctrine?(cwd: string, isPlugin: boolean): Promise<string | undefined>;
 }
 
 /** A coding agent's program. Only `read` runs on every call, so the rest stays small or loads on demand. */

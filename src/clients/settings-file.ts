@@ -70,15 +70,18 @@ export function withRootObject(text = ""): string {
 }
 
 /** Adds the rules that `permissions.allow` lacks and returns them. The rest of the file stays byte for byte. */
-export function allowPermissions(path: string, rules: readonly string[]): string[] {
+export function allowPermissions(
+  path: string,
+  rules: readonly string[],
+  finish = (text: string, _earlier?: string): string => text,
+): string[] {
   const file = readSettingsFile(path);
   requireType(file, ["permissions"], "object");
   requireType(file, ["permissions", "allow"], "array");
   const content = file.content ?? utf8File("");
   const present = nodeAt(content.text, ["permissions", "allow"])?.children ?? [];
   const added = [...new Set(rules)].filter((rule) => !present.some(({ value }) => value === rule));
-  let text = withRootObject(content.text);
-  for (const rule of added) text = appendValue(text, ["permissions", "allow"], rule);
-  if (added.length > 0) writeTextFile(path, { ...content, text });
+  const text = appendValue(withRootObject(content.text), ["permissions", "allow"], ...added);
+  if (added.length > 0) writeTextFile(path, { ...content, text: finish(text, file.content?.text) });
   return added;
 }

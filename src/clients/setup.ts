@@ -54,8 +54,6 @@ export interface DoctrineFiles {
   readonly style: { readonly file: string; readonly key: string; readonly name: string };
   /** The files from which a session in the project gets it. */
   sources(root: string): string[];
-  /** How the user keeps these from loading. */
-  howToExclude(paths: readonly string[]): string;
 }
 
 export interface Plugin {

@@ -87,7 +87,7 @@ function outcomeOf(said: Said, all: readonly Said[], session: Session): Outcome 
   return said.subject === "agent" || said.subject === "other" ? undefined : afterRefusal(said, later, session);
 }
 
-/** What the rules have said since a time, oldest first, in one project or in all. */
+/** What the rules have said since a time, oldest first, in one project or in all. The doctrine is no verdict on anything. */
 export function firedSince(time: number, project: Project | undefined): Fired[] {
   // Outside git a session's root is the folder that was opened, which may lie above the one that we are in.
   const belongs = (root: string): boolean =>
@@ -102,5 +102,6 @@ export function firedSince(time: number, project: Project | undefined): Fired[] 
         outcome: outcomeOf(said, all, session),
       })),
     )
+    .filter(({ rule }) => rule !== "plugin-doctrine")
     .sort((a, b) => a.at - b.at);
 }

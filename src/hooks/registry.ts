@@ -16,9 +16,8 @@ export const RULES: readonly Rule[] = [
   ...undoRules,
   {
     id: "plugin-doctrine",
-    summary: "Under the plugin, gives each conversation the doctrine, unless an install already supplies it.",
-    on: { SessionStart: true },
-    when: ({ plugin }) => plugin !== undefined,
+    summary: "Under the plugin or a project install, gives each conversation the doctrine, unless a file supplies it.",
+    on: { SessionStart: true, SubagentStart: true },
     load: () => import("./plugin-doctrine.ts"),
   },
   {

@@ -37,10 +37,7 @@ export function otherStatusLine(text: string | undefined, site: Site): string | 
 
 export function addConveniences(text: string, site: Site, program: readonly string[], hasStatusLine: boolean): string {
   const { permissions, statusLine } = site.setup;
-  const allowed = missingRules(text, site).reduce(
-    (rest, rule) => appendValue(rest, permissions?.path ?? [], rule),
-    text,
-  );
+  const allowed = appendValue(text, permissions?.path ?? [], ...missingRules(text, site));
   if (!hasStatusLine || !statusLine) return allowed;
   return setValue(allowed, [statusLine.key], statusLine.running(statusLineCommand(program)));
 }

@@ -27,6 +27,7 @@ interface InstallRequest extends Request {
   /** Undefined keeps the earlier choice. */
   readonly style: boolean | undefined;
   readonly statusLine?: boolean;
+  readonly hooksOnly?: boolean;
   readonly migrate: boolean;
 }
 
@@ -108,10 +109,13 @@ function trustWarnings({ site, manifest }: Installed, { changes }: Plan): string
   return [`The hooks have changed, so ${site.client.name} skips them until you trust them again. ${trust.howTo}`];
 }
 
-function planWithMigration(installed: Installed, { site, style, statusLine, migrate }: InstallRequest): Planned {
+function planWithMigration(installed: Installed, request: InstallRequest): Planned {
+  const { site, statusLine, migrate } = request;
   const migration = planMigration(site, migrate);
   const program = programFor(site.scope, site.setup.trust && installed.manifest?.program);
-  const plan = planInstall(installed, { program, style: style ?? installed.styleIsSelected, statusLine, migrate });
+  const hooksOnly = request.hooksOnly ?? (!request.style && installed.manifest?.hooksOnly === true);
+  const style = !hooksOnly && (request.style ?? installed.styleIsSelected);
+  const plan = planInstall(installed, { program, style, statusLine, migrate, hooksOnly });
   return {
     changes: [...plan.changes, ...migration.changes],
     folders: plan.folders,

@@ -1,9 +1,11 @@
 // The doctrine as a marked block at the end of a file of the user's, such as AGENTS.md.
 import { plainDoctrine } from "../clients/plain-prompts.ts";
+import { unformatted, wordsOf } from "../project/layout.ts";
 import { lineEndOf } from "../system/encoding.ts";
 import { readTextFile } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { type Change, textChanges } from "./changes.ts";
+import { readManifest } from "./manifest.ts";
 import { allSites, hasManifest, type Site } from "./site.ts";
 
 const NEW_FILE_NOTE = ", which made this file";
@@ -11,14 +13,17 @@ const BLOCK = /^<!-- fable:begin (?:(?!<!-- fable:).)*<!-- fable:end -->(?:\r\n|
 
 function blockFor(isNewFile: boolean, lineEnd: string): string {
   const opener = `<!-- fable:begin (rewritten by \`fable install\`${isNewFile ? NEW_FILE_NOTE : ""}) -->`;
-  return `${opener}\n\n${plainDoctrine()}\n\n<!-- fable:end -->\n`.replaceAll("\n", lineEnd);
+  return `${opener}\n\n${unformatted(plainDoctrine())}\n<!-- fable:end -->\n`.replaceAll("\n", lineEnd);
 }
 
-export function withBlock(text: string | undefined): string {
-  const lineEnd = lineEndOf(text ?? "");
+export function withBlock(text: string | undefined, newLineEnd = "\n"): string {
+  const lineEnd = text ? lineEndOf(text) : newLineEnd;
   if (!text) return blockFor(text === undefined, lineEnd);
   if (!BLOCK.test(text)) return text + lineEnd + blockFor(false, lineEnd);
-  return text.replace(BLOCK, (old) => blockFor(old.includes(NEW_FILE_NOTE), lineEndOf(old)));
+  return text.replace(BLOCK, (old) => {
+    const block = blockFor(old.includes(NEW_FILE_NOTE), lineEndOf(old));
+    return wordsOf(block) === wordsOf(old) ? old : block;
+  });
 }
 
 /** Undefined for a file that the install made and that holds nothing else. */
@@ -33,10 +38,10 @@ export function withoutBlock(text: string | undefined): string | undefined {
   return rest === "" && found[0].includes(NEW_FILE_NOTE) ? undefined : rest;
 }
 
-export function blockChanges({ instructionsPath: path }: Site): Change[] {
+export function blockChanges({ instructionsPath: path, layout }: Site): Change[] {
   if (!path) return [];
   const content = readTextFile(path);
-  return textChanges({ path, content }, withBlock(content?.text));
+  return textChanges({ path, content }, withBlock(content?.text, layout.lineEnd));
 }
 
 /** Clients can share a file, by its name or through a link. The last of them to go takes the block out. */
@@ -47,7 +52,8 @@ export function blockRemoval(site: Site): Change[] {
     other.manifestPath !== site.manifestPath &&
     other.instructionsPath !== undefined &&
     realPath(other.instructionsPath) === realPath(path) &&
-    hasManifest(other);
+    hasManifest(other) &&
+    !readManifest(other)?.hooksOnly;
   if (allSites(site.root).some(sharesIt)) return [];
   const content = readTextFile(path);
   return textChanges({ path, content }, withoutBlock(content?.text));

@@ -1,7 +1,20 @@
 // The record of one install. It lies beside the settings, so that a teammate's clone has it too.
+import { inLayout } from "../project/layout.ts";
 import { Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
-import { type Infer, isRecord, listOf, mapOf, object, oneOf, optional, parseJson, text } from "../system/shape.ts";
+import { formatJson } from "../system/json-splice.ts";
+import {
+  flag,
+  type Infer,
+  isRecord,
+  listOf,
+  mapOf,
+  object,
+  oneOf,
+  optional,
+  parseJson,
+  text,
+} from "../system/shape.ts";
 import type { Site } from "./site.ts";
 
 export const MANIFEST_FORMAT = 1;
@@ -25,7 +38,8 @@ const manifestShape = object({
   /** The words before `hook` in our entries. */
   program: listOf(text),
   before: settingsBefore,
-  /** Folders that the install made, relative to the manifest. */
+  hooksOnly: optional(flag),
+  /** Folders that the install made, relative to the manifest. Those that bear fable's name need no record. */
   folders: listOf(text),
   /** Digests by relative path. A file has two only while an upgrade is under way. */
   files: mapOf(listOf(text)),
@@ -35,7 +49,7 @@ export type SettingsBefore = Infer<typeof settingsBefore>;
 export type Manifest = Infer<typeof manifestShape>;
 
 // A cloned repository supplies its own manifest, which must not lead a delete to anything but a prompt.
-const OUR_FILE = /^[a-z-]+\/fable[\w.-]*(\/\w[\w.-]*)*$/;
+const OUR_FILE = /^[a-z-]+\/(biome\.json|fable[\w.-]*(\/\w[\w.-]*)*)$/;
 const OUR_FOLDER = /^(\.|\.\.(\/\.\.)*|[a-z-]+(\/fable[\w.-]*(\/\w[\w.-]*)*)?)$/;
 
 /** Undefined when there is none, or when it is damaged. */
@@ -52,7 +66,6 @@ export function readManifest({ manifestPath, scope }: Site): Manifest | undefine
   };
 }
 
-export function renderManifest(manifest: Manifest): string {
-  const indented = JSON.stringify(manifest, undefined, 2);
-  return `${indented.replace(/\[\s+("[^"\n]*")\s+\]/g, "[$1]")}\n`;
+export function renderManifest(manifest: Manifest, { layout }: Site): string {
+  return inLayout(`${formatJson(manifest)}\n`, layout);
 }

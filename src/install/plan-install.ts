@@ -5,20 +5,20 @@ import { isLink } from "../system/files.ts";
 import { missingFolders } from "../system/new-folder.ts";
 import { portableRelative } from "../system/paths.ts";
 import { VERSION } from "../system/self.ts";
-import { textDigest } from "../system/text-digest.ts";
 import { type Change, change, type Plan, textChanges } from "./changes.ts";
 import { hasOurStatusLine, otherStatusLine, statusLineCommand } from "./conveniences.ts";
 import { type Installed, ignoreListChanges, recordedDigests } from "./installed.ts";
-import { blockChanges } from "./instructions.ts";
+import { blockChanges, blockRemoval } from "./instructions.ts";
 import { MANIFEST_FORMAT, type Manifest, renderManifest, type SettingsBefore } from "./manifest.ts";
 import { kitThatShips, withoutKits } from "./migration/migration.ts";
-import { planPromptRemoval, shippedFiles } from "./plan-uninstall.ts";
-import { promptState } from "./prompts.ts";
+import { isNamedForFable, planPromptRemoval, shippedFiles } from "./plan-uninstall.ts";
+import { promptDigest, promptState, promptsFor } from "./prompts.ts";
 import { describeBefore, hasCurrentHooks, unwire, type Wiring, wantedHooks, wire } from "./wiring.ts";
 
 interface InstallOptions extends Wiring {
   /** Whether an older kit's entries go, and its files may be replaced by ours of the same name. */
   readonly migrate: boolean;
+  readonly hooksOnly: boolean;
 }
 
 interface PromptPlan {
@@ -33,10 +33,10 @@ interface SettingsPlan {
   readonly warnings: string[];
 }
 
-function planPrompts(installed: Installed, { style, migrate }: InstallOptions): PromptPlan {
+function planPrompts(installed: Installed, wanted: Map<string, string>, migrate: boolean): PromptPlan {
   const { site, sibling } = installed;
   const plan: PromptPlan = { changes: [], files: {}, warnings: [] };
-  for (const [name, content] of site.setup.prompts(style)) {
+  for (const [name, content] of wanted) {
     const path = join(site.folder, name);
     const recorded = recordedDigests(installed, name);
     const state = promptState(site.folder, name, content, recorded);
@@ -50,7 +50,7 @@ function planPrompts(installed: Installed, { style, migrate }: InstallOptions): 
       plan.files[name] = [...new Set(recorded)];
       if (!isTheTeams) plan.warnings.push(`${path} is kept, because it was edited. Delete it to get fable's.`);
     } else {
-      plan.files[name] = [textDigest(content)];
+      plan.files[name] = [promptDigest(content)];
       if (state !== "current") plan.changes.push(change(path, content, state === "foreign"));
     }
   }
@@ -115,8 +115,8 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
   const { site, manifest: old, sibling } = installed;
   if (options.style) refuseSecondDoctrine(installed);
   const settings = planSettings(installed, options);
-  const prompts = planPrompts(installed, options);
-  const wanted = site.setup.prompts(options.style);
+  const wanted = promptsFor(site, options);
+  const prompts = planPrompts(installed, wanted, options.migrate);
   const earlier = old ? Object.keys(old.files) : [...shippedFiles(site).keys()];
   const dropped = planPromptRemoval(
     installed,
@@ -124,24 +124,26 @@ export function planInstall(installed: Installed, options: InstallOptions): Plan
   );
   const newFolders = [site.manifestPath, site.settingsPath, ...prompts.changes.map(({ path }) => path)]
     .flatMap(missingFolders)
-    .map((folder) => portableRelative(site.folder, folder) || ".");
+    .map((folder) => portableRelative(site.folder, folder) || ".")
+    .filter((folder) => !isNamedForFable(folder));
   const manifest: Manifest = {
     v: MANIFEST_FORMAT,
     version: VERSION,
     program: [...options.program],
     before: settings.before,
+    hooksOnly: options.hooksOnly || undefined,
     folders: [...new Set([...(old?.folders ?? []), ...(sibling?.folders ?? []), ...newFolders])].sort(),
     files: prompts.files,
   };
   const interim = duringUpgrade(old, manifest);
   const record = (next: Manifest, last: Manifest | undefined): Change[] =>
-    Bun.deepEquals(next, last) ? [] : [change(site.manifestPath, renderManifest(next), !last)];
+    Bun.deepEquals(next, last) ? [] : [change(site.manifestPath, renderManifest(next, site), !last)];
   return {
     changes: [
       ...record(interim, old),
       ...ignoreListChanges(installed, manifest),
       ...prompts.changes,
-      ...blockChanges(site),
+      ...(options.hooksOnly ? blockRemoval(site) : blockChanges(site)),
       ...textChanges(installed.settings, settings.text),
       ...dropped.changes,
       ...record(manifest, interim),

@@ -13,6 +13,10 @@ export function shippedFiles({ setup }: Site): Map<string, string> {
   return new Map([...setup.prompts(false), ...setup.prompts(true)]);
 }
 
+export function isNamedForFable(folder: string): boolean {
+  return folder.includes("/fable");
+}
+
 /** Removes those of the named prompts that are ours and untouched, unless the folder's other scope still uses them. */
 export function planPromptRemoval(installed: Installed, names: readonly string[]): Plan {
   const { site, manifest, sibling } = installed;
@@ -31,7 +35,9 @@ export function planPromptRemoval(installed: Installed, names: readonly string[]
       parents.push(".", ...foldersAbove(name));
     }
   }
-  const folders = manifest ? parents.filter((parent) => manifest.folders.includes(parent)) : parents;
+  const folders = manifest
+    ? parents.filter((parent) => isNamedForFable(parent) || manifest.folders.includes(parent))
+    : parents;
   return { changes, folders: inSite(site, folders), warnings };
 }
 
@@ -39,7 +45,11 @@ export function planUninstall(installed: Installed): Plan {
   const { site, settings, manifest, before, isOurs } = installed;
   const unhooked = textChanges(settings, unwire(settings.content?.text, site, before, isOurs));
   const prompts = planPromptRemoval(installed, manifest ? Object.keys(manifest.files) : [...shippedFiles(site).keys()]);
-  const madeFolders = manifest?.folders ?? (unhooked.length > 0 ? ["."] : []);
+  const madeFolders = manifest
+    ? [...manifest.folders, ...Object.keys(manifest.files).flatMap(foldersAbove).filter(isNamedForFable)]
+    : unhooked.length > 0
+      ? ["."]
+      : [];
   return {
     changes: [
       ...unhooked,

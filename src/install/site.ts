@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/index.ts";
 import type { ClientSetup, Scope, ScopeFiles } from "../clients/setup.ts";
+import { type Layout, layoutOf, PLAIN_LAYOUT } from "../project/layout.ts";
 import { findProject } from "../project/project.ts";
 import { Failure } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
@@ -17,6 +18,8 @@ export interface Site extends ScopeFiles {
   /** The project, whose settings are also looked through at user scope. */
   readonly root: string;
   readonly manifestPath: string;
+  /** For the files that an install makes. */
+  readonly layout: Layout;
 }
 
 export function setupOf(client: Client): ClientSetup {
@@ -30,7 +33,8 @@ export function sitesFor(root: string, client = DEFAULT_CLIENT): Site[] {
   const setup = setupOf(client);
   const sites = setup.scopes(root).map((files): Site => {
     const manifestPath = join(files.folder, `fable-install${files.scope === "local" ? ".local" : ""}.json`);
-    return { ...files, client, setup, root, manifestPath };
+    const layout = files.scope === "user" ? PLAIN_LAYOUT : layoutOf(root);
+    return { ...files, client, setup, root, manifestPath, layout };
   });
   const user = sites.find(({ scope }) => scope === "user");
   // In the home folder, the project's settings are the user's.

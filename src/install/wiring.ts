@@ -4,6 +4,7 @@ import { type Settings, settingsIn, withRootObject } from "../clients/settings-f
 import { type HookEntry, hookEntries } from "../clients/settings-hooks.ts";
 import type { HookItem } from "../clients/setup.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
+import { withLayoutIfNew } from "../project/layout.ts";
 import {
   appendValue,
   type JsonPath,
@@ -84,7 +85,8 @@ export function wire(text: string | undefined, site: Site, { program, style, sta
   }
   for (const [event, item] of wantedHooks(site, program)) wired = appendValue(wired, ["hooks", event], item);
   const selected = style && site.setup.doctrine?.style;
-  return addConveniences(selected ? setValue(wired, [selected.key], selected.name) : wired, site, program, statusLine);
+  wired = addConveniences(selected ? setValue(wired, [selected.key], selected.name) : wired, site, program, statusLine);
+  return withLayoutIfNew(wired, text, site.layout);
 }
 
 /** Removes a value, then each container that this leaves empty, up to one that was there and empty before. */

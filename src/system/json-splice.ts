@@ -12,6 +12,16 @@ interface Filler {
 }
 
 const LINE_BREAK = /[\r\n]/;
+/** The default of Prettier and Biome. */
+export const LINE_WIDTH = 80;
+
+/** Indented as formatters do it, who keep a short list of texts on one line. */
+export function formatJson(value: unknown, indent = "  "): string {
+  return JSON.stringify(value, undefined, indent).replace(/^.*\[\n(?:\s*"(?:[^"\\]|\\.)*",?\n)+\s*\]/gm, (list) => {
+    const line = list.replace(/,\n\s*/g, ", ").replace(/\n\s*/g, "");
+    return line.length < LINE_WIDTH ? line : list;
+  });
+}
 
 function endOf(node: Node): number {
   return node.offset + node.length;
@@ -82,7 +92,7 @@ function indentUnit(text: string): string {
 function renderMember(text: string, key: string | undefined, value: unknown, indent: string | undefined): string {
   const name = key === undefined ? "" : `${JSON.stringify(key)}:`;
   if (indent === undefined) return name + JSON.stringify(value);
-  const member = `\n${name && `${name} `}${JSON.stringify(value, undefined, indentUnit(text))}`;
+  const member = `\n${name && `${name} `}${formatJson(value, indentUnit(text))}`;
   return member.replaceAll("\n", lineEndOf(text) + indent);
 }
 
@@ -125,9 +135,11 @@ export function setValue(text: string, path: readonly string[], value: unknown):
 }
 
 /** Adds to the end of a list, making the list where it is missing. */
-export function appendValue(text: string, path: readonly string[], value: unknown): string {
+export function appendValue(text: string, path: readonly string[], ...values: unknown[]): string {
+  if (values.length === 0) return text;
   const list = nodeAt(text, path);
-  return list ? appendMember(text, list, undefined, value) : setValue(text, path, [value]);
+  if (!list) return setValue(text, path, values);
+  return appendValue(appendMember(text, list, undefined, values[0]), path, ...values.slice(1));
 }
 
 /** Takes out a key or a list item, and exactly the comma and white space that adding it brought. Comments stay. */

@@ -28,20 +28,24 @@ describe.each(Object.keys(SETTINGS))("%s scope", (scope) => {
     for (const entry of entries) expect([...programOf(entry), entry.fields.args]).toEqual(own);
     expect(permissions?.allow.includes("Bash(fable status *)")).toBe(scope === "project" ? undefined : true);
     const installed = (name) => sandbox.read(join(dirname(SETTINGS[scope]), name));
-    expect(installed("rules/fable.md")).toBe(readAsset("templates/doctrine.md"));
-    expect(installed("skills/fable/SKILL.md")).toBe(readAsset("skills/fable/SKILL.md"));
+    expect(sandbox.exists(join(dirname(SETTINGS[scope]), "rules/fable.md"))).toBe(scope === "user");
+    expect(installed("skills/fable/SKILL.md")).toContain(readAsset("skills/fable/SKILL.md").split("---\n")[2].trim());
     expect(installed("workflows/fable-class.js")).toBe(workflowScripts().get("fable-class.js"));
   });
 
   test("a dry run and a second install change nothing, and uninstall leaves no trace", () => {
     const sandbox = new Sandbox({ files: { ".fable/LEDGER.md": "- [ ] one\n" } });
     const before = treeOf(sandbox.root, []);
-    expect(succeed(sandbox, `install --scope ${scope} --dry-run`).stdout).toContain("would create rules/fable.md");
+    expect(succeed(sandbox, `install --scope ${scope} --dry-run`).stdout).toContain(
+      "would create agents/fable-critic.md",
+    );
     expect(treeOf(sandbox.root, [])).toEqual(before);
     succeed(sandbox, `install --scope ${scope}`);
     const installed = treeOf(sandbox.root, []);
     expect(succeed(sandbox, `install --scope ${scope} --json`).json().changes).toEqual([]);
-    expect(succeed(sandbox, `uninstall --scope ${scope} --dry-run`).stdout).toContain("would remove rules/fable.md");
+    expect(succeed(sandbox, `uninstall --scope ${scope} --dry-run`).stdout).toContain(
+      "would remove agents/fable-critic.md",
+    );
     expect(treeOf(sandbox.root, [])).toEqual(installed);
     succeed(sandbox, `uninstall --scope ${scope}`);
     expect(treeOf(sandbox.root, [])).toEqual(before);
@@ -212,31 +216,34 @@ describe("prompt files", () => {
 
   test("go back to the rule file once the user has picked another style", () => {
     const sandbox = new Sandbox();
-    succeed(sandbox, "install --scope project --style");
-    editJson(sandbox, SETTINGS.project, (settings) => Object.assign(settings, { outputStyle: "Learning" }));
-    succeed(sandbox, "install --scope project");
-    expect(readJson(sandbox, SETTINGS.project).outputStyle).toBe("Learning");
-    expect([sandbox.exists(".claude/rules/fable.md"), sandbox.exists(".claude/output-styles")]).toEqual([true, false]);
+    succeed(sandbox, "install --style");
+    editJson(sandbox, SETTINGS.user, (settings) => Object.assign(settings, { outputStyle: "Learning" }));
+    succeed(sandbox, "install");
+    expect(readJson(sandbox, SETTINGS.user).outputStyle).toBe("Learning");
+    expect([sandbox.exists("../.claude/rules/fable.md"), sandbox.exists("../.claude/output-styles")]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("hold the doctrine as a rule or as the style, never both", () => {
     const text = '{ "outputStyle": "Explanatory" }';
-    const sandbox = new Sandbox({ files: { [SETTINGS.project]: text } });
+    const sandbox = new Sandbox({ git: false, files: { [SETTINGS.user]: text } });
     const doctrine = () => [
-      sandbox.exists(".claude/rules"),
-      sandbox.exists(".claude/output-styles"),
-      readJson(sandbox, SETTINGS.project).outputStyle,
+      sandbox.exists("../.claude/rules"),
+      sandbox.exists("../.claude/output-styles"),
+      readJson(sandbox, SETTINGS.user).outputStyle,
     ];
     for (const style of [false, true, true, false, true]) {
-      succeed(sandbox, `install --scope project${style ? " --style" : " --no-style"}`);
-      expect(succeed(sandbox, "install --scope project --json").json().changes).toEqual([]);
+      succeed(sandbox, `install${style ? " --style" : " --no-style"}`);
+      expect(succeed(sandbox, "install --json").json().changes).toEqual([]);
       expect(doctrine()).toEqual(style ? [false, true, "fable"] : [true, false, "Explanatory"]);
     }
-    succeed(sandbox, "uninstall --scope project");
-    expect(sandbox.git("status", "--porcelain")).toBe("");
-    succeed(sandbox, "install --scope project");
-    sandbox.write(".claude/rules/fable.md", "edited\n");
-    expect(sandbox.fable(["install", "--scope", "project", "--style"]).exitCode).toBe(1);
+    succeed(sandbox, "uninstall");
+    expect(sandbox.read(SETTINGS.user)).toBe(text);
+    succeed(sandbox, "install");
+    sandbox.write("../.claude/rules/fable.md", "edited\n");
+    expect(sandbox.fable(["install", "--style"]).exitCode).toBe(1);
   });
 });
 
@@ -371,7 +378,7 @@ describe("faults", () => {
     expect([run.exitCode, sandbox.git("status", "--porcelain")]).toEqual([1, ""]);
   });
 
-  test.each(["fable-install.json", "skills/fable-build", "agents", "workflows", "rules"])(
+  test.each(["fable-install.json", "skills/fable-build", "agents", "workflows"])(
     "a kill once %s appears leaves the old or the new settings, and uninstall clears up",
     async (name) => {
       const sandbox = new Sandbox({ files: { [SETTINGS.project]: THEIRS } });

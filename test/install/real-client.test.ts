@@ -1,8 +1,12 @@
 import { describe, expect, test } from "bun:test";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { CHECKOUT } from "../../scripts/compile.ts";
+import { setup } from "../../src/clients/claude/setup.ts";
 import { marketplaceFiles } from "../../src/install/plugin.ts";
 import { sessionsSince } from "../../src/project/state/sessions.ts";
 import { firedVerdicts, hookCalls } from "../../src/project/state/streams.ts";
+import { CHECK, headless, PASS, project, write } from "../headless/support.ts";
 import { bash, CLAUDE, clientEnvironment, runClient, textSent } from "../support/client.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { SETTINGS, succeed } from "./tree.ts";
@@ -68,15 +72,43 @@ test("doctor notices a session in which no hook fired", async () => {
   expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
 });
 
-test.each(["project", "project --style"])(
-  "after user and %s, the fix that install and doctor give leaves one doctrine",
-  async (way) => {
-    const sandbox = setUp("user");
-    const [excludes] = /"claudeMdExcludes": \[.*\]/.exec(succeed(sandbox, `install --scope ${way}`).stderr);
-    expect(succeed(sandbox, "doctor").stdout).toContain(excludes);
-    sandbox.write(SETTINGS.local, `{${excludes}}`);
-    expect(doctrines((await runClient(sandbox, {})).requests[0])).toBe(1);
-    expect(succeed(sandbox, "doctor").stdout).not.toContain("twice");
+test.each([
+  [["user", "project"], 1],
+  [["user --style", "project"], 1],
+  [["project"], 1],
+  [["project --hooks-only"], 0],
+])(
+  "after %j an agent and its subagent get the doctrine %i times at most, and doctor is content",
+  async (ways, times) => {
+    const sandbox = setUp(...ways);
+    const turns = [{ tool: "Agent", input: { description: "Look", prompt: "Look.", run_in_background: false } }];
+    const { requests, all } = await runClient(sandbox, { turns });
+    // A style does not reach subagents.
+    const inSubagent = ways[0].includes("--style") ? 0 : times;
+    expect([requests[0], all.find(({ kind }) => kind === "subagent").body].map(doctrines)).toEqual([times, inSubagent]);
+    expect(occurrences(requests[0], "- fable-postmortem")).toBe(times);
+    expect(succeed(sandbox, "doctor", { env: clientEnvironment(sandbox, "") }).stdout).toEndWith("is healthy.\n");
+    expect(succeed(sandbox, "log").stdout).not.toContain("doctrine");
+  },
+);
+
+const OLDEST = join(CHECKOUT, "node_modules", "claude-code-oldest", "claude");
+
+test.skipIf(!existsSync(OLDEST))(
+  "the oldest client that we name knows every event, and does a `fable run`",
+  async () => {
+    const sandbox = project();
+    succeed(sandbox, "install");
+    const env = { ...clientEnvironment(sandbox, ""), PATH: [dirname(OLDEST), sandbox.env.PATH].join(delimiter) };
+    expect(sandbox.run([OLDEST, "--version"], { env }).stdout).toStartWith(setup.program.oldestVersion);
+    for (const [path, content] of marketplaceFiles()) sandbox.write(`../market/${path}`, content);
+    expect(sandbox.run([OLDEST, "plugin", "validate", "--strict", "../market/plugins/fable"], { env }).exitCode).toBe(
+      0,
+    );
+    const script = { work: [write("answer.txt", "42\n")], judge: [PASS], env: { PATH: env.PATH } };
+    const run = await headless(sandbox, ["run", "Write the answer", "--check", CHECK, "--json"], script);
+    expect(run.json()).toMatchObject({ passed: true });
+    expect((await journalled(sandbox, hookCalls)).map(({ event }) => event)).toContain("Stop");
   },
 );
 
@@ -123,7 +155,7 @@ describe("the plugin", () => {
     expect([...requests, ...resumed.requests].map(doctrines)).toEqual([1, 1, 1, 1]);
   });
 
-  test("adds no doctrine below a project that has the rule file", async () => {
+  test("adds no second doctrine below a project with an install", async () => {
     const { requests } = await runClient(setUp("plugin", "project"), { cwd: "src" });
     expect(doctrines(requests[0])).toBe(1);
   });

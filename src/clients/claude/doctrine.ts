@@ -1,10 +1,9 @@
-// How the doctrine reaches a session: by a rule file, by the output style, or under the plugin as context.
+// How the doctrine reaches a session: by a rule file, by the output style, or else as context.
 import { dirname, join, sep } from "node:path";
 import { statOf } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { readAsset } from "../../system/self.ts";
 import { asShape, listOf, text } from "../../system/shape.ts";
-import { textOrNothing } from "../settings-file.ts";
 import type { DoctrineFiles } from "../setup.ts";
 import { claudeConfigDirectory, openedFolder } from "./locations.ts";
 import { outputStyleIn, scopes, valuesOf } from "./settings-layers.ts";
@@ -43,9 +42,6 @@ export const doctrine: DoctrineFiles = {
       .filter((path) => !excluded.some((pattern) => new Bun.Glob(pattern).match(path)));
     return [...rules, ...(outputStyleIn(root) === STYLE.name ? copiesOf(STYLE.file).slice(0, 1) : [])];
   },
-
-  howToExclude: (paths) =>
-    `Add "claudeMdExcludes": ${JSON.stringify(paths)} to this project's .claude/settings.local.json.`,
 };
 
 function withParents(folder: string): string[] {
@@ -53,10 +49,22 @@ function withParents(folder: string): string[] {
 }
 
 /** Rule files and styles load from every folder above the one that the client opened, and settings only from that. */
-export function pluginDoctrine(cwd: string): string | undefined {
+export function missingDoctrine(cwd: string, isPlugin: boolean): string | undefined {
   const opened = openedFolder() ?? cwd;
   const folders = [claudeConfigDirectory() ?? [], withParents(opened).map((folder) => join(folder, ".claude"))].flat();
-  const holds = (name: string): boolean => folders.some((folder) => textOrNothing(join(folder, name)) !== "");
+  const holds = (name: string, among = folders): boolean => among.some((folder) => statOf(join(folder, name)));
   const isInstalled = holds(RULE_FILE) || (holds(STYLE.file) && outputStyleIn(opened) === STYLE.name);
-  return isInstalled ? undefined : `\n${readAsset("templates/doctrine.md")}${NAMESPACE_NOTE}`;
+  // A project's install shows by its skills. One with only the hooks wants no doctrine.
+  if (
+    isInstalled ||
+    !(
+      isPlugin ||
+      holds(
+        "skills/fable/SKILL.md",
+        folders.filter((folder) => folder !== claudeConfigDirectory()),
+      )
+    )
+  )
+    return undefined;
+  return `\n${readAsset("templates/doctrine.md")}${isPlugin ? NAMESPACE_NOTE : ""}`;
 }

@@ -13,7 +13,7 @@ const modelRow = object({ message: object({ model: text }) });
 export const session: ClientSession = {
   requests: readRequests,
 
-  pluginDoctrine: async (cwd) => (await import("./doctrine.ts")).pluginDoctrine(cwd),
+  missingDoctrine: async (cwd, isPlugin) => (await import("./doctrine.ts")).missingDoctrine(cwd, isPlugin),
 
   // The client's own messages name the model `<synthetic>`.
   lastModel(transcriptPath) {

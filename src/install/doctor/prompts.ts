@@ -1,7 +1,7 @@
 import { type Finding, ok, warning } from "../../clients/setup.ts";
 import { counted, listed } from "../../system/wording.ts";
 import { blockChanges } from "../instructions.ts";
-import { doubledDoctrine, type PromptState, promptState } from "../prompts.ts";
+import { doubledDoctrine, type PromptState, promptState, promptsFor } from "../prompts.ts";
 import { commandFor } from "../site.ts";
 import { usesOurStyle } from "../wiring.ts";
 import type { Layer, Survey } from "./survey.ts";
@@ -24,8 +24,9 @@ function hasStyle({ site, manifest, settings }: Layer): boolean {
 
 function checkFiles(layer: Layer, { layers }: Survey): Finding[] {
   const { site, manifest } = layer;
+  if (manifest?.hooksOnly) return [ok(`none at ${site.scope} scope, which has only the hooks`)];
   const sharing = layers.filter((other) => other.site.folder === site.folder);
-  const states = [...site.setup.prompts(hasStyle(layer))].map(([name, content]) => {
+  const states = [...promptsFor(site, { style: hasStyle(layer) })].map(([name, content]) => {
     const recorded = sharing.flatMap((other) => other.manifest?.files[name] ?? []);
     return { name, state: promptState(site.folder, name, content, recorded) };
   });
@@ -50,7 +51,14 @@ function checkDoctrine(survey: Survey): Finding[] {
   const { root, setup, installs, plugin } = survey;
   const { doctrine } = setup;
   const styled = installs.find(hasStyle);
-  if (!doctrine || !styled || plugin || doctrine.sources(root).length > 0) return doubledDoctrine(survey);
+  if (
+    !doctrine ||
+    !styled ||
+    plugin ||
+    doctrine.sources(root).length > 0 ||
+    installs.some(({ site }) => site.scope !== "user")
+  )
+    return doubledDoctrine(survey);
   const fix = `Select the style "${doctrine.style.name}" again, or run ${commandFor(styled.site, "install --no-style")} to get the rule file.`;
   return [warning("The doctrine does not load: fable's output style is not the selected one.", fix)];
 }

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkRules, prescribedRules } from "../../clients/claude/permissions.ts";
 import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/settings-file.ts";
+import { layoutOf, withLayoutIfNew } from "../../project/layout.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically, writeTextFile } from "../../system/atomic-write.ts";
 import { utf8File } from "../../system/encoding.ts";
@@ -77,11 +78,12 @@ function keepOutOfGit(root: string): void {
 }
 
 export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {
+  const layout = layoutOf(root);
   for (const path of [SETTINGS_FILE, ...Object.keys(create)]) removeAbandonedTemporaries(join(root, path));
-  allowPermissions(join(root, SETTINGS_FILE), allow);
+  allowPermissions(join(root, SETTINGS_FILE), allow, (text, earlier) => withLayoutIfNew(text, earlier, layout));
   const started = startsRepository ? git(["init", "--quiet"], { cwd: root }) : undefined;
   if (started && started.status !== "ok") throw new Failure(`git init failed: ${started.stderr}`);
-  const files = Object.entries(create);
+  const files = Object.entries(create).map(([path, text]) => [path, text.replace(/\r?\n/g, layout.lineEnd)] as const);
   const inFable = files.filter(([path]) => path.startsWith(FABLE_FOLDER));
   const isNew = createFilledFolder(join(root, ".fable"), (draft) => {
     for (const [path, content] of inFable) writeAtomically(join(draft, path.slice(FABLE_FOLDER.length)), content);

@@ -3,8 +3,10 @@ import type { Detected } from "../../checks/detect.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { configSchema } from "../../project/config/setting.ts";
 import { SETTINGS } from "../../project/config/settings.ts";
+import { biomeExemptions, inLayout, layoutOf, mayLintScripts, unformatted } from "../../project/layout.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";
+import { formatJson } from "../../system/json-splice.ts";
 import { readAsset } from "../../system/self.ts";
 import { oneLine } from "../../system/wording.ts";
 import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
@@ -12,7 +14,8 @@ import { emptyJournal, JOURNALS, KINDS } from "../journals/entries.ts";
 /** Paths from the project's root, with forward slashes, to their content. */
 export type Scaffold = Record<string, string>;
 
-const SCHEMA_FILE = "config.schema.json";
+/** Without `.json`, so that no formatter takes it up. */
+const SCHEMA_FILE = "config.schema";
 const ALWAYS_IGNORED = [".env", ".env.*", "!.env.example", ".DS_Store", ".claude/settings.local.json", ".fable/runs/"];
 const GUIDES = /^(readme|contributing|changelog|agents|claude)(\.(md|rst|txt))?$/i;
 const OWN_KNOWLEDGE = /^(architecture|design|decisions|notes|worklog)\.md$/i;
@@ -63,7 +66,7 @@ function agentName(domain: string): string {
 }
 
 function gateSection(paths: Detected["paths"]): string {
-  const lines = Object.entries(paths).map(([name, globs]) => `      ${JSON.stringify(name)}: ${JSON.stringify(globs)}`);
+  const lines = Object.entries(paths).map(([name, globs]) => `      ${JSON.stringify(name)}: ${formatJson(globs)}`);
   if (lines.length === 0) return "";
   const comment =
     "// Each of these checks must pass when a file of its package has changed. Delete those that you do not want.";
@@ -85,17 +88,22 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
   };
   const agents = domains
     .map(agentName)
-    .map((name) => [`.claude/agents/${name}.md`, fromTemplate("agent.md", { name })]);
+    .map((name) => [`.claude/agents/${name}.md`, unformatted(fromTemplate("agent.md", { name }))]);
   return {
     ".gitignore": `${[...ignored, ...ALWAYS_IGNORED].join("\n")}\n`,
     ".fable/INDEX.md": indexOf(root, documents),
     ...(documents.length === 0 && forNewProject),
-    [`.fable/${PROJECT_CONFIG}`]: fromTemplate("config.jsonc.txt", {
-      schema: SCHEMA_FILE,
-      gate: gateSection(paths),
-      checks: JSON.stringify(checks, undefined, 2).replaceAll("\n", "\n  "),
-    }),
+    ...(mayLintScripts(root) && { ".fable/.prettierrc": fromTemplate("prettierrc.txt", {}) }),
+    [`.fable/${PROJECT_CONFIG}`]: inLayout(
+      fromTemplate("config.jsonc.txt", {
+        schema: SCHEMA_FILE,
+        gate: gateSection(paths),
+        checks: JSON.stringify(checks, undefined, 2).replaceAll("\n", "\n  "),
+      }),
+      layoutOf(root),
+    ),
     [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
     ...Object.fromEntries(agents),
+    ...Object.fromEntries(biomeExemptions(root, agents.length > 0 ? [".fable", ".claude/agents"] : [".fable"])),
   };
 }

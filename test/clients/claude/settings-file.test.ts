@@ -4,7 +4,7 @@ import { removeValue } from "../../../src/system/json-splice.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 test.each([
-  [undefined, ["a", "b"], '{\n  "permissions": {\n    "allow": [\n      "a",\n      "b"\n    ]\n  }\n}\n'],
+  [undefined, ["a", "b"], '{\n  "permissions": {\n    "allow": ["a", "b"]\n  }\n}\n'],
   ['\uFEFF{"permissions":{"allow":["a"]}}', ["b"], '\uFEFF{"permissions":{"allow":["a","b"]}}'],
   ['{ "permissions": { "allow": ["b", "a"] } }', [], '{ "permissions": { "allow": ["b", "a"] } }'],
 ])("allowPermissions on %j adds %j", (before, added, after) => {

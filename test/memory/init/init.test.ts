@@ -45,8 +45,9 @@ test("sets up a new project without arming the round gates, and a second run cha
   expect(sandbox.git("ls-files").split("\n")).toEqual([
     ".claude/agents/backend.md",
     ".claude/agents/data-engineering.md",
+    ".fable/.prettierrc",
     ...["DECISIONS.md", "INDEX.md", "INSIGHTS.md", "LESSONS.md", "WORKLOG.md"].map((name) => `.fable/${name}`),
-    ...["config.jsonc", "config.schema.json", "raw/INDEX.md"].map((name) => `.fable/${name}`),
+    ...["config.jsonc", "config.schema", "raw/INDEX.md"].map((name) => `.fable/${name}`),
     ".gitignore",
     "CLAUDE.md",
     "package.json",
@@ -96,7 +97,7 @@ test("a mature project gets an index that points to its documents", () => {
     ".gitignore",
     ".fable/INDEX.md",
     ".fable/config.jsonc",
-    ".fable/config.schema.json",
+    ".fable/config.schema",
   ]);
   expect(sandbox.read(".fable/INDEX.md")).toContain("- `README.md`\n- `docs/adr/`\n- `docs/design.md`\n");
 });

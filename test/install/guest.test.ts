@@ -1,0 +1,64 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { CHECKOUT } from "../../scripts/compile.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { SETTINGS, succeed, treeOf } from "./tree.ts";
+
+const EVERY_CLIENT = "--scope project --client claude --client codex --client copilot --client gemini";
+const MANIFEST = '{"name":"shop","scripts":{"test":"node --test"}}';
+const node = Bun.which("node");
+const TOOLS = {
+  biome: [node, join(CHECKOUT, "node_modules/@biomejs/biome/bin/biome"), "check"],
+  prettier: [node, join(CHECKOUT, "node_modules/prettier/bin/prettier.cjs"), "--check", "."],
+};
+
+test.skipIf(!node).each([
+  ["biome", "biome.json", {}],
+  ["prettier", ".prettierrc", {}],
+  ["prettier", ".prettierrc", { tabWidth: 4, singleQuote: true, proseWrap: "always", endOfLine: "crlf" }],
+])("%s with %s as %j passes after an install and init", (tool, name, config) => {
+  const sandbox = new Sandbox({ files: { "package.json": MANIFEST, [name]: JSON.stringify(config) } });
+  sandbox.run([...TOOLS[tool].filter((word) => word !== "--check"), "--write"]);
+  sandbox.commit("format");
+  for (const line of [`install ${EVERY_CLIENT}`, "install --scope local", "init backend --pdca"])
+    succeed(sandbox, line);
+  const { exitCode, stderr } = sandbox.run(TOOLS[tool]);
+  expect(exitCode, stderr).toBe(0);
+  expect(sandbox.git("status", "--porcelain", "-uno")).toBe("");
+});
+
+test("a JavaScript project gets no script for its linter to meet, and is told where the workflows are", () => {
+  const sandbox = new Sandbox({ files: { "package.json": MANIFEST } });
+  expect(succeed(sandbox, "install --scope project").stderr).toContain("The workflows are left out");
+  expect(sandbox.git("status", "--porcelain", "-uall")).not.toMatch(/\.js$/m);
+});
+
+test.skipIf(!node)("files that a formatter has rewritten are still ours", () => {
+  const sandbox = new Sandbox({ files: { "AGENTS.md": "# Ours\n" } });
+  const before = treeOf(sandbox.project, [".git"]);
+  succeed(sandbox, `install ${EVERY_CLIENT}`);
+  for (const path of new Bun.Glob("**/*.md").scanSync({ cwd: sandbox.project, dot: true }))
+    sandbox.write(path, sandbox.read(path).replace(/^.*prettier-ignore.*\n/gm, ""));
+  const options = ["--use-tabs", "--single-quote", "--no-semi", "--prose-wrap=always", "--print-width=60"];
+  expect(sandbox.run([...TOOLS.prettier.slice(0, 2), ...options, "--write", "."]).exitCode).toBe(0);
+  expect(succeed(sandbox, `install ${EVERY_CLIENT} --json`).json()).toMatchObject({ changes: [], warnings: [] });
+  succeed(sandbox, `uninstall ${EVERY_CLIENT}`);
+  expect(treeOf(sandbox.project, [".git"])).toEqual(before);
+});
+
+test("--hooks-only writes the settings and the manifest, and holds until it is taken back", () => {
+  const sandbox = new Sandbox();
+  const added = () => sandbox.git("status", "--porcelain", "-uall").split("\n");
+  succeed(sandbox, `install ${EVERY_CLIENT}`);
+  const all = added();
+  for (const flag of [" --hooks-only", ""]) {
+    succeed(sandbox, `install ${EVERY_CLIENT}${flag}`);
+    expect(added()).toHaveLength(8);
+    expect(added()).toContain(`?? ${SETTINGS.project}`);
+  }
+  const { findings } = sandbox.fable(["doctor", "--json"]).json();
+  expect(findings.filter(({ check, status }) => check === "prompts" && status !== "ok")).toEqual([]);
+  succeed(sandbox, `install ${EVERY_CLIENT} --no-hooks-only`);
+  expect(added()).toEqual(all);
+  expect(sandbox.fable(["install", "--hooks-only", "--style"]).exitCode).toBe(2);
+});
