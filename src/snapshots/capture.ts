@@ -61,12 +61,8 @@ function captureRepository(store: SnapshotStore, copier: Copier, prefix: string)
   const { head, branch, files, unseen } = readStatus(store, root);
   const committed = head && treeOf(store, head);
   // Fetches the commit's folders while there is still time for git.
-  if (committed)
-    filesAt(
-      store,
-      committed,
-      Array.from(files, ({ path }) => path),
-    );
+  const oneInEachFolder = new Map(files.map(({ path }) => [path.slice(0, path.lastIndexOf("/") + 1), path]));
+  if (committed) filesAt(store, committed, oneInEachFolder.values());
   const submodules = submodulePaths(root).flatMap((path) => {
     try {
       return [{ path, inner: captureRepository(store, copier, `${prefix}${path}/`) }];

@@ -2,7 +2,7 @@ import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join, resolve } from "node:path";
 import { MINUTE, SECOND } from "../system/clock.ts";
 import { statOf } from "../system/files.ts";
-import { isRecord, parseJson } from "../system/shape.ts";
+import { parseJson } from "../system/shape.ts";
 import type { DiskFile } from "./files.ts";
 import { type SnapshotStore, writePrivately } from "./store.ts";
 import { SYMLINK, type TreeEntry } from "./trees.ts";
@@ -64,14 +64,20 @@ export function permissionsOf({ mode }: Pick<TreeEntry, "mode">): number {
 export function readCache(store: SnapshotStore, name: string): Map<string, string> {
   const path = join(store.directory, `${name}.json`);
   const stats = statOf(path);
-  const stored = parseJson((stats && bytesOf(path, stats)?.toString()) ?? "{}");
-  const entries = isRecord(stored) ? Object.entries(stored) : [];
-  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+  const stored = parseJson((stats && bytesOf(path, stats)?.toString()) ?? "[]");
+  const cache = new Map<string, string>();
+  // Keys and values in turn: as the keys of an object, many paths take several times as long to parse.
+  const list: unknown[] = Array.isArray(stored) ? stored : [];
+  for (let at = 0; at < list.length; at += 2) {
+    const [key, value] = [list[at], list[at + 1]];
+    if (typeof key === "string" && typeof value === "string") cache.set(key, value);
+  }
+  return cache;
 }
 
 export function writeCache(store: SnapshotStore, name: string, entries: Iterable<readonly [string, string]>): void {
   if (store.access === "writable")
-    writePrivately(join(store.directory, `${name}.json`), JSON.stringify(Object.fromEntries(entries)));
+    writePrivately(join(store.directory, `${name}.json`), JSON.stringify([...entries].flat()));
 }
 
 function smallestFirst(files: readonly DiskFile[]): DiskFile[] {

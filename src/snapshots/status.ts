@@ -81,8 +81,8 @@ export function readStatus(store: SnapshotStore, root: string): Status {
   }
   for (const line of lines) {
     const format = LINE_FORMATS[line.charAt(0)];
-    const fields = line.split(" ");
-    const path = format && fields.slice(format.path).join(" ");
+    const fields = format?.mode ? line.split(" ") : [];
+    const path = format && (format.mode ? fields.slice(format.path).join(" ") : line.slice(2));
     if (!path || path.startsWith(ownState) || path.includes(TEMPORARY_SUFFIX)) continue;
     // An untracked path that ends in a slash is another repository, such as an agent's worktree.
     if (line.startsWith("!") || path.endsWith("/")) unseen.push(path.replace(/\/$/, ""));
@@ -90,7 +90,7 @@ export function readStatus(store: SnapshotStore, root: string): Status {
       const mode = fields[format.mode];
       files.set(path, { path, stats: Number(mode) === 0 ? undefined : statEntry(join(root, path)), mode });
     } else if (!TOOL_FOLDER.test(path.slice(0, path.lastIndexOf("/") + 1))) {
-      const stats = statEntry(join(root, path));
+      const stats = statEntry(`${root}/${path}`);
       if (stats && !isPlaceholder(stats)) files.set(path, { path, stats, mode: newMode });
     }
   }

@@ -47,6 +47,12 @@ function listingOf(store: SnapshotStore, tree: string | undefined): Listing {
   return listing;
 }
 
+const ID_BYTES = Buffer.alloc(32);
+
+function storedEntry(name: string, mode: string | undefined, id: string): string {
+  return `${mode} ${name}\0${ID_BYTES.toString("latin1", 0, ID_BYTES.write(id, "hex"))}`;
+}
+
 function entryOf(stored: string): TreeEntry {
   const id = Buffer.from(stored.slice(stored.indexOf("\0") + 1), "latin1").toString("hex");
   return { mode: stored.slice(0, stored.indexOf(" ")), id };
@@ -67,17 +73,25 @@ export function entriesOf(store: SnapshotStore, tree: string): [name: string, en
   return Array.from(listingOf(store, tree), ([name, stored]) => [asText(name), entryOf(stored)]);
 }
 
+function folderIn(top: Outline, prefix: string): Outline {
+  let folder = top;
+  for (const name of prefix.split("/").slice(0, -1)) {
+    if (!(folder.get(name) instanceof Map)) folder.set(name, new Map());
+    folder = folder.get(name) as Outline;
+  }
+  return folder;
+}
+
 /** Removals go first, so that a file can take the place of a folder and the other way round. */
 function outlineOf(changes: Iterable<readonly [string, TreeEntry | undefined]>): Outline {
   const top: Outline = new Map();
-  for (const [path, entry] of [...changes].sort(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)))) {
-    const names = asBytes(path).split("/");
-    let folder = top;
-    for (const name of names.slice(0, -1)) {
-      if (!(folder.get(name) instanceof Map)) folder.set(name, new Map());
-      folder = folder.get(name) as Outline;
-    }
-    folder.set(names.at(-1) ?? "", entry);
+  const all = [...changes];
+  let [lastPrefix, folder] = ["", top];
+  for (const [path, entry] of [...all.filter(([, entry]) => !entry), ...all.filter(([, entry]) => entry)]) {
+    const bytes = asBytes(path);
+    const prefix = bytes.slice(0, bytes.lastIndexOf("/") + 1);
+    if (prefix !== lastPrefix) [lastPrefix, folder] = [prefix, folderIn(top, prefix)];
+    folder.set(bytes.slice(prefix.length), entry);
   }
   return top;
 }
@@ -105,7 +119,7 @@ function rewrite(store: SnapshotStore, tree: string | undefined, outline: Outlin
   for (const [name, change] of outline) {
     const id = change instanceof Map ? rewrite(store, folderId(listing.get(name)), change) : change?.id;
     const mode = change instanceof Map ? FOLDER : change?.mode;
-    if (id) listing.set(name, `${mode} ${name}\0${Buffer.from(id, "hex").toString("latin1")}`);
+    if (id) listing.set(name, storedEntry(name, mode, id));
     // A file stays when only what would lie below its name is removed.
     else if (!change || folderId(listing.get(name))) listing.delete(name);
   }
