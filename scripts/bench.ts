@@ -1,68 +1,76 @@
-// `bun run bench [calls|git|undo|restore]… [--binary PATH] [--reloaded]` prints the tables of docs/performance.md.
+// `bun run bench [real|calls|git|undo|restore]… [--transcripts FOLDER]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { posixLine } from "../src/clients/hook-line.ts";
 import { growJournal, ONLY_REQUEST, writeTranscript } from "./bench/history.ts";
-import { type Contender, dropFromPageCache, type Figures, measure, printTable } from "./bench/measure.ts";
-import { emptyProgram, SAFETY_NET, safetyNet } from "./bench/peers.ts";
+import { type Contender, type Figures, measure, printTable } from "./bench/measure.ts";
+import { emptyProgram, installedCopy } from "./bench/peers.ts";
+import { realCommands } from "./bench/real.ts";
 import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
+import { sampleCommands } from "./bench/transcripts.ts";
 import { undoAtScale } from "./bench/undo.ts";
 import { compile, LOCAL_BINARY } from "./compile.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { binary: { type: "string" }, reloaded: { type: "boolean" } },
+  options: {
+    transcripts: { type: "string" },
+    commands: { type: "string", default: "400" },
+    binary: { type: "string" },
+    reloaded: { type: "boolean", default: false },
+  },
 });
-const hook = [resolve(values.binary ?? LOCAL_BINARY), "hook"];
+const wanted = positionals.length > 0 ? positionals : ["real", "calls", "git"];
+if (wanted.includes("real") && !values.transcripts) {
+  console.error("Name a folder of Claude Code transcripts, as in: bun run bench --transcripts ~/.claude/projects");
+  process.exit(2);
+}
 if (!values.binary) await compile(LOCAL_BINARY);
-const empty: Contender = { argv: await emptyProgram(), input: () => "{}" };
-if (values.reloaded) for (const program of [hook[0], empty.argv[0]]) dropFromPageCache(program ?? "");
+const fable = installedCopy(resolve(values.binary ?? LOCAL_BINARY), values.reloaded);
+const hook = [fable, "hook"];
+const empty: Contender = { argv: [installedCopy(await emptyProgram(), values.reloaded)], input: () => "{}" };
 
 const time = ({ milliseconds }: Figures): string => `${milliseconds.toFixed(1)} ms`;
 const memory = ({ megabytes }: Figures): string => `${megabytes.toFixed(0)} MB`;
 const ratio = (value: number, base: number): string => `${(value / base).toFixed(2)}×`;
 
+function real(): void {
+  realCommands(hook, empty, sampleCommands(values.transcripts ?? "", Number(values.commands)));
+}
+
 function calls(): void {
   using scratch = new Scratch(BUSY_PROJECT);
-  const kinds = Object.entries({
-    ...scratch.ordinaryCalls(),
-    ...scratch.commandCalls("script", 'cd src && node tool.js --out "$TMPDIR/x" | sed -n 1,20p'),
-    ...scratch.commandCalls("loop", 'for file in $(ls src); do wc -l "src/$file"; done'),
-  });
   for (const session of ["fresh", "long"])
     scratch.run(hook, scratch.payload(session, "UserPromptSubmit", { prompt: "Go on." }));
   growJournal(scratch, hook, "long", 10_000);
   writeTranscript(scratch, "long", 200);
-  const contenders: Record<string, Contender> = {
-    empty,
-    [SAFETY_NET]: { argv: safetyNet(), input: () => kinds[0]?.[1]("peer") ?? "" },
-  };
-  for (const [name, payload] of kinds) {
+  const contenders: Record<string, Contender> = { "Empty program": empty };
+  for (const [name, payload] of Object.entries(scratch.ordinaryCalls())) {
     contenders[name] = { argv: hook, input: () => payload("fresh") };
-    contenders[`long ${name}`] = { argv: hook, input: () => payload("long") };
+    contenders[`${name}, after 10,000 events`] = { argv: hook, input: () => payload("long") };
   }
-  const of = measure(scratch, 300, contenders);
-  const row = (name: string, label = name): string[] => [
-    label,
-    time(of(name)),
-    ratio(of(name).milliseconds, of("empty").milliseconds),
-    ratio(of(SAFETY_NET).milliseconds, of(name).milliseconds),
-    `${memory(of(name))} (${ratio(of(name).megabytes, of("empty").megabytes)})`,
-    contenders[`long ${name}`] ? ratio(of(`long ${name}`).milliseconds, of(name).milliseconds) : "",
-  ];
-  const header = [
-    "Work",
-    "Median",
-    "To empty",
-    "Faster than cc-safety-net",
-    "Peak memory (to empty)",
-    "After 10,000 events",
-  ];
-  printTable("Ordinary calls", header, [
-    row("empty", "Empty program"),
-    row(SAFETY_NET),
-    ...kinds.map(([name]) => row(name)),
-  ]);
+  const look = (event: string, tool_name: string) => (): string =>
+    scratch.payload("fresh", event, { tool_name, tool_input: { command: "git log --oneline -5 && ls -la src" } });
+  const input = look("PreToolUse", "Bash");
+  Object.assign(contenders, {
+    Codex: { argv: [...hook, "--client", "codex"], input },
+    "Copilot CLI": { argv: [...hook, "--client", "copilot"], input },
+    "Gemini CLI": { argv: [...hook, "--client", "gemini"], input: look("BeforeTool", "run_shell_command") },
+    "Through a project's shell line": { argv: ["sh", "-c", posixLine({ program: [fable] })], input },
+    "`fable statusline`": { argv: [fable, "statusline"], input, says: "fable: " },
+  });
+  const of = measure(scratch, 100, contenders);
+  printTable(
+    "Single calls",
+    ["Work", "Median", "To empty", "Peak memory"],
+    Object.keys(contenders).map((name) => [
+      name,
+      time(of(name)),
+      ratio(of(name).milliseconds, of("Empty program").milliseconds),
+      memory(of(name)),
+    ]),
+  );
 }
 
 function git(): void {
@@ -117,7 +125,7 @@ function git(): void {
       says: "src/app.ts",
     },
   };
-  const of = measure(scratch, 30, { empty, status: { argv: ["git", "status"], prepare: change }, ...work });
+  const of = measure(scratch, 15, { empty, status: { argv: ["git", "status"], prepare: change }, ...work });
   const beyondEmpty = (name: string, kind: "milliseconds" | "cpuMilliseconds"): string =>
     ratio(of(name)[kind] - of("empty")[kind], of("status")[kind]);
   printTable(
@@ -159,5 +167,5 @@ function restore(): void {
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform} ${process.arch}, Bun ${Bun.version}`);
-for (const [name, run] of Object.entries({ calls, git, undo: () => undoAtScale(hook[0] ?? ""), restore }))
-  if (positionals.length === 0 || positionals.includes(name)) await run();
+for (const [name, run] of Object.entries({ real, calls, git, undo: () => undoAtScale(fable), restore }))
+  if (wanted.includes(name)) await run();

@@ -22,12 +22,12 @@ function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-function shuffled<T>(items: readonly T[]): T[] {
+export function shuffled<T>(items: readonly T[]): T[] {
   const drawn = items.map((item) => ({ item, place: Math.random() }));
   return drawn.sort((a, b) => a.place - b.place).map(({ item }) => item);
 }
 
-function timeOnce(scratch: Scratch, { argv, input, prepare, says }: Contender): [wall: number, cpu: number] {
+export function timeOnce(scratch: Scratch, { argv, input, prepare, says }: Contender): [wall: number, cpu: number] {
   prepare?.();
   const payload = input?.();
   const started = performance.now();
@@ -76,13 +76,6 @@ export function measure(
   );
   return (name) =>
     figures.get(name) ?? { milliseconds: Number.NaN, cpuMilliseconds: Number.NaN, megabytes: Number.NaN };
-}
-
-/** Linux caches a file that was just written in larger pieces than one that it reads back, as it must after a reboot. */
-export function dropFromPageCache(path: string): void {
-  Bun.spawnSync(["sync"]);
-  const { success } = Bun.spawnSync(["dd", `if=${path}`, "iflag=nocache", "count=0"]);
-  if (!success) throw new Error("--reloaded needs GNU dd.");
 }
 
 export function printTable(title: string, header: readonly string[], rows: readonly (readonly string[])[]): void {

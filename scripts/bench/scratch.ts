@@ -72,7 +72,7 @@ export class Scratch {
     const edit = { file_path: join(this.project, "src/app.ts"), old_string: "1", new_string: "2" };
     return {
       ...this.commandCalls("command", "git log --oneline -5 && ls -la src | head -20"),
-      ...this.commandCalls("unknown program", 'cd src && protoc --go_out="$TMPDIR/x" api.proto 2>&1 | sed -n 1,20p'),
+      ...this.#calls("MCP tool", { tool_name: "mcp__browser__navigate", tool_input: { url: "/login" } }, {}),
       ...this.#calls("edit", { tool_name: "Edit", tool_input: edit }, {}),
     };
   }
