@@ -2,6 +2,7 @@
 // along in a folder that looks like a bare repository. None of them may run just because fable looked.
 import { delimiter, isAbsolute } from "node:path";
 import { errorMessage } from "./errors.ts";
+import { isFolder, readTail, statOf } from "./files.ts";
 
 export interface GitOptions {
   readonly cwd: string;
@@ -52,6 +53,11 @@ const DRIVER_KEYS = "^(filter|diff|merge|hook)\\..*\\.(clean|smudge|process|requ
 const NEEDS_NO_DRIVER =
   /^(cat-file|check-ignore|config|diff-tree|for-each-ref|init|ls-tree|merge-base|rev-list|rev-parse|symbolic-ref)$/;
 const ASKS_FOR_DRIVER = /^--(filt|textc|ext|remerge|diff-merges)/;
+/** The head of a config section that can hold such a key, or that brings in another file. */
+const DRIVER_SECTION = /\[\s*(?:include|(?:filter|diff|merge|hook)(?!\]))/i;
+const MOVES_CONFIG = /^GIT_(DIR|COMMON_DIR|CONFIG_(?!NOSYSTEM)\w+)$/;
+const PLAIN_SETTING = /^(core|index)\./;
+const LARGEST_CONFIG = 100_000;
 
 /** A relative entry of PATH, and on Windows the working directory, would find a `git` that the project supplies. */
 function gitProgram(): string | null {
@@ -97,6 +103,37 @@ function safeOptionsOf(subcommand: string): string[] {
   ];
 }
 
+function holdsNoDriver(configFile: string): boolean {
+  const size = statOf(configFile)?.size;
+  const text = size === undefined ? "" : size < LARGEST_CONFIG ? readTail(configFile, LARGEST_CONFIG) : undefined;
+  return text !== undefined && !DRIVER_SECTION.test(text);
+}
+
+/**
+ * Asking git for the drivers costs as much as the call itself. In the usual case, a Linux distribution's git at the top of
+ * a plain repository, all its config files are known and can be read instead.
+ */
+function isKnownToHaveNoDrivers({ cwd, env }: GitOptions): boolean {
+  const variables = { ...process.env, ...env };
+  const { HOME = "", XDG_CONFIG_HOME } = variables;
+  const [own, xdg] = [`${cwd}/.git`, XDG_CONFIG_HOME || `${HOME}/.config`];
+  const files = [
+    "/etc/gitconfig",
+    `${HOME}/.gitconfig`,
+    `${xdg}/git/config`,
+    `${own}/config`,
+    `${own}/config.worktree`,
+  ];
+  return (
+    process.platform === "linux" &&
+    gitProgram() === "/usr/bin/git" &&
+    !Object.keys(variables).some((name) => MOVES_CONFIG.test(name)) &&
+    isFolder(own) &&
+    !statOf(`${own}/commondir`) &&
+    files.every((file) => isAbsolute(file) && holdsNoDriver(file))
+  );
+}
+
 /** Runs git with every program that a repository can name switched off. It looks into no submodule. Never throws. */
 export function git(args: readonly string[], options: GitOptions): GitResult {
   if (options.trusted) return run(ALWAYS, args, options);
@@ -105,7 +142,11 @@ export function git(args: readonly string[], options: GitOptions): GitResult {
   if (after.some((arg) => /^--(ignore-submodules=(none|untracked)|recurse-submodules|submodule=)/.test(arg)))
     return notRun("failed", "fable does not run git inside submodules from above.");
   const settings = [...ALWAYS, ...NO_PROGRAMS];
+  const call = [...before, subcommand, ...safeOptionsOf(subcommand), ...after];
   if (!NEEDS_NO_DRIVER.test(subcommand) || after.some((arg) => ASKS_FOR_DRIVER.test(arg))) {
+    // The repository is named, or git would pass over a damaged one for one above it, whose config has not been read.
+    if (before.every((arg) => arg === "-c" || PLAIN_SETTING.test(arg)) && isKnownToHaveNoDrivers(options))
+      return run(settings, call, { ...options, env: { ...options.env, GIT_DIR: `${options.cwd}/.git` } });
     const lookUp = [...before, "config", "-z", "--name-only", "--get-regexp", DRIVER_KEYS];
     // In a UTF-8 locale the pattern would pass over a name that is not UTF-8.
     const found = run(settings, lookUp, { ...options, input: undefined, env: { ...options.env, LC_ALL: "C" } });
@@ -114,7 +155,7 @@ export function git(args: readonly string[], options: GitOptions): GitResult {
       return notRun("failed", "The repository's config names a program in a way that fable cannot switch off.");
     settings.push(...nulFields(found.stdout).map((key) => `${key}=`));
   }
-  return run(settings, [...before, subcommand, ...safeOptionsOf(subcommand), ...after], options);
+  return run(settings, call, options);
 }
 
 /** The output without its last line end, or undefined if git did not succeed. */

@@ -39,6 +39,29 @@ describe.skipIf(process.platform === "win32")("no program of a repository's runs
     expect([(await ask("status")).stderr, ran()]).toEqual([expect.stringContaining("cannot switch off"), false]);
   });
 
+  test.each([
+    [".git/config", "[core][FILTER.spy]"],
+    [".git/config", "[include]\npath = more\n[other]"],
+    ["HOME/.gitconfig", '[filter "spy"]'],
+    ["HOME/.config/git/config", '[filter "spy"]'],
+  ])("a filter in %s, under %j", async (file, section) => {
+    const { sandbox, spy, ask, ran } = watched();
+    sandbox.write(".git/more", `[filter "spy"]\nclean = ${spy}\n`);
+    const path = file.startsWith("HOME") ? file.replace("HOME", sandbox.home) : sandbox.path(file);
+    sandbox.write(path, `${section}\nclean = ${spy}\n`);
+    expect([(await ask("status")).status, ran()]).toEqual(["ok", false]);
+    sandbox.run(["git", "status"]);
+    expect(ran()).toBe(true);
+  });
+
+  test("a filter of the repository above a damaged one", async () => {
+    const { sandbox, spy, ran } = watched();
+    sandbox.git("config", "filter.spy.clean", spy);
+    sandbox.write("inner/.git/HEAD", "ref: refs/heads/main\n");
+    await sandbox.within(() => git(["status"], { cwd: sandbox.path("inner") }));
+    expect(ran()).toBe(false);
+  });
+
   test("a filter in the config of a worktree, or of a submodule", async () => {
     const { sandbox, spy, ask, ran } = watched();
     sandbox.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", sandbox.project, "lib");
