@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BINARY_NAME } from "../src/install/upgrade/origin.ts";
-import { oneHotChunk } from "./hot-modules.ts";
+import { oneChunkAStage } from "./hot-modules.ts";
 
 export const CHECKOUT = join(import.meta.dir, "..");
 export const ASSET_FOLDERS = ["templates", "agents", "skills"];
@@ -41,7 +41,7 @@ export async function compile(outfile: string, options: BuildOptions = {}): Prom
       bytecode: true,
       splitting: true,
       minify: { syntax: true, whitespace: true },
-      plugins: [oneHotChunk()],
+      plugins: [oneChunkAStage()],
     }),
     compile: {
       ...experimental,
