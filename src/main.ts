@@ -10,5 +10,8 @@ if (args[0] === "hook" && (args.length === 1 || client)) {
   // The reply is written in full by now, and winding the event loop down would only add to the wait.
   process.exit(0);
 }
-if (args.length === 1 && args[0] === "statusline") await (await import("./cli/statusline.ts")).printStatusLine();
-else await (await import("./cli/main.ts")).runCli(args);
+if (args.length === 1 && args[0] === "statusline") {
+  await (await import("./cli/statusline.ts")).printStatusLine();
+  process.exit(0);
+}
+await (await import("./cli/main.ts")).runCli(args);

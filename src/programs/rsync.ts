@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
 import { type Command, texts, type Word } from "../shell/command.ts";
 import { readOptions } from "../shell/options.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
+import { statOf } from "../system/files.ts";
 import type { Effect, Entry } from "./effect.ts";
 import { copies } from "./files.ts";
 import { type Program, writing } from "./program.ts";
@@ -52,7 +52,7 @@ export function mirroring(source: Word, destination: Word, excluded: readonly st
     excluded.some((pattern) =>
       [entry.name, entry.relative].some((path) => fitsWildcard(pattern.replace(/^\/|\/$/g, ""), path)),
     );
-  const finds = (entry: Entry): boolean => !isExcluded(entry) && !(from && existsSync(`${from}/${entry.relative}`));
+  const finds = (entry: Entry): boolean => !isExcluded(entry) && !(from && statOf(`${from}/${entry.relative}`));
   const search = { minDepth: 1, maxDepth: Number.POSITIVE_INFINITY, selective: false, finds, skips: isExcluded };
   return [{ kind: "delete", target, recursive: true, search }];
 }

@@ -1,7 +1,6 @@
-import { readdirSync } from "node:fs";
 import { fablePath } from "../project/fable-files.ts";
 import type { Project } from "../project/project.ts";
-import { statOf } from "../system/files.ts";
+import { fs, statOf } from "../system/files.ts";
 
 export const LEDGER_FILE = "LEDGER.md";
 export const PDCA_SWITCH = ".pdca_enabled";
@@ -23,7 +22,7 @@ export function hasLedger(project: Project): boolean {
 export function usesRounds(project: Project): boolean {
   if (!project.fableDirectory) return false;
   if (hasLedger(project)) return true;
-  return readdirSync(project.fableDirectory).every((name) => CLUTTER.includes(name) || IN_PASSING.test(name));
+  return fs.readdirSync(project.fableDirectory).every((name) => CLUTTER.includes(name) || IN_PASSING.test(name));
 }
 
 export function usesPdca(project: Project): boolean {

@@ -13,9 +13,9 @@ export const INTERPRETERS = `${READ_INTERPRETERS} ${POSIX_SHELLS} pwsh powershel
 
 export function isNamed(program: string, names: string): boolean {
   if (isListed(program, ` ${names} `)) return true;
-  return (
-    names.includes("*") && names.split(" ").some((name) => name.endsWith("*") && program.startsWith(name.slice(0, -1)))
-  );
+  for (let star = names.indexOf("*"); star >= 0; star = names.indexOf("*", star + 1))
+    if (program.startsWith(names.slice(names.lastIndexOf(" ", star) + 1, star))) return true;
+  return false;
 }
 
 /** A program's name without folder, up to the first character that is no letter: `python` for `bin/Python3.12`. */

@@ -1,4 +1,4 @@
-import { isLetter } from "./characters.ts";
+import { holdsAny, isLetter } from "./characters.ts";
 import { fs } from "./files.ts";
 
 const MOST_LINKS = 40;
@@ -43,6 +43,7 @@ export function parentOf(path: string): string {
 }
 
 export function lastName(path: string): string {
+  if (!holdsAny(path, "/", "\\", ":")) return path;
   return isTidy(path) ? path.slice(path.lastIndexOf(SEPARATOR) + 1) : nodePath().basename(path);
 }
 

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { errorCode } from "./errors.ts";
+import { fs } from "./files.ts";
 
 export function isRunning(pid: number): boolean {
   if (!Number.isInteger(pid) || pid <= 0) return false;
@@ -18,7 +18,7 @@ let heeded: readonly StopSignal[] | undefined;
 /** Linux says so in the lowest bit of a mask. Elsewhere, the sign of `nohup` is that stderr is no terminal. */
 function ignoresHangUp(): boolean {
   try {
-    return /^SigIgn:.*[13579bdf]$/m.test(readFileSync("/proc/self/status", "utf8"));
+    return /^SigIgn:.*[13579bdf]$/m.test(fs.readFileSync("/proc/self/status", "utf8"));
   } catch {
     return !process.stderr.isTTY;
   }

@@ -53,13 +53,15 @@ const MOST_READ = 50;
 
 /** For the tool call that ended at a time: a moment after every earlier write, and before the file time of its own. */
 export function callStart(journal: Journal, ended: number): number {
-  const calls = journal
-    .newestFirst(hookCalls)
-    .filter(({ at }) => at <= ended)
-    .take(MOST_READ)
-    .toArray();
-  const at = calls.findIndex(({ event }) => event === "PreToolUse" || event === "UserPromptSubmit");
-  return Math.max((calls[at]?.at ?? ended) - CLOCK_TICK_MS, at < 0 ? 0 : (calls[at + 1]?.at ?? 0));
+  let start: number | undefined;
+  let read = 0;
+  for (const { at, event } of journal.newestFirst(hookCalls)) {
+    if (at > ended) continue;
+    if (++read > MOST_READ) break;
+    if (start !== undefined) return Math.max(start - CLOCK_TICK_MS, at);
+    if (event === "PreToolUse" || event === "UserPromptSubmit") start = at;
+  }
+  return (start ?? ended) - CLOCK_TICK_MS;
 }
 
 const BUILD_FOLDER = /(?:^|\/)(?:dist|_?build|target|out|obj|\.next|[^/]+\.egg-info)\//;

@@ -1,4 +1,5 @@
 import { isReadOnlySubcommand } from "../../programs/readers.ts";
+import { removalOfStore } from "../../programs/unknown.ts";
 import { isNamed, POSIX_SHELLS, PYTHON, stemOf } from "../../shell/program-names.ts";
 import { holdsAny, isListed } from "../../system/characters.ts";
 import { WATCHED } from "./names.generated.ts";
@@ -19,6 +20,7 @@ const PACKAGE_MANAGERS = " npm pnpm yarn bun cargo dotnet uv poetry ";
 const BUILD_TOOLS = " mvn mvnw gradle gradlew ";
 const TASKS = " test build check lint clippy fmt format typecheck compile package start dev ";
 const INSTALLS = " install ci add sync ";
+const PASS_ARGUMENTS_ON = " npm:test npm:run cargo:test cargo:clippy ";
 const STARTS_A_BINARY = " dlx x ";
 
 const ALWAYS_HARMLESS =
@@ -85,8 +87,8 @@ function packageManagerUse(program: string, first: string, second = ""): QuickCl
 /** Interpreters, package managers and other programs whose first word says what they do. */
 function useByFirstWord(program: string, args: Args): QuickClass | undefined {
   const first = args[0] ?? "";
-  // What follows `--` is a command of its own for some, but only arguments for an npm script.
-  if (args.includes("--")) return program === "npm" && isListed(first, " test run ") ? "needsRules" : undefined;
+  // What follows `--` is a command of its own for some, and only arguments for others.
+  if (args.includes("--")) return isListed(`${program}:${first}`, PASS_ARGUMENTS_ON) ? "needsRules" : undefined;
   if (isReadOnlySubcommand(program, first)) return "readOnly";
   if (program === "docker" || program === "docker-compose") {
     return isListed(first === "compose" ? (args[1] ?? "") : first, CONTAINER_CHORES) ? "needsRules" : undefined;
@@ -107,7 +109,10 @@ export function harmlessUse(program: string, args: Args): QuickClass | undefined
     case "git":
       return isHarmlessGit(args) ? "readOnly" : undefined;
     case "gh":
+      if (args[0] === "api") return anyHas(args, "delete") ? undefined : "readOnly";
       return isListed(args[0] ?? "", HOSTING_TOPICS) && !args.includes("download") ? "readOnly" : undefined;
+    case "mise":
+      return args[0] === "run" && !removalOfStore(args) ? "needsRules" : undefined;
     case "sed":
       return anyFlagHas(args, "i") ? undefined : "readOnly";
     case "awk":

@@ -72,7 +72,7 @@ test("no word in the source of the rules is a program that the quick path misjud
 
 test.each(["bash", "powershell"])("no words after a harmless use make it harmful in %s", async (dialect) => {
   const programs = [
-    ..."cd ls echo printf sort find sed awk curl gh source go pip docker kubectl systemctl make git".split(" "),
+    ..."cd ls echo printf sort find sed awk curl gh mise source go pip docker kubectl systemctl make git".split(" "),
     ..."npm pnpm yarn bun cargo dotnet uv poetry mvn ./gradlew node python bash xargs nohup".split(" "),
     ...["npx jest", "python -m pytest", "uv run", "git -C a", "ls | xargs git", "curl x |", "timeout 5", "Get-Content"],
   ];
@@ -151,7 +151,9 @@ test.each([
   ["docker ps; gh pr view 3; curl -s localhost:3000/health", "readOnly"],
   ["openssl rand -hex 8", "mayWrite"],
   ["npm install left-pad", "mayWrite"],
+  ["gh api repos/a/b/pulls/3/comments", "readOnly"],
   ["CI=1 npm test -- --run", "needsRules"],
+  ["mise run lint && cargo clippy -- -D warnings", "needsRules"],
   ["source .venv/bin/activate && python -m pytest -x", "needsRules"],
   ['cd src && node tool.js --out "$TMPDIR/x" | sed -n 1,20p', "needsRules"],
 ])("%s needs no parser before it runs", (text, quickClass) => expect(classesOf(text)).toContain(quickClass));
