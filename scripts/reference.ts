@@ -3,8 +3,8 @@ import { allCommands, type Command } from "../src/cli/kit/command.ts";
 import { flagDescription, positionalLabel } from "../src/cli/kit/help.ts";
 import { rootCommand, SECTIONS } from "../src/cli/root.ts";
 import { RULES } from "../src/hooks/registry.ts";
-import { allSettings, configSchema } from "../src/project/config/setting.ts";
-import { SETTINGS } from "../src/project/config/settings.ts";
+import { allKeys, configSchema } from "../src/project/config/key.ts";
+import { CONFIG_KEYS } from "../src/project/config/keys.ts";
 import type { RuleName } from "../src/project/rule.ts";
 
 const GENERATED = "<!-- Below this line, `bun run docs` writes the page from the code. -->";
@@ -74,7 +74,7 @@ function rules(): string {
 
 function keys(): string {
   const scope = { ignored: " Only your own file can set it.", adds: " A project's list adds to yours.", replaces: "" };
-  const rows = allSettings(SETTINGS).map(([key, { default: fallback, description, inProject, env = [] }]) => [
+  const rows = allKeys(CONFIG_KEYS).map(([key, { default: fallback, description, inProject, env = [] }]) => [
     code(key),
     fallback === undefined ? "" : code(JSON.stringify(fallback)),
     description + scope[inProject ?? "replaces"] + (env.length > 0 ? ` Variable: ${env.map(code).join(", ")}.` : ""),
@@ -90,6 +90,6 @@ export async function referenceFiles(read: (path: string) => string): Promise<Re
   return {
     ...page("docs/commands.md", await commands()),
     ...page("docs/config.md", `## Keys\n\n${keys()}\n\n## Rules\n\n${rules()}`),
-    "docs/config.schema.json": `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
+    "docs/config.schema.json": `${JSON.stringify(configSchema(CONFIG_KEYS), undefined, 2)}\n`,
   };
 }

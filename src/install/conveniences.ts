@@ -2,7 +2,7 @@
 // team's settings get neither.
 
 import { settingsIn, textOrNothing } from "../clients/settings-file.ts";
-import { valueAt } from "../project/config/setting.ts";
+import { valueAt } from "../project/config/key.ts";
 import { appendValue, type JsonPath, nodeAt, setValue } from "../system/json-splice.ts";
 import { shellQuote } from "../system/shell.ts";
 import type { SettingsBefore } from "./manifest.ts";

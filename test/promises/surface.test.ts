@@ -6,8 +6,8 @@ import { flagsOf, positionalsOf } from "../../src/cli/kit/arguments.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
-import { isSetting } from "../../src/project/config/setting.ts";
-import { SETTINGS } from "../../src/project/config/settings.ts";
+import { isDefinition } from "../../src/project/config/key.ts";
+import { CONFIG_KEYS } from "../../src/project/config/keys.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { acceptedBy, expectKept, numbersFrom } from "./pinned.ts";
 
@@ -36,10 +36,10 @@ function commandFacts({ args }) {
   ];
 }
 
-function settingFacts(section, prefix = "") {
+function keyFacts(section, prefix = "") {
   return Object.entries(section).flatMap(([key, node]) => {
     const name = prefix + key;
-    if (!isSetting(node)) return settingFacts(node, `${name}.`);
+    if (!isDefinition(node)) return keyFacts(node, `${name}.`);
     return [
       ...acceptedBy(node.shape.schema, name),
       ...(node.env ?? []).map((variable) => `${name} is set by ${variable}`),
@@ -55,7 +55,7 @@ test("commands, operands and flags", async () => {
   expectKept("commands", facts);
 });
 
-test("config keys", () => expectKept("config", settingFacts(SETTINGS)));
+test("config keys", () => expectKept("config", keyFacts(CONFIG_KEYS)));
 
 test("rule ids", () => {
   const ids = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);

@@ -6,7 +6,7 @@ import { flagsOf, positionalsOf } from "../../src/cli/kit/arguments.ts";
 import { allCommands } from "../../src/cli/kit/command.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { RULES } from "../../src/hooks/registry.ts";
-import { SETTINGS } from "../../src/project/config/settings.ts";
+import { CONFIG_KEYS } from "../../src/project/config/keys.ts";
 import { AGENTS, SKILLS, WORKFLOWS } from "./catalog.ts";
 
 export const read = (path: string) => readFileSync(join(CHECKOUT, path), "utf8");
@@ -91,7 +91,7 @@ export function missingRulesAndKeys(markdown: string) {
   const ids = RULES.flatMap((rule) => [rule, ...(rule.parts ?? [])]).map(({ id }) => id);
   const rules = (markdown.match(/Rules? (`[\w-]+`(, )?)+/g) ?? []).flatMap(snippets);
   const keys = snippets(markdown).filter((snippet) => /^[a-z]+\.[a-zA-Z]+$/.test(snippet));
-  const isKey = ([section, name]: string[]) => SETTINGS[section]?.[name] !== undefined;
+  const isKey = ([section, name]: string[]) => CONFIG_KEYS[section]?.[name] !== undefined;
   return [...rules.filter((id) => !ids.includes(id)), ...keys.filter((key) => !isKey(key.split(".")))];
 }
 

@@ -3,8 +3,8 @@ import { RULES, waitingForTrust } from "../../hooks/registry.ts";
 import { type Config, fromText, loadConfig } from "../../project/config/config.ts";
 import { CONFIG_SCOPES, type ConfigScope, configPath, editConfig } from "../../project/config/edit.ts";
 import { type Layer, validKeys } from "../../project/config/files.ts";
-import { allSettings, type Setting, valueAt } from "../../project/config/setting.ts";
-import { SETTINGS } from "../../project/config/settings.ts";
+import { allKeys, type KeyDefinition, valueAt } from "../../project/config/key.ts";
+import { CONFIG_KEYS } from "../../project/config/keys.ts";
 import { trustedFolder } from "../../project/config/trust.ts";
 import { findProject } from "../../project/project.ts";
 import { levelOf } from "../../project/rule.ts";
@@ -18,10 +18,10 @@ import { openProject } from "../kit/inputs.ts";
 import { columns, paint, print, printJson, talk } from "../kit/output.ts";
 import { requireRule } from "./switches.ts";
 
-/** A setting, or one entry of a setting that maps names to values, such as `checks.test`. */
+/** A key, or one entry of a key that maps names to values, such as `checks.test`. */
 interface Key {
   readonly path: readonly string[];
-  readonly setting: Setting<unknown>;
+  readonly definition: KeyDefinition<unknown>;
   readonly entry?: string;
 }
 
@@ -40,60 +40,60 @@ const scope = {
 } as const;
 
 function readKey(typed: string): Key {
-  const all = allSettings(SETTINGS);
-  const [name, setting] =
+  const all = allKeys(CONFIG_KEYS);
+  const [name, definition] =
     all.find(([each, node]) => typed === each || (isRecord(node.default) && typed.startsWith(`${each}.`))) ?? [];
-  if (!name || !setting || typed.endsWith(".")) {
+  if (!name || !definition || typed.endsWith(".")) {
     const names = all.map(([each]) => each);
     const hint = didYouMean(typed, names) || " `fable config list` shows them all.";
     throw new UsageError(`There is no key "${oneLine(typed)}".${hint}`);
   }
   const entry = typed === name ? undefined : typed.slice(name.length + 1);
-  return { path: [...name.split("."), ...(entry ? [entry] : [])], setting, entry };
+  return { path: [...name.split("."), ...(entry ? [entry] : [])], definition, entry };
 }
 
-function sourceOf({ path, setting }: Key, { layers }: Config): string {
-  const variable = setting.env?.find(
-    (name) => process.env[name]?.trim() && fromText(process.env[name], setting) !== undefined,
+function sourceOf({ path, definition }: Key, { layers }: Config): string {
+  const variable = definition.env?.find(
+    (name) => process.env[name]?.trim() && fromText(process.env[name], definition) !== undefined,
   );
   if (variable) return variable;
   const [user, own] = [layers.user, layers.own].map((layer) => valueAt(layer, path));
   if (own === undefined) return user === undefined ? "default" : "user";
-  return user !== undefined && (setting.inProject === "adds" || isRecord(own)) ? "user and project" : "project";
+  return user !== undefined && (definition.inProject === "adds" || isRecord(own)) ? "user and project" : "project";
 }
 
 function resolve(found: Key, config: Config): Resolved {
-  const { path, setting, entry: id } = found;
+  const { path, definition, entry: id } = found;
   const plain = { key: path.join("."), value: valueAt(config, path) ?? null, source: sourceOf(found, config) };
   const rule = RULES.find((each) => each.id === id || each.parts?.some((part) => part.id === id));
-  if (setting !== SETTINGS.rules || !rule) return plain;
+  if (definition !== CONFIG_KEYS.rules || !rule) return plain;
   const value = levelOf(rule, id, config);
   if (isSwitchedOff(config.off, rule, id)) return { ...plain, value, source: "fable off" };
   // A part without a level of its own has its rule's.
-  const source = plain.value === null ? sourceOf({ setting, path: ["rules", rule.id] }, config) : plain.source;
+  const source = plain.value === null ? sourceOf({ definition, path: ["rules", rule.id] }, config) : plain.source;
   const asked = plain.value ?? config.rules[rule.id] ?? value;
   return { ...plain, value, source: asked === value ? source : "user" };
 }
 
 function everyKey(config: Config): Key[] {
-  return allSettings(SETTINGS).flatMap(([name, setting]) => {
+  return allKeys(CONFIG_KEYS).flatMap(([name, definition]) => {
     const path = name.split(".");
     const value = valueAt(config, path);
     const entries = isRecord(value) ? Object.keys(value) : [];
     return entries.length > 0
-      ? entries.map((entry) => ({ path: [...path, entry], setting, entry }))
-      : { path, setting };
+      ? entries.map((entry) => ({ path: [...path, entry], definition, entry }))
+      : { path, definition };
   });
 }
 
 /** JSON first, then as a variable is read, then the bare text: the first reading that fits. */
-function readValue(typed: string, { setting, entry }: Key): unknown {
+function readValue(typed: string, { definition, entry }: Key): unknown {
   const readings = [
     parseJson(typed),
-    ...(entry ? [typed, [typed]] : [/^\s*[[{]/.test(typed) ? undefined : fromText(typed, setting)]),
+    ...(entry ? [typed, [typed]] : [/^\s*[[{]/.test(typed) ? undefined : fromText(typed, definition)]),
   ];
   const whole = (reading: unknown): unknown => (entry ? { [entry]: reading } : reading);
-  return readings.find((reading) => reading !== undefined && setting.shape.fits(whole(reading)));
+  return readings.find((reading) => reading !== undefined && definition.shape.fits(whole(reading)));
 }
 
 function scopeFor({ path }: Key, given: ConfigScope | undefined): ConfigScope {
@@ -128,7 +128,7 @@ const get = defineCommand({
   args: { key },
   async run({ args }) {
     const found = readKey(args.key);
-    if (found.setting === SETTINGS.rules && found.entry) requireRule(found.entry);
+    if (found.definition === CONFIG_KEYS.rules && found.entry) requireRule(found.entry);
     const { value } = resolve(found, (await openProject()).config);
     if (value === null) throw new Failure(`${oneLine(args.key)} is not set.`);
     print(printable(typeof value === "string" ? value : JSON.stringify(value)));
@@ -151,7 +151,7 @@ const set = defineCommand({
     const found = readKey(args.key);
     const value = readValue(args.value, found);
     const name = found.path.slice(0, found.entry ? -1 : undefined).join(".");
-    if (value === undefined) throw new UsageError(`${name} must be ${found.setting.shape.expected}.`);
+    if (value === undefined) throw new UsageError(`${name} must be ${found.definition.shape.expected}.`);
     const layer = found.path.reduceRight((inner, step) => ({ [step]: inner }), value) as Layer;
     for (const id of Object.keys(layer.rules ?? {})) requireRule(id);
     const project = findProject(process.cwd());

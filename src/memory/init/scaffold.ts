@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import type { Detected } from "../../checks/detect.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
-import { configSchema } from "../../project/config/setting.ts";
-import { SETTINGS } from "../../project/config/settings.ts";
+import { configSchema } from "../../project/config/key.ts";
+import { CONFIG_KEYS } from "../../project/config/keys.ts";
 import { biomeExemptions, inLayout, layoutOf, mayLintScripts, unformatted } from "../../project/layout.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";
@@ -102,7 +102,7 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
       }),
       layoutOf(root),
     ),
-    [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(SETTINGS), undefined, 2)}\n`,
+    [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(CONFIG_KEYS), undefined, 2)}\n`,
     ...Object.fromEntries(agents),
     ...Object.fromEntries(biomeExemptions(root, agents.length > 0 ? [".fable", ".claude/agents"] : [".fable"])),
   };

@@ -1,13 +1,13 @@
 import type { Project } from "../project.ts";
 import { type SwitchedOff, switchedOff } from "../state/switches.ts";
 import { type Layer, layered, readConfigFiles } from "./files.ts";
-import { isSetting, type Section, type Setting } from "./setting.ts";
-import { SETTINGS } from "./settings.ts";
+import { isDefinition, type Section, type KeyDefinition } from "./key.ts";
+import { CONFIG_KEYS } from "./keys.ts";
 import { isTrusted, variablesFromProject, withholdKeys, withholdVariables } from "./trust.ts";
 
-type Values<S> = { readonly [K in keyof S]: S[K] extends Setting<infer T> ? T : Values<S[K]> };
+type Values<S> = { readonly [K in keyof S]: S[K] extends KeyDefinition<infer T> ? T : Values<S[K]> };
 
-export type Config = Values<typeof SETTINGS> & {
+export type Config = Values<typeof CONFIG_KEYS> & {
   /** What was wrong with the files or variables, and was therefore left at its default. */
   readonly problems: readonly string[];
   /** What each file contributes. */
@@ -20,14 +20,14 @@ export type Config = Values<typeof SETTINGS> & {
   readonly off: SwitchedOff;
 };
 
-/** For a variable or an argument: tries the readings that the setting's shape could mean. */
-export function fromText(raw: string, { shape }: Setting<unknown>): unknown {
+/** For a variable or an argument: tries the readings that the key's shape could mean. */
+export function fromText(raw: string, { shape }: KeyDefinition<unknown>): unknown {
   const word = raw.trim().toLowerCase();
   const truth = /^(on|1|true|yes)$/.test(word) ? true : /^(off|0|false|no)$/.test(word) ? false : undefined;
   return [word, Number(word), truth, raw.split(/[\s,]+/).filter(Boolean)].find((reading) => shape.fits(reading));
 }
 
-function resolveSetting(definition: Setting<unknown>, fromFiles: unknown, problems: string[]): unknown {
+function resolveKey(definition: KeyDefinition<unknown>, fromFiles: unknown, problems: string[]): unknown {
   for (const name of definition.env ?? []) {
     const raw = process.env[name];
     if (!raw?.trim()) continue;
@@ -38,8 +38,8 @@ function resolveSetting(definition: Setting<unknown>, fromFiles: unknown, proble
   return fromFiles ?? definition.default;
 }
 
-function resolve(node: Setting<unknown> | Section, fromFiles: unknown, problems: string[]): unknown {
-  if (isSetting(node)) return resolveSetting(node, fromFiles, problems);
+function resolve(node: KeyDefinition<unknown> | Section, fromFiles: unknown, problems: string[]): unknown {
+  if (isDefinition(node)) return resolveKey(node, fromFiles, problems);
   const values: Layer = {};
   for (const key in node) values[key] = resolve(node[key] ?? {}, (fromFiles as Layer | undefined)?.[key], problems);
   return values;
@@ -57,9 +57,9 @@ export async function openConfig(project: Project): Promise<Config> {
   const off = variables.includes("FABLE_STATE_DIR") ? new Map() : switchedOff(project);
   const fromFiles = layered(own, user);
   const config = { problems, layers, isTrusted: trusted, withheld, off };
-  for (const key of Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]) {
+  for (const key of Object.keys(CONFIG_KEYS) as (keyof typeof CONFIG_KEYS)[]) {
     let value: unknown;
-    const get = (): unknown => (value ??= resolve(SETTINGS[key], fromFiles[key], problems));
+    const get = (): unknown => (value ??= resolve(CONFIG_KEYS[key], fromFiles[key], problems));
     Object.defineProperty(config, key, { enumerable: true, get });
   }
   return config as unknown as Config;

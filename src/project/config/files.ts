@@ -7,8 +7,8 @@ import { didYouMean, oneLine } from "../../system/wording.ts";
 import { fablePath, readFableFile } from "../fable-files.ts";
 import type { Project } from "../project.ts";
 import { PROJECT_CONFIG, userConfigPath } from "./paths.ts";
-import { isSetting, type Section } from "./setting.ts";
-import { SETTINGS } from "./settings.ts";
+import { isDefinition, type Section } from "./key.ts";
+import { CONFIG_KEYS } from "./keys.ts";
 
 export type Layer = Record<string, unknown>;
 
@@ -47,7 +47,7 @@ function withoutGuardLoosening(levels: Layer, { path, problems }: Source): Layer
   return kept;
 }
 
-export function validKeys(given: Layer, source: Source, section: Section = SETTINGS, prefix = ""): Layer {
+export function validKeys(given: Layer, source: Source, section: Section = CONFIG_KEYS, prefix = ""): Layer {
   const valid: Layer = {};
   for (const [key, value] of Object.entries(given)) {
     if (key === "$schema" || value === null) continue;
@@ -55,12 +55,12 @@ export function validKeys(given: Layer, source: Source, section: Section = SETTI
     const ignore = (why: string): number =>
       source.problems.push(`${source.path}: ${prefix}${oneLine(key)} is ignored: ${why}`);
     if (!node) ignore(`there is no such key.${didYouMean(key, Object.keys(section))}`);
-    else if (!isSetting(node)) {
+    else if (!isDefinition(node)) {
       if (isRecord(value)) valid[key] = validKeys(value, source, node, `${prefix}${key}.`);
       else ignore("it must be an object.");
     } else if (source.isProject && node.inProject === "ignored") ignore("only your own fable.jsonc can set it.");
     else if (!node.shape.fits(value)) ignore(`it must be ${node.shape.expected}.`);
-    else if (source.isProject && node === SETTINGS.rules) valid[key] = withoutGuardLoosening(value as Layer, source);
+    else if (source.isProject && node === CONFIG_KEYS.rules) valid[key] = withoutGuardLoosening(value as Layer, source);
     else valid[key] = value;
   }
   return valid;
@@ -69,9 +69,9 @@ export function validKeys(given: Layer, source: Source, section: Section = SETTI
 /** The first layer laid over the second. */
 export const layered = createDefu((merged, key, value, sectionName) => {
   if (!Array.isArray(value)) return false;
-  const node = ((SETTINGS as Section)[sectionName] as Section | undefined)?.[key as string];
+  const node = ((CONFIG_KEYS as Section)[sectionName] as Section | undefined)?.[key as string];
   // defu would join every list, and then `[]` could not clear one.
-  if (node && isSetting(node) && node.inProject === "adds") return false;
+  if (node && isDefinition(node) && node.inProject === "adds") return false;
   merged[key] = value;
   return true;
 });

@@ -6,8 +6,8 @@ import { isRecord } from "../../system/shape.ts";
 import { fablePath } from "../fable-files.ts";
 import type { Project } from "../project.ts";
 import type { Layer } from "./files.ts";
-import { allSettings, valueAt } from "./setting.ts";
-import { SETTINGS } from "./settings.ts";
+import { allKeys, valueAt } from "./key.ts";
+import { CONFIG_KEYS } from "./keys.ts";
 
 /** Keys whose value can silence these rules as surely as `off` does. */
 const SILENCES: Readonly<Record<string, readonly string[]>> = {
@@ -59,7 +59,7 @@ export async function variablesFromProject({ root, gitRoot }: Project): Promise<
 export function withholdVariables(fromProject: readonly string[], user: Layer): string[] {
   if (fromProject.length === 0) return [];
   const blocks = Object.values(user.rules ?? {}).includes("block");
-  const usersOwn = allSettings(SETTINGS).flatMap(([, { inProject, env = [] }]) => (inProject ? env : []));
+  const usersOwn = allKeys(CONFIG_KEYS).flatMap(([, { inProject, env = [] }]) => (inProject ? env : []));
   return fromProject.filter(
     (name) => name !== "FABLE_STATE_DIR" && (blocks || usersOwn.includes(name)) && delete process.env[name],
   );

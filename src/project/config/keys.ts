@@ -1,17 +1,17 @@
 import { atLeast, either, flag, listOf, mapOf, object, oneOf, optional, text } from "../../system/shape.ts";
 import { READ_ONLY_AGENT_VARIABLES } from "./paths.ts";
-import { setting } from "./setting.ts";
+import { defineKey } from "./key.ts";
 
 const gateSettings = () => ({
-  strict: setting(flag, process.env.FABLE_UNATTENDED === "1", {
+  strict: defineKey(flag, process.env.FABLE_UNATTENDED === "1", {
     description:
       "Demand a fresh pass for any changed file, config and comments included. On by default under `fable run`, `relay` and `eval`.",
     env: ["FABLE_STRICT"],
   }),
-  require: setting(listOf(text), [], {
+  require: defineKey(listOf(text), [], {
     description: "Names from `checks` that must each pass on changed code. With none, any one check will do.",
   }),
-  paths: setting(
+  paths: defineKey(
     mapOf(listOf(text)),
     {},
     {
@@ -19,25 +19,25 @@ const gateSettings = () => ({
         'Names from `checks`, each with globs from the top of the working tree: `{"core": ["packages/core/**"]}`. That check must pass when a matching file has changed, and only then.',
     },
   ),
-  ignore: setting(listOf(text), [], {
+  ignore: defineKey(listOf(text), [], {
     description: "Globs for further files that need no check, from the top of the working tree, such as `assets/**`.",
   }),
-  timeoutSeconds: setting(atLeast(0), 600, {
+  timeoutSeconds: defineKey(atLeast(0), 600, {
     description: "Time that `fable check` gives each command. 0 means no limit.",
   }),
-  loopThreshold: setting(atLeast(2), 3, {
+  loopThreshold: defineKey(atLeast(2), 3, {
     description: "Failures in a row that set off the loop alarm.",
     env: ["FABLE_LOOP_THRESHOLD", "HARDMODE_LOOP_THRESHOLD"],
   }),
 });
 
 const guardSettings = () => ({
-  deny: setting(listOf(either(text, object({ command: text, reason: optional(text) }))), [], {
+  deny: defineKey(listOf(either(text, object({ command: text, reason: optional(text) }))), [], {
     description:
       "Commands to deny, such as `npm publish`: a program, then words that must follow it in that order. `*` is a wildcard.",
     inProject: "adds",
   }),
-  allow: setting(listOf(text), [], {
+  allow: defineKey(listOf(text), [], {
     description:
       "Commands to let through, word for word, such as `git push --force origin scratch/*`. A last word `*` stands for any further words. Never lifts a catastrophe or a deny rule.",
     inProject: "ignored",
@@ -45,15 +45,15 @@ const guardSettings = () => ({
 });
 
 const memorySettings = () => ({
-  commit: setting(flag, false, {
+  commit: defineKey(flag, false, {
     description: "Commit changed memory files, and nothing else, when a session ends.",
   }),
-  maxBytes: setting(atLeast(1), 24_400, { description: "Size past which a MEMORY.md may not grow." }),
-  privatePatterns: setting(listOf(text), [], {
+  maxBytes: defineKey(atLeast(1), 24_400, { description: "Size past which a MEMORY.md may not grow." }),
+  privatePatterns: defineKey(listOf(text), [], {
     description: "Text that must not be written to memory. Case counts, and `*` is a run of non-blank characters.",
     inProject: "adds",
   }),
-  readOnlyAgents: setting(listOf(text), [], {
+  readOnlyAgents: defineKey(listOf(text), [], {
     description: "Agents of your own that may not edit, besides fable's reviewers.",
     env: READ_ONLY_AGENT_VARIABLES,
     inProject: "adds",
@@ -61,59 +61,59 @@ const memorySettings = () => ({
 });
 
 const roundsSettings = () => ({
-  tier: setting(oneOf("auto", "conservative", "throughput"), "auto", {
+  tier: defineKey(oneOf("auto", "conservative", "throughput"), "auto", {
     description:
       "`conservative` caps agents that run at once; `throughput` does not. `auto` follows the ledger's `TIER:` line, else picks `throughput` only on a fable model.",
     env: ["FABLE_MODE_PROFILE"],
   }),
-  routing: setting(oneOf("auto", "quality", "balanced", "frugal"), "auto", {
+  routing: defineKey(oneOf("auto", "quality", "balanced", "frugal"), "auto", {
     description:
       "How far work may go to cheaper models. `auto` follows the ledger's `ROUTING:` line, else picks `balanced`.",
     env: ["FABLE_ROUTING"],
   }),
-  escalation: setting(flag, false, {
+  escalation: defineKey(flag, false, {
     description: "Lets agents use a stronger model than the session's, which lifts the model ceiling.",
     env: ["FABLE_ESCALATION"],
   }),
-  modelRanking: setting(listOf(text), ["haiku", "sonnet", "opus", "fable"], {
+  modelRanking: defineKey(listOf(text), ["haiku", "sonnet", "opus", "fable"], {
     description: "Parts of model names, from weakest to strongest, for the model ceiling.",
   }),
-  spawnMinChars: setting(atLeast(0), 1500, {
+  spawnMinChars: defineKey(atLeast(0), 1500, {
     description: "Length from which an agent's prompt or a workflow's script needs a plan first.",
     env: ["FABLE_SPAWN_MIN_CHARS"],
   }),
-  maxAgents: setting(atLeast(1), 5, { description: "Agents that may run at once in the conservative tier." }),
-  agentIdleMinutes: setting(atLeast(0), 15, {
+  maxAgents: defineKey(atLeast(1), 5, { description: "Agents that may run at once in the conservative tier." }),
+  agentIdleMinutes: defineKey(atLeast(0), 15, {
     description: "Minutes without a sign of life after which an agent no longer counts as running.",
   }),
 });
 
 const snapshotSettings = () => ({
-  keepDays: setting(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`.", inProject: "ignored" }),
-  maxTotalMiB: setting(atLeast(0), 1024, {
+  keepDays: defineKey(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`.", inProject: "ignored" }),
+  maxTotalMiB: defineKey(atLeast(0), 1024, {
     description: "Disk space for the snapshots of all projects together. The oldest go first.",
     inProject: "ignored",
   }),
-  maxFileMiB: setting(atLeast(0), 10, {
+  maxFileMiB: defineKey(atLeast(0), 10, {
     description:
       "An uncommitted or ignored file above this size counts by its size and time, and `fable undo` cannot restore it.",
   }),
-  maxIgnoredMiB: setting(atLeast(0), 256, {
+  maxIgnoredMiB: defineKey(atLeast(0), 256, {
     description:
       "Space in one snapshot for files that git does not look after: ignored ones such as `.env`, those outside the project, and a project without git. 0 copies none of them.",
     inProject: "ignored",
   }),
-  budgetSeconds: setting(atLeast(0.01), 3, {
+  budgetSeconds: defineKey(atLeast(0.01), 3, {
     description: "Time that a hook may spend on a snapshot before the journal's record of edits stands in.",
   }),
 });
 
 const watchdogSettings = () => ({
-  timeoutSeconds: setting(atLeast(0), 300, {
+  timeoutSeconds: defineKey(atLeast(0), 300, {
     description: "Seconds without a heartbeat after which unfinished work counts as stalled.",
     env: ["FABLE_WATCHDOG_TIMEOUT"],
   }),
-  kill: setting(flag, false, {
+  kill: defineKey(flag, false, {
     description: "End a stalled process that registered itself for that: terminate, then kill.",
     env: ["FABLE_WATCHDOG_KILL"],
     inProject: "ignored",
@@ -121,9 +121,9 @@ const watchdogSettings = () => ({
 });
 
 /** Every config key, laid out as in the file. Sections are built on demand, since an ordinary hook reads only one. */
-export const SETTINGS = {
-  checks: setting(mapOf(text), {}, { description: "The project's checks, as name to command." }),
-  rules: setting(
+export const CONFIG_KEYS = {
+  checks: defineKey(mapOf(text), {}, { description: "The project's checks, as name to command." }),
+  rules: defineKey(
     mapOf(oneOf("block", "warn", "off")),
     {},
     {
@@ -146,12 +146,12 @@ export const SETTINGS = {
     return snapshotSettings();
   },
   state: {
-    keepDays: setting(atLeast(1), 30, {
+    keepDays: defineKey(atLeast(1), 30, {
       description: "Days to keep the journal of an idle session.",
       inProject: "ignored",
     }),
   },
-  trustedProjects: setting(listOf(text), [], {
+  trustedProjects: defineKey(listOf(text), [], {
     description: "Folders whose config may switch on `memory.commit` and loosen what you have set to `block`.",
     inProject: "ignored",
   }),

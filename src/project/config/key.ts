@@ -1,7 +1,7 @@
 import { isRecord, type Shape } from "../../system/shape.ts";
 
 /** One config key. Validation, the JSON Schema and docs/config.md all derive from it. */
-export interface Setting<T> {
+export interface KeyDefinition<T> {
   readonly description: string;
   readonly shape: Shape<T>;
   readonly default: T;
@@ -12,25 +12,25 @@ export interface Setting<T> {
 }
 
 export interface Section {
-  readonly [key: string]: Setting<unknown> | Section;
+  readonly [key: string]: KeyDefinition<unknown> | Section;
 }
 
-export function isSetting(node: Setting<unknown> | Section): node is Setting<unknown> {
+export function isDefinition(node: KeyDefinition<unknown> | Section): node is KeyDefinition<unknown> {
   return typeof node.description === "string";
 }
 
-export function setting<T>(
+export function defineKey<T>(
   shape: Shape<T>,
   fallback: NoInfer<T>,
-  about: Omit<Setting<T>, "shape" | "default">,
-): Setting<T> {
+  about: Omit<KeyDefinition<T>, "shape" | "default">,
+): KeyDefinition<T> {
   return { shape, default: fallback, ...about };
 }
 
 /** Every key below a section, with its dotted name. */
-export function allSettings(section: Section, prefix = ""): [string, Setting<unknown>][] {
-  return Object.entries(section).flatMap(([key, node]): [string, Setting<unknown>][] =>
-    isSetting(node) ? [[prefix + key, node]] : allSettings(node, `${prefix}${key}.`),
+export function allKeys(section: Section, prefix = ""): [string, KeyDefinition<unknown>][] {
+  return Object.entries(section).flatMap(([key, node]): [string, KeyDefinition<unknown>][] =>
+    isDefinition(node) ? [[prefix + key, node]] : allKeys(node, `${prefix}${key}.`),
   );
 }
 
@@ -41,7 +41,7 @@ export function valueAt(values: unknown, path: readonly string[]): unknown {
 function sectionSchema(section: Section, extra: Record<string, unknown> = {}): Record<string, unknown> {
   const properties = Object.entries(section).map(([key, node]) => [
     key,
-    isSetting(node)
+    isDefinition(node)
       ? { description: node.description, ...node.shape.schema, default: node.default }
       : sectionSchema(node),
   ]);
@@ -49,10 +49,10 @@ function sectionSchema(section: Section, extra: Record<string, unknown> = {}): R
 }
 
 /** The JSON Schema of `fable.jsonc` and `.fable/config.jsonc`. */
-export function configSchema(settings: Section): Record<string, unknown> {
+export function configSchema(keys: Section): Record<string, unknown> {
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "fable config",
-    ...sectionSchema(settings, { $schema: { type: "string" } }),
+    ...sectionSchema(keys, { $schema: { type: "string" } }),
   };
 }
