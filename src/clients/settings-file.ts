@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import type { Client } from "./client.ts";
 import { getNodeValue } from "jsonc-parser";
 import { writeTextFile } from "../system/atomic-write.ts";
 import { lineEndOf, type TextFile, utf8File } from "../system/encoding.ts";
@@ -62,6 +64,12 @@ export function settingsIn(text = ""): Settings {
   const root = nodeAt(text, []);
   const value: unknown = root && getNodeValue(root);
   return isRecord(value) ? value : {};
+}
+
+/** What a file in the client's own folder holds. */
+export function userSettings({ files }: Client, name: string): Settings {
+  const folder = files.userFolder();
+  return settingsIn(folder && textOrNothing(join(folder, name)));
 }
 
 /** Gives a file that holds no value an object to add to, in front of whatever it does hold. */

@@ -3,7 +3,7 @@ import { isWithin, realPath } from "../../system/paths.ts";
 import { asShape, listOf, text } from "../../system/shape.ts";
 import { MISSING_PROGRAM, posixLine, powershellLine } from "../hook-line.ts";
 import { plainSkills } from "../plain-prompts.ts";
-import { type Settings, settingsIn, syntaxFaults, textOrNothing } from "../settings-file.ts";
+import { syntaxFaults, userSettings } from "../settings-file.ts";
 import { broken, type ClientSetup, type Finding, ok, type Scope, type ScopeFiles } from "../setup.ts";
 import { copilot, progressLine } from "./client.ts";
 
@@ -15,13 +15,8 @@ function filesIn(scope: Scope, folder: string, instructionsPath: string): ScopeF
   return { scope, folder, settingsPath: join(folder, "hooks", "fable.json"), instructionsPath };
 }
 
-function userFile(name: string): Settings {
-  const folder = copilot.files.userFolder();
-  return settingsIn(folder && textOrNothing(join(folder, name)));
-}
-
 function checkTrust(root: string): Finding {
-  const folders = asShape(listOf(text), userFile("config.json").trustedFolders) ?? [];
+  const folders = asShape(listOf(text), userSettings(copilot, "config.json").trustedFolders) ?? [];
   const isTrusted =
     process.env.COPILOT_ALLOW_ALL === "true" || folders.some((folder) => isWithin(realPath(root), realPath(folder)));
   return isTrusted ? ok(`Copilot CLI trusts ${root}`) : broken(`Copilot CLI does not trust ${root}.`, HOW_TO_TRUST);
@@ -62,7 +57,7 @@ export const setup: ClientSetup = {
   prompts: plainSkills,
   faults: syntaxFaults,
   obstacles: () =>
-    userFile("settings.json").disableAllHooks === true
+    userSettings(copilot, "settings.json").disableAllHooks === true
       ? [broken("Copilot CLI's settings.json sets disableAllHooks, so no hook runs.", "Remove that key.")]
       : [],
   trust: { scopes: ["project"], howTo: HOW_TO_TRUST, check: checkTrust },

@@ -4,7 +4,7 @@ import { isWithin, realPath } from "../../system/paths.ts";
 import { eitherShellLine, hintAt } from "../hook-line.ts";
 import { fieldsOf } from "../payload.ts";
 import { plainSkills } from "../plain-prompts.ts";
-import { type Settings, settingsIn, syntaxFaults, textOrNothing } from "../settings-file.ts";
+import { settingsIn, syntaxFaults, textOrNothing, userSettings } from "../settings-file.ts";
 import { broken, type ClientSetup, type Finding, ok, type Scope, type ScopeFiles } from "../setup.ts";
 import { gemini } from "./client.ts";
 import { EVENT_NAMES } from "./events.ts";
@@ -27,17 +27,12 @@ function scopes(root: string): ScopeFiles[] {
   return [...(user ? [filesIn("user", user, user)] : []), filesIn("project", join(root, ".gemini"), root)];
 }
 
-function userFile(name: string): Settings {
-  const folder = gemini.files.userFolder();
-  return settingsIn(folder && textOrNothing(join(folder, name)));
-}
-
 /** Of the rules that cover a folder, the one with the longest path decides. */
 function isTrusted(root: string): boolean {
   const forced = process.env.GEMINI_CLI_TRUST_WORKSPACE;
   if (forced === "true" || forced === "false") return forced === "true";
-  if (fieldsOf(fieldsOf(userFile("settings.json").security).folderTrust).enabled === false) return true;
-  const [rule] = Object.entries(userFile("trustedFolders.json"))
+  if (fieldsOf(fieldsOf(userSettings(gemini, "settings.json").security).folderTrust).enabled === false) return true;
+  const [rule] = Object.entries(userSettings(gemini, "trustedFolders.json"))
     .filter(([path, level]) => isWithin(realPath(root), realPath(level === "TRUST_PARENT" ? dirname(path) : path)))
     .sort(([a], [b]) => b.length - a.length);
   return rule !== undefined && rule[1] !== "DO_NOT_TRUST";

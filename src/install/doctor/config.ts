@@ -4,7 +4,10 @@ import { loadConfig } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { describeSwitches } from "../../project/state/switches.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
-import type { Survey } from "./survey.ts";
+import { type Survey } from "./survey.ts";
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
+import { findLeftovers } from "../migration/migration.ts";
+import { commandFor } from "../site.ts";
 
 /** A message on one key reads `<file>: <key> is ignored`, and one on a whole file `<file> is ignored`. */
 const WHOLE_FILE = /^(?!.*\.jsonc: ).*\.jsonc is ignored|^The config could not be read/;
@@ -30,4 +33,26 @@ export async function checkConfig({ root }: Survey): Promise<Finding[]> {
   ];
   const off = known.filter((id) => rules[id] === "off");
   return findings.length > 0 ? findings : [ok(off.length > 0 ? `valid; switched off: ${off.join(", ")}` : "valid")];
+}
+
+export function checkSettings({ root, client, setup, layers, installs }: Survey): Finding[] {
+  const files = layers.flatMap((layer) => {
+    const { site, exists, faults } = layer;
+    if (faults.length === 0) return exists ? [ok(`${site.settingsPath} loads`)] : [];
+    const [report, loss] = installs.includes(layer) ? [broken, ", fable's hooks included"] : [warning, ""];
+    return faults.map(({ problem, fix }) =>
+      report(`${site.settingsPath}, ${problem}. ${client.name} ignores the whole file${loss}.`, fix),
+    );
+  });
+  return [...files, ...setup.obstacles(root)];
+}
+
+export function checkOlderKits({ root, client, installs }: Survey): Finding[] {
+  const install = client === DEFAULT_CLIENT ? installs[0] : undefined;
+  return findLeftovers(root).map(({ site, description }) =>
+    warning(
+      `${description} does fable's work a second time.`,
+      `Run ${commandFor(install?.site ?? site, "install --migrate")}.`,
+    ),
+  );
 }

@@ -7,7 +7,7 @@ import { checkConfig } from "./config.ts";
 import { checkHooks, checkTrust } from "./hooks.ts";
 import { checkPrograms } from "./programs.ts";
 import { checkPrompts } from "./prompts.ts";
-import { checkOlderKits, checkSettings } from "./settings.ts";
+import { checkOlderKits, checkSettings } from "./config.ts";
 import { checkIncidents, checkState } from "./state.ts";
 import { type Survey, takeSurvey } from "./survey.ts";
 

@@ -15,7 +15,7 @@ import { oneLine } from "../../system/wording.ts";
 import { BARE_NAME, isVersionedPath, programFor } from "../program.ts";
 import { commandFor } from "../site.ts";
 import { versionOf } from "./client.ts";
-import { makeScratch } from "./scratch.ts";
+import { makeScratch } from "./state.ts";
 import type { Layer, Survey } from "./survey.ts";
 
 const PATH_FIX =

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { stateDirectory } from "../../project/state/folders.ts";
@@ -9,7 +9,6 @@ import { errorMessage } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
-import { makeScratch } from "./scratch.ts";
 import { RECENT_DAYS, type Survey } from "./survey.ts";
 
 /** Throws what a hook would meet. A folder that does not exist yet is judged by the nearest that does. */
@@ -58,4 +57,16 @@ export function checkIncidents({ root }: Survey): Finding[] {
     }),
   );
   return findings.length > 0 ? findings : [ok(`none in the last ${RECENT_DAYS} days`)];
+}
+
+/** A new folder that is known to take a file. The caller removes it. */
+export function makeScratch(parent: string): string {
+  const scratch = mkdtempSync(join(parent, ".fable-doctor-"));
+  try {
+    writeFileSync(join(scratch, "file"), "A full disk still takes an empty file.");
+    return scratch;
+  } catch (error) {
+    rmSync(scratch, { recursive: true, force: true });
+    throw error;
+  }
 }

@@ -12,7 +12,7 @@ import { promptState } from "../prompts.ts";
 import { commandFor, hasManifest, type Site, sitesFor } from "../site.ts";
 import { removeHooks } from "../wiring.ts";
 import { KITS, type Kit } from "./kits.ts";
-import { memoryFiles, withoutBlocks } from "./memory-block.ts";
+import { memoryFiles, withoutBlocks } from "./kits.ts";
 
 function scriptOf(kit: Kit, { words }: HookEntry): string | undefined {
   return kit.script.exec(words.join(" ").replaceAll("\\", "/"))?.[1];
