@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Client } from "./client.ts";
 import { getNodeValue } from "jsonc-parser";
 import { writeTextFile } from "../system/atomic-write.ts";
 import { lineEndOf, type TextFile, utf8File } from "../system/encoding.ts";
@@ -8,6 +7,7 @@ import { readTextFile } from "../system/files.ts";
 import { firstJsonFault, positionOf } from "../system/json-faults.ts";
 import { appendValue, type JsonPath, nodeAt } from "../system/json-splice.ts";
 import { isRecord } from "../system/shape.ts";
+import type { Client } from "./client.ts";
 import type { ClientSetup, SettingsFault } from "./setup.ts";
 
 export type Settings = Readonly<Record<string, unknown>>;

@@ -1,13 +1,13 @@
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { ruleIds } from "../../hooks/registry.ts";
 import { loadConfig } from "../../project/config/config.ts";
 import { findProject } from "../../project/project.ts";
 import { describeSwitches } from "../../project/state/switches.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
-import { type Survey } from "./survey.ts";
-import { DEFAULT_CLIENT } from "../../clients/index.ts";
 import { findLeftovers } from "../migration/migration.ts";
 import { commandFor } from "../site.ts";
+import type { Survey } from "./survey.ts";
 
 /** A message on one key reads `<file>: <key> is ignored`, and one on a whole file `<file> is ignored`. */
 const WHOLE_FILE = /^(?!.*\.jsonc: ).*\.jsonc is ignored|^The config could not be read/;

@@ -3,11 +3,10 @@ import { type Finding, warning } from "../../clients/setup.ts";
 import { errorMessage } from "../../system/errors.ts";
 import { type Activity, checkEvents, checkPayloads, readActivity } from "./activity.ts";
 import { checkClient } from "./client.ts";
-import { checkConfig } from "./config.ts";
+import { checkConfig, checkOlderKits, checkSettings } from "./config.ts";
 import { checkHooks, checkTrust } from "./hooks.ts";
 import { checkPrograms } from "./programs.ts";
 import { checkPrompts } from "./prompts.ts";
-import { checkOlderKits, checkSettings } from "./config.ts";
 import { checkIncidents, checkState } from "./state.ts";
 import { type Survey, takeSurvey } from "./survey.ts";
 

@@ -1,4 +1,4 @@
-import { rmSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { stateDirectory } from "../../project/state/folders.ts";

@@ -1,6 +1,6 @@
 // What each of the five script kits that fable replaces leaves in a Claude Code set-up.
 import { join } from "node:path";
-import { type Site } from "../site.ts";
+import type { Site } from "../site.ts";
 
 export interface Kit {
   readonly name: string;

@@ -11,8 +11,7 @@ import { readManifest } from "../manifest.ts";
 import { promptState } from "../prompts.ts";
 import { commandFor, hasManifest, type Site, sitesFor } from "../site.ts";
 import { removeHooks } from "../wiring.ts";
-import { KITS, type Kit } from "./kits.ts";
-import { memoryFiles, withoutBlocks } from "./kits.ts";
+import { KITS, type Kit, memoryFiles, withoutBlocks } from "./kits.ts";
 
 function scriptOf(kit: Kit, { words }: HookEntry): string | undefined {
   return kit.script.exec(words.join(" ").replaceAll("\\", "/"))?.[1];

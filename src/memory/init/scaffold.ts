@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import type { Detected } from "../../checks/detect.ts";
-import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { configSchema } from "../../project/config/key.ts";
 import { CONFIG_KEYS } from "../../project/config/keys.ts";
+import { PROJECT_CONFIG } from "../../project/config/paths.ts";
 import { biomeExemptions, inLayout, layoutOf, mayLintScripts, unformatted } from "../../project/layout.ts";
 import { UsageError } from "../../system/errors.ts";
 import { folderEntries, isFolder, statOf } from "../../system/files.ts";

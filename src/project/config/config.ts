@@ -1,7 +1,7 @@
 import type { Project } from "../project.ts";
 import { type SwitchedOff, switchedOff } from "../state/switches.ts";
 import { type Layer, layered, readConfigFiles } from "./files.ts";
-import { isDefinition, type Section, type KeyDefinition } from "./key.ts";
+import { isDefinition, type KeyDefinition, type Section } from "./key.ts";
 import { CONFIG_KEYS } from "./keys.ts";
 import { isTrusted, variablesFromProject, withholdKeys, withholdVariables } from "./trust.ts";
 

@@ -6,9 +6,9 @@ import { isRecord, parseJson } from "../../system/shape.ts";
 import { didYouMean, oneLine } from "../../system/wording.ts";
 import { fablePath, readFableFile } from "../fable-files.ts";
 import type { Project } from "../project.ts";
-import { PROJECT_CONFIG, userConfigPath } from "./paths.ts";
 import { isDefinition, type Section } from "./key.ts";
 import { CONFIG_KEYS } from "./keys.ts";
+import { PROJECT_CONFIG, userConfigPath } from "./paths.ts";
 
 export type Layer = Record<string, unknown>;
 

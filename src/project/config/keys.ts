@@ -1,6 +1,6 @@
 import { atLeast, either, flag, listOf, mapOf, object, oneOf, optional, text } from "../../system/shape.ts";
-import { READ_ONLY_AGENT_VARIABLES } from "./paths.ts";
 import { defineKey } from "./key.ts";
+import { READ_ONLY_AGENT_VARIABLES } from "./paths.ts";
 
 const gateSettings = () => ({
   strict: defineKey(flag, process.env.FABLE_UNATTENDED === "1", {
@@ -89,7 +89,10 @@ const roundsSettings = () => ({
 });
 
 const snapshotSettings = () => ({
-  keepDays: defineKey(atLeast(0), 7, { description: "Days to keep a snapshot for `fable undo`.", inProject: "ignored" }),
+  keepDays: defineKey(atLeast(0), 7, {
+    description: "Days to keep a snapshot for `fable undo`.",
+    inProject: "ignored",
+  }),
   maxTotalMiB: defineKey(atLeast(0), 1024, {
     description: "Disk space for the snapshots of all projects together. The oldest go first.",
     inProject: "ignored",
