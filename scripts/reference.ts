@@ -41,9 +41,11 @@ function commandSection(path: readonly string[], { meta, args }: Command, descri
     if (!explain(spelling.filter(Boolean).join(" "), flagDescription(flag))) shared.push(code(`--${name}`));
   }
   if (shared.length > 0) items.push(`- As above: ${shared.join(", ")}`);
-  // What follows the first paragraph is a sample for the terminal.
-  const [details = ""] = (meta.details ?? "").split("\n\n");
-  const prose = `${meta.description}. ${details.replace(/:$/, ".")}`.trim();
+  // Of the details, only the exit status: the other pages and `--help` have the rest.
+  const exits = (meta.details ?? "")
+    .split(/(?<=\.) (?=[A-Z])/)
+    .filter((sentence) => /\bexits (?:with|\d)/i.test(sentence));
+  const prose = [`${meta.description}.`, ...exits].join(" ");
   return [`### ${code(synopsis.join(" "))}`, prose, items.join("\n")].filter(Boolean).join("\n\n");
 }
 
