@@ -18,7 +18,7 @@ class DrawnStage extends Stage {
 
   override tell(speaker: string, text: string): void {
     const name = speaker === "user" ? "you" : speaker;
-    for (const [index, line] of Bun.wrapAnsi(text, COLUMNS, { trim: false }).split("\n").entries())
+    for (const [index, line] of Bun.wrapAnsi(text, COLUMNS, { trim: false }).split("\n").filter(Boolean).entries())
       this.rows.push([index === 0 ? name : "", line, COLOURS[name]]);
   }
 }
@@ -58,8 +58,9 @@ function render(rows: readonly Row[]): string {
       : [];
   });
   const height = 2 * MARGIN + rows.length * ROW_HEIGHT;
-  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" xml:space="preserve" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="13.5">
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="13.5">
 <title>fable holds a false "done", and brings back a deleted file</title>
+<style>text { white-space: pre }</style>
 <rect width="${WIDTH}" height="${height}" rx="8" fill="#0d1117"/>
 ${lines.join("\n")}
 </svg>

@@ -68,11 +68,12 @@ export function promptState(
 }
 
 export function doubledDoctrine({ root, client, setup }: Pick<Site, "root" | "client" | "setup">): Finding[] {
-  const sources = setup.doctrine?.sources(root) ?? [];
-  if (sources.length < 2) return [];
+  const { doctrine } = setup;
+  const sources = doctrine?.sources(root) ?? [];
+  if (!doctrine || sources.length < 2) return [];
   const steps = sitesFor(root, client)
     .filter((site) => site.scope !== "user" && hasManifest(site))
-    .map((site) => commandFor(site, "install --no-style"));
+    .map((site) => commandFor(site, statOf(join(site.folder, doctrine.style.file)) ? "install --no-style" : "install"));
   const fix = steps.length > 0 ? `Run ${steps.join(" and ")}.` : "Delete one of them.";
   return [warning(`The doctrine loads twice: from ${sources.join(" and ")}.`, fix)];
 }

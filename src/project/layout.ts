@@ -15,6 +15,8 @@ export const PLAIN_LAYOUT: Layout = { indent: "  ", lineEnd: "\n" };
 /** `package.json` comes last, as formatters are often told to leave it to the package manager. */
 const SAMPLES = ["biome.json", "biome.jsonc", "tsconfig.json", ".prettierrc.json", ".prettierrc", "package.json"];
 
+const BIOME_1 = /biomejs\.dev\/schemas\/1\.|"@biomejs\/biome":\s*"\D*1\./;
+
 /** That of the project's own JSON, which its formatter passes whatever the config is written in. */
 export function layoutOf(root: string): Layout {
   for (const name of SAMPLES) {
@@ -47,7 +49,10 @@ export function mayLintScripts(root: string): boolean {
  * matter for a heading and rewrites it, and no comment prevents that.
  */
 export function biomeExemptions(root: string, folders: readonly string[]): [path: string, content: string][] {
-  if (!folderEntries(root).some((name) => /^\.?biome\.jsonc?$/.test(name))) return [];
+  const config = folderEntries(root).find((name) => /^\.?biome\.jsonc?$/.test(name));
+  // Biome 1 formats no Markdown, and rejects these keys.
+  const isFirst = (name: string): boolean => BIOME_1.test(textOrNothing(join(root, name)));
+  if (!config || [config, "package.json"].some(isFirst)) return [];
   const overrides = [{ includes: ["**/*.md", "*.yaml", "biome.json"], formatter: { enabled: false } }];
   const content = inLayout(`${formatJson({ root: false, extends: "//", overrides })}\n`, layoutOf(root));
   return [...new Set(folders)].map((folder) => [`${folder}/biome.json`, content]);

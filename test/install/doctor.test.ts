@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { recordError, recordFallback } from "../../src/project/state/incidents.ts";
 import { textDigest } from "../../src/system/text-digest.ts";
@@ -137,6 +137,14 @@ test.each([
 test.each([
   ["settings", "trailing comma", (sandbox) => sandbox.write(SETTINGS.project, '{"model":"opus",}')],
   ["hooks", "differ", change(({ hooks }) => Object.assign(hooks.SessionStart[0].hooks[0], { timeout: 1 }))],
+  [
+    "hooks",
+    "no fable hook for ConfigChange",
+    (sandbox) => {
+      change(({ hooks }) => delete hooks.ConfigChange)(sandbox);
+      editJson(sandbox, "../.claude/fable-install.json", (manifest) => Object.assign(manifest, { version: "0.1.0" }));
+    },
+  ],
   ["prompts", "Missing", (sandbox) => rmSync(sandbox.path(CRITIC))],
   ["prompts", "Edited", (sandbox) => sandbox.write(CRITIC, "mine")],
   [
@@ -157,6 +165,8 @@ test.each([
     (sandbox) => {
       sandbox.write(sandbox.state, "not writable");
       sandbox.env.SANDBOX_RUNTIME = "1";
+      mkdirSync(sandbox.path(".claude"));
+      symlinkSync("/dev/null", sandbox.path(SETTINGS.local));
     },
   ],
   [

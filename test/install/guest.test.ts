@@ -27,6 +27,11 @@ test.skipIf(!node).each([
   expect(sandbox.git("status", "--porcelain", "-uno")).toBe("");
 });
 
+test("Biome 1 gets no config, which it would reject", () => {
+  const files = { "package.json": '{"devDependencies":{"@biomejs/biome":"^1.9.4"}}', "biome.json": "{}" };
+  expect(succeed(new Sandbox({ files }), "install --scope project --dry-run").stdout).not.toContain("biome.json");
+});
+
 test("a JavaScript project gets no script for its linter to meet, and is told where the workflows are", () => {
   const sandbox = new Sandbox({ files: { "package.json": MANIFEST } });
   expect(succeed(sandbox, "install --scope project").stderr).toContain("The workflows are left out");

@@ -1,6 +1,7 @@
 import { type HookEntry, programOf } from "../../clients/settings-hooks.ts";
 import { broken, type Finding, ok, warning } from "../../clients/setup.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
+import { VERSION } from "../../system/self.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { commandFor, siteFor } from "../site.ts";
 import { hasCurrentHooks, wantedEntries } from "../wiring.ts";
@@ -33,7 +34,9 @@ function checkEntries(layer: Layer): Finding {
   }
   const program = programOf(first) ?? [];
   const missing = wantedEntries(site, program).flatMap((wanted) => unreached(wanted, entries));
-  if (missing.length > 0) return broken(`${site.settingsPath} has no fable hook for ${missing.join(", ")}.`, fix);
+  // What an earlier version wired still works as it did.
+  const report = layer.manifest && layer.manifest.version !== VERSION ? warning : broken;
+  if (missing.length > 0) return report(`${site.settingsPath} has no fable hook for ${missing.join(", ")}.`, fix);
   if (!hasCurrentHooks(settings, site, program)) {
     return warning(`The hooks in ${site.settingsPath} differ from those that this version writes.`, fix);
   }

@@ -46,11 +46,13 @@ function manifestIfReadable(site: Site): Manifest | undefined {
 function readLayer(site: Site): Layer {
   const settings = settingsIn(textOrNothing(site.settingsPath));
   const manifest = manifestIfReadable(site);
+  // A sandbox shows /dev/null in the place of a settings file that does not exist.
+  const exists = statOf(site.settingsPath)?.isCharacterDevice() === false;
   return {
     site,
-    exists: statOf(site.settingsPath) !== undefined,
+    exists,
     settings,
-    faults: faultsOf(site.settingsPath, site.setup.faults),
+    faults: exists ? faultsOf(site.settingsPath, site.setup.faults) : [],
     manifest,
     entries: hookEntries(settings).filter((entry) => isOurEntry(entry, manifest?.program)),
   };
