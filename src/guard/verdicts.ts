@@ -48,7 +48,7 @@ export function decide(
   const decision = new Decision(journal, text, project.cwd);
   if (decision.useGrant()) return [];
   if (canAsk && decision.wasDenied)
-    return asVerdicts(objections, ask, "It was denied once and sent again, so the user decides.");
+    return asVerdicts(objections, ask, "The agent was told this and sent the command again, so you decide.");
   const code = decision.deny();
   if (code === undefined) return asVerdicts(objections, block, "If it is really meant, ask the user to run it.");
   const warden = event.client.hasAgents ? " If nobody is there, consult the fable-warden agent." : "";
