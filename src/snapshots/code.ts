@@ -32,26 +32,22 @@ export function needsCheck(path: string, { gate }: Config): boolean {
   return isCode(path) && !gate.ignore.some((glob) => new Bun.Glob(glob).match(path));
 }
 
+/** Kinds of data are endless and languages are not, so only these are taken for programs, and scripts without an extension. */
+const SOURCE =
+  /^[^.]+$|\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|py[ixw]?|pxd|ipynb|r|[rq]md|jl|rb|rake|cr|php|p[lm]|lua|luau|tcl|vim|el|gd|go|rs|zig|nim|d|v|odin|[ch](?:pp|xx)?|cc|hh|mm?|cuh?|ino|s|asm|f(?:9[05]|0[38])?|ad[abs]|pas|cob|cbl|java|kts?|groovy|scala|clj[sc]?|cs|fsx?|vb|swift|dart|exs?|erl|gleam|hs|elm|purs|mli?|res|lisp|scm|rkt|lean|sol|move|sv|vhdl?|[ghw][lg]sl|metal|cls|(?:ba|z|k|fi)?sh|bats|nu|awk|psm?1|bat|cmd|\w*sql|surql|proto|prisma|erb|ejs|h?eex|hbs|handlebars|mustache|njk|jinja2?|j2|twig|liquid|tmpl|gohtml)$/;
+/** Settings and manifests that are written in a programming language, or have no extension. */
 const SETTINGS =
-  /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|config|properties|env|xml|plist|entitlements|xcconfig|pbxproj|\w*proj|sln|props|gradle(?:\.kts)?|cmake|mk|mod|work|tf|tfvars|hcl|nix|service|example|sample|dist|webmanifest|mdc|txt|feature|snap)$|\.(?:config|conf)\.[cm]?[jt]s$|^\.|^(?:(?:docker|container)file\b.*|(?:gnumake|make|just|proc|gem|pod|brew|caddy|jenkins|vagrant)file|version|description|namespace)$/;
-const LOOKS =
-  /\.(?:css|s[ac]ss|less|styl|pcss|html?|xaml|storyboard|xib|tex|rd|svg|png|jpe?g|gif|webp|avif|ico|icns|woff2?|[ot]tf|mp[34]|wav|ogg|webm|[ct]sv)$/;
+  /\.(?:config|conf)(?:\.\w+)?\.[cm]?[jt]s$|\.gradle\.kts$|(?:^|\/)(?:\.[^/]*|(?:setup|conf|settings)\.py|settings\/(?:base|common|local|dev\w*|prod\w*|staging|test\w*)\.py|config\/(?:environments\/)?\w+\.(?:php|rb|exs)|package\.swift|mix\.exs|[a-z]*file|version|description|namespace)$/;
 /** Such as `.github/` and `.husky/`. */
 const TOOL_FOLDER = /^\.\w[^/]*\//;
 const TRANSLATION =
-  /\.(?:pot?|mo|strings|stringsdict|xcstrings|xlf|xliff|arb|ftl|resx)$|(?:^|\/)(?:i18n|l10n|locales?|lang|translations?)\/(?:[a-z]{2}(?:[-_][a-z]{2,4})?(?:\/[^/]+)?|translations?|messages|strings)\.\w+$/;
+  /(?:^|\/)(?:i18n|l10n|locales?|lang|translations?)\/(?:[a-z]{2}(?:[-_][a-z]{2,4})?(?:\/[^/]+)?|translations?|messages|strings)\.\w+$/;
 
 /** Whether, by its name alone, a file is program source: not config, CI, styles, markup, an asset or a translation. */
 export function mayHoldLogic(path: string): boolean {
   const spelled = path.replaceAll("\\", "/").toLowerCase();
   const name = spelled.slice(spelled.lastIndexOf("/") + 1);
-  return (
-    isCode(path) &&
-    !SETTINGS.test(name) &&
-    !LOOKS.test(name) &&
-    !TRANSLATION.test(spelled) &&
-    !TOOL_FOLDER.test(spelled)
-  );
+  return SOURCE.test(name) && isCode(path) && ![SETTINGS, TRANSLATION, TOOL_FOLDER].some((each) => each.test(spelled));
 }
 
 const TEST_FILE =

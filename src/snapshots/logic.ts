@@ -1,8 +1,14 @@
 import { changesBetween, type FileTexts, textsOf } from "./changes.ts";
 import { isCode, mayHoldLogic } from "./code.ts";
 
-/** A longer file is generated, and any change to it counts. */
+/** Any change to a longer file counts. */
 const LONGEST_SOURCE = 500_000;
+/** How much one comparison reads, which keeps a Stop short however large the turn was. */
+const MOST_FILES = 24;
+const MOST_CHARACTERS = 200_000;
+/** The comment with which a generator signs its output. */
+const GENERATED = /^[ \t]*(?:[#*]|\/[/*]|--).*(?:@generated|auto-?generated|generated (?:by|from|code)\b)/im;
+const HEADER = 400;
 
 /** A page is markup, but may have a script in it. */
 function isWorthReading(path: string): boolean {
@@ -24,11 +30,16 @@ function logicIn(path: string, text: string): string {
 /** Whether a change alters what a program does, and not only its settings, looks, wording, comments or layout. */
 export function changesLogic({ path, before = "", after = "" }: FileTexts): boolean {
   if (before === after || !isWorthReading(path) || before.includes("\0") || after.includes("\0")) return false;
+  if (GENERATED.test((after || before).slice(0, HEADER))) return false;
+  if (!/\.\w+$/.test(path) && !(after || before).startsWith("#!")) return false;
   if (Math.max(before.length, after.length) > LONGEST_SOURCE) return mayHoldLogic(path);
   return logicIn(path, before) !== logicIn(path, after);
 }
 
-/** The files whose logic differs between two snapshots. Undefined when that cannot be told. */
+/**
+ * The files whose logic differs between two snapshots. Undefined when that cannot be told. Of a large change only a
+ * sample is read, and the rest are taken to be like it: a formatter's work if all of it was, else logic.
+ */
 export function logicChangedBetween(
   root: string,
   from: string,
@@ -39,10 +50,15 @@ export function logicChangedBetween(
   const changes = changesBetween(root, from, to)?.filter(
     ({ path }) => (wanted?.has(path) ?? true) && isWorthReading(path),
   );
-  return (
-    changes &&
-    textsOf(root, changes)
-      ?.filter(changesLogic)
-      .map(({ path }) => path)
-  );
+  const sample = changes && textsOf(root, changes.slice(0, MOST_FILES));
+  if (!sample) return undefined;
+  const read = new Map<string, boolean>();
+  let characters = 0;
+  for (const texts of sample) {
+    if (characters > MOST_CHARACTERS) break;
+    characters += (texts.before?.length ?? 0) + (texts.after?.length ?? 0);
+    read.set(texts.path, changesLogic(texts));
+  }
+  const anyLogic = read.values().some(Boolean);
+  return changes.map(({ path }) => path).filter((path) => read.get(path) ?? anyLogic);
 }

@@ -11,6 +11,7 @@ import { shell } from "@codemirror/legacy-modes/mode/shell";
 import { standardSQL } from "@codemirror/legacy-modes/mode/sql";
 import { swift } from "@codemirror/legacy-modes/mode/swift";
 import { templateScanner } from "./markup.ts";
+import { chunksOf, codeCellsOf } from "./notebooks.ts";
 import { scanJsx, scannerOf, scanTypeScript } from "./scanners.ts";
 import { type Scanner, type Token, TokenList } from "./token.ts";
 
@@ -41,6 +42,17 @@ const script = {
 } as const;
 const scanPhp = scannerOf(clike({ name: "php", multiLineStrings: true }));
 
+const PYTHON: Language = {
+  scan: scannerOf(python),
+  lines: "indented",
+  imports: ["import", "from"],
+  quotesAlike: true,
+  semicolonsOptional: true,
+  hasTuples: true,
+  importsByName: true,
+};
+const R: Language = { scan: scannerOf(r), lines: "ended", quotesAlike: true };
+
 const LANGUAGES: Readonly<Record<string, Language>> = {
   "js jsx mjs cjs tsx node bun": { ...script, scan: scanJsx },
   "ts mts cts deno": { ...script, scan: scanTypeScript },
@@ -51,15 +63,8 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
     scan: templateScanner({ code: scanTypeScript }),
   },
   php: { scan: templateScanner({ code: scanPhp }), imports: ["use"], quotesAlike: true },
-  "py pyi pyx python gd nim": {
-    scan: scannerOf(python),
-    lines: "indented",
-    imports: ["import", "from"],
-    quotesAlike: true,
-    semicolonsOptional: true,
-    hasTuples: true,
-    importsByName: true,
-  },
+  "py pyi pyx python gd nim": PYTHON,
+  ipynb: { ...PYTHON, scan: (text, list) => PYTHON.scan(codeCellsOf(text), list) },
   go: { scan: scannerOf(go), imports, semicolonsOptional: true },
   rs: { scan: scannerOf(rust), imports: ["use"], hasTuples: true },
   java: { scan: scannerOf(java), imports, importsByName: true },
@@ -70,7 +75,8 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
   cs: { scan: scannerOf(csharp), imports: ["using"] },
   "c h m zig proto prisma sol glsl wgsl": { scan: scannerOf(c), imports: ["#"] },
   "cc cpp cxx hh hpp mm cu ino": { scan: scannerOf(cpp), imports: ["#"] },
-  "r rscript": { scan: scannerOf(r), lines: "ended", quotesAlike: true },
+  "r rscript": R,
+  "rmd qmd": { ...R, scan: (text, list) => R.scan(chunksOf(text), list) },
   "rb rake ruby ex exs cr": { scan: scannerOf(ruby), lines: "ended", quotesAlike: true },
   lua: { scan: scannerOf(lua), quotesAlike: true, semicolonsOptional: true },
   "hs elm": { scan: scannerOf(haskell), lines: "indented", imports },
@@ -88,6 +94,8 @@ const UNKNOWN: Language = {
 /** By the file's extension, or else by the program on its `#!` line. */
 export function languageOf(path: string, text: string): Language {
   const name = /\.(\w+)$/.exec(path)?.[1] ?? /^#!\S*\/(?:env (?:-S )?)?([a-z]+)/i.exec(text)?.[1] ?? "";
+  // Without a single tag, there is no markup for the code to stand in.
+  if (/^(?:php|vue|svelte)$/.test(name) && !/[<{]/.test(text)) return UNKNOWN;
   return Object.entries(LANGUAGES).find(([names]) => names.split(" ").includes(name.toLowerCase()))?.[1] ?? UNKNOWN;
 }
 

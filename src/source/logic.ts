@@ -3,7 +3,7 @@ import { type Language, languageOf, tokensOf } from "./languages.ts";
 import { LINE_END, withoutLayout } from "./layout.ts";
 import { withoutMarkup } from "./markup.ts";
 import { isMark, type Token } from "./token.ts";
-import { withoutWording } from "./wording.ts";
+import { withoutDecoration, withoutWording } from "./wording.ts";
 
 /** A string that is a statement of its own, with the line end before it. */
 function withoutDocstrings(tokens: readonly Token[]): Token[] {
@@ -36,7 +36,7 @@ function spelled(tokens: readonly Token[], { lines }: Language): string[] {
 /** What is left of a source file without comments, layout, markup and wording. Two texts with the same logic give the same. */
 export function logicOf(path: string, text: string): string {
   const language = languageOf(path, text);
-  const { imports, rest } = splitImports(withoutMarkup(tokensOf(text, language)), language);
+  const { imports, rest } = splitImports(withoutDecoration(withoutMarkup(tokensOf(text, language))), language);
   const plain = withoutLayout(rest, language);
   const statements = language.lines === "indented" ? withoutDocstrings(plain) : plain;
   const words = spelled(withoutWording(statements, language), language);

@@ -80,28 +80,47 @@ export function templateScanner({ code, isComponent, hasBraces }: Template): Sca
 
 const LOOKS_ONLY =
   /^(?:v-bind)?:?(?:class(?::.*)?|style(?::.*)?|sx|css|tw|aria-.*|role|title|alt|placeholder|label|size|variant|color|width|height)$|[cC]lassName$|[a-z](?:Label|Title|Style)$/;
-/** What a browser acts on. Other attributes of its own elements, when they are constants, are markup. */
-const ACTED_ON = /^(?:href|action|method|type|name|value|pattern|min|max|maxlength|id|for|htmlfor)$/i;
+/** What a browser or a router acts on. Other attributes, when they are constants, are markup. */
+const ACTED_ON = /^(?:href|to|path|action|method|type|name|value|pattern|min|max|maxlength|for|htmlfor)$/i;
 const ELEMENT = /^(?:[a-z][a-zA-Z\d]*|\w*Icon\w*)$/;
+const DEEPEST = 50;
 
-/** Without the browser's own elements and the attributes that only say how something looks or reads. */
+/**
+ * Without the browser's own elements, the attributes that only say how something looks or reads, and the order in which
+ * neighbouring components stand.
+ */
 export function withoutMarkup(tokens: readonly Token[]): Token[] {
   const ends = bracketEnds(tokens);
-  const kept: Token[] = [];
-  let inElement = false;
-  for (let at = 0; at < tokens.length; at++) {
-    const [token, next] = [tokens[at], tokens[at + 1]];
-    if (token?.kind === "tag") inElement = ELEMENT.test(token.text);
-    if (!token || (token.kind === "tag" && inElement)) continue;
-    const isConstant = next?.kind === "string";
-    if (
-      token.kind === "attribute" &&
-      (LOOKS_ONLY.test(token.text) || (inElement && isConstant && !ACTED_ON.test(token.text)))
-    ) {
-      at = isConstant ? at + 1 : isMark(next, "{") && next?.gap === "" ? (ends.get(at + 1) ?? at) : at;
-    } else {
-      kept.push(token);
+  const endOfValue = (at: number): number => {
+    const next = tokens[at + 1];
+    return next?.kind === "string" ? at + 1 : (isMark(next, "{") && next?.gap === "" && ends.get(at + 1)) || at;
+  };
+  const spelling = (tag: readonly Token[]): string => tag.map(({ text }) => text).join(" ");
+
+  const read = (from: number, to: number, depth: number): Token[] => {
+    const kept: Token[] = [];
+    let neighbours: Token[][] = [];
+    const closeRow = (): void => {
+      const row = neighbours.map((tag) => [spelling(tag), tag] as const).sort(([a], [b]) => (a < b ? -1 : 1));
+      for (const [, tag] of row) for (const token of tag) kept.push(token);
+      neighbours = [];
+    };
+    for (let at = from; at < to; at++) {
+      const token = tokens[at] as Token;
+      if (token.kind === "tag") neighbours.push(ELEMENT.test(token.text) ? [] : [token]);
+      else if (token.kind === "attribute" && depth < DEEPEST) {
+        const end = endOfValue(at);
+        const isConstant = tokens[end]?.kind === "string" || (end === at + 3 && /^\d/.test(tokens[at + 2]?.text ?? ""));
+        if (!LOOKS_ONLY.test(token.text) && !(isConstant && !ACTED_ON.test(token.text)))
+          neighbours.push([...(neighbours.pop() ?? []), token, ...read(at + 1, end + 1, depth + 1)]);
+        at = end;
+      } else {
+        if (neighbours.length > 0) closeRow();
+        kept.push(token);
+      }
     }
-  }
-  return kept;
+    closeRow();
+    return kept;
+  };
+  return read(0, tokens.length, 0);
 }

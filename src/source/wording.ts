@@ -1,6 +1,6 @@
 import type { Language } from "./languages.ts";
 import { LINE_END } from "./layout.ts";
-import { closes, isMark, opens, partsOfString, type Token } from "./token.ts";
+import { bracketEnds, closes, isMark, opens, partsOfString, type Token } from "./token.ts";
 
 /** Only the start of a string is examined. */
 const SAMPLE = 400;
@@ -54,6 +54,21 @@ function snakeCase(token: Token | undefined): string {
   return isName ? token.text.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase() : "";
 }
 
+/** Chained calls that only describe or style something, as in Zod, clap, SwiftUI and Compose. */
+const DECORATES =
+  /^(?:describe|description|help|about|accessibility_label|padding|font|font_weight|foreground_(?:color|style)|background|frame|corner_radius|opacity|shadow|tint|bold|italic|fill_max_(?:width|height|size))$/;
+
+export function withoutDecoration(tokens: readonly Token[]): Token[] {
+  const ends = bracketEnds(tokens);
+  let skipTo = -1;
+  return tokens.filter((token, at) => {
+    const isChained = isMark(token, ".") && (closes(tokens[at - 1]) || tokens[at - 1]?.text === "Modifier");
+    const end = isChained && isMark(tokens[at + 2], "(") ? ends.get(at + 2) : undefined;
+    if (end !== undefined && DECORATES.test(snakeCase(tokens[at + 1]))) skipTo = Math.max(skipTo, end);
+    return at > skipTo;
+  });
+}
+
 /** Replaces the text of labels, messages, class names, colours and versions by the placeholders in it. */
 export function withoutWording(tokens: readonly Token[], { lines }: Language): Token[] {
   const outer: Scope[] = [];
@@ -86,8 +101,10 @@ export function withoutWording(tokens: readonly Token[], { lines }: Language): T
     const tag = previous?.kind === "word" && token.gap === "" ? snakeCase(previous) : undefined;
     const { content } = partsOfString(token.text);
     if (isKey || isCompared) return token;
+    const isBlankLine = content === "" && isMark(previous, ",") && isMark(next, ",") && scope.callee === "";
     const isText =
       isLooks ||
+      isBlankLine ||
       (tag
         ? LOOKS.test(tag) || tokens[at - 3]?.text === "styled"
         : isWording(content.slice(0, SAMPLE), scope.target || scope.callee));
