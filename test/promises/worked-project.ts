@@ -83,6 +83,7 @@ export function workedProject() {
   session.stop("I have not tested the rest.");
   sandbox.write("NOTES.md", "Typed between two turns.\n");
   session.prompt("Wrap up.");
+  session.write("src/theme.css", "a { color: red }\n");
   session.stop("The bundle is measured.");
   return { sandbox, session };
 }
