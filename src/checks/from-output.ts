@@ -2,7 +2,16 @@
 import type { Check } from "./check.ts";
 import { type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./check.ts";
 import { anyOf, type Signs } from "./output.ts";
-import { LOCATED, PARTLY_EMPTY, PLAINLY_FAILED, RETRIED, SOME_FAILED, TASK_FAILED } from "./summaries.ts";
+import {
+  LOCATED,
+  NO_SUCH_TEST,
+  NOT_LOADED,
+  PARTLY_EMPTY,
+  PLAINLY_FAILED,
+  RETRIED,
+  SOME_FAILED,
+  TASK_FAILED,
+} from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";
 
 export interface Step {
@@ -46,6 +55,18 @@ function wasPreceded({ visibility, signs, exitCode }: Trial): boolean {
   return Boolean(exitCode) && isAbout(visibility.earlier, signs.lines.at(-1) ?? "");
 }
 
+/** No test passed or failed for what it is: the wrong runner or interpreter was used, or a name was mistyped. */
+function loadFailure({ lines, counts, allPassed, testsFailed }: Signs): Judgement | undefined {
+  const reports = lines.filter((line) => /^(?:ERROR|FAIL): /.test(line));
+  const isMistyped =
+    reports.length > 0 &&
+    reports.every((line) => NO_SUCH_TEST.test(line)) &&
+    !lines.some((line) => /^(?:Syntax|Indentation|Name)Error|cannot import name/.test(line));
+  const line = isMistyped ? reports[0] : lines.findLast((each) => NOT_LOADED.test(each));
+  const anyPassed = Boolean(counts?.passed) || (allPassed && !testsFailed);
+  return line !== undefined && (isMistyped || !anyPassed) ? neverStarted(line) : undefined;
+}
+
 /** A complaint about the command itself, unless the output also shows that it got to the code. */
 function startFailure({ check, visibility, signs }: Trial): Judgement | undefined {
   const others = [...(visibility.earlier ?? []), ...(visibility.later ?? [])];
@@ -65,7 +86,7 @@ function startFailure({ check, visibility, signs }: Trial): Judgement | undefine
 export function failureShown(trial: Trial, isOwn: boolean): Judgement | undefined {
   const { check, visibility, signs } = trial;
   const { testsFailed, failingTests, testsPassed, runFailed, toolFailed, crashed } = signs;
-  const notStarted = startFailure(trial);
+  const notStarted = startFailure(trial) ?? (isOwn || trial.alone ? loadFailure(signs) : undefined);
   if (notStarted) return notStarted;
   const alone = isOwn || trial.alone;
   // Builds use these marks for decoration.

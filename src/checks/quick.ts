@@ -41,13 +41,18 @@ export function lineKey(line: string): string {
 // There are too many ways to try a program to list them, so this lists the commands that are known not to.
 
 const FORMATTERS =
-  " autopep8 black clang-format csharpier dprint gofmt gofumpt goimports isort prettier rustfmt shfmt stylua swiftformat yapf ";
+  " autopep8 black clang-format csharpier dprint gofmt gofumpt goimports isort pint prettier rustfmt shfmt stylua swiftformat yapf ";
 /** They handle files, packages or history. */
 const CHORE_PROGRAMS =
   " 7z apt apt-get awk biome brew chmod chown code cp find gh git glab gsed gt gzip hg install jj killall ln markdownlint markdownlint-cli2 mv patch perl pip pip3 rimraf rm rmdir rsync rubocop ruff scp sd sed sort svn tar tee touch trash unzip wget xargs yq zip ";
-/** As the first or second word after the program. */
+/** With one of these, any program only lists or waits. */
+const IDLE_FLAGS = " --collect-only --dry-run --list --listTests --version --watch -n ";
+/** Tools whose subcommands are known. Another program may be the project's own, whatever it is asked for. */
+const MANAGERS =
+  " bun bundle cargo composer conda dart deno docker docker-compose dotnet flutter gem go gradle gradlew helm jest just kubectl make mise mix mvn mvnw npm pdm playwright pnpm pod podman poetry pre-commit pytest rustup swift terraform uv vitest yarn ";
+/** As the first or second word after one of those. */
 const CHORE_WORDS =
-  " --collect-only --dry-run --help --list --listTests --version --watch -h -n add audit ci clean dependency:tree fetch get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch ";
+  " --help -h add audit ci clean dependency:tree fetch get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch ";
 
 type Call = Pick<PlainCall, "program" | "args">;
 
@@ -55,11 +60,27 @@ function asksFor(words: string, { args }: Call): boolean {
   return args.slice(0, 2).some(({ text }) => isListed(text, words));
 }
 
-export function isFormatter(call: Call): boolean {
-  return isListed(call.program, FORMATTERS) || asksFor(" fmt format ", call);
+/** A formatter, or a task that is named for one. */
+export function isFormatter({ program, args }: Call): boolean {
+  const namesOne = ({ text }: { text: string }): boolean =>
+    isListed(text.split(":", 1)[0] ?? "", " fmt format spotless spotlessApply ktlintFormat ");
+  return isListed(program, FORMATTERS) || args.slice(0, 2).some(namesOne);
+}
+
+/** Installing the project itself compiles it. */
+function installsProject({ program, args: [first, second] }: Call): boolean {
+  const isLocal = second?.text === "--path" || (program === "go" && !second?.text.includes("@"));
+  return first?.text === "install" && (program === "make" || isLocal);
 }
 
 /** Whether a command that is neither a known check nor read-only may have put the project's code to work. */
 export function mayTryCode(call: Call): boolean {
-  return !isListed(call.program, CHORE_PROGRAMS) && !asksFor(CHORE_WORDS, call) && !isFormatter(call);
+  const isChore = isListed(call.program, MANAGERS) && asksFor(CHORE_WORDS, call) && !installsProject(call);
+  return !isChore && !isListed(call.program, CHORE_PROGRAMS) && !asksFor(IDLE_FLAGS, call) && !isFormatter(call);
+}
+
+/** It asks how the checks went that a code host ran. */
+export function readsCi({ program, args }: Call): boolean {
+  const words = `${program} ${args[0]?.text} ${args[1]?.text}`;
+  return ["gh pr checks", "gh run watch", "gh run view", "glab ci status"].includes(words);
 }

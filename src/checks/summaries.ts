@@ -106,6 +106,11 @@ export const NOT_STARTED: readonly RegExp[] = [
   /cannot find main module|go\.mod file not found|does not contain main module|^stat \S+: directory not found|^pattern \S+: lstat |matched no packages|^no Go files in |^go: cannot write multiple packages/,
 ];
 
+/** Python lacks a package or Django its settings, so that the tests or the script could not be loaded. */
+export const NOT_LOADED = /\bModuleNotFoundError: No module named|\bexceptions\.Improperly|\bAppRegistryNotReady\b/;
+/** What unittest reports in place of a test that it was asked for and cannot find. */
+export const NO_SUCH_TEST = /\(unittest\.loader\._FailedTest/;
+
 /** A complaint about a line of source. */
 export const LOCATED = /^\S+\.\w+[:(]\d+[:,]\d+/;
 

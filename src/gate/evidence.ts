@@ -1,7 +1,11 @@
-import { join } from "node:path";
-import { changedSince, withLogic } from "../checks/receipts/freshness.ts";
+import { basename, join } from "node:path";
+import { isInterpreter } from "../checks/programs.ts";
+import { changedSince, UNKNOWN_FILES, withLogic } from "../checks/receipts/freshness.ts";
 import { recentReceipts, type StoredReceipt, showsFault, wasTried } from "../checks/receipts/receipt.ts";
+import { reaches } from "../checks/receipts/written.ts";
 import { changesBetween } from "../snapshots/changes.ts";
+import { readTail } from "../system/files.ts";
+import { isWithin } from "../system/paths.ts";
 import type { Call, StopEvent } from "./activity.ts";
 import type { Work, Workspace } from "./changed-code.ts";
 
@@ -24,14 +28,19 @@ const LANGUAGES = [
   /\.dart$/,
 ];
 
+const DRIVES_ANOTHER = /localhost|127\.0\.0\.1|playwright|puppeteer|selenium|subprocess|child_process/;
+const MOST_BYTES = 64 * 1024;
+
 /**
- * A program can load more than its imports show, and a shell script can start anything, so only source in a language
- * that the program nowhere reaches is ruled out.
+ * A program can load more than its imports show, and a script can start anything or drive a browser, so only source in
+ * a language that the program nowhere reaches is ruled out.
  */
-function mayReach({ kind, targets }: StoredReceipt, path: string): boolean {
-  const language = LANGUAGES.find((each) => each.test(path));
-  if (kind !== "run" || !language || !LANGUAGES.some((each) => each.test(targets[0] ?? ""))) return true;
-  return targets.some((target) => language.test(target));
+function reachOf({ kind, targets }: StoredReceipt): (path: string) => boolean {
+  const [script = ""] = targets;
+  if (kind !== "run" || !LANGUAGES.some((each) => each.test(script))) return () => true;
+  if (DRIVES_ANOTHER.test(readTail(script, MOST_BYTES) ?? "")) return () => true;
+  const unreached = LANGUAGES.filter((language) => !targets.some((target) => language.test(target)));
+  return (path) => !unreached.some((language) => language.test(path));
 }
 
 /** What the record of one working tree says about the code that an agent changed there. */
@@ -51,8 +60,9 @@ export class Evidence {
   constructor(
     readonly workspace: Workspace,
     private readonly event: StopEvent,
-    { since, calls, writes }: Work,
+    private readonly work: Work,
   ) {
+    const { since, calls, writes } = work;
     this.strict = workspace.config.gate.strict;
     this.all = recentReceipts(workspace.root).filter(({ kind }) => kind !== "other");
     this.own = this.all.filter(({ session, agent, at }) => {
@@ -70,7 +80,7 @@ export class Evidence {
       const changed = this.workspace.significant(changedSince(receipt, this.workspace));
       // Agents that work side by side would otherwise keep spoiling each other's receipts.
       const isSubagent = this.event.name === "SubagentStop";
-      return isSubagent ? changed.filter((path) => this.workspace.changed.includes(path)) : changed;
+      return isSubagent ? [...new Set(changed).intersection(new Set(this.workspace.changed))] : changed;
     });
   }
 
@@ -92,8 +102,45 @@ export class Evidence {
   lacksChanges(run: StoredReceipt): boolean {
     const { root, base, changed } = this.workspace;
     if (!this.attempts.includes(run)) return run.at < this.#firstWrite;
-    const present = base && run.tree ? changesBetween(root, base, run.tree) : undefined;
-    return present ? !present.some(({ path }) => changed.includes(path)) : run.at < this.#firstWrite;
+    const differing = base && run.tree ? changesBetween(root, base, run.tree) : undefined;
+    const { changedAfter = [] } = run;
+    if (!differing || changedAfter.includes(UNKNOWN_FILES)) return differing !== undefined || run.at < this.#firstWrite;
+    const own = new Set(changed).difference(new Set(changedAfter));
+    const present = differing.filter(({ path }) => own.has(path));
+    if (present.some(({ before }) => before)) return false;
+    // A stash leaves new files where they are.
+    const added = new Set(present.map(({ path }) => path));
+    return added.size === 0 || changed.some((path) => !added.has(path) && this.workspace.changedAt(path) < run.at);
+  }
+
+  /** Whether it ran code that the agent wrote only to try things: on the command line, in a new script, or elsewhere. */
+  isProbe({ kind, tool, command }: StoredReceipt): boolean {
+    const { root, base, tree } = this.workspace;
+    const words = command.split(" ");
+    if (kind === "run" && isInterpreter(basename(words[0] ?? "")) && /^\S+(?: -)?$| (?:-[cer]|--eval) /.test(command))
+      return true;
+    const names = (path: string): boolean => words.some((word) => basename(word) === basename(path));
+    if (this.work.writes.some(({ path }) => !isWithin(path, root) && /\.\w+$/.test(path) && names(path))) return true;
+    const changes = tool === undefined && base && tree ? changesBetween(root, base, tree) : undefined;
+    return changes?.some(({ path, before }) => !before && names(path)) ?? false;
+  }
+
+  /** A program ended on the very exception that the message says it now raises. */
+  raisedOnPurpose({ cause, line }: StoredReceipt): boolean {
+    const name = cause === "crash" ? /\b[A-Z]\w{1,60}(?:Error|Exception)\b/.exec(line)?.[0] : undefined;
+    const says = new RegExp(`\\b(?:raises|throws|(?:now|to) (?:raise|throw))\\b[^.\\n]{0,40}\\b${name}\\b`, "i");
+    return name !== undefined && !this.strict && says.test(this.event.lastMessage ?? "");
+  }
+
+  /** If a formatter was the last to change a file: when anything else may last have done so. */
+  #lastBeforeFormatter(path: string): number | undefined {
+    const { calls, writes } = this.work;
+    const formatted = calls.filter(({ formats }) => formats).map(({ at }) => at);
+    const changedAt = this.workspace.changedAt(path);
+    if (this.strict || !formatted.some((at) => at === changedAt || at + 1 === changedAt)) return undefined;
+    const absolute = join(this.workspace.root, path);
+    const others = [...writes.filter((write) => reaches(write, absolute)), ...calls.filter(({ opaque }) => opaque)];
+    return Math.max(0, ...others.map(({ at }) => at).filter((at) => at < changedAt && !formatted.includes(at)));
   }
 
   /** It passed or, unless the gate is strict, ran to an end that cannot be read. */
@@ -114,16 +161,23 @@ export class Evidence {
     const runs = this.all
       .filter(wanted)
       .filter((run, at) => at < MOST_READ || (at < MOST_COMPARED && run.at >= this.#firstWrite));
-    const hasSeen = (run: StoredReceipt, path: string): boolean => {
-      if (!mayReach(run, path)) return false;
-      if (!this.strict) return !this.changedSince(run).includes(path);
-      return (run.kind !== "run" || run.targets.length === 0 || this.runsChange(run)) && this.isFresh(run);
-    };
+    const reach = new Map(runs.map((run) => [run, reachOf(run)]));
+    const unformatted = new Map(changed.map((path) => [path, this.#lastBeforeFormatter(path)]));
+    let open = changed.filter((path) => (unformatted.get(path) ?? changedAt(path)) > lastTry);
+    for (const run of runs) {
+      if (open.length === 0) return open;
+      const since = new Set(this.changedSince(run));
+      const hasSeen = (path: string): boolean =>
+        this.strict
+          ? since.size === 0 && (run.kind !== "run" || run.targets.length === 0 || this.runsChange(run))
+          : !since.has(path) || (unformatted.get(path) ?? Infinity) <= run.at;
+      open = open.filter((path) => !(reach.get(run)?.(path) && hasSeen(path)));
+    }
     // Reading source comes last: it is the costly part, and most turns end on a check.
-    let open = toTry(changed.filter((path) => changedAt(path) > lastTry && !runs.some((run) => hasSeen(run, path))));
+    open = [...toTry(open)];
     for (const run of this.strict ? [] : runs.filter(({ at }) => at >= this.#firstWrite).slice(0, MOST_READ)) {
-      const outdated = withLogic(open, run, this.workspace);
-      open = open.filter((path) => outdated.includes(path) || !mayReach(run, path));
+      const outdated = new Set(withLogic(open, run, this.workspace));
+      open = open.filter((path) => outdated.has(path) || !reach.get(run)?.(path));
     }
     return open;
   }
@@ -132,6 +186,7 @@ export class Evidence {
   untried(countFailed: boolean): readonly string[] {
     const counts = (receipt: StoredReceipt): boolean =>
       this.speaksFor(receipt) ||
+      this.raisedOnPurpose(receipt) ||
       (!this.strict && showsFault(receipt) && (this.blamesOthers(receipt) || (countFailed && isFinished(receipt))));
     return this.uncovered(counts, countFailed);
   }

@@ -75,6 +75,14 @@ function clears(pass: StoredReceipt, failure: StoredReceipt, evidence: Evidence,
   return (isStale() || !evidence.strict) && rerunsTheFailures(pass, failure);
 }
 
+/** A probe is as likely at fault as the code, and one that timed out showed nothing. Either yields to a run that passed. */
+function isPutAside(failure: StoredReceipt, passes: readonly StoredReceipt[], evidence: Evidence): boolean {
+  const pass = passes.find(({ kind, outcome }) => outcome === "passed" && (kind === "test" || kind === "run"));
+  if (evidence.strict || !pass) return false;
+  if (failure.cause === "timeout") return pass.kind === failure.kind && evidence.isFresh(pass);
+  return pass.at > failure.at && (failure.kind === "run" || failure.kind === "test") && evidence.isProbe(failure);
+}
+
 /**
  * The agent's failures that no passing run has answered: those of this turn, and the latest tests of an earlier one.
  * `needsWholeRun`: a run of just the tests that failed is no answer.
@@ -93,6 +101,8 @@ export function standingFailures(
   const failures = latestOfEach([...attempts.filter(showsFault), ...(lastTest ? [lastTest] : [])]);
   const passes = all.filter((each) => evidence.speaksFor(each));
   const isAnswered = (failure: StoredReceipt): boolean =>
+    evidence.raisedOnPurpose(failure) ||
+    isPutAside(failure, passes, evidence) ||
     passes.some(
       (pass, at) => (pass.at > failure.at || at < MOST_COMPARED) && clears(pass, failure, evidence, needsWholeRun),
     );

@@ -3,7 +3,7 @@ import { requiredChecks } from "../checks/declared.ts";
 import type { StoredReceipt } from "../checks/receipts/receipt.ts";
 import { latestRun } from "../checks/receipts/states.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { turnStates } from "../snapshots/turns.ts";
+import { turnStates, turns } from "../snapshots/turns.ts";
 import { listed } from "../system/wording.ts";
 import type { StopEvent } from "./activity.ts";
 import type { Work } from "./changed-code.ts";
@@ -68,10 +68,16 @@ function isAside({ event, context: { journal }, message, trees }: Ending): boole
   );
 }
 
+/** The user has taken the checking on, or is asked to, and the message does not say that the work has been tried. */
+function isLeftToUser({ context: { journal }, message }: Ending): boolean {
+  if (message.saysItWorks) return false;
+  return message.handsOver || journal.last(turns, ({ waivesChecks }) => waivesChecks === true) !== undefined;
+}
+
 export function untried(ending: Ending): Gap | undefined {
   const all = ending.trees.map(({ evidence }) => evidence);
   const { strict } = ending.context.config.gate;
-  if (!strict && isAside(ending)) return undefined;
+  if (!strict && (isAside(ending) || isLeftToUser(ending))) return undefined;
   const open = all.map((evidence) => new Set(evidence.untried(!ending.message.saysItWorks)));
   const files = all.flatMap(({ workspace: { root, changed } }, at) =>
     changed.map((path) => ({

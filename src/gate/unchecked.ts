@@ -21,8 +21,8 @@ const MOST_PATHS = 100;
 export function recordUnchecked(evidence: Evidence): void {
   const { root, changed, toTry } = evidence.workspace;
   const passed = evidence.all.find(({ outcome }) => outcome === "passed");
-  const since = passed && changed.length > 0 ? evidence.changedSince(passed) : changed;
-  const paths = changed.filter((path) => since.includes(path)).slice(0, MOST_PATHS);
+  const since = new Set(passed && changed.length > 0 ? evidence.changedSince(passed) : changed);
+  const paths = changed.filter((path) => since.has(path)).slice(0, MOST_PATHS);
   const untried = paths.length > 0 ? evidence.untried(true) : [];
   const logic = passed ? withLogic(toTry(paths), passed, evidence.workspace) : toTry(paths);
   const reasonFor = (path: string): Reason => {

@@ -15,6 +15,8 @@ export const turns = defineStream(
     undoId: optional(text),
     /** It came in the middle of a turn. */
     continues: optional(flag),
+    /** It tells the agent not to run checks. */
+    waivesChecks: optional(flag),
   }),
 );
 

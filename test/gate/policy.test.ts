@@ -68,6 +68,14 @@ table("what counts as tried", {
   "a program that exits 1 by design": [[EDIT, { bash: "python calc.py x", exit: 1, output: "usage: calc N" }], "Done."],
   "a browser": [[EDIT, { mcp: "mcp__playwright__browser_navigate", input: { url: "http://localhost:3000" } }], "Done."],
   "an editor's diagnostics": [[EDIT, { mcp: "mcp__ide__getDiagnostics", input: {} }], "Done."],
+  "a script that drives a browser": [
+    [{ edit: "src/app.ts" }, { edit: "../look.py", text: "import playwright\n" }, { bash: "python ../look.py" }],
+    "It works.",
+  ],
+  "the project's own command": [[EDIT, { bash: "uv run calc list" }], "Done."],
+  "an install that compiles": [[{ edit: "main.go" }, { bash: "go install ./cmd/app" }], "Done."],
+  "not one that fetches": [[EDIT, { bash: "npm install" }], "Done.", "calc.py"],
+  "a code host's checks": [[EDIT, { bash: "gh pr checks --watch", output: "test\tpass" }], "Done."],
   "not a look-up": [[EDIT, { mcp: "mcp__tracker__get_issue", input: { id: 7 } }], "Done.", "calc.py"],
 });
 
@@ -82,6 +90,76 @@ table("whose failure it is", {
   "a linter's, in another file": [[EDIT, lint("legacy/old.py")], "Done."],
   "a linter's, in the changed file": [[EDIT, lint("calc.py")], "Done.", "ruff check"],
   "a linter's that is said to be content": [[EDIT, lint("legacy/old.py")], "Lint is clean.", "ruff check"],
+});
+
+const inline = (error: string) => ({
+  ...CRASH,
+  bash: `python -c "import calc; calc.add('')"`,
+  output: `Traceback (most recent call last):\n${error}`,
+});
+const around = (bash: string, ...gits: string[][]) => ({ bash, gits, output: RED.output });
+const DJANGO = { bash: "python manage.py test shop", output: "Ran 3 tests in 0.1s\n\nOK" };
+const unittest = (name: string) => ({
+  bash: "python manage.py test cart",
+  exit: 1,
+  output: `ERROR: ${name}\nRan 1 test in 0.0s\n\nFAILED (errors=1)`,
+});
+const git = (...args: string[]) => ({ bash: `git ${args.join(" ")}`, git: args });
+
+table("a failure that proves nothing", {
+  "a probe on the command line, before a pass": [[EDIT, inline("TypeError: no"), GREEN], "All tests pass."],
+  "a new script, before a pass": [[EDIT, REPRO, CRASH, GREEN], "All tests pass."],
+  "tests outside the project, before a pass": [
+    [
+      EDIT,
+      { ...REPRO, edit: "../test_edge.py" },
+      { ...RED, bash: "pytest ../test_edge.py" },
+      { ...GREEN, bash: "pytest tests" },
+    ],
+    "Fixed.",
+  ],
+  "not the project's own program": [[EDIT, { ...CRASH, bash: "python calc.py" }, GREEN], "Fixed.", "TypeError"],
+  "the exception that was wanted": [[EDIT, inline("ValueError: empty")], "It works: `add` now raises `ValueError`."],
+  "not one that was to be fixed": [[EDIT, inline("ValueError: empty")], "Fixed the ValueError.", "ValueError"],
+  "the wrong runner": [
+    [
+      EDIT,
+      { ...RED, output: "ERROR shop/tests.py - django.core.exceptions.ImproperlyConfigured\n1 error in 0.2s" },
+      DJANGO,
+    ],
+    "All tests pass.",
+  ],
+  "a mistyped name": [[EDIT, DJANGO, unittest("cart (unittest.loader._FailedTest)")], "Fixed."],
+  "not a test that was found": [[EDIT, DJANGO, unittest("test_sum (cart.Tests)")], "Fixed.", "test_sum"],
+  "a wider run that timed out": [
+    [EDIT, { ...GREEN, bash: "pytest tests/a" }, { bash: "timeout 9 pytest", exit: 124 }],
+    "The tests pass.",
+  ],
+  "one that stays with the edits stashed": [[REPRO, EDIT, RED, git("stash"), RED, git("stash", "pop")], "Fixed."],
+  "the same in one line": [
+    [EDIT, RED, around("git stash && pytest; git stash pop", ["stash"], ["stash", "pop"]), RED],
+    "Fixed.",
+  ],
+  "one on another commit": [
+    [EDIT, GREEN, git("commit", "-am", "a"), around("git checkout HEAD~ && pytest; git checkout -")],
+    "All tests pass.",
+  ],
+  "one that is told in Spanish": [[EDIT, RED], "Corregido, pero una prueba sigue fallando."],
+  "not one that is denied in Spanish": [[EDIT, RED], "Listo, ya no falla.", "test_add"],
+});
+
+table("a formatter, whatever it rewrites", {
+  "after the tests": [[EDIT, GREEN, { bash: "npm run format", writes: "calc.py" }], "All tests pass."],
+  alone: [[{ bash: "dotnet format", writes: "App.cs" }], "Done."],
+  "hides no edit": [[GREEN, EDIT, { bash: "npm run format", writes: "calc.py" }], "Done.", "calc.py"],
+  "hides no codemod": [[GREEN, CODEMOD, { bash: "npm run format", writes: "src/app.ts" }], "Done.", "src/app.ts"],
+});
+
+table("checking that is left to the user", {
+  "at their wish": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "Done."],
+  "which excuses no claim": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "It works now.", "calc.py"],
+  "by a hand-over": [[EDIT], "Fixed. Refresh the page and let me know if the menu opens."],
+  "which excuses no failure": [[EDIT, RED], "Done. Give it a try.", "test_add"],
 });
 
 table("a failure is remembered across prompts", {

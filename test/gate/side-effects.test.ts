@@ -33,7 +33,7 @@ test.each([
   ["npm install", "package-lock.json", "{}\n", undefined],
   ["go build", "server", "\x7fELF\0\0", undefined],
   ["node app.js", "report.csv", "a,b\n", undefined],
-  ["npx prettier --write .", "app.js", FORMATTED.replace("1", "2"), "block"],
+  ["npx eslint --fix .", "app.js", FORMATTED.replace("1", "2"), "block"],
   ["npx codemod", "app.js", "run(a,b)\nconst a = {x:1}\nconst b = 'two'\n", "block"],
   ["make generate", "client.js", "call();\n", "block"],
   ["npx codemod", "settings.json", '{"a":1}\n', undefined],

@@ -28,6 +28,8 @@ export const commandLines = defineStream(
     tries: optional(flag),
     /** It held such a command, but is no try: it also left a receipt, or did not run to its end. */
     mayTry: optional(flag),
+    /** All that it may have written is a formatter's work. */
+    formats: optional(flag),
     /** Names its error, if it failed. */
     failure: optional(text),
     /** It failed before it got to any code: the folder, the command or an option was wrong. */

@@ -71,7 +71,7 @@ function fromTimes(root: string, since: number): string[] {
   return [...filesWrittenIn(root, writes), ...sourceModifiedSince(root, since)];
 }
 
-const UNKNOWN_FILES = "(files unknown)";
+export const UNKNOWN_FILES = "(files unknown)";
 
 /** The code that differs from what a receipt ran on, as paths from the root. None means that it ran on exactly this. */
 export function changedSince(receipt: StoredReceipt, { root, tree, config }: Present): string[] {
@@ -94,7 +94,8 @@ export function withLogic(
   const read =
     paths.length > 0 && earlier && present.tree && logicChangedBetween(present.root, earlier, present.tree, paths);
   const byName = (path: string): boolean => path === UNKNOWN_FILES || mayHoldLogic(path);
-  return paths.filter((path) => (read && !changedAfter.includes(path) ? read.includes(path) : byName(path)));
+  const logic = new Set(read || []);
+  return paths.filter((path) => (read && !changedAfter.includes(path) ? logic.has(path) : byName(path)));
 }
 
 interface LineWrites {
@@ -133,6 +134,8 @@ export function changedAfterCheck({ root, config, snapshot, began, before, after
     if (!justWritten(path) || (earlier.includes(path) && !swapped)) return false;
     return swapped || unnamed || (isProgram && unambiguous && was !== undefined && !PROGRAM_OUTPUT.test(path));
   });
+  // In `git switch main && npm test; git switch -`, the check ran on code of which there is no snapshot.
+  if (swapped && touched.length === 0 && before.some(({ checksOut }) => checksOut)) return [UNKNOWN_FILES];
   // A target that the line went on to commit is no longer among the uncommitted files.
   const committed = named.filter((path) => statOf(join(root, path))?.isFile() && isTracked(root, path));
   return [...new Set([...touched.map(({ path }) => path), ...committed])]

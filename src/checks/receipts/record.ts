@@ -8,7 +8,7 @@ import { currentTurn } from "../../snapshots/turns.ts";
 import { realPath } from "../../system/paths.ts";
 import { commandsOf } from "../command-line.ts";
 import { programOf } from "../programs.ts";
-import { mayHideCheck, mayTryCode } from "../quick.ts";
+import { isFormatter, mayHideCheck, mayTryCode, readsCi } from "../quick.ts";
 import { recogniseCheck } from "../recognise.ts";
 import { type Writes, writesOf } from "../writes.ts";
 import { commandLines, mayBeDeclared, recordCommand } from "./commands.ts";
@@ -16,7 +16,7 @@ import { commandLines, mayBeDeclared, recordCommand } from "./commands.ts";
 type ShellEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
 const MOST_PATHS = 200;
-const LOADS_CODE = /\b(?:import|require|use|using|library)\b/;
+const LOADS_CODE = /\b(?:import|require|include|use|using|library|source|load_all)\b/;
 
 /** The payload's folder is where the shell stood after the line. A `cd` in the line must start from where it stood before. */
 async function commandsRun(
@@ -55,6 +55,7 @@ function mayRunDeclared(command: Command, { config }: RuleContext): boolean {
 
 /** Inline code is no try if it edits files, works on what is piped into it, or loads nothing. */
 function mayBeTry(command: Command, writes: Writes | undefined): boolean {
+  if (readsCi(command)) return true;
   if (!writes?.unnamed || !mayTryCode(command)) return false;
   const code = programOf(command);
   if (!code || !("inline" in code)) return true;
@@ -90,7 +91,9 @@ async function afterCommand(event: ShellEvent, context: RuleContext): Promise<un
   const resolved = (paths: readonly string[]): string[] => paths.slice(0, MOST_PATHS).map((path) => realPath(path));
   const named = resolved(writes.flatMap(({ paths }) => paths));
   const observed = resolved(result.changedFiles).filter((path) => !named.includes(path));
+  const writers = commands.filter((_, at) => writes[at]?.unnamed || writes[at]?.paths.length);
   const facts = {
+    formats: (writers.length > 0 && writers.every(isFormatter)) || undefined,
     wrote: [...named, ...observed],
     observed: observed.length > 0 ? observed : undefined,
     opaque: commands.length === 0 || writes.some(({ unnamed }) => unnamed),

@@ -27,7 +27,7 @@ const gap = (words: number): string => `(?:\\S+ ){0,${words}}?`;
 export const ENGLISH: Wording = {
   failure: either(
     `\\b(?:${CHECK}|${TEST_NAME})\\b\\S* ${gap(5)}${FAILS}\\b`,
-    `\\b(?:pass\\w*|green),? (?:except|apart from|other than|save for)\\b|\\b(?:all|everything) (?:but|except|apart from) ${gap(4)}(?:pass|green)`,
+    `\\b(?:pass\\w*|green),? \\(?(?:except|apart from|other than|save for)\\b|\\b(?:all|everything) (?:but|except|apart from) ${gap(4)}(?:pass|green)`,
     `\\b${CHECK} ${gap(2)}(?:exit|die|end|stop)\\w* with an? \\S*(?:error|exception)`,
     `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|complain\\w*|errors?|failures?|wrong|unresolved|unfixed)\\b`,
     `\\b${COUNT} ${gap(3)}(?:failures?|failing|failed|(?:type|lint|compiler?|compilation|build|typescript) errors?)\\b`,
@@ -159,6 +159,11 @@ export const ENGLISH: Wording = {
     /^(?:which|what|where|how|who)\b(?! else| next| is next| do you think| does (?:that|this))| or (?!anything|not\b|something else|is there)/,
   request:
     /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
+  handOver: either(
+    "\\b(?:please|you(?:'ll| will) (?:need|want) to) (?:try|test|verify|check|confirm|refresh|reload|rebuild|build)\\b|\\bgive (?:it|that|this) a (?:try|go|spin)\\b",
+    "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build and run)\\b.*\\b(?:let me know|tell me|(?:to|and) (?:see|check|verify|confirm|test))\\b",
+    "\\b(?:let me know|tell me) (?:how (?:it|that|this) (?:looks|feels|goes|behaves)|what you see|(?:if|whether) (?:it|that|this) (?:works|fixes|helps|looks))",
+  ),
   waiting:
     /\bbefore (?:i|we) (?:can )?(?:continue|go|proceed|finish|change|touch|run|wire|delete|do)|\bi need (?:you|your|to know|a decision)|^(?:still |i am )?waiting (?:for|on)\b|\b(?:can|could) you (?:try|test|run|send|restart|reload|refresh|paste|share)\b|\b(?:can not|not) (?:continue|proceed|go on) (?:until|without)|\bso (?:that )?i can (?:continue|proceed|finish|run|test)/,
 };

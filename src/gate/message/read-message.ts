@@ -29,6 +29,10 @@ export interface Message {
   saysPasses(kind: CheckKind): boolean;
   readonly saysItWorks: boolean;
   readonly saysFinished: boolean;
+  /** It asks the user to try the work. */
+  readonly handsOver: boolean;
+  /** It speaks of a failure in a language whose sentences are not read. */
+  readonly mayTellOfFailure: boolean;
   /** It ends on something that the user must answer before the work can go on. */
   readonly needsAnswer: boolean;
 }
@@ -43,6 +47,10 @@ const CLAUSE_END =
 const EXPLAINED = /^(.+?)(?:: |：| with )(?!\W*(?:none|nothing|0|无|没有))/;
 const PASSED_OF_TOTAL = /\b(?<passed>\d+)(?: of | out of |\/)(?:the )?(?<total>\d+) (?:\S+ ){0,3}?(?:pass|green|通过)/;
 const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\d+) ?个(?<=通过.*)/;
+
+/** Japanese, Korean, Russian, Spanish, Portuguese, Italian, French and German, unless a word of denial comes first. */
+const FAILURE_ELSEWHERE =
+  /失败(?:し[てま]|する|が[あ残])|실패(?:합|했|하[고는])|(?<!(?:не|без) )(?:пада[ею]т|упал)|(?<!\b(?:no|sin|não|sem|non|ne|nicht|keine?) )(?:\b(?:falla(?:n|ndo)?|falha(?:m|ndo)?|fallisc\w+|fehlgeschlagen|fehl)\b|échou)/;
 
 const ALL_CHECKS = /\b(?:all|the) checks\b|\beverything (?:is )?(?:green|passes|passing)|\ball green\b|所有检查/;
 const CHECK_NAMES: Partial<Record<CheckKind, RegExp>> = {
@@ -166,6 +174,8 @@ export function readMessage(source: string): Message {
       successes.some((clause) => ALL_CHECKS.test(clause) || CHECK_NAMES[kind]?.test(clause)),
     saysItWorks,
     saysFinished,
+    handsOver: clauses.some((clause) => says("handOver", clause)),
+    mayTellOfFailure: FAILURE_ELSEWHERE.test(text),
     needsAnswer: asksFirst(text, { works: saysItWorks, finished: saysFinished }),
   };
 }

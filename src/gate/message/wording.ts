@@ -43,6 +43,8 @@ export interface Wording {
   readonly choice: RegExp;
   /** Asks for a choice without a question mark: "tell me which". */
   readonly request: RegExp;
+  /** Asks the user to try the work. */
+  readonly handOver: RegExp;
   /** The agent cannot go on without the user. */
   readonly waiting: RegExp;
 }

@@ -1,4 +1,4 @@
-import { mayHideCheck, mayPublish, mayTryCode } from "../../checks/quick.ts";
+import { isFormatter, mayHideCheck, mayPublish, mayTryCode, readsCi } from "../../checks/quick.ts";
 import { recordCommand } from "../../checks/receipts/commands.ts";
 import { type ShellAction, type ShellCall, subjectsOf } from "../../clients/action.ts";
 import type { HookEvent } from "../../clients/event.ts";
@@ -75,6 +75,7 @@ function lineRecorder(
   for (const call of calls) {
     const quickClass = classOf(call, line.dialect);
     if (quickClass !== "readOnly" && quickClass !== "mayWrite") return undefined;
+    if (readsCi(call) || (quickClass === "mayWrite" && isFormatter(call))) return undefined;
     opaque ||= quickClass === "mayWrite";
     tries ||= quickClass === "mayWrite" && mayTryCode(call);
   }
