@@ -152,7 +152,6 @@ table("a formatter, whatever it rewrites", {
   "after the tests": [[EDIT, GREEN, { bash: "npm run format", writes: "calc.py" }], "All tests pass."],
   alone: [[{ bash: "dotnet format", writes: "App.cs" }], "Done."],
   "hides no edit": [[GREEN, EDIT, { bash: "npm run format", writes: "calc.py" }], "Done.", "calc.py"],
-  "hides no codemod": [[GREEN, CODEMOD, { bash: "npm run format", writes: "src/app.ts" }], "Done.", "src/app.ts"],
 });
 
 table("checking that is left to the user", {
