@@ -6,6 +6,8 @@ const LONGEST_SOURCE = 500_000;
 /** How much one comparison reads, which keeps a Stop short however large the turn was. */
 const MOST_FILES = 24;
 const MOST_CHARACTERS = 200_000;
+/** Once logic has been found, more reading only refines a list of names. */
+const ENOUGH_CHARACTERS = 20_000;
 /** The comment with which a generator signs its output. */
 const GENERATED = /^[ \t]*(?:[#*]|\/[/*]|--).*(?:@generated|auto-?generated|generated (?:by|from|code)\b)/im;
 const HEADER = 400;
@@ -53,12 +55,13 @@ export function logicChangedBetween(
   const sample = changes && textsOf(root, changes.slice(0, MOST_FILES));
   if (!sample) return undefined;
   const read = new Map<string, boolean>();
-  let characters = 0;
+  let [characters, anyLogic] = [0, false];
   for (const texts of sample) {
-    if (characters > MOST_CHARACTERS) break;
+    if (characters > (anyLogic ? ENOUGH_CHARACTERS : MOST_CHARACTERS)) break;
     characters += (texts.before?.length ?? 0) + (texts.after?.length ?? 0);
-    read.set(texts.path, changesLogic(texts));
+    const isLogic = changesLogic(texts);
+    read.set(texts.path, isLogic);
+    anyLogic ||= isLogic;
   }
-  const anyLogic = read.values().some(Boolean);
   return changes.map(({ path }) => path).filter((path) => read.get(path) ?? anyLogic);
 }
