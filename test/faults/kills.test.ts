@@ -97,8 +97,12 @@ describe.skipIf(!CAN_TRACE)("a kill before each change to the disk", () => {
   ])("at %s scope", (scope, settings, files) => {
     const INSTALL = `install --scope ${scope}`;
     const UNINSTALL = `un${INSTALL}`;
-    // One skill and one agent stand for the many prompts.
-    const only = (call) => !/^fsync|fable-install-|\/\.?fable-(?!test|install|tmp|build|critic)/.test(call);
+    // Prompts are written the same way at every scope. At one, a skill and an agent stand for them all.
+    const prompts =
+      scope === "project"
+        ? /\/\.?fable-(?!test|install|tmp|build\b|critic)/
+        : /claude\/(skills|agents|workflows|rules)/;
+    const only = (call) => !/^fsync|fable-install-/.test(call) && !prompts.test(call);
 
     function prepared() {
       const sandbox = new Sandbox({ files });

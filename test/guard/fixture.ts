@@ -1,3 +1,4 @@
+import { afterAll, beforeAll, spyOn } from "bun:test";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { buildRepository, type Case } from "../../scripts/guard-cases.ts";
@@ -20,6 +21,21 @@ export function repository(tree: Case["tree"], shared = false): Sandbox {
   sandbox.project = join(sandbox.home, "code", "project");
   Object.assign(sandbox.env, { USERPROFILE: sandbox.home, TEMP: sandbox.tmp, CLAUDE_PROJECT_DIR: sandbox.project });
   return sandbox;
+}
+
+/** For a file of tests whose repositories never change: git answers each distinct question once. */
+export function rememberGitsAnswers() {
+  const { spawnSync } = Bun;
+  const answers = new Map();
+  beforeAll(() => {
+    spyOn(Bun, "spawnSync").mockImplementation((argv, options) => {
+      const question = JSON.stringify([argv, options.cwd, options.env, options.stdin]);
+      const answer = answers.get(question) ?? spawnSync(argv, options);
+      if (!answer.exitedDueToTimeout) answers.set(question, answer);
+      return answer;
+    });
+  });
+  afterAll(() => Bun.spawnSync.mockRestore());
 }
 
 /** What the guard makes of a command, worked out in this process. The command is not run. */

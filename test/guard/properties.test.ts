@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { CASE_FILES, readCases } from "../../scripts/guard-cases.ts";
-import { objectionsTo, repository } from "./fixture.ts";
+import { objectionsTo, rememberGitsAnswers, repository } from "./fixture.ts";
 
 const sandbox = repository("dirty", true);
+rememberGitsAnswers();
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 const seed = 20;
 

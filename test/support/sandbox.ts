@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { LOCAL_BINARY } from "../../scripts/compile.ts";
@@ -18,6 +18,18 @@ export function removeSandboxes({ shared = false } = {}) {
     removeFolder(sandbox.root);
     open.delete(sandbox);
   }
+}
+
+let blank: Sandbox | undefined;
+
+/** A new `.git` without the sample hooks. Copying it is several times quicker than `git init`. */
+function blankRepository() {
+  if (!blank?.exists(".git")) {
+    blank = new Sandbox({ files: { "template/info/exclude": "" }, git: false, shared: true });
+    mkdirSync(blank.path("template/hooks"));
+    blank.git("init", "-q", "-b", "main", "--template", "template");
+  }
+  return blank.path(".git");
 }
 
 interface Options {
@@ -70,7 +82,7 @@ export class Sandbox {
     this.write(join(this.home, ".gitconfig"), GIT_CONFIG);
     for (const [path, content] of Object.entries(files)) this.write(path, content);
     if (!git) return;
-    this.git("init", "-q", "-b", "main");
+    cpSync(blankRepository(), this.path(".git"), { recursive: true });
     if (Object.keys(files).length > 0) this.commit("start");
   }
 
