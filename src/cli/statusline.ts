@@ -14,21 +14,24 @@ import { findProject, type Project } from "../project/project.ts";
 import { type Journal, sessionJournal } from "../project/state/journal.ts";
 import { EVERY_RULE, switchedOff } from "../project/state/switches.ts";
 import { edits } from "../snapshots/edits.ts";
-import { isFolder, statOf } from "../system/files.ts";
+import { statOf } from "../system/files.ts";
 import { inside, isWithin, portableRelative } from "../system/paths.ts";
 import { readStandardInputText } from "../system/stdin.ts";
 import { counted } from "../system/wording.ts";
 
 const MOST_READ = 200;
 
-/** The code that the session has written since a time, as far as the hooks saw it. */
-async function codeWritten(project: Project, journal: Journal, since: number): Promise<number> {
+/** Of the code that the session has lately written, what changed after a check, by whatever means. */
+async function codeChanged(project: Project, journal: Journal, check: StoredReceipt | undefined): Promise<number> {
   const root = workTree(project);
   const written = new Set([
-    ...journal.since(edits, since).map(({ path }) => path),
-    ...journal.since(commandLines, since).flatMap(({ wrote }) => wrote),
+    ...journal.newestFirst(edits).take(MOST_READ).map(({ path }) => path),
+    ...journal.newestFirst(commandLines).take(MOST_READ).flatMap(({ wrote }) => wrote),
   ]);
-  const paths = [...written].filter((path) => isWithin(path, root) && statOf(path) && !isFolder(path));
+  const paths = [...written].filter((path) => {
+    const stats = isWithin(path, root) ? statOf(path) : undefined;
+    return stats?.isFile() && stats.mtimeMs > (check ? (check.began ?? check.at) : 0);
+  });
   if (paths.length === 0) return 0;
   const { needsCheck } = await import("../snapshots/code.ts");
   const config = await (await import("../project/config/config.ts")).openConfig(project);
@@ -60,7 +63,7 @@ async function statusLine(sessionId: string, cwd: string): Promise<string> {
     .filter(({ session, kind, name }) => session === sessionId && (name !== undefined || kind !== "other"))
     .toArray();
   const lastRun = checks.find((receipt) => wasTried(receipt) || showsFault(receipt));
-  const unchecked = await codeWritten(project, sessionJournal(sessionId), lastRun?.began ?? lastRun?.at ?? 0);
+  const unchecked = await codeChanged(project, sessionJournal(sessionId), lastRun);
   const cards = await openCardCount(project);
   const parts = [
     describeChecks(checks, unchecked),
