@@ -25,8 +25,14 @@ const MOST_READ = 200;
 async function codeChanged(project: Project, journal: Journal, check: StoredReceipt | undefined): Promise<number> {
   const root = workTree(project);
   const written = new Set([
-    ...journal.newestFirst(edits).take(MOST_READ).map(({ path }) => path),
-    ...journal.newestFirst(commandLines).take(MOST_READ).flatMap(({ wrote }) => wrote),
+    ...journal
+      .newestFirst(edits)
+      .take(MOST_READ)
+      .map(({ path }) => path),
+    ...journal
+      .newestFirst(commandLines)
+      .take(MOST_READ)
+      .flatMap(({ wrote }) => wrote),
   ]);
   const paths = [...written].filter((path) => {
     const stats = isWithin(path, root) ? statOf(path) : undefined;
