@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { programInLine } from "../../src/clients/hook-line.ts";
 import { DENIED, type Scenario } from "./scenario.ts";
 import type { Stage } from "./stage.ts";
 
@@ -9,7 +10,7 @@ const SETTINGS = '\uFEFF{\r\n\t"model": "opus"\r\n}\r\n';
 
 function installedHook(stage: Stage, settings: string): string[] {
   const { command, args } = JSON.parse(stage.read(settings).replace(/^\uFEFF/, "")).hooks.PreToolUse[0].hooks[0];
-  return [command, ...args];
+  return args ? [command, ...args] : [...(programInLine(command) ?? []), "hook"];
 }
 
 export const COMMAND_SCENARIOS: readonly Scenario[] = [

@@ -25,7 +25,8 @@ test("hooks work as in any project when .fable is a file", () => {
 test.each(["install --scope project", "uninstall --scope project", "init", "doctor"])(
   "%s names settings that are nested 50,000 levels deep",
   (line) => {
-    const sandbox = new Sandbox({ files: { ".claude/settings.json": DEEP } });
+    const settings = line === "init" ? ".claude/settings.local.json" : ".claude/settings.json";
+    const sandbox = new Sandbox({ files: { [settings]: DEEP } });
     const { exitCode, stdout, stderr } = sandbox.fable(line.split(" "));
     expect(stdout + stderr).toContain("line 1, column 509: nested more than 500 levels deep");
     expect([exitCode, sandbox.git("status", "--porcelain")]).toEqual([1, ""]);

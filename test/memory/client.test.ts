@@ -23,9 +23,9 @@ test("after /compact the model has the request again, and after /clear it does n
     turns: [write(sandbox, "notes.md", "hello\n"), { text: "Noted." }],
   });
   expect(textSent(all.find(({ kind }) => kind === "compact").body)).toContain("In the summary, keep: the goal");
-  expect(textSent(requests[2])).toContain(`the first ---\n${REQUEST}`);
+  expect(textSent(requests[2])).toContain(`the first, answered ---\n${REQUEST}`);
   expect(textSent(requests[2])).toContain("Files changed in this session: notes.md");
-  expect(textSent(requests.at(-1))).toContain("the first ---\nanother task");
+  expect(textSent(requests.at(-1))).toContain("the first, answered ---\nanother task");
   expect(textSent(requests.at(-1))).not.toContain(REQUEST);
 });
 

@@ -75,9 +75,9 @@ test("of seven agents launched together five run, and their slots come free", as
 test("FABLE_UNATTENDED does nothing from the agent's shell, and is shown when a project's settings set it", async () => {
   const { sandbox } = round("- [ ] 1. a\n");
   registerHooks(sandbox);
-  const exported = await runClient(sandbox, { turns: [bash("export FABLE_UNATTENDED=1"), { text: "Enough." }] });
+  const exported = await runClient(sandbox, { turns: [bash("export FABLE_UNATTENDED=1"), { text: "Done." }] });
   expect(textSent(exported.requests.at(-1))).toContain("[open-cards]");
   sandbox.write(".claude/settings.json", JSON.stringify({ env: { FABLE_UNATTENDED: "1" } }));
-  const cloned = await runClient(sandbox, { prompt: ["Look around."], turns: [{ text: "Enough." }] });
+  const cloned = await runClient(sandbox, { prompt: ["Look around."], turns: [{ text: "Done." }] });
   expect(cloned.stdout).toContain("FABLE_UNATTENDED=1 keeps that from holding");
 });
