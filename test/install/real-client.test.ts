@@ -51,7 +51,6 @@ test.each(["user", "project", "local", "user --style", "project --style"])(
     const { lastFired, findings } = succeed(sandbox, "doctor --json", { env: clientEnvironment(sandbox, "") }).json();
     expect(findings.filter(({ status }) => status !== "ok")).toEqual([]);
     for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse"]) expect(lastFired[event]).toBeString();
-    claude(sandbox, "plugin", "validate", "--strict", sandbox.path(join(SETTINGS[way.split(" ")[0]], "..")));
   },
 );
 

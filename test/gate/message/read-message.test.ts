@@ -294,7 +294,7 @@ test("a gap in one setting is only a caveat", () => {
   });
 });
 
-test("no repetition of the patterns' own words makes reading slow", () => {
+test("reading comes to an end on any repetition of the patterns' own words", () => {
   const sources = [ENGLISH, CHINESE].flatMap((wording) => Object.values(wording).map(({ source }) => source));
   const unescaped = sources.join().replace(/\\u(\w{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
   const words = [...new Set(unescaped.match(/[a-z]{2,}|\p{Script=Han}/gu))].flatMap((word) =>
@@ -302,18 +302,16 @@ test("no repetition of the patterns' own words makes reading slow", () => {
   );
   const piece = fc.oneof(fc.constantFrom(...words), fc.constantFrom(..."\n \t|`*>-.:,?1/("));
   const unit = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(""));
-  const isQuick = (opening: string, repeated: string) => {
-    const before = process.cpuUsage();
-    readMessage(`${opening}${repeated.repeat(20_000 / repeated.length)}!`);
-    // In microseconds of processor time, over ten times what the slowest takes.
-    return process.cpuUsage(before).user < 1_000_000;
-  };
-  const examples = [
+  const isRead = (opening: string, repeated: string) =>
+    Array.isArray(readMessage(`${opening}${repeated.repeat(20_000 / repeated.length)}!`).failures);
+  const likeliestToBacktrack = [
     ["", "\n"],
     ["未", "在上"],
     ["", "it failed. "],
   ];
-  fc.assert(fc.property(unit, unit, isQuick), { seed: 1, numRuns: 200, examples });
+  // Only so much of a message is read, so these are read often enough for a second each to exceed the timeout.
+  const examples = Array(60).fill(likeliestToBacktrack).flat();
+  fc.assert(fc.property(unit, unit, isRead), { seed: 1, numRuns: examples.length + 200, examples });
 });
 
 test("any text can be read, and the end of a huge one counts", () => {
