@@ -105,10 +105,12 @@ function describeObject(fields: Fields): Description {
 
 /** Extra keys are let through, so that data from a later version still opens. */
 export function object<const F extends Fields>(fields: F): Shape<ObjectOf<F>> {
-  return shape(
-    (value) => isRecord(value) && Object.keys(fields).every((name) => fields[name]?.fits(value[name])),
-    () => describeObject(fields),
-  );
+  const fits = (value: unknown): boolean => {
+    if (!isRecord(value)) return false;
+    for (const name in fields) if (!fields[name]?.fits(value[name])) return false;
+    return true;
+  };
+  return shape(fits, () => describeObject(fields));
 }
 
 /** The value if it fits the shape, else undefined. */
