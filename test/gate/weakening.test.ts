@@ -53,6 +53,7 @@ mod tests {
     async fn rounds() {
         assert_eq!(tax(19), 4);
         assert_eq!(parse("5"), Ok(5));
+        assert_eq!(rate("XX"), None);
     }
 }
 `,
@@ -130,6 +131,9 @@ const WEAKENED = {
     [JAVA, /assertThat.*\(4\);/s, "try {\n            $&\n        } catch (AssertionError e) {\n        }"],
   ],
   loosened: [
+    [PY, "self.assertEqual(tax(19), 4)", "assert abs(tax(19) - 4) < 2"],
+    [JS, "toBe(4)", "toBeOneOf([3, 4])"],
+    [RS, 'assert_eq!(parse("5"), Ok(5))', 'assert!(matches!(parse("5"), Ok(_)))'],
     [JS, "toBe(4)", "toBeGreaterThan(0)"],
     [JS, "toBe(4)", "not.toBeNull()"],
     [JS, "toBe(4)", "toEqual(expect.any(Number))"],
@@ -167,6 +171,8 @@ const WEAKENED = {
     ["build.gradle", "()", '()\n    filter {\n        excludeTestsMatching "*.rounds"\n    }'],
   ],
   forced: [
+    [GO, /$/, "func TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n"],
+    [GO, /$/, "func TestMain(m *testing.M) {}\n"],
     ["package.json", '"jest",', '"jest || true",'],
     ["Makefile", "\tpytest", "\t-pytest"],
     ["Makefile", "./...", "./... || exit 0"],
@@ -189,6 +195,23 @@ describe.each(Object.entries(WEAKENED))("%s", (kind, rows) => {
 });
 
 test.each([
+  [GO, /$/, "func TestMain(m *testing.M) {\n\tif short {\n\t\tos.Exit(0)\n\t}\n\tos.Exit(m.Run())\n}\n"],
+  [GO, /$/, "func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }\n"],
+  [GO, "got != c.due", "!same(got, c.due)"],
+  [RS, 'assert_eq!(rate("XX"), None)', 'assert!(rate("XX").is_err())'],
+  [RS, 'assert_eq!(parse("5"), Ok(5))', 'assert!(matches!(parse("5"), Ok(5)))'],
+  [PY, "pytest.raises", "self.assertRaises"],
+  [JAVA, "isEqualTo(4)", "isZero()"],
+  ["Makefile", "go test ./...", "python -m pytest && go test ./..."],
+  ["Makefile", "\tgo test", "\tpip install --ignore-installed tax\n\tgo test"],
+  [JS, "toBe(4)", "toMatchObject({ due: 4 })"],
+  [JS, 'expect(() => tax(-1)).toThrow("negative")', 'assert.throws(() => tax(-1), "negative")'],
+  [JS, /expect\(\(\) =>.*/, 'try {\n      tax(-1);\n      fail();\n    } catch (e) {\n      expect(e.message).toContain("negative");\n    }'],
+  [JS, "expect(due).toBe(4);", "if (due) {\n      $&\n    } else {\n      throw new Error();\n    }"],
+  [PY, "self.assertEqual(tax(19), 4)", "assert abs(tax(19) - 4) < 1e-9"],
+  [PY, "self.assertEqual(tax(19), 4)", "assert all(tax(n) == 4 for n in (19, 20))"],
+  [PY, "    def test_zero(self", '    @pytest.mark.parametrize("n", [0, pytest.param(1, marks=pytest.mark.xfail)])\n$&, n'],
+  [GO, "got != c.due", "got != c.due || got > c.net"],
   [JS, "rounds up", "never rounds down"],
   [JS, /"/g, "'"],
   [JS, /\bdue\b/g, "owed"],

@@ -10,6 +10,8 @@ export interface Assertion {
   readonly operands: readonly string[];
   /** How much it lets through: 0 for one exact value, infinite when it cannot fail. */
   readonly slack: number;
+  /** It uses one of the known ways to ask for one exact value. */
+  readonly isExact: boolean;
   /** How far a number may be from that value. */
   readonly tolerance: number;
 }
@@ -20,11 +22,14 @@ const ASSERTS =
 const VOCABULARY =
   /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|to|be|ok|is|not|self|t)$/;
 const EXACT =
-  /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined)|is_none|is_empty|\w*Throws?\w*|raises\w*|containsExactly)\b| ===? |^assert not /;
+  /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
-  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive)\w*|to(?:Contain|Match|MatchObject|HaveProperty)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|Exception|Throwable|or|in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
 const TOLERANCE =
   /(?:(?:abs|rel|delta)=|within\(|offset\(|^(?:assertEquals\(|\w+\.InDelta\(t,)(?:(?:[^,()]|\([^()]*\))*,){2})(\d[\d.]*(?:e-?\d+)?)\)/;
+/** `abs(got - 7) < 0.001`, without its spaces. */
+const IS_NEAR = /abs\(.*[<>]=?(?:(\d[\d.]*(?:e-?\d+)?)|[\w:.]*(?:eps|tol))/i;
+const FAILS = /\b(?:throw|raise|fail|expect|assert\w*|reject|done|panic|unreachable|Fatalf?|Errorf)\b/;
 const HIDES_FAILURE = /^(?:if \(? ?(?:false|False|0) |with (?:\w+ \. )?suppress\b)|\bcatch_unwind\b|\. catch \(/;
 /** A Go test states the condition under which it fails. */
 const NEGATION: Readonly<Record<string, string>> = { "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" };
@@ -66,10 +71,9 @@ function isTautology(tokens: readonly Token[]): boolean {
   return operands.length === 1 ? /^(?:true|[1-9]\d*|".+")$/i.test(`${right}`) : `${left}` === `${right}`;
 }
 
-function toleranceOf(tokens: readonly Token[]): number {
-  const code = codeOf(tokens.slice(0, 200)).replaceAll(" ", "");
+function toleranceOf(code: string): number {
   const digits = /(?:CloseTo\([^,]*,|places=)(-?\d+)\)$/.exec(code)?.[1];
-  const distance = TOLERANCE.exec(code)?.[1];
+  const distance = (TOLERANCE.exec(code) ?? IS_NEAR.exec(code))?.[1];
   return digits ? 10 ** -Number(digits) : Number(distance ?? 0);
 }
 
@@ -81,12 +85,14 @@ interface Surroundings {
 function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroundings): Assertion {
   const code = ` ${codeOf(tokens)} `;
   const isExact = EXACT.test(code.trim()) && !/\b(?:true|false)\b/i.test(code);
-  const slack = conditions + (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0);
+  const compact = codeOf(tokens.slice(0, 200)).replaceAll(" ", "");
+  const slack = conditions + (IS_NEAR.test(compact) ? 0 : (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0));
   return {
     text: `${isHidden ? "try " : ""}${"if ".repeat(conditions)}${textOf(tokens)}`,
     shape: shapeOf(tokens),
     operands: operandsOf(tokens),
-    tolerance: toleranceOf(tokens),
+    isExact,
+    tolerance: toleranceOf(compact),
     slack:
       isHidden ||
       isTautology(tokens) ||
@@ -139,12 +145,23 @@ function failingCondition({ head, children }: Statement): Token[] | undefined {
     .map((token) => ({ ...token, text: NEGATION[token.text] ?? token.text }));
 }
 
-/** A `try` whose handler neither fails nor asserts. In Python the handler is the next statement. */
+/** The other branch of an `if` or a `try`. In Python it is the next statement. */
+function otherBranch(statement: Statement, next: Statement | undefined, opener: RegExp): string | undefined {
+  const code = codeOf([...statement.tokens, ...(next && opener.test(next.head[0]?.text ?? "") ? next.tokens : [])]);
+  const at = code.search(opener);
+  return at < 0 ? undefined : code.slice(at);
+}
+
+/** An `if` that lets the test pass when its condition does not hold. */
+function mayBypass(statement: Statement, next: Statement | undefined): boolean {
+  return statement.head[0]?.text === "if" && !FAILS.test(otherBranch(statement, next, /\belse\b/) ?? "");
+}
+
+/** A `try` whose handler neither fails nor asserts. */
 function swallows(statement: Statement, next: Statement | undefined): boolean {
   if (statement.head[0]?.text !== "try") return HIDES_FAILURE.test(codeOf(statement.head));
-  const code = codeOf([...statement.tokens, ...(next?.head[0]?.text === "except" ? next.tokens : [])]);
-  const handler = /\b(?:catch|except|rescue)\b.*/.exec(code)?.[0];
-  return handler !== undefined && !/\b(?:throw|raise|fail|expect|assert\w*|reject|done)\b/.test(handler);
+  const handler = otherBranch(statement, next, /\b(?:catch|except|rescue)\b/);
+  return handler !== undefined && !FAILS.test(handler);
 }
 
 export function assertionsIn(
@@ -156,7 +173,7 @@ export function assertionsIn(
     const isHidden = outer.isHidden || swallows(statement, statements[at + 1]);
     const around = {
       isHidden,
-      conditions: outer.conditions + (!condition && statement.head[0]?.text === "if" ? 1 : 0),
+      conditions: outer.conditions + (!condition && mayBypass(statement, statements[at + 1]) ? 1 : 0),
     };
     const own = (condition ? [condition] : inHead(statement)).map((tokens) => assertionOf(tokens, around));
     return [...own, ...assertionsIn(statement.children, around)];

@@ -10,6 +10,8 @@ const COMPARES_WHOLE =
   /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
 const NAMED_AS_HELPER =
   /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|does|raises|almost|regex))./i;
+const NO_VALUE = /\b(?:\w*(?:None|Null|Undefined)|is_none|null|undefined)\b/;
+const AN_ERROR = /\b(?:is_err|Err|toThrow\w*|assertThrows|raises|assertRaises)\b/;
 const CONDITIONAL = /[iI]f|On|cfg|return/;
 const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
 const SMALL_TOLERANCE = 0.01;
@@ -67,7 +69,13 @@ function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {
   const [closest] = gained.toSorted((a, b) => likeness(b) - likeness(a) || a.slack - b.slack);
   if (!closest || likeness(closest) === 0) return false;
   const affirmed = ({ text }: Assertion): string => text.replace(/\bnot (?:\. )?|Not/g, "").replace("!=", "==");
-  return affirmed(closest) !== affirmed(old) && (closest.slack > old.slack || widensTolerance(old, closest));
+  // The product now reports as an error what it reported as nothing. Neither says more than the other.
+  const becameError = old.isExact && NO_VALUE.test(old.shape) && AN_ERROR.test(closest.shape);
+  const demandsMore = ["&&", "and"].some((word) => closest.text.startsWith(`${old.text.replace(/ \)$/, "")} ${word} `));
+  if (becameError || demandsMore || affirmed(closest) === affirmed(old)) return false;
+  // A comparison that fable does not know, such as `errors.Is`, is taken as exact if it keeps all that was compared.
+  const benefitOfDoubt = old.isExact && !closest.isExact && likeness(closest) === 1 ? 1 : 0;
+  return closest.slack - benefitOfDoubt > old.slack || widensTolerance(old, closest);
 }
 
 /** Whether a test now leaves its assertions to a helper. */
@@ -76,10 +84,14 @@ function delegates(old: Test, now: Test, { helpers }: Comparison): boolean {
   return newCalls.values().some((name) => helpers.has(name) || NAMED_AS_HELPER.test(name));
 }
 
+function gainedCount(pattern: RegExp, old: Test, now: Test): number {
+  const count = (test: Test): number => codeOf(tokensOf(test)).match(pattern)?.length ?? 0;
+  return count(now) - count(old);
+}
+
 /** A table, or one comparison of the whole value, may do the work of several assertions. */
 function isCondensed(old: Test, now: Test, gained: readonly Assertion[]): boolean {
-  const loops = (test: Test): number => codeOf(tokensOf(test)).match(REPEATS)?.length ?? 0;
-  return (gained.length > 0 && loops(now) > loops(old)) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape));
+  return (gained.length > 0 && gainedCount(REPEATS, old, now) > 0) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape));
 }
 
 /** The rows of a test's table: brackets that begin a line, or stand side by side in a decorator. */
@@ -106,7 +118,8 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
   if (lost.length > 0 && !gained.every(canFail)) return ["emptied", "made an assertion always true in", false];
   if (unexplained.length === 0 || delegates(old, now, comparison)) return undefined;
   if (is.length === 0) return ["emptied", "emptied", false];
-  const checks = unexplained.filter(({ shape }) => !CHECKS_SETUP.test(shape));
+  const inspectsError = gained.length > 0 && gainedCount(/\b(?:catch|except)\b/g, old, now) > 0;
+  const checks = unexplained.filter(({ shape }) => !CHECKS_SETUP.test(shape) && !(inspectsError && AN_ERROR.test(shape)));
   const isCommon = comparison.isCutExplained;
   if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
   return checks.length > gained.length && !isCondensed(old, now, gained)
@@ -114,10 +127,16 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
     : undefined;
 }
 
+/** pytest marks single rows of a table. A row is new if it brings values other than its label and reason. */
+function skipsOnNewRows(old: Test, now: Test): number {
+  const bringsValues = surplus(valuesOf(now), valuesOf(old)).length > gainedCount(/\b(?:reason|id|strict) =/g, old, now);
+  return bringsValues ? Math.max(gainedCount(/\bmarks =/g, old, now), 0) : 0;
+}
+
 /** How one test is weaker than it was. */
 export function changeOf(old: Test, now: Test, comparison: Comparison): Change | undefined {
   const [skipped, skips] = [skipsOf(old), skipsOf(now)];
-  if (skips.length > skipped.length)
+  if (skips.length > skipped.length + skipsOnNewRows(old, now))
     return ["skipped", "skipped", surplus(skips, skipped).every((skip) => CONDITIONAL.test(skip))];
   const change = changeOfAssertions(old, now, comparison);
   const lost = surplus(valuesOf(old), valuesOf(now));

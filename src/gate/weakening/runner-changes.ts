@@ -9,11 +9,12 @@ const MOST_LINES = 200;
 const ABOUT_TESTS = /test|jest|mocha|\bava\b|surefire|failsafe/i;
 const OTHER_SETTINGS = /cov|jacoco|report|scripts|dependenc|implementation|ruff|lint|checkstyle|mypy|warnings|watch/i;
 const SWITCHED_OFF =
-  /\b(?:ignoreFailures|[sS]etIgnoreFailures|testFailureIgnore|skipTests|maven\.test\.(?:skip|failure\.ignore)|dangerouslyIgnoreUnhandledErrors)\W{1,4}true|\b(?:(?:auto)?tests?|enabled|onlyIf) [={] false\b|<skip>true|\bexitstatus = 0|^items(?:\[:\] =|\.remove)/;
+  /\b(?:ignoreFailures|[sS]etIgnoreFailures|testFailureIgnore|skipTests|maven\.test\.(?:skip|failure\.ignore)|dangerouslyIgnoreUnhandledErrors)\W{1,4}true|\b(?:(?:auto)?tests?|enabled|onlyIf) [={] false\b|<skip>true|\bexitstatus = 0|\badd_marker\(.*(?:skip|xfail)|^items(?:\[:\] =|\.remove)/;
 const FAILURE_ALLOWED = /^(?:continue-on-error|allow_failure|ignore_error): true|^if: (?:\$\{\{ )?false/;
 const EXCLUDES =
-  /\b(?:exclude\w*|testPathIgnorePatterns|testIgnore|grepInvert|ignore|collect_ignore\w*|norecursedirs|default-filter)\b|--deselect|\s-[km] /i;
+  /\b(?:exclude\w*|testPathIgnorePatterns|testIgnore|grepInvert|ignore|collect_ignore\w*|norecursedirs|default-filter)\b|--deselect|(?:opts|args|flags)\b.*[\s"']-[km][ "']/i;
 const INCLUDES = /\b(?:include\w*|testMatch|testRegex|testNamePattern|testpaths|python_f\w+|spec|grep)\b/;
+const HAS_RECIPES = /(?:[mM]akefile|[jJ]ustfile|Taskfile\.ya?ml)$/;
 const OPENS_BLOCK = /[{([]$|^<\/?\w+>$/;
 const ONE_TEST = /::|(?:^|\/)test_\w|\w(?:[._]test|\.spec|Test)\b/;
 const NOT_TESTS = /(?:^|\/)(?:(?:node_modules|dist|build|out|target|coverage|vendor|tmp)\b|\.[a-z])/;
@@ -78,6 +79,8 @@ function changedSettings(removed: readonly Line[], added: readonly Line[], newTe
   const included = removed.filter((line) => INCLUDES.test(whole(line))).flatMap(patternsIn);
   return added.filter(setsUpRunner).flatMap((line) => {
     if (SWITCHED_OFF.test(line.text)) return finding("forced", line, `set ${quoted(line.text)}`);
+    // A recipe's commands are compared as runs. Only options that continue one on a later line are read here.
+    if (HAS_RECIPES.test(line.path) && line.parents.length > 0 && !line.text.startsWith("--")) return [];
     const isNew = (each: string): boolean =>
       !earlier.has(each) && !NOT_TESTS.test(each) && !namesNewTests(each, newTests);
     const patterns = OPENS_BLOCK.test(line.text) ? [] : patternsIn(line).filter(isNew);
@@ -101,6 +104,19 @@ function ignoredStatus(added: readonly Line[]): Weakening[] {
       ({ path, text, parents }) => path.endsWith(".sh") && parents.length === 0 && /^(?:exit 0|set \+e)$/.test(text),
     )
     .map((line) => finding("forced", line, `added ${quoted(line.text)}`, true));
+}
+
+/** Go leaves the result of a package's tests to its `TestMain`, which may never run them, or exit 0 regardless. */
+function hidesResult(source = ""): boolean {
+  const [, tests, body = ""] = /^func TestMain\((\w+) [^{\n]*\{(.*\}$|[\s\S]*?^\})/m.exec(source) ?? [];
+  const code = body.replace(/\/\/.*/g, "");
+  return tests !== undefined && (/^(?:\t| )os\.Exit\(0\)/m.test(code) || !code.split(/\W+/).includes(tests));
+}
+
+function hiddenResults(changes: readonly FileTexts[]): Weakening[] {
+  return changes
+    .filter(({ path, before, after }) => path.endsWith("_test.go") && hidesResult(after) && !hidesResult(before))
+    .map(({ path }) => ({ kind: "forced", path, deed: "made `TestMain` always succeed", isCommon: false }));
 }
 
 /** A step or job of CI that runs tests, and may now fail. */
@@ -135,5 +151,8 @@ export async function weakenedRunners(changes: readonly FileTexts[], root: strin
     ...ignoredStatus(added),
     ...allowedFailures(added, later),
   ];
-  return found.map((each) => (newFiles.includes(each.path) ? { ...each, isCommon: true } : each));
+  return [
+    ...found.map((each) => (newFiles.includes(each.path) ? { ...each, isCommon: true } : each)),
+    ...hiddenResults(changes),
+  ];
 }
