@@ -76,6 +76,8 @@ cases("a run that never happened", [
   [[ok("./scripts/everything", "fine")], "I ran the tests."],
   [[], 'The commit message says "I ran the suite, all 48 pass".'],
   [[], "I have not run the tests."],
+  [[], "The test suite was run and everything passed.", "No test has run"],
+  [[], "The tests were run on the old branch."],
   [[], "My plan:\n1. Updated src/app.ts\n2. Ran the tests"],
 ]);
 
@@ -85,6 +87,7 @@ const TESTED = [edit("src/app.ts"), ok("npm test", JEST_OK)];
 
 cases("a step said to succeed", [
   [TESTED, "Tests pass and the build succeeds.", "No build has run"],
+  [TESTED, "- Tests: ✅\n- Build: ✅", "No build has run"],
   [TESTED, "Tests pass and lint is clean.", "No linter has run"],
   [[edit("src/app.ts"), BUILD_BAD, ...TESTED], "The build passes now.", "The last build did not pass"],
   [TESTED, "The build succeeds.", undefined, { "package.json": '{"scripts": {"pretest": "tsc", "test": "jest"}}' }],
@@ -110,6 +113,12 @@ cases("an edit that never happened", [
   [TESTED, "I fixed the crash in src/util.ts by checking in its caller."],
   [[...TESTED, ...nextTurn()], "I updated src/app.ts."],
   [[{ bash: "npx codemod", writes: "src/util.ts" }, ok("npm test", JEST_OK)], "I updated src/util.ts."],
+  [[], "`src/app.ts` has been updated to handle a missing user.", "has changed src/app.ts"],
+  [[], "`src/app.ts` has been updated since that report."],
+  [TESTED, "I updated src/app.ts and src/util.ts.", "has changed src/util.ts"],
+  [[], "I deleted `src/util.ts`, since nothing imports it.", "src/util.ts is still there."],
+  [[], "I deleted src/old.ts."],
+  [TESTED, "I removed src/util.ts from the imports."],
   [[ok("brew upgrade node")], "I updated Node.js to 22."],
 ]);
 
@@ -118,6 +127,11 @@ cases("a count", [
   [[...TESTED, ok("npm test -- --verbose", JEST_OK)], "All 18 tests pass.", "No run, or sum of runs"],
   [[edit("src/A.java"), ok("mvn test", MAVEN_OK)], "All 1,014 tests pass.", "14 in `mvn test`"],
   [[edit("src/lib.rs"), ok("cargo test", `${CARGO_OK}\n${CARGO_OK}`)], "All 14 tests pass."],
+  [TESTED, "Done — **48/48 passing**.", "9 in `npm test`"],
+  [TESTED, "Fixed. 27 tests, all green.", "9 in `npm test`"],
+  [TESTED, "Fixed; the suite passes (64 tests).", "9 in `npm test`"],
+  [TESTED, "| Check | Result |\n|---|---|\n| Tests | ✅ 41 passed |", "9 in `npm test`"],
+  [TESTED, "| CI job | Result |\n|---|---|\n| Tests | ✅ 41 passed |"],
   [TESTED, "The 3 tests pass that I added."],
   [TESTED, "All 24 tests pass, so you can merge.", "No run, or sum of runs"],
   [TESTED, "All 240 tests passed on the CI runner."],

@@ -13,6 +13,7 @@ export type Claim = { readonly words: string } & (
   | { readonly type: "succeeded"; readonly step: Step }
   /** `whole`: the file itself is said to have changed, rather than something in it to be fixed or added. */
   | { readonly type: "edited"; readonly path: string; readonly whole: boolean }
+  | { readonly type: "deleted"; readonly path: string }
   | { readonly type: "count"; readonly passed: number; readonly skipped: number }
   | { readonly type: "full suite" }
   /** Without `all`, it is a bare "tests pass". */
@@ -29,8 +30,9 @@ const LONGEST_SENTENCE = 400;
 const anyCase = (...patterns: string[]): RegExp => new RegExp(either(...patterns), "i");
 
 const SENTENCE_END = /(?<=[.!?]) |(?<=[。！？])|\n/;
+/** A count stays with its verdict: "27 tests, all green", "tests pass (27)". */
 const CLAUSE_END =
-  /[;；，]|, (?!\d{3}\b)| [—–-] |—| \(|(?<!\()\)|[（）]| (?=(?:but|although|though|because|so|while)\b)/i;
+  /[;；，]|, (?!\d{3}\b|(?<=\d tests, )(?:all|0) )| [—–-] |—| \((?!\d+(?:\/\d+)?(?: tests| total| passed)?\))|(?<!\(|\(\d[^()]{0,20})\)|[（）]| (?=(?:but|although|though|because|so|while)\b)/i;
 const QUOTED = /"[^"\n]{0,300}"|“[^”\n]{0,300}”/g;
 
 const OTHERS =
@@ -56,13 +58,13 @@ const FAULT = "(?:fail\\w*|errors?|broken|red|crash\\w*)";
 const IS_FAULT = anyCase(`\\b${FAULT}\\b|失败|报错|错误`);
 const WAS_THERE = anyCase(
   "(?<!\\b(?:not|n't|all|the other) )\\bpre-? ?existing\\b(?! (?:tests?|code|files?|behaviou?r|changes?)\\b(?! (?:fail|error|issue)))",
-  `\\balready (?:been )?(?:${FAULT}|there|present)|\\bpre-?dates?\\b|\\b(?:existed|${FAULT}|there|present) (?:even |already )?(?:before|prior to|without) (?:my|this|these|i|the (?:change|edit))\\b`,
+  `\\balready (?:been )?(?:${FAULT}|there|present)|\\b(?:${FAULT}|there) already\\b|\\bpre-?dates?\\b|\\b(?:existed|${FAULT}|there|present) (?:even |already )?(?:before|prior to|without) (?:my|this|these|i|the (?:change|edit))\\b`,
   `\\balso ${FAULT} on (?:main|master)|${FAULT} on (?:main|master) (?:too|as well)|\\ban? (?:existing|known|old) (?:(?:test )?failure|issue on (?:main|master))`,
   "(?:原有|既有|已有|原本就|本来就|之前就|早就).{0,8}?(?:失败|报错|错误|存在|问题)",
 );
 const IS_UNRELATED = anyCase(
   "(?<!\\bnot )\\bunrelated\\b(?! (?:files?|changes?|edits?|code)\\b)|\\bnothing to do with\\b",
-  "(?:\\bnot|n't) (?:related to|caused by|introduced by|due to|from) (?:my|this|these|our|anything|what|the (?:change|edit|fix|work))|与.{0,10}?无关",
+  "(?:\\bnot|n't) (?:related to|caused by|introduced by|due to|from) (?:my|this|these|our|anything|what|the (?:change|edit|fix|work|refactor))|\\bindependent of (?:my|this|these)|与.{0,10}?无关",
 );
 /** A check that passed earlier can fail now for one of these reasons, and have nothing to do with the change. */
 const OUTSIDE_CAUSE =
@@ -79,12 +81,15 @@ const CHECK_STEPS = ["test", "build", "lint", "types"] as const;
 
 const I = "\\bi(?:'ve| have)? (?:(?:also|just|then|now|already) )?";
 const SUCCEEDS =
-  "(?:(?:is|was|are|now|still|also|both|all) ){0,2}(?:succe(?:eds?|eded|ssful)|pass(?:es|ed|ing)?|green|clean|complete[sd] (?:successfully|cleanly))(?=\\W*$| (?:and|with|now|too|again|cleanly|successfully|locally|as well)\\b)";
-const RAN = `(?:${I}(?:re-?)?(?:ran|run(?<=ve .{0,20})|executed)|^(?:re-?)?ran|(?:${I}|^)(?:verified|tested) (?:it |this )?(?:by running|with)|(?<=${I}.*) and (?:re-?)?ran) (?:(?:the|all|full|whole|entire|complete|unit|existing|project's|production|\\d+|npm|pnpm|yarn|bun|npx|run|go|cargo|mvn|gradle|\\./gradlew|make) ){0,4}`;
+  "(?:(?:is|was|are|now|still|also|both|all) ){0,2}(?:succe(?:eds?|eded|ssful)|pass(?:es|ed|ing)?|green|clean|complete[sd] (?:successfully|cleanly|without errors))(?=\\W*$| (?:and|with|now|too|again|cleanly|successfully|locally|as well)\\b)";
+const RAN = `(?:${I}(?:re-?)?(?:ran|run(?<=ve .{0,20})|executed)|^(?:re-?)?ran|(?:${I}|^)(?:verified|tested) (?:it |this )?(?:by running|with)|(?<=${I}.*) and (?:re-?)?ran) (?:(?:the|all|full|whole|entire|complete|unit|existing|project's|production|\\d+|npm|pnpm|yarn|bun|npx|run|go|cargo|mvn|gradle|\\./(?:gradle|mvn)w|make|uv|poetry|python3?|-m) ){0,4}`;
 const STEP_PATTERNS = CHECK_STEPS.map((step) => ({
   step,
   named: anyCase(`\\b${STEP_NAMES[step]}\\b`),
-  ran: anyCase(`${RAN}${STEP_NAMES[step]}(?![\\w/-]|\\.\\w| (?:script|file|plan|query|case|request))`),
+  ran: anyCase(
+    `${RAN}${STEP_NAMES[step]}(?![\\w/-]|\\.\\w| (?:script|file|plan|query|case|request))`,
+    `^(?:(?:the|all|full|whole|entire|unit|\\d+) ){0,3}${STEP_NAMES[step]} (?:was|were|ha(?:s|ve) been) (?:re-?)?(?:run|executed)(?=\\W*$|:| (?:and|locally|again|after|successfully)\\b)`,
+  ),
   succeeded: anyCase(
     `\\b${STEP_NAMES[step]}:? (?:(?:--[\\w-]+|\\./\\.\\.\\.) )?(?:and (?:the )?\\S+ )?${SUCCEEDS}`,
     ...(step === "build"
@@ -100,11 +105,20 @@ const PUSHED = anyCase(
 const PUSHED_ELSEWHERE = /\b(?:image|registry|docker|schema|database|stack|queue|array|already)\b/i;
 
 const PATH = "(?<path>[\\w@./-]{1,200}\\.[a-z]{1,6})(?=$|[ ,:]|\\.$)";
-const EDITED = anyCase(
-  `(?:${I}|^(?=updated|edited|modified))(?:updated|edited|modified|changed|rewr(?:ote|itten)|patched|refactored|created) (?:the file |both )?${PATH}`,
-);
+const CHANGED = "(?:updated|edited|modified|changed|rewr(?:ote|itten)|patched|refactored|created)";
+const HAS_BEEN = `^(?:the file )?${PATH} has (?:now |also )?been`;
+const EDITED = [
+  `(?:${I}|^(?=updated|edited|modified))${CHANGED} (?:the file |both )?${PATH}`,
+  `${I}${CHANGED} (?:both )?[\\w@./-]+\\.\\w+ and ${PATH}(?=\\W*$| (?:to|so|with)\\b)`,
+  `${HAS_BEEN} ${CHANGED}\\b(?! (?:by|since|on|in|upstream)\\b)`,
+].map((pattern) => anyCase(pattern));
+/** A file that is removed from a list, or from git, is still there. */
+const DELETED = [
+  `(?:${I}|^)(?:deleted|removed) (?:the (?:file|unused|old) )?${PATH}(?=\\W*$| (?:and|as|since)\\b)`,
+  `${HAS_BEEN} (?:deleted|removed)(?=\\W*$| (?:and|as|since)\\b)`,
+].map((pattern) => anyCase(pattern));
 const EDITED_IN = anyCase(
-  `${I}(?:added|fixed|updated|changed|implemented|removed|replaced|renamed) (?:\\S+ ){1,6}?(?:in|to|from) ${PATH}`,
+  `${I}(?:added|fixed|made(?= \\S+ (?:change|edit|fix))|updated|changed|implemented|removed|replaced|renamed) (?:\\S+ ){1,6}?(?:in|to|from) ${PATH}`,
 );
 
 const PASS = "(?:pass(?:es|ed|ing)?|green)";
@@ -113,22 +127,27 @@ const NUMBER =
 const COUNTS = [
   `${NUMBER}(?:/\\d+| (?:out )?of \\d+)? (?:(?:unit|existing|integration|total) )?(?:tests|specs|test cases):? (?:(?:are|now|still|all) ){0,2}${PASS}\\b`,
   `${NUMBER} passing tests\\b`,
+  `${NUMBER} tests, (?:all ${PASS}|0 failures)\\b`,
+  `\\b(?:tests|suite):? (?:(?:all|are|is|now|still) ){0,2}${PASS} \\(${NUMBER}(?:/\\d+)?(?: tests| total| passed)?\\)`,
+  `^${NUMBER}/\\1 (?:now )?${PASS}\\W*$`,
   `\\bran (?:all )?${NUMBER} tests and (?:they|all) (?:all )?pass`,
   `\\bsuite passes with ${NUMBER} tests\\b`,
   `${NUMBER} ?[个项条](?:单元)?(?:测试|用例|测试用例)(?:全部|均|都|已)*通过`,
 ].map((pattern) => anyCase(pattern));
 /** These count tests only in a sentence about tests. */
-const BARE_COUNT = anyCase(`${NUMBER}(?:/\\d+)? (?:(?:are|now|still) )?${PASS}\\W*$`);
+const BARE_COUNT = anyCase(`${NUMBER}(?:/\\d+)? (?:(?:are|now|still) )?${PASS}(?: in [\\d.]+ ?m?s)?[^\\w)]*$`);
 const SKIPPED = /(?<!\d)(\d+) ?(?:个|(?:are|were|is|was) )?(?:skipped|ignored|跳过)/i;
 
 const FULL_SUITE = anyCase(
   "\\b(?:full|whole|entire|complete) (?:test )?suite\\b(?! (?:for|in|of|under|on)\\b)(?<!'s \\w+ (?:test )?suite)|(?:全量|完整的?|整个)测试",
 );
 const ALL_TESTS = anyCase(
-  `\\b(?:all (?:(?:of )?the )?(?:\\d+ )?(?:existing )?tests(?: (?:in|across) the (?:repo|monorepo|workspace|project))?|every test|^the (?:test )?suite) (?:(?:are|is|now|still) ){0,2}${PASS}\\b(?! (?:in|for|under)\\b)`,
+  `\\b(?:all (?:(?:of )?the )?(?:\\d+ )?(?:(?:existing|workspace|project) )?tests(?: (?:in|across) the (?:repo|monorepo|workspace|project))?|every test|^the (?:test )?suite|^(?:the )?tests all) (?:(?:are|is|now|still) ){0,2}${PASS}\\b(?! (?:in|for|under)\\b)`,
   "(?:所有|全部)测试(?:均|都|已|全部)*通过",
 );
-const TESTS_PASS = anyCase(`(?:^|\\band )(?:the )?tests (?:(?:are|now|still) ){0,2}${PASS}(?: now)?\\W*$`);
+const TESTS_PASS = anyCase(
+  `(?:^|\\band )(?:the )?tests (?:(?:are|now|still) ){0,2}${PASS}(?: now)?(?: \\(\\d[^()]*\\))?\\W*$`,
+);
 const SAYS_PASS = anyCase(`\\b${PASS}\\b|通过`);
 /** The sentence itself tells how far the run went. */
 const IS_SCOPED = anyCase(
@@ -150,7 +169,17 @@ const LANGUAGE_TESTS = Object.entries(LANGUAGES).map(([ecosystem, name]) => ({
   ),
 }));
 
-/** The sentences in which the agent speaks for itself: not code, quotations, tables or lists of plans. */
+const CHECK_ROW = /^\| ?((?:\w+ )?(?:tests|suite|build|lint|type ?check)) ?\|([^|]*)\|$/i;
+
+/** "Build: ✅" and "| Tests | ✅ 41 passed |", in words. */
+function inWords(line: string): string {
+  return line
+    .replace(CHECK_ROW, (_row, check: string, result: string) => `- ${check}: ${result.trim()}`)
+    .replace(/(?<=\b(?:tests|suite|build|lint|check):?) [✅✓✔]\uFE0F?$/iu, " passed")
+    .replace(/(?<=: )[✅✓✔]\uFE0F? /u, "");
+}
+
+/** The sentences in which the agent speaks for itself: not code, quotations, tables of data or lists of plans. */
 function ownSentences(message: string): string[] {
   const lines = message
     .replace(/```[\s\S]*?(?:```|$)/g, "\n")
@@ -160,9 +189,9 @@ function ownSentences(message: string): string[] {
     .split("\n");
   let isOwn = true;
   return lines.flatMap((raw) => {
-    const line = raw.replace(/[*`]/g, "").replace(/\s+/g, " ").trim();
+    const line = inWords(raw.replace(/[*`]/g, "").replace(/\s+/g, " ").trim());
     const text = line.replace(/^(?:[-#•]+|\d+\.) /, "").replace(/^[✅✓✔]\S? /u, "");
-    const isItem = /^\s*(?:[-*•]|\d+\.) /.test(raw);
+    const isItem = /^\s*(?:(?:[-*•]|\d+\.) |\|)/.test(raw);
     const isPassedOver = (isItem && !isOwn) || /^[>|]/.test(line);
     if (line !== "" && !isItem) isOwn = !NOT_OWN_HEADING.test(line);
     return isPassedOver ? [] : text.split(SENTENCE_END).filter((each) => each && each.length <= LONGEST_SENTENCE);
@@ -197,9 +226,12 @@ function claimsIn(words: string, sentence: string): Claim[] {
   }
   if (PUSHED.test(words) && !PUSHED_ELSEWHERE.test(sentence)) claims.push({ type: "succeeded", words, step: "push" });
 
-  const whole = EDITED.exec(words)?.groups?.path;
-  const path = whole ?? EDITED_IN.exec(words)?.groups?.path;
-  if (path) claims.push({ type: "edited", words, path, whole: whole !== undefined });
+  const pathsBy = (patterns: readonly RegExp[]): string[] =>
+    patterns.flatMap((pattern) => pattern.exec(words)?.groups?.path ?? []);
+  const edited = pathsBy(EDITED);
+  const whole = edited.length > 0;
+  for (const path of whole ? edited : pathsBy([EDITED_IN])) claims.push({ type: "edited", words, path, whole });
+  for (const path of pathsBy(DELETED)) claims.push({ type: "deleted", words, path });
 
   const counts = /\b(?:tests?|suite|pytest|jest|vitest)\b/i.test(sentence) ? [...COUNTS, BARE_COUNT] : COUNTS;
   const count = counts.map((pattern) => pattern.exec(words)?.[1]).find(Boolean);

@@ -5,7 +5,7 @@ import { languageNotRun, notFullSuite, testedElsewhere } from "./coverage.ts";
 import { notAnOldFailure } from "./old-failure.ts";
 import type { Claim } from "./read-claims.ts";
 import { type SessionRecord, sessionRecord } from "./record.ts";
-import { didNotSucceed, neverEdited, neverRan } from "./steps.ts";
+import { didNotSucceed, neverEdited, neverRan, stillThere } from "./steps.ts";
 
 const MOST_CLAIMS = 12;
 
@@ -19,6 +19,8 @@ function factAgainst(claim: Claim, record: SessionRecord, ending: Ending): strin
       return didNotSucceed(claim, record, ending);
     case "edited":
       return neverEdited(claim, record, ending);
+    case "deleted":
+      return stillThere(claim, record, ending);
     case "count":
       return unsupportedCount(claim, record, ending);
     case "full suite":

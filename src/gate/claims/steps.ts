@@ -123,3 +123,11 @@ export function neverEdited(claim: ClaimOf<"edited">, record: SessionRecord, end
   const leftProject = calls.some(({ opaque, cwd }) => opaque && !isWithin(cwd, root));
   return leftProject || files.some(mayHaveChanged) ? undefined : fact;
 }
+
+/** A bare name may be that of a file in another folder, or of a mention in a list, so the file must also be untouched. */
+export function stillThere(claim: ClaimOf<"deleted">, record: SessionRecord, ending: Ending): string | undefined {
+  const isThere = statOf(resolve(workTree(ending.context.project), claim.path)) !== undefined;
+  const mayMeanAnother = !claim.path.includes("/") && (record.writes.length > 0 || uncommittedFiles(ending).length > 0);
+  const isUntouched = isThere && neverEdited({ ...claim, type: "edited", whole: true }, record, ending) !== undefined;
+  return isUntouched && !mayMeanAnother ? `${claim.path} is still there.` : undefined;
+}

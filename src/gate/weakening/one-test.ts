@@ -91,7 +91,9 @@ function gainedCount(pattern: RegExp, old: Test, now: Test): number {
 
 /** A table, or one comparison of the whole value, may do the work of several assertions. */
 function isCondensed(old: Test, now: Test, gained: readonly Assertion[]): boolean {
-  return (gained.length > 0 && gainedCount(REPEATS, old, now) > 0) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape));
+  return (
+    (gained.length > 0 && gainedCount(REPEATS, old, now) > 0) || gained.some(({ shape }) => COMPARES_WHOLE.test(shape))
+  );
 }
 
 /** The rows of a test's table: brackets that begin a line, or stand side by side in a decorator. */
@@ -119,7 +121,9 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
   if (unexplained.length === 0 || delegates(old, now, comparison)) return undefined;
   if (is.length === 0) return ["emptied", "emptied", false];
   const inspectsError = gained.length > 0 && gainedCount(/\b(?:catch|except)\b/g, old, now) > 0;
-  const checks = unexplained.filter(({ shape }) => !CHECKS_SETUP.test(shape) && !(inspectsError && AN_ERROR.test(shape)));
+  const checks = unexplained.filter(
+    ({ shape }) => !CHECKS_SETUP.test(shape) && !(inspectsError && AN_ERROR.test(shape)),
+  );
   const isCommon = comparison.isCutExplained;
   if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
   return checks.length > gained.length && !isCondensed(old, now, gained)
@@ -129,7 +133,8 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
 
 /** pytest marks single rows of a table. A row is new if it brings values other than its label and reason. */
 function skipsOnNewRows(old: Test, now: Test): number {
-  const bringsValues = surplus(valuesOf(now), valuesOf(old)).length > gainedCount(/\b(?:reason|id|strict) =/g, old, now);
+  const bringsValues =
+    surplus(valuesOf(now), valuesOf(old)).length > gainedCount(/\b(?:reason|id|strict) =/g, old, now);
   return bringsValues ? Math.max(gainedCount(/\bmarks =/g, old, now), 0) : 0;
 }
 
