@@ -47,7 +47,11 @@ function local(description: string, emulator: readonly string[], abilities: read
     home,
     state: windows ? join(localAppData, "fable") : join(home, ".local", "state", "fable"),
     native: (path) => path,
-    spawn: (words, cwd, env) => ({ cmd: [...emulator, ...words], cwd, env: { PATH, ...own, ...env } }),
+    spawn: (words, cwd, env) => ({
+      cmd: [...emulator, ...words],
+      cwd,
+      env: { PATH, GIT_CEILING_DIRECTORIES: root, ...own, ...env },
+    }),
     [Symbol.dispose]: () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }),
   };
 }

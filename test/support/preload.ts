@@ -3,7 +3,7 @@
 import { afterAll, afterEach, setDefaultTimeout } from "bun:test";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { removeFolder } from "../../src/system/temporaries.ts";
 import { removeSandboxes } from "./sandbox.ts";
 
@@ -11,7 +11,12 @@ const home = realpathSync(mkdtempSync(join(tmpdir(), "fable-home-")));
 for (const name of Object.keys(process.env)) {
   if (/^(FABLE_|CLAUDE|ANTHROPIC_|XDG_|GIT_|HARDMODE_)/.test(name)) delete process.env[name];
 }
-Object.assign(process.env, { HOME: home, USERPROFILE: home, LOCALAPPDATA: home });
+Object.assign(process.env, {
+  HOME: home,
+  USERPROFILE: home,
+  LOCALAPPDATA: home,
+  GIT_CEILING_DIRECTORIES: dirname(home),
+});
 
 setDefaultTimeout(60_000);
 afterEach(() => removeSandboxes());

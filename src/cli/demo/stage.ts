@@ -28,6 +28,7 @@ export class Stage {
       USERPROFILE: home,
       TMPDIR: temporary,
       TEMP: temporary,
+      GIT_CEILING_DIRECTORIES: home,
       GIT_CONFIG_NOSYSTEM: "1",
     };
     this.write("../.gitconfig", "[user]\nname = Demo\nemail = demo@example.com\n");
