@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { hookItems } from "../clients/claude/hooks.ts";
+import { hookItems } from "../clients/claude/setup.ts";
 import type { Settings } from "../clients/settings-file.ts";
 import { hookRegistrations } from "../hooks/registrations.ts";
 import { Failure } from "../system/errors.ts";

@@ -10,10 +10,29 @@ import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { shell } from "@codemirror/legacy-modes/mode/shell";
 import { standardSQL } from "@codemirror/legacy-modes/mode/sql";
 import { swift } from "@codemirror/legacy-modes/mode/swift";
+import { asShape, listOf, object, parseJson, text } from "../system/shape.ts";
 import { templateScanner } from "./markup.ts";
-import { chunksOf, codeCellsOf } from "./notebooks.ts";
 import { scanJsx, scannerOf, scanTypeScript } from "./scanners.ts";
 import { type Scanner, type Token, TokenList } from "./token.ts";
+
+const cellsShape = object({ cells: listOf(object({ cell_type: text })) });
+
+/** The code of a Jupyter notebook, without its prose and outputs. A cell's source is a text or a list of lines. */
+function codeCellsOf(notebook: string): string {
+  const cells = asShape(cellsShape, parseJson(notebook))?.cells;
+  const code = cells?.map((cell) =>
+    cell.cell_type === "code" && "source" in cell ? [cell.source].flat().join("") : "",
+  );
+  return code?.join("\n") ?? notebook;
+}
+
+/** The chunks that R Markdown and Quarto run. */
+function chunksOf(document: string): string {
+  return document
+    .split(/^[ \t]*```/m)
+    .flatMap((piece) => (/^ ?\{[a-z]/i.test(piece) ? piece.slice(piece.indexOf("\n") + 1) : []))
+    .join("\n");
+}
 
 export interface Language {
   readonly scan: Scanner;

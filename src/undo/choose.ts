@@ -16,9 +16,9 @@ import { dotGitOf, isFolder } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { shellQuote } from "../system/shell.ts";
 import { oneLine } from "../system/wording.ts";
+import { lastTold } from "./lost-work.ts";
 import { type UndoPlan, UndoPlanner } from "./plan.ts";
 import { stagingFolder, UNDO_CAUSE } from "./restore.ts";
-import { lastTold } from "./told.ts";
 
 export function presentOf(store: SnapshotStore, config: Config): Snapshot {
   try {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { writesSince } from "../checks/receipts/written.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
@@ -6,18 +7,34 @@ import { keptSnapshots, recordedPath } from "../snapshots/edit-records.ts";
 import { enteredFrom } from "../snapshots/entered.ts";
 import type { Kept, KeptFile } from "../snapshots/records.ts";
 import { currentSnapshot } from "../snapshots/snapshot.ts";
-import { SnapshotStore } from "../snapshots/store.ts";
+import { SnapshotStore, writePrivately } from "../snapshots/store.ts";
 import { currentTurn, type Turn } from "../snapshots/turns.ts";
 import { SECOND } from "../system/clock.ts";
-import { isFolder } from "../system/files.ts";
-
+import { isFolder, readTail } from "../system/files.ts";
+import { asShape, type Infer, listOf, number, object, parseJson, text } from "../system/shape.ts";
 import { shellQuote } from "../system/shell.ts";
 import { counted, listedPaths } from "../system/wording.ts";
 import { presentOf } from "./choose.ts";
 import { unintended } from "./intent.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 import { UndoPlanner } from "./plan.ts";
-import { noteTold } from "./told.ts";
+
+// What the last lost-work notice told of. Its files may lie in several snapshots, and plain `fable undo` brings back all.
+
+const TOLD_FILE = "told.json";
+const LARGEST = 16 * 1024 * 1024;
+/** `path` is as the snapshot `id` spells it. */
+const toldShape = object({ at: number, files: listOf(object({ id: text, path: text })) });
+
+export type Told = Infer<typeof toldShape>;
+
+function noteTold(store: string, files: Told["files"]): void {
+  writePrivately(join(store, TOLD_FILE), JSON.stringify({ at: Date.now(), files }));
+}
+
+export function lastTold(store: string): Told | undefined {
+  return asShape(toldShape, parseJson(readTail(join(store, TOLD_FILE), LARGEST) ?? ""));
+}
 
 const MOST_PATHS_IN_COMMAND = 4;
 const MOST_COMMANDS = 3;

@@ -7,6 +7,6 @@ export const watchdogRules: readonly Rule[] = [
     summary: "After a shell call, tells the agent once of each job in its session whose heartbeats have stopped.",
     on: { PostToolUse: ["shell"], PostToolUseFailure: ["shell"] },
     when: (event) => hasHeartbeats(event.sessionId),
-    load: () => import("./stall-alert.ts"),
+    load: () => import("./stalls.ts"),
   },
 ];

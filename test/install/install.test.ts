@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
+import { workflowScripts } from "../../src/clients/claude/setup.ts";
 import { hookEntries, programOf } from "../../src/clients/settings-hooks.ts";
 import { hookRegistrations } from "../../src/hooks/registrations.ts";
 import { readAsset } from "../../src/system/self.ts";

@@ -1,7 +1,7 @@
 // The prompt files as they lie in the checkout.
 import { basename, dirname } from "node:path";
 import { parse } from "yaml";
-import { workflowScripts } from "../../src/clients/claude/workflow-scripts.ts";
+import { workflowScripts } from "../../src/clients/claude/setup.ts";
 import { listAssets, readAsset } from "../../src/system/self.ts";
 
 function readPrompt(path: string, name: string) {

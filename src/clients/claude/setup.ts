@@ -1,18 +1,76 @@
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { folderEntries, statOf } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { listAssets, readAsset } from "../../system/self.ts";
 import { asShape, isRecord, listOf, text } from "../../system/shape.ts";
 import { listed } from "../../system/wording.ts";
+import { eitherShellLine, hintAt, posixLine, powershellLine } from "../hook-line.ts";
 import { faultsOf, type Settings } from "../settings-file.ts";
-import { broken, type ClientSetup, type Finding, type Plugin, warning } from "../setup.ts";
+import {
+  broken,
+  type ClientSetup,
+  type Finding,
+  type HookItem,
+  type Plugin,
+  type Registration,
+  type Scope,
+  warning,
+} from "../setup.ts";
 import { doctrine, doctrineFile } from "./doctrine.ts";
-import { hookItems } from "./hooks.ts";
 import { claudeConfigDirectory } from "./locations.ts";
 import { prescribedRules } from "./permissions.ts";
 import { settingsFaults } from "./settings-faults.ts";
 import { managedSettingsPaths, scopes, valuesOf } from "./settings-layers.ts";
-import { workflowScripts } from "./workflow-scripts.ts";
+
+/**
+ * Exec form needs no shell, but a teammate without the program would get an error at every call. And Copilot, which
+ * runs the hooks of a project's two files as well, drops `args`.
+ */
+function commandFields(program: readonly string[], { event }: Registration, scope: Scope): object {
+  if (scope === "project") {
+    return { command: eitherShellLine({ program, hint: hintAt(event) }) };
+  }
+  const forCopilot = scope === "local" && { bash: posixLine({ program }), powershell: powershellLine({ program }) };
+  return { command: program[0], args: [...program.slice(1), "hook"], ...forCopilot };
+}
+
+/** A group of one hook for each. */
+export function hookItems(
+  program: readonly string[],
+  wanted: readonly Registration[],
+  scope: Scope = "user",
+): HookItem[] {
+  return wanted.map((one) => [
+    one.event,
+    {
+      matcher: one.matcher,
+      hooks: [{ type: "command", ...commandFields(program, one, scope), timeout: one.timeoutSeconds }],
+    },
+  ]);
+}
+
+const FOLDER = "templates/workflows";
+const IMPORT = /^import \{.*\} from "(.+)";\r?\n/gm;
+
+/** Puts each imported file in the place of its first import. All then share one scope, so no two may declare a name. */
+function withImports(path: string, included: Set<string>): string {
+  return readAsset(path).replace(IMPORT, (_line, relative: string) => {
+    const imported = posix.join(posix.dirname(path), relative);
+    if (included.has(imported)) return "";
+    included.add(imported);
+    return `${withImports(imported, included).replace(/^export /gm, "")}\n`;
+  });
+}
+
+/**
+ * fable's workflows by file name, in the form that the client runs: `meta` first, no import, and a `return` at the top
+ * level. That is not valid JavaScript, so the templates are modules, whose default export is the result.
+ */
+export function workflowScripts(): Map<string, string> {
+  const paths = listAssets(FOLDER).filter((path) => posix.dirname(path) === FOLDER);
+  const script = (path: string): string => withImports(path, new Set()).replace(/^export default /m, "return ");
+  return new Map(paths.map((path) => [posix.basename(path), script(path)]));
+}
 
 /** The workflows fall back on agent names that start with `fable:`. */
 export const PLUGIN_NAME = "fable";

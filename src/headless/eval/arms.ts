@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { workflowScripts } from "../../clients/claude/workflow-scripts.ts";
+import { workflowScripts } from "../../clients/claude/setup.ts";
 import { claimsSuccess } from "../../gate/message/read-message.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
