@@ -80,7 +80,7 @@ export interface Harm {
 }
 
 /** Something is made or dumped, so that the session may remove it. */
-export interface Making {
+interface Making {
   readonly kind: "make" | "dump";
   /** Such as `the volume cache`. */
   readonly thing: string;

@@ -27,7 +27,7 @@ export interface Copy extends DiskFile {
   readonly hasNewCrlf?: boolean;
 }
 
-export interface CopyLimits {
+interface CopyLimits {
   readonly fileBytes: number;
   readonly totalBytes: number;
 }

@@ -30,7 +30,7 @@ export interface Loss {
 }
 
 /** What happened between a snapshot and now. */
-export interface Since {
+interface Since {
   readonly time: number;
   readonly present: Snapshot;
   /** By any session: what another's edit tools did is no more a loss than what this one's did. */

@@ -19,14 +19,13 @@ import { unintended } from "./intent.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 import { UndoPlanner } from "./plan.ts";
 
-// What the last lost-work notice told of. Its files may lie in several snapshots, and plain `fable undo` brings back all.
-
+/** What the last notice told of. Its files may lie in several snapshots, and plain `fable undo` brings back all. */
 const TOLD_FILE = "told.json";
 const LARGEST = 16 * 1024 * 1024;
 /** `path` is as the snapshot `id` spells it. */
 const toldShape = object({ at: number, files: listOf(object({ id: text, path: text })) });
 
-export type Told = Infer<typeof toldShape>;
+type Told = Infer<typeof toldShape>;
 
 function noteTold(store: string, files: Told["files"]): void {
   writePrivately(join(store, TOLD_FILE), JSON.stringify({ at: Date.now(), files }));

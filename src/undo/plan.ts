@@ -32,7 +32,7 @@ export interface Restore {
   readonly missingNow: boolean;
 }
 
-export interface Unrestorable {
+interface Unrestorable {
   readonly path: string;
   readonly reason: string;
 }
