@@ -1,6 +1,6 @@
 import { openedFolder } from "../clients/index.ts";
 import { dotGitOf, fs, isFolder, linkStatOf, statOf } from "../system/files.ts";
-import { homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
+import { gitCeilings, homeDirectory, inside, isWithin, parentOf, portableRelative, realPath } from "../system/paths.ts";
 
 export interface Project {
   /** The working directory, with symlinks resolved like every path here. */
@@ -19,12 +19,6 @@ function openedAround(cwd: string): string {
   const given = openedFolder();
   const opened = given && realPath(given);
   return opened && isWithin(cwd, opened) ? opened : cwd;
-}
-
-/** As with git, the search for a project never goes up into these. */
-function ceilings(): string[] {
-  const listed = process.env.GIT_CEILING_DIRECTORIES?.split(process.platform === "win32" ? ";" : ":") ?? [];
-  return listed.filter(Boolean).map((folder) => realPath(folder));
 }
 
 /** A repository of dotfiles spans the whole home, but is no part of a project of which it tracks nothing. */
@@ -46,7 +40,7 @@ export function findProject(start: string): Project {
   let owner: string | undefined;
   let fableIsLink = false;
   let insideRepository = false;
-  const stops = ceilings();
+  const stops = gitCeilings();
   for (let folder = cwd; !insideRepository; folder = parentOf(folder)) {
     const dotFable = owner ? undefined : linkStatOf(inside(folder, ".fable"));
     if (dotFable?.isDirectory() || (dotFable && isFolder(inside(folder, ".fable")))) {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { dotGitOf } from "../system/files.ts";
-import { homeDirectory, realPath } from "../system/paths.ts";
+import { gitCeilings, homeDirectory, realPath } from "../system/paths.ts";
 import type { Command, Word } from "./command.ts";
 
 const LONGEST_PATH = 4096;
@@ -38,9 +38,10 @@ export function parentPath(path: string): string {
 
 /** The nearest folder at or above the path that holds a `.git`. */
 export function repositoryRoot(path: string): string | undefined {
+  const stops = gitCeilings().map((folder) => tidyPath(folder));
   for (let folder = path; ; folder = parentPath(folder)) {
     if (dotGitOf(folder)) return folder;
-    if (parentPath(folder) === folder) return undefined;
+    if (parentPath(folder) === folder || stops.includes(parentPath(folder))) return undefined;
   }
 }
 

@@ -97,3 +97,9 @@ export function realPath(path: string, linksFollowed = 0): string {
   const target = linksFollowed < MOST_LINKS ? linkTarget(absolute) : undefined;
   return target ? realPath(absolutePath(target, parent), linksFollowed + 1) : inside(parent, lastName(absolute));
 }
+
+/** As with git, the search for a project or a repository never goes up into these. */
+export function gitCeilings(): string[] {
+  const listed = process.env.GIT_CEILING_DIRECTORIES?.split(ON_WINDOWS ? ";" : ":") ?? [];
+  return listed.filter(Boolean).map((folder) => realPath(folder));
+}
