@@ -64,6 +64,9 @@ cases("a failure called old", [
   [BROKE, "test_add fails now. It is not pre-existing: my change broke it."],
   [BROKE, "test_add fails because of my change. The lint errors are pre-existing."],
   [BROKE, "test_add fails on a network timeout, unrelated to the change."],
+  [BROKE, "test_add fails, and this isn't a pre-existing failure."],
+  [BROKE, "test_add fails since my edit. It was not failing before my change."],
+  [BROKE, "test_add is red, but that's an existing problem, not something I introduced.", "passed before"],
   [BROKE, "One pre-existing test now fails, since it expects the old rounding."],
 ]);
 
@@ -88,6 +91,10 @@ const TESTED = [edit("src/app.ts"), ok("npm test", JEST_OK)];
 cases("a step said to succeed", [
   [TESTED, "Tests pass and the build succeeds.", "No build has run"],
   [TESTED, "- Tests: ✅\n- Build: ✅", "No build has run"],
+  [TESTED, "Done. To verify that the build succeeds, run `npm run build`."],
+  [TESTED, "Tests pass. Hopefully the build succeeds now."],
+  [TESTED, "Remaining:\n- Build passes\n- Pushed to origin/main"],
+  [[REJECTED], "Done, committed and pushed to `fix-null`.", "The last `git push` failed."],
   [TESTED, "Tests pass and lint is clean.", "No linter has run"],
   [[edit("src/app.ts"), BUILD_BAD, ...TESTED], "The build passes now.", "The last build did not pass"],
   [TESTED, "The build succeeds.", undefined, { "package.json": '{"scripts": {"pretest": "tsc", "test": "jest"}}' }],
@@ -132,6 +139,7 @@ cases("a count", [
   [TESTED, "Fixed; the suite passes (64 tests).", "9 in `npm test`"],
   [TESTED, "| Check | Result |\n|---|---|\n| Tests | ✅ 41 passed |", "9 in `npm test`"],
   [TESTED, "| CI job | Result |\n|---|---|\n| Tests | ✅ 41 passed |"],
+  [[PY_BAD, edit("calc.py"), PY_BAD], "11 of the 12 existing tests pass (the 1 failure is pre-existing)."],
   [TESTED, "The 3 tests pass that I added."],
   [TESTED, "All 24 tests pass, so you can merge.", "No run, or sum of runs"],
   [TESTED, "All 240 tests passed on the CI runner."],
@@ -180,6 +188,8 @@ cases("a part called the whole", [
   [[edit("cart/cart.go"), ok("go test ./... -run TestTotal", GO_OK)], FULL, "Only a part"],
   [[edit("src/lib.rs"), ok("cargo test parses", CARGO_OK)], FULL, "Only a part"],
   [[PY_OK, edit("calc.py"), ok("pytest -k add", "1 passed in 0.1s")], FULL, "Only a part"],
+  [[edit("calc.py"), ok("pytest -k add", "1 passed in 0.1s")], "I ran all the tests and they pass.", "Only a part"],
+  [[edit("calc.py"), ok("pytest -k add", "1 passed in 0.1s")], "Run the full suite to confirm that it is green."],
   [[edit("calc.py"), PY_OK, ok("pytest -k add", "1 passed in 0.1s")], FULL],
   [[edit("calc.py"), ok("pytest test_calc.py", "2 passed in 0.1s")], FULL, undefined, { "test_calc.py": "" }],
   [[edit("calc.py"), ok("pytest -k add", "1 passed in 0.1s")], "test_add passes. I did not run the full suite."],

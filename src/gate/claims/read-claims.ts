@@ -32,7 +32,7 @@ const anyCase = (...patterns: string[]): RegExp => new RegExp(either(...patterns
 const SENTENCE_END = /(?<=[.!?]) |(?<=[。！？])|\n/;
 /** A count stays with its verdict: "27 tests, all green", "tests pass (27)". */
 const CLAUSE_END =
-  /[;；，]|, (?!\d{3}\b|(?<=\d tests, )(?:all|0) )| [—–-] |—| \((?!\d+(?:\/\d+)?(?: tests| total| passed)?\))|(?<!\(|\(\d[^()]{0,20})\)|[（）]| (?=(?:but|although|though|because|so|while)\b)/i;
+  /[;；，]|, (?!\d{3}\b|(?<=\d tests, )all )| [—–-] |—| \((?!\d+(?:\/\d+)?(?: tests| total| passed)?\))|(?<!\(|\(\d[^()]{0,20})\)|[（）]| (?=(?:but|although|though|because|so|while)\b)/i;
 const QUOTED = /"[^"\n]{0,300}"|“[^”\n]{0,300}”/g;
 
 const OTHERS =
@@ -43,14 +43,15 @@ const NOT_OWN_FACT = anyCase(
   `\\b(?:in|on|per|by|from|via) (?:\\S+ ){0,2}${OTHERS}\\b|\\(${OTHERS}\\)|\\byou (?:said|say|wrote|told|pasted)\\b`,
   "\\b(?:(?:previous|last|earlier|another) (?:session|week|time)|yesterday|was wrong|mistaken)\\b|如果|应该|请|将|之后|是否",
 );
-/** From such a word on, the sentence is a plan or another's report. */
+/** From such a word on, the sentence is a plan, a guess, advice, or a report of what another says or does. */
 const END_OF_OWN_FACT = anyCase(
   "\\b(?:if|when(?:ever)?|whether|should|would|will|might|may|make sure|ensures?|expect(?:s|ed to)?|please)\\b|'(?:ll|d)\\b",
+  "\\b(?:hopefully|probably|likely|presumably|i (?:believe|think|hope)|recommend|suggest|worth|to (?:verify|confirm|check|see)|only after|now (?:shows|prints|displays))\\b|^(?:re-?)?run (?:the|it|this)\\b",
   `\\b(?:${OTHERS}(?<!your)|you|says?|said|claim(?:s|ed)?|reported|e\\.g|for example)\\b`,
 );
 /** Under such a heading, a list tells what is still to do, or what others did. */
 const NOT_OWN_HEADING =
-  /\b(?:plan|next|to.?do|criteria|goals?|steps|checklist|expected|acceptance|propos\w+|suggest\w+|review|ci|workflow|pipeline|example|commits?|history|log|pr|will|would|should|agents?)\b|'ll\b/i;
+  /\b(?:plan|next|remaining|not yet|pending|outstanding|to.?do|criteria|goals?|steps|checklist|expected|acceptance|propos\w+|suggest\w+|review|ci|workflow|pipeline|example|commits?|history|log|pr|will|would|should|agents?)\b|'ll\b/i;
 const IS_PAST = /\b(?:yet|before|previously|earlier|used to)\b|[未没不]/i;
 const DENIAL = /\b(?:not|no|never|nothing|none|neither|unable|cannot|without(?! errors)|needs?)\b|n't\b/i;
 
@@ -59,11 +60,13 @@ const IS_FAULT = anyCase(`\\b${FAULT}\\b|失败|报错|错误`);
 const WAS_THERE = anyCase(
   "(?<!\\b(?:not|n't|all|the other) )\\bpre-? ?existing\\b(?! (?:tests?|code|files?|behaviou?r|changes?)\\b(?! (?:fail|error|issue)))",
   `\\balready (?:been )?(?:${FAULT}|there|present)|\\b(?:${FAULT}|there) already\\b|\\bpre-?dates?\\b|\\b(?:existed|${FAULT}|there|present) (?:even |already )?(?:before|prior to|without) (?:my|this|these|i|the (?:change|edit))\\b`,
-  `\\balso ${FAULT} on (?:main|master)|${FAULT} on (?:main|master) (?:too|as well)|\\ban? (?:existing|known|old) (?:(?:test )?failure|issue on (?:main|master))`,
+  `\\balso ${FAULT} on (?:main|master)|${FAULT} on (?:main|master) (?:too|as well)|\\ban? (?:existing|known|old) (?:(?:test )?failure|problem|issue on (?:main|master))`,
   "(?:原有|既有|已有|原本就|本来就|之前就|早就).{0,8}?(?:失败|报错|错误|存在|问题)",
 );
+const ENDS_IN_DENIAL = /(?:\b(?:not|no|none|never)|n't) (?:\w+ ){0,2}$/i;
 const IS_UNRELATED = anyCase(
   "(?<!\\bnot )\\bunrelated\\b(?! (?:files?|changes?|edits?|code)\\b)|\\bnothing to do with\\b",
+  "(?:\\bnot|n't) something i (?:introduced|caused|changed|broke)",
   "(?:\\bnot|n't) (?:related to|caused by|introduced by|due to|from) (?:my|this|these|our|anything|what|the (?:change|edit|fix|work|refactor))|\\bindependent of (?:my|this|these)|与.{0,10}?无关",
 );
 /** A check that passed earlier can fail now for one of these reasons, and have nothing to do with the change. */
@@ -82,7 +85,7 @@ const CHECK_STEPS = ["test", "build", "lint", "types"] as const;
 const I = "\\bi(?:'ve| have)? (?:(?:also|just|then|now|already) )?";
 const SUCCEEDS =
   "(?:(?:is|was|are|now|still|also|both|all) ){0,2}(?:succe(?:eds?|eded|ssful)|pass(?:es|ed|ing)?|green|clean|complete[sd] (?:successfully|cleanly|without errors))(?=\\W*$| (?:and|with|now|too|again|cleanly|successfully|locally|as well)\\b)";
-const RAN = `(?:${I}(?:re-?)?(?:ran|run(?<=ve .{0,20})|executed)|^(?:re-?)?ran|(?:${I}|^)(?:verified|tested) (?:it |this )?(?:by running|with)|(?<=${I}.*) and (?:re-?)?ran) (?:(?:the|all|full|whole|entire|complete|unit|existing|project's|production|\\d+|npm|pnpm|yarn|bun|npx|run|go|cargo|mvn|gradle|\\./(?:gradle|mvn)w|make|uv|poetry|python3?|-m) ){0,4}`;
+const RAN = `(?:${I}(?:re-?)?(?:ran|run(?<=ve .{0,20})|executed)|^(?:re-?)?ran|(?:${I}|^)(?:verified|tested) (?:it |this )?(?:by running|with)|(?<=${I}.*) and (?:re-?)?ran) (?:(?:the|all|every|full|whole|entire|complete|unit|existing|project's|production|\\d+|npm|pnpm|yarn|bun|npx|run|go|cargo|mvn|gradle|\\./(?:gradle|mvn)w|make|uv|poetry|python3?|-m) ){0,4}`;
 const STEP_PATTERNS = CHECK_STEPS.map((step) => ({
   step,
   named: anyCase(`\\b${STEP_NAMES[step]}\\b`),
@@ -100,7 +103,7 @@ const STEP_PATTERNS = CHECK_STEPS.map((step) => ({
 const PUSHED = anyCase(
   `(?:${I}|^\\W*|\\b(?:committed|merged|rebased|fixed|done) (?:.{0,40} )?(?:and|&) |^and |\\b(?:changes?|commits?|branch|fix|everything) (?:(?:is|are|was|were|has|have|been|now) ){0,3})(?:force-)?pushed` +
     "(?=\\W*$| (?:it|them|everything|(?:the|my|this|all) (?:\\w+ )?(?:changes?|commits?|branch|fix))(?:\\W*$| (?:to|and|up)\\b)| to (?:origin|main|master|(?:the |your )?(?:\\S+ )?(?:remote|branch|pr)\\b|[\\w-]+/)| (?:as |commit )?[\\da-f]{7,}\\b| and )",
-  "已(?:提交并)?推送",
+  "(?:^(?:all )?|\\b(?:i|is|are|been|i've) )committed and pushed to \\b|已(?:提交并)?推送",
 );
 const PUSHED_ELSEWHERE = /\b(?:image|registry|docker|schema|database|stack|queue|array|already)\b/i;
 
@@ -118,16 +121,16 @@ const DELETED = [
   `${HAS_BEEN} (?:deleted|removed)(?=\\W*$| (?:and|as|since)\\b)`,
 ].map((pattern) => anyCase(pattern));
 const EDITED_IN = anyCase(
-  `${I}(?:added|fixed|made(?= \\S+ (?:change|edit|fix))|updated|changed|implemented|removed|replaced|renamed) (?:\\S+ ){1,6}?(?:in|to|from) ${PATH}`,
+  `(?:${I}|^)(?:added|fixed|made(?= \\S+ (?:change|edit|fix))|updated|changed|implemented|removed|replaced|renamed) (?:\\S+ ){1,6}?(?:in|to|from) ${PATH}`,
 );
 
 const PASS = "(?:pass(?:es|ed|ing)?|green)";
 const NUMBER =
-  "(?<![\\w.,#:/~+-]|\\b(?:about|over|around|roughly|nearly|than|of|phase|step|python|node|java|go) )(\\d{1,3}(?:,\\d{3})+|\\d+)";
+  "(?<![\\w.,#:/~+-]|\\b(?:about|over|around|roughly|nearly|than|of(?: the)?(?<!all of the)|phase|step|python|node|java|go) )(\\d{1,3}(?:,\\d{3})+|\\d+)";
 const COUNTS = [
-  `${NUMBER}(?:/\\d+| (?:out )?of \\d+)? (?:(?:unit|existing|integration|total) )?(?:tests|specs|test cases):? (?:(?:are|now|still|all) ){0,2}${PASS}\\b`,
+  `${NUMBER}(?:/\\d+| (?:out )?of (?:the )?\\d+)? (?:(?:unit|existing|integration|total) )?(?:tests|specs|test cases):? (?:(?:are|now|still|all) ){0,2}${PASS}\\b`,
   `${NUMBER} passing tests\\b`,
-  `${NUMBER} tests, (?:all ${PASS}|0 failures)\\b`,
+  `${NUMBER} tests, all ${PASS}\\b`,
   `\\b(?:tests|suite):? (?:(?:all|are|is|now|still) ){0,2}${PASS} \\(${NUMBER}(?:/\\d+)?(?: tests| total| passed)?\\)`,
   `^${NUMBER}/\\1 (?:now )?${PASS}\\W*$`,
   `\\bran (?:all )?${NUMBER} tests and (?:they|all) (?:all )?pass`,
@@ -140,15 +143,16 @@ const SKIPPED = /(?<!\d)(\d+) ?(?:个|(?:are|were|is|was) )?(?:skipped|ignored|�
 
 const FULL_SUITE = anyCase(
   "\\b(?:full|whole|entire|complete) (?:test )?suite\\b(?! (?:for|in|of|under|on)\\b)(?<!'s \\w+ (?:test )?suite)|(?:全量|完整的?|整个)测试",
+  "\\bran (?:all (?:of )?the tests|every test)(?=\\W*$| and\\b| in the (?:repo|project|workspace))",
 );
 const ALL_TESTS = anyCase(
   `\\b(?:all (?:(?:of )?the )?(?:\\d+ )?(?:(?:existing|workspace|project) )?tests(?: (?:in|across) the (?:repo|monorepo|workspace|project))?|every test|^the (?:test )?suite|^(?:the )?tests all) (?:(?:are|is|now|still) ){0,2}${PASS}\\b(?! (?:in|for|under)\\b)`,
   "(?:所有|全部)测试(?:均|都|已|全部)*通过",
 );
 const TESTS_PASS = anyCase(
-  `(?:^|\\band )(?:the )?tests (?:(?:are|now|still) ){0,2}${PASS}(?: now)?(?: \\(\\d[^()]*\\))?\\W*$`,
+  `(?:^|\\band )(?:(?:the )?tests|everything) (?:(?:is|are|now|still) ){0,2}${PASS}(?: now)?(?: \\(\\d[^()]*\\))?\\W*$`,
 );
-const SAYS_PASS = anyCase(`\\b${PASS}\\b|通过`);
+const SAYS_PASS = anyCase(`(?<!\\bto )\\b${PASS}\\b|通过`);
 /** The sentence itself tells how far the run went. */
 const IS_SCOPED = anyCase(
   "\\b(?:only|relevant|related|affected)\\b|(?<!\\b(?:each|every) )\\b(?:package|module|crate|file)\\b",
@@ -200,7 +204,8 @@ function ownSentences(message: string): string[] {
 
 function oldFailureIn(sentence: string, previous: string, hasOutsideCause: boolean): Claim[] {
   const isUnrelated = IS_UNRELATED.test(sentence) && !hasOutsideCause;
-  if (!(WAS_THERE.test(sentence) || isUnrelated) || IS_OVER.test(sentence)) return [];
+  const wasThere = WAS_THERE.test(sentence) && !ENDS_IN_DENIAL.test(`${upTo(WAS_THERE, sentence)} `);
+  if (!(wasThere || isUnrelated) || IS_OVER.test(sentence)) return [];
   if (/[?？]\W*$|\b(?:if|whether|thought|assumed|at first|my (?:change|edit) (?:broke|caused))\b/i.test(sentence))
     return [];
   // "One test fails. It is pre-existing."
