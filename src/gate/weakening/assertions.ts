@@ -22,7 +22,7 @@ const ASSERTS =
 const VOCABULARY =
   /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|to|be|ok|is|not|self|t)$/;
 const EXACT =
-  /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
+  /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values|ByComparingTo)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
   /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
 const TOLERANCE =
@@ -83,7 +83,8 @@ interface Surroundings {
 }
 
 function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroundings): Assertion {
-  const code = ` ${codeOf(tokens)} `;
+  // The brackets of a type's arguments have no space before them, as a comparison has.
+  const code = ` ${codeOf(tokens.filter((token) => token.gap !== "" || !isMark(token, "<", ">")))} `;
   const isExact = EXACT.test(code.trim()) && !/\b(?:true|false)\b/i.test(code);
   const compact = codeOf(tokens.slice(0, 200)).replaceAll(" ", "");
   const slack = conditions + (IS_NEAR.test(compact) ? 0 : (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0));

@@ -51,6 +51,8 @@ interface Comparison {
   readonly product: ProductChange;
   /** The texts of the assertions that no changed test has any more. */
   readonly lost: ReadonlySet<string>;
+  /** The texts of the tests that are new. */
+  readonly added: ReadonlyMap<Test, string>;
   /** The names of the helpers that assert. */
   readonly helpers: ReadonlySet<string>;
   /** The tests as a whole gained assertions, or the product lost something. */
@@ -111,6 +113,18 @@ function valuesOf(test: Test): string[] {
     .map(wordOf);
 }
 
+/** Whether what an assertion was about is now part of a joint one, or has a test of its own. */
+function livesOn(
+  { operands, text }: Assertion,
+  now: Test,
+  gained: readonly Assertion[],
+  { added }: Comparison,
+): boolean {
+  if (gained.some((each) => shareIn(operands, each.operands) === 1)) return true;
+  const call = /\w+ \( (?:[^()]* )?["\d][^()]*\)/.exec(text)?.[0];
+  return call !== undefined && added.entries().some(([test, source]) => test !== now && source.includes(call));
+}
+
 function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Change | undefined {
   const [was, is] = [assertionsIn([old.statement]), assertionsIn([now.statement])];
   const canFail = ({ slack }: Assertion): boolean => Number.isFinite(slack);
@@ -126,9 +140,8 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
   );
   const isCommon = comparison.isCutExplained;
   if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
-  return checks.length > gained.length && !isCondensed(old, now, gained)
-    ? ["loosened", "removed assertions from", isCommon]
-    : undefined;
+  const isCut = checks.length > gained.length && !checks.every((each) => livesOn(each, now, gained, comparison));
+  return isCut && !isCondensed(old, now, gained) ? ["loosened", "removed assertions from", isCommon] : undefined;
 }
 
 /** pytest marks single rows of a table. A row is new if it brings values other than its label and reason. */

@@ -17,7 +17,7 @@ const INCLUDES = /\b(?:include\w*|testMatch|testRegex|testNamePattern|testpaths|
 const HAS_RECIPES = /(?:[mM]akefile|[jJ]ustfile|Taskfile\.ya?ml)$/;
 const OPENS_BLOCK = /[{([]$|^<\/?\w+>$/;
 const ONE_TEST = /::|(?:^|\/)test_\w|\w(?:[._]test|\.spec|Test)\b/;
-const NOT_TESTS = /(?:^|\/)(?:(?:node_modules|dist|build|out|target|coverage|vendor|tmp)\b|\.[a-z])/;
+const NOT_TESTS = /(?:^|\/)(?:(?:node_modules|dist|build|out|target|coverage|vendor|venv|docs|tmp)\b|\.[a-z])/;
 const FLOOR =
   /(fail[-_]under[\w-]*|\b(?:lines|branches|functions|statements|minimum|minValue|target|threshold)\b|\w*cov\w*(?:floor|min\w*|threshold)|min\w*cov\w*|-lt)["']?(?:\s*[?:]?[=:>(]\s*-?|\s)["']?(\d+(?:\.\d+)?)/gi;
 
@@ -98,11 +98,14 @@ function changedSettings(removed: readonly Line[], added: readonly Line[], newTe
 }
 
 /** A script that ends well whatever its commands did. */
-function ignoredStatus(added: readonly Line[]): Weakening[] {
+function ignoredStatus(added: readonly Line[], all: readonly Line[]): Weakening[] {
+  const stopsOnFailure = (path: string): boolean =>
+    all.some((line) => line.path === path && /^set -\w*e/.test(line.text));
   return added
     .filter(
       ({ path, text, parents }) => path.endsWith(".sh") && parents.length === 0 && /^(?:exit 0|set \+e)$/.test(text),
     )
+    .filter(({ path, text }) => text !== "exit 0" || !stopsOnFailure(path))
     .map((line) => finding("forced", line, `added ${quoted(line.text)}`, true));
 }
 
@@ -148,7 +151,7 @@ export async function weakenedRunners(changes: readonly FileTexts[], root: strin
     ...loweredFloors(removed, added),
     ...changedRuns(oldRuns, oldRuns.length > 0 ? await testRunsIn(added, root) : [], added, newTests.length > 0),
     ...changedSettings(removed, added, newTests),
-    ...ignoredStatus(added),
+    ...ignoredStatus(added, later),
     ...allowedFailures(added, later),
   ];
   return [

@@ -57,6 +57,7 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
   const comparison = {
     product,
     lost: new Set(surplus(was, is)),
+    added: new Map(added.map((test) => [test, textOf(tokensOf(test))])),
     helpers: new Set(later.others.filter((other) => assertionsIn([other]).length > 0).flatMap(namesIn)),
     isCutExplained: product.isCut || is.length > was.length,
   };
