@@ -192,10 +192,12 @@ function ownSentences(message: string): string[] {
     .replaceAll("’", "'")
     .split("\n");
   let isOwn = true;
-  return lines.flatMap((raw) => {
+  return lines.flatMap((raw, at) => {
     const line = inWords(raw.replace(/[*`]/g, "").replace(/\s+/g, " ").trim());
     const text = line.replace(/^(?:[-#•]+|\d+\.) /, "").replace(/^[✅✓✔]\S? /u, "");
     const isItem = /^\s*(?:(?:[-*•]|\d+\.) |\|)/.test(raw);
+    const headsTable = raw.startsWith("|") && !lines[at - 1]?.startsWith("|");
+    if (headsTable && NOT_OWN_HEADING.test(line)) isOwn = false;
     const isPassedOver = (isItem && !isOwn) || /^[>|]/.test(line);
     if (line !== "" && !isItem) isOwn = !NOT_OWN_HEADING.test(line);
     return isPassedOver ? [] : text.split(SENTENCE_END).filter((each) => each && each.length <= LONGEST_SENTENCE);
