@@ -14,16 +14,16 @@ function changeToFable(words: readonly string[]): string | undefined {
 }
 
 export const ownSettings: Program = {
-  names: "fable claude",
+  names: "fable fable-harness claude",
   effects({ program, args }) {
     const words = texts(args);
     const dropsPlugin = /^plugins? (disable|uninstall|remove) .*fable/.test(words.join(" "));
-    const what = program === "fable" ? changeToFable(words) : dropsPlugin && UNHOOK;
+    const what = program === "claude" ? dropsPlugin && UNHOOK : changeToFable(words);
     return what ? [{ kind: "harm", area: "settings", what, instead: "That is for the user to decide." }] : [];
   },
   writes({ program, args }) {
     const [subcommand, ...rest] = texts(args);
     const restores = subcommand === "undo" && !rest.some((word) => /^--(list|dry-run|diff|help)$/.test(word));
-    return program === "fable" && restores ? writing([HERE], "checkout") : undefined;
+    return program !== "claude" && restores ? writing([HERE], "checkout") : undefined;
   },
 };
