@@ -69,6 +69,8 @@ describe("the agent", () => {
 
   test.each([
     ["fable off done-gate --for 1h", "ask"],
+    ["npx fable-harness off", "ask"],
+    ["npx -y fable-harness@latest uninstall", "ask"],
     ["make && env A=1 fable config set rules.guard off", "ask"],
     ["bash -c 'fable config trust'", "ask"],
     ["fable config set checks.test -- --help", "ask"],
@@ -102,6 +104,7 @@ describe("config", () => {
     expect(sandbox.read(".fable/config.jsonc")).toBe(before);
     config("set", "checks.test", "true");
     expect(config("get", "checks.test").stdout).toBe("true\n");
+    expect(config("set", "gate.paths.test", '["src/**"]').stdout).toContain("config.jsonc");
   });
 
   test("the first check starts the project's config", () => {

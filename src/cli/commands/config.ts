@@ -36,7 +36,7 @@ const key = { type: "positional", description: "Such as gate.timeoutSeconds, che
 const scope = {
   type: "enum",
   options: CONFIG_SCOPES,
-  description: "Your own file or the project's (default: user; for checks, project)",
+  description: "Your own file or the project's (default: user; for keys that name checks, project)",
 } as const;
 
 function readKey(typed: string): Key {
@@ -97,7 +97,8 @@ function readValue(typed: string, { definition, entry }: Key): unknown {
 }
 
 function scopeFor({ path }: Key, given: ConfigScope | undefined): ConfigScope {
-  return given ?? (path[0] === "checks" ? "project" : "user");
+  const namesChecks = /^(?:checks|gate\.(?:paths|require))\b/.test(path.join("."));
+  return given ?? (namesChecks ? "project" : "user");
 }
 
 const list = defineCommand({
