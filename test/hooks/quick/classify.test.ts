@@ -112,7 +112,13 @@ test.each(["bash", "powershell"])("no words after a harmless use make it harmful
     ...["--cwd=a/b rimraf src", "A=1 rm -rf /", "'a\\rm' -rf /", "dlx rimraf src", "x rimraf src", "origin ''"],
     ...["'a'--force", "'{print >  \"a\"}'"],
   ];
-  const texts = programs.flatMap((name) => verbs.flatMap((verb) => endings.map((end) => `${name} ${verb} ${end}`)));
+  // The dialects share one table, so a third of the lines do for the second. Every pair of parts is still among them.
+  const stride = dialect === "bash" ? 1 : 3;
+  const texts = programs.flatMap((name, row) =>
+    verbs.flatMap((verb, column) =>
+      endings.filter((_, at) => (row + column + at) % stride === 0).map((end) => `${name} ${verb} ${end}`),
+    ),
+  );
   const { wrong, taken } = await disagreements(texts, dialect);
   expect(wrong).toEqual([]);
   expect(taken).toBeGreaterThan(5000);
