@@ -13,7 +13,7 @@ use_test_tools() {
   PATH="$PATH:$PWD/.tools/conda/bin:/usr/sbin"
   export PATH
   # System packages are installed only on a CI machine, never on someone's own.
-  wanted=$(missing_packages chromium:chromium fish:fish ip:iproute2 make:make python3:python3 shellcheck:shellcheck strace:strace zsh:zsh)
+  wanted=$(missing_packages bwrap:bubblewrap chromium:chromium fish:fish ip:iproute2 make:make python3:python3 shellcheck:shellcheck strace:strace zsh:zsh)
   if [ -n "$wanted" ] && [ -n "${CI:-}" ] && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     echo "Installing $wanted" >&2
     # shellcheck disable=SC2086 # A list of words.

@@ -1,12 +1,12 @@
 import { commandLines } from "../checks/receipts/commands.ts";
-import { CLOCK_TICK_MS, type Write, writesSince } from "../checks/receipts/written.ts";
+import { type Write, writesSince } from "../checks/receipts/written.ts";
 import type { HookEvent } from "../clients/event.ts";
 import type { Entry, Journal } from "../project/state/journal.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
 import { hookCalls } from "../project/state/streams.ts";
 import { edits } from "../snapshots/edits.ts";
 import { currentTurn, type Turn } from "../snapshots/turns.ts";
-import { DAY, now } from "../system/clock.ts";
+import { CLOCK_TICK_MS, DAY, now } from "../system/clock.ts";
 import type { Infer } from "../system/shape.ts";
 
 export type StopEvent = HookEvent<"Stop" | "SubagentStop">;

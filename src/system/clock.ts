@@ -2,6 +2,8 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+/** File times come from a clock that lags by up to one tick of the system's timer. */
+export const CLOCK_TICK_MS = 16;
 
 /** Epoch milliseconds with a fraction, so that two records of one process keep their order. */
 export function now(): number {

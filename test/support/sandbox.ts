@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync,
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { LOCAL_BINARY } from "../../scripts/compile.ts";
+import { CLOCK_TICK_MS } from "../../src/system/clock.ts";
 import { removeFolder } from "../../src/system/temporaries.ts";
 
 export const FABLE = LOCAL_BINARY;
@@ -59,6 +60,8 @@ export class Sandbox {
   state = join(this.home, ".local", "state", "fable");
   tmp = join(this.root, "tmp");
   shared: boolean;
+  #isAgentAtWork = false;
+  #lastActedAt = { user: -Infinity, agent: -Infinity };
   env: Record<string, string | undefined> = {
     PATH: [dirname(FABLE), ...SYSTEM_PATH].join(delimiter),
     HOME: this.home,
@@ -92,8 +95,27 @@ export class Sandbox {
   }
 
   write(path: string, content: string | Uint8Array, mode?: number) {
+    if (!this.#isAgentAtWork) this.#waitFor("agent");
     mkdirSync(dirname(this.path(path)), { recursive: true });
     writeFileSync(this.path(path), content, { mode });
+    if (!this.#isAgentAtWork) this.#lastActedAt.user = performance.now();
+  }
+
+  /** What is written in `toolCall` is the agent's, and anything else the user's. */
+  asAgent<T>(toolCall: () => T) {
+    this.#waitFor("user");
+    this.#isAgentAtWork = true;
+    try {
+      return toolCall();
+    } finally {
+      this.#isAgentAtWork = false;
+      this.#lastActedAt.agent = performance.now();
+    }
+  }
+
+  /** fable tells the two apart by file times, and a test is quicker than the clock that those come from. */
+  #waitFor(other: "user" | "agent") {
+    Bun.sleepSync(Math.max(0, this.#lastActedAt[other] + CLOCK_TICK_MS - performance.now()));
   }
 
   read(path: string) {

@@ -73,23 +73,27 @@ export class Session {
   /** Reports a whole call. `effect` stands in for what the command would do to the disk. */
   command(command: string, { exit = 0, output = "", response = {}, effect = () => {} } = {}) {
     const call = { tool_input: { command }, tool_use_id: `toolu_${crypto.randomUUID()}` };
-    this.send("PreToolUse.Bash", call);
-    effect();
-    if (exit !== 0)
-      return this.send("PostToolUseFailure.Bash-exit1", { ...call, error: `Exit code ${exit}\n${output}` });
-    const tool_response = { stdout: output, stderr: "", interrupted: false, ...response };
-    return this.send("PostToolUse.Bash", { ...call, tool_response });
+    return this.sandbox.asAgent(() => {
+      this.send("PreToolUse.Bash", call);
+      effect();
+      if (exit !== 0)
+        return this.send("PostToolUseFailure.Bash-exit1", { ...call, error: `Exit code ${exit}\n${output}` });
+      const tool_response = { stdout: output, stderr: "", interrupted: false, ...response };
+      return this.send("PostToolUse.Bash", { ...call, tool_response });
+    });
   }
 
   /** Writes a file as the Write tool would, unless the hook refuses. */
   write(path: string, content = `step_${crypto.randomUUID().slice(0, 8)}();\n`) {
     const file_path = this.sandbox.path(path);
     const call = { tool_input: { file_path, content }, tool_use_id: `toolu_${crypto.randomUUID()}` };
-    const before = this.send("PreToolUse.Write", call);
-    if (before.decision) return before;
-    const type = this.sandbox.exists(path) ? "update" : "create";
-    this.sandbox.write(path, content);
-    return this.send("PostToolUse.Write", { ...call, tool_response: { type, filePath: file_path, content } });
+    return this.sandbox.asAgent(() => {
+      const before = this.send("PreToolUse.Write", call);
+      if (before.decision) return before;
+      const type = this.sandbox.exists(path) ? "update" : "create";
+      this.sandbox.write(path, content);
+      return this.send("PostToolUse.Write", { ...call, tool_response: { type, filePath: file_path, content } });
+    });
   }
 
   stop(last_assistant_message = "Done.", fields: object = {}) {

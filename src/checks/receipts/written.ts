@@ -4,6 +4,7 @@ import { hookCalls } from "../../project/state/streams.ts";
 import { changesBetween } from "../../snapshots/changes.ts";
 import { edits } from "../../snapshots/edits.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
+import { CLOCK_TICK_MS } from "../../system/clock.ts";
 import { readTail, statOf } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { commandLines } from "./commands.ts";
@@ -47,8 +48,6 @@ export function filesWrittenIn(root: string, writes: readonly Write[]): string[]
     .map(({ path }) => portableRelative(root, path));
 }
 
-/** File times come from a clock that lags by up to one tick of the system's timer. */
-export const CLOCK_TICK_MS = 16;
 const MOST_READ = 50;
 
 /** For the tool call that ended at a time: a moment after every earlier write, and before the file time of its own. */

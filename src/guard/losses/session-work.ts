@@ -7,11 +7,10 @@ import { changesBetween } from "../../snapshots/changes.ts";
 import { edits } from "../../snapshots/edits.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
 import { type Turn, turns } from "../../snapshots/turns.ts";
+import { CLOCK_TICK_MS } from "../../system/clock.ts";
 import { statOf } from "../../system/files.ts";
 import { outsideEdits, wasIdle } from "../outside-edits.ts";
 
-/** The kernel stamps files from a clock that lags by up to one tick. */
-const TICK_MS = 5;
 /** Each costs a question to git. */
 const MOST_TURNS_BACK = 40;
 
@@ -39,19 +38,20 @@ export class SessionWork {
   /** Whether the agent made this file, by an edit tool or by a command, and nobody else has changed it since. */
   created(path: string): boolean {
     const stats = statOf(path);
-    if (!stats || this.otherAuthorOf(path, stats.birthtimeMs - TICK_MS) || this.#wasEditedOutside(path, 0))
+    if (!stats || this.otherAuthorOf(path, stats.birthtimeMs - CLOCK_TICK_MS) || this.#wasEditedOutside(path, 0))
       return false;
     this.#edits ??= Map.groupBy(this.journal.since(edits, 0), (edit) => tidyPath(edit.path));
     const edited = this.#edits.get(path) ?? [];
     const lastAt = edited.at(-1)?.at;
     if (lastAt)
       return (
-        edited.some(({ created }) => created) && (stats.mtimeMs <= lastAt - TICK_MS || this.wasAtWork(stats.mtimeMs))
+        edited.some(({ created }) => created) &&
+        (stats.mtimeMs <= lastAt - CLOCK_TICK_MS || this.wasAtWork(stats.mtimeMs))
       );
     if (!this.wasAtWork(stats.birthtimeMs)) return false;
     if (stats.isFile() && stats.mtimeMs > stats.birthtimeMs && !this.wasAtWork(stats.mtimeMs)) return false;
     // `sed -i` and `git stash pop` give an old file a new birth time.
-    const snapshot = this.#latestTurns.find(({ at }) => at <= stats.birthtimeMs + TICK_MS)?.snapshot;
+    const snapshot = this.#latestTurns.find(({ at }) => at <= stats.birthtimeMs + CLOCK_TICK_MS)?.snapshot;
     return !snapshot || !this.#uncommittedIn(snapshot)?.has(path);
   }
 
@@ -76,7 +76,7 @@ export class SessionWork {
   wasAtWork(time: number, spanMs: number = 0): boolean {
     this.#toolCalls ??= this.#hookCalls.flatMap(({ event, began, at }, index, calls) => {
       const before = calls[index - 1];
-      return before && event.startsWith("PostToolUse") ? { start: before.at - TICK_MS, end: began ?? at } : [];
+      return before && event.startsWith("PostToolUse") ? { start: before.at - CLOCK_TICK_MS, end: began ?? at } : [];
     });
     return this.#toolCalls.some(({ start, end }) => time <= end && start <= time + spanMs);
   }
