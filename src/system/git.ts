@@ -1,6 +1,7 @@
 // The one way in which fable runs git. A repository's config can name programs, and a clone can bring such a config
 // along in a folder that looks like a bare repository. None of them may run just because fable looked.
 import { delimiter, isAbsolute } from "node:path";
+import { MINUTE, SECOND } from "./clock.ts";
 import { errorMessage } from "./errors.ts";
 import { isFolder, readTail, statOf } from "./files.ts";
 
@@ -21,7 +22,8 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-const DEFAULT_TIMEOUT_MS = 5000;
+const DEFAULT_TIMEOUT_MS = 5 * SECOND;
+const TIMEOUT_AFTER_HANG_MS = 100;
 
 /** Set by an outer git, such as one running a hook; they would point us at its repository, index or config. */
 const OUTER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG|\w+_PATHSPECS)$/;
@@ -69,18 +71,28 @@ function notRun(status: GitResult["status"], stderr: string): GitResult {
   return { status, exitCode: undefined, bytes: Buffer.alloc(0), stdout: "", stderr };
 }
 
+/** By folder. One Stop asks git many things, and would wait out the whole timeout each time for a git that hangs. */
+const hungAt = new Map<string, number>();
+
+function timeoutFor({ cwd, timeoutMs = DEFAULT_TIMEOUT_MS }: GitOptions): number {
+  const hasJustHung = timeoutMs <= DEFAULT_TIMEOUT_MS && Date.now() - (hungAt.get(cwd) ?? 0) < MINUTE;
+  return Math.max(1, Math.round(hasJustHung ? Math.min(timeoutMs, TIMEOUT_AFTER_HANG_MS) : timeoutMs));
+}
+
 function run(settings: readonly string[], args: readonly string[], options: GitOptions): GitResult {
   const program = gitProgram();
   if (!program) return notRun("missing", "git was not found on PATH.");
   const inherited = Object.entries(process.env).filter(([name]) => !OUTER_REPOSITORY.test(name));
+  const timeout = timeoutFor(options);
   try {
     const child = Bun.spawnSync([program, ...settings.flatMap((setting) => ["-c", setting]), ...args], {
       cwd: options.cwd,
       env: { ...Object.fromEntries(inherited), ...QUIET, ...(!options.trusted && OFFLINE), ...options.env },
       stdin: options.input === undefined ? "ignore" : Buffer.from(options.input),
-      timeout: Math.max(1, Math.round(options.timeoutMs ?? DEFAULT_TIMEOUT_MS)),
+      timeout,
       windowsHide: true,
     });
+    if (child.exitedDueToTimeout && timeout > SECOND) hungAt.set(options.cwd, Date.now());
     return {
       status: child.exitedDueToTimeout ? "timeout" : child.success ? "ok" : "failed",
       exitCode: child.exitCode ?? undefined,

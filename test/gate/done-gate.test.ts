@@ -334,11 +334,17 @@ describe("kinds of folder", () => {
     expect(session.stop().reason).toContain("Changed: src/app.ts.");
   });
 
-  test("a git that is too slow", () => {
+  test("a git that hangs, which is waited for once", () => {
     const { sandbox, session } = afterEdit({ snapshots: { budgetSeconds: 0.01 } });
-    sandbox.write(join(sandbox.home, "bin", "git"), "#!/bin/sh\nexec sleep 5\n", 0o755);
+    sandbox.write(
+      join(sandbox.home, "bin", "git"),
+      "#!/bin/sh\nsleep 2 >/dev/null 2>&1 && echo >>~/waits\nexec sleep 30\n",
+      0o755,
+    );
     sandbox.env.PATH = `${join(sandbox.home, "bin")}:${sandbox.env.PATH}`;
     expect(session.stop().reason).toContain("src/app.ts");
+    expect(sandbox.read("../waits")).toBe("\n");
+    sandbox.write(join(sandbox.home, "bin", "git"), "#!/bin/sh\nexit 128\n");
     session.command("npm test", GREEN);
     expect(session.stop().decision).toBeUndefined();
   });
