@@ -1,4 +1,4 @@
-import { SECOND } from "../system/clock.ts";
+import { MINUTE, SECOND } from "../system/clock.ts";
 import { decodeText } from "../system/encoding.ts";
 import { nulFields } from "../system/git.ts";
 import { SnapshotStore } from "./store.ts";
@@ -27,11 +27,17 @@ export function readRawChanges(output: string): FileChange[] {
   return changes;
 }
 
+/** One Stop reads many times, and would wait out the whole budget each time for a git that hangs. */
+const ranOutAt = new Map<string, number>();
+
 /** Undefined when a snapshot has been pruned, or git is missing or slow. */
 function read<T>(root: string, work: (store: SnapshotStore) => T): T | undefined {
+  const began = Date.now();
+  const budgetMs = began - (ranOutAt.get(root) ?? 0) < MINUTE ? READ_BUDGET_MS / 30 : READ_BUDGET_MS;
   try {
-    return work(new SnapshotStore(root, READ_BUDGET_MS, "read-only"));
+    return work(new SnapshotStore(root, budgetMs, "read-only"));
   } catch {
+    if (Date.now() - began > READ_BUDGET_MS - SECOND) ranOutAt.set(root, Date.now());
     return undefined;
   }
 }
