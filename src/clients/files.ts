@@ -3,6 +3,21 @@ import { inside, lastName, parentOf } from "../system/paths.ts";
 import type { Client } from "./client.ts";
 import { CLIENTS, openedFolder } from "./index.ts";
 
+/** Each client's folder in a project, such as `.claude`. Copilot's is `.github`, which holds much else. */
+export function clientFolders(): string[] {
+  return CLIENTS.map(({ files }) => files.projectFolder);
+}
+
+/** Each client's folder for the user, as an absolute path. */
+export function userFolders(): string[] {
+  return CLIENTS.flatMap(({ files }) => files.userFolder() ?? []);
+}
+
+/** The names of the files that sessions read as instructions, such as `AGENTS.md`. */
+export function instructionNames(): string[] {
+  return [...new Set(CLIENTS.flatMap(({ files }) => files.instructions))];
+}
+
 /** The settings files, by their path from a client's folder and by their name alone. */
 export function settingsNames(): string[] {
   return [...new Set(CLIENTS.flatMap(({ files }) => files.settings.flatMap((path) => [path, lastName(path)])))];
@@ -34,7 +49,7 @@ export function isSettingsName(name: string): boolean {
 
 export function mentionsInstructions(text: string): boolean {
   const lower = text.toLowerCase();
-  return CLIENTS.some(({ files }) => files.instructions.some((name) => lower.includes(name.toLowerCase())));
+  return instructionNames().some((name) => lower.includes(name.toLowerCase()));
 }
 
 export function isClientMemory(path: string, inProject: string): boolean {
