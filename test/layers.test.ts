@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { hotModules } from "../scripts/hot-modules.ts";
+import { CLIENTS } from "../src/clients/index.ts";
 
 const SOURCE = join(import.meta.dir, "..", "src");
 const ROWS = [
@@ -22,7 +23,8 @@ const ROWS = [
 
 const folderOf = (path) => relative(SOURCE, path).split(sep)[0];
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
-const imports = [...new Bun.Glob("**/*.ts").scanSync({ cwd: SOURCE, absolute: true })].flatMap((file) =>
+const files = [...new Bun.Glob("**/*.ts").scanSync({ cwd: SOURCE, absolute: true })];
+const imports = files.flatMap((file) =>
   [...readFileSync(file, "utf8").matchAll(/(?:^(?:import|export|\})[^\n"]* from |\bimport\()"([^"]+)"/gm)].map(
     ([, target]) => ({ file, target }),
   ),
@@ -49,7 +51,7 @@ test("an ordinary hook loads no library and imports nothing of node's", () => {
 });
 
 /** The parts that exist for Claude Code alone. */
-const MAY_NAME_A_CLIENT = /^(headless\/|install\/(plugin|migration\/)|memory\/init\/|cli\/(demo\/|commands\/eval))/;
+const MAY_NAME_A_CLIENT = /^(headless\/|install\/(plugin|migration\/)|cli\/(demo\/|commands\/eval))/;
 const slashed = (path) => relative(SOURCE, path).replaceAll(sep, "/");
 
 test("a client's folder is closed to all but the list of clients", () => {
@@ -59,4 +61,19 @@ test("a client's folder is closed to all but the list of clients", () => {
     return folder !== "clients/claude/" || !MAY_NAME_A_CLIENT.test(slashed(file));
   });
   expect(intruders).toEqual([]);
+});
+
+/** These know a client's name as that of a program or a service, or say it in help. */
+const MAY_SAY_THE_NAME = /^(clients\/|cli\/|programs\/|guard\/|memory\/hints)|\.generated\.ts$/;
+
+test("no client's files or variables are spelled out outside the clients", () => {
+  const names = new RegExp(`.*(?:${CLIENTS.map(({ id }) => id).join("|")}).*`, "gi");
+  const transpiler = new Bun.Transpiler({ loader: "ts" });
+  const mentions = files
+    .filter((file) => !MAY_NAME_A_CLIENT.test(slashed(file)) && !MAY_SAY_THE_NAME.test(slashed(file)))
+    .flatMap((file) => {
+      const withoutComments = transpiler.transformSync(readFileSync(file, "utf8"));
+      return (withoutComments.match(names) ?? []).map((line) => `${slashed(file)}: ${line.trim()}`);
+    });
+  expect(mentions).toEqual([]);
 });

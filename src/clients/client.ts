@@ -16,6 +16,8 @@ export interface ClientFiles {
   userFolder(): string | undefined;
   /** The files in those two folders that can hold fable's hooks, or switch them off. */
   readonly settings: readonly string[];
+  /** What it writes into its project folder by itself, and is no part of the project. */
+  readonly ownState?: readonly string[];
   /** Whether it loads a settings file that has comments. */
   readonly readsComments?: boolean;
   /** The keys in them that switch hooks off. */

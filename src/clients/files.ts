@@ -58,3 +58,10 @@ export function isClientMemory(path: string, inProject: string): boolean {
     ({ files }) => files.instructions.some((own) => own.toLowerCase() === name) || files.isMemory?.(path, inProject),
   );
 }
+
+/** `path` is from a project's top, in lower case and with forward slashes. */
+export function isClientState(path: string): boolean {
+  return CLIENTS.some(({ files }) =>
+    files.ownState?.some((name) => `/${path}/`.includes(`/${files.projectFolder}/${name}/`)),
+  );
+}

@@ -4,7 +4,13 @@ import { codex } from "./codex/client.ts";
 import { copilot } from "./copilot/client.ts";
 import { gemini } from "./gemini/client.ts";
 
-export { claudeConfigDirectory as userConfigFolder, openedFolder, variablesForFolder } from "./claude/locations.ts";
+export {
+  chosenBash,
+  claudeConfigDirectory as userConfigFolder,
+  openedFolder,
+  PROJECT_FILES,
+  variablesForFolder,
+} from "./claude/locations.ts";
 export { probePayload, readStatusPayload } from "./claude/payload.ts";
 
 export const CLIENTS: readonly Client[] = [claude, codex, copilot, gemini];

@@ -83,8 +83,12 @@ export interface ClientSetup {
   /** Content by path in a scope's folder. */
   prompts(style: boolean): Map<string, string>;
   readonly doctrine?: DoctrineFiles;
-  /** The list in a settings file that spares commands an approval, and the rules for those that our prompts prescribe. */
-  readonly permissions?: { readonly path: readonly string[]; readonly rules: readonly string[] };
+  /** The list in a settings file that spares commands an approval, and the rules for what our prompts prescribe. */
+  readonly permissions?: {
+    readonly path: readonly string[];
+    readonly rules: readonly string[];
+    forChecks(checks: Readonly<Record<string, string>>): string[];
+  };
   /** The setting that shows a command's output in the status bar. */
   readonly statusLine?: { readonly key: string; running(command: string): object };
   /** Why the client would skip a whole settings file. */

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { PROJECT_FILES } from "../clients/index.ts";
 import { fablePath } from "../project/fable-files.ts";
 import type { Project } from "../project/project.ts";
 import type { Handlers } from "../project/rule.ts";
@@ -14,8 +15,7 @@ import { Privacy } from "./privacy.ts";
 import { currentBranch, uncommittedFiles } from "./working-tree.ts";
 
 /** From the folder that holds `.fable/`. Config and the ledger steer the gates, so a person commits those. */
-const ALLOWED =
-  /^(?:CLAUDE|\.fable\/(?:CHECKPOINT|DECISIONS|LESSONS|INSIGHTS|WORKLOG|PROGRESS|INDEX|(?:raw|checkpoints)\/.+))\.md$/;
+const NOTES = /^\.fable\/(?:CHECKPOINT|DECISIONS|LESSONS|INSIGHTS|WORKLOG|PROGRESS|INDEX|(?:raw|checkpoints)\/.+)\.md$/;
 const UNFINISHED = [
   "MERGE_HEAD",
   "rebase-merge",
@@ -27,6 +27,10 @@ const UNFINISHED = [
 ];
 /** The repository's hooks run within this, and the client waits a little longer. */
 const COMMIT_TIMEOUT_MS = 45 * SECOND;
+
+function isMemory(path: string): boolean {
+  return path === PROJECT_FILES.instructions || NOTES.test(path);
+}
 
 /** A commit on a detached HEAD would be lost, and one in the middle of a merge or rebase would become part of it. */
 function isBetweenOperations(project: Project, gitRoot: string): boolean {
@@ -57,11 +61,11 @@ export default {
     const { gitRoot } = project;
     const owner = fablePath(project, "..");
     if (!gitRoot || !isWithin(owner, gitRoot) || !isBetweenOperations(project, gitRoot)) return undefined;
-    const places = [".fable", "CLAUDE.md"].map((name) => portableRelative(gitRoot, join(owner, name)));
+    const places = [".fable", PROJECT_FILES.instructions].map((name) => portableRelative(gitRoot, join(owner, name)));
     // A file with staged changes is part of a commit that the user is preparing.
     const changed = (uncommittedFiles(project, places) ?? [])
       .filter(({ status }) => status === " M" || status === "??")
-      .filter(({ path }) => ALLOWED.test(portableRelative(owner, join(gitRoot, path))))
+      .filter(({ path }) => isMemory(portableRelative(owner, join(gitRoot, path))))
       .filter(({ path }) => lstatSync(join(gitRoot, path)).isFile());
     const privacy = new Privacy(config);
     const held = changed.filter(({ path }) => privacy.addedIn(readTextFile(join(gitRoot, path))?.text ?? ""));

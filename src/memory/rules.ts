@@ -32,7 +32,8 @@ export const memoryRules: readonly Rule[] = [
   },
   {
     id: "memory-guard",
-    summary: "Checks what is added to MEMORY.md, CLAUDE.md, Claude's memory folders and `.fable/`. Pruning passes.",
+    summary:
+      "Checks what is added to MEMORY.md, a client's instruction files and memory folders, and `.fable/`. Pruning passes.",
     on: { PreToolUse: ["edit", "shell"] },
     parts: [
       { id: "memory-privacy", summary: "Denies a credential or a private pattern." },

@@ -1,3 +1,4 @@
+import { isClientState } from "../clients/files.ts";
 import type { Config } from "../project/config/config.ts";
 
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc|asciidoc|org|textile|rdoc|pod|txt|text|pdf|docx?|odt|rtf)$/;
@@ -12,7 +13,7 @@ const HOUSEKEEPING = /^\.(?:gitignore|gitkeep|editorconfig|mailmap|ds_store)$/;
 /** Installs and builds rewrite these. A change of dependencies also shows in the manifest, which is code. */
 const LOCK_FILE =
   /\.lock(?:b|file)?$|[-.]lock\.(?:json|ya?ml|hcl)$|^(?:go(?:\.work)?\.sum|npm-shrinkwrap\.json|package\.resolved)$/;
-const TOOL_STATE = /(?:^|\/)(?:\.fable|\.git|\.idea|\.vscode|\.claude\/(?:worktrees|settings\.local\.json))(?:\/|$)/;
+const TOOL_STATE = /(?:^|\/)(?:\.fable|\.git|\.idea|\.vscode)(?:\/|$)/;
 /** What running a check leaves behind in a project that does not ignore it. */
 const LEFTOVER =
   /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.nyc_output|\.tox|\.venv|htmlcov|node_modules|test-results|playwright-report)(?:\/|$)|^coverage(?:\/|$)|(?:^|\/)(?:\.coverage|\.eslintcache|coverage\.(?:xml|out)|nohup\.out)$|\.(?:pyc|log|tsbuildinfo|orig|bak|swp|tmp)$/;
@@ -23,6 +24,7 @@ export function isCode(path: string): boolean {
   const name = spelled.slice(spelled.lastIndexOf("/") + 1);
   if (TOOL_STATE.test(spelled) || LEFTOVER.test(spelled) || HOUSEKEEPING.test(name) || LOCK_FILE.test(name))
     return false;
+  if (isClientState(spelled)) return false;
   if (PROSE.test(name)) return WORKING_TEXT.test(spelled);
   return !NOTICE.test(name) && !ILLUSTRATION.test(spelled);
 }

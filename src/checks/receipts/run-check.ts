@@ -1,10 +1,10 @@
 import { enclosingSessionId } from "../../clients/index.ts";
+import { shellInvocation } from "../../clients/shell.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
 import { takeSnapshot } from "../../snapshots/snapshot.ts";
 import { now, SECOND } from "../../system/clock.ts";
 import { type RunOptions, runProcess } from "../../system/process.ts";
-import { shellInvocation } from "../../system/shell.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { Check, Ending, Judgement } from "../check.ts";
 import { commandsOf } from "../command-line.ts";

@@ -1,4 +1,5 @@
 import { type Detected, detectProject } from "../../checks/detect.ts";
+import { DEFAULT_CLIENT } from "../../clients/index.ts";
 import { applyInit, type InitPlan, planInit, SETTINGS_FILE } from "../../memory/init/apply.ts";
 import { type Scaffold, scaffoldFor } from "../../memory/init/scaffold.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
@@ -80,7 +81,12 @@ export default defineCommand({
       ...scaffoldFor(root, args.domain, { ...detected, checks }),
       ...roundFiles(args.ledger, args.pdca),
     };
-    const plan = planInit(project, scaffold, checks);
+    const { permissions } = await DEFAULT_CLIENT.setup();
+    const plan = planInit(
+      project,
+      scaffold,
+      permissions ? [...permissions.rules, ...permissions.forChecks(checks)] : [],
+    );
     if (!dryRun) applyInit(plan);
     const { startsRepository: gitInit, create, kept, allow: allowed } = plan;
     if (args.json) printJson({ root, dryRun, gitInit, created: Object.keys(create), kept, allowed, checks, paths });

@@ -18,10 +18,26 @@ export function variablesForFolder(folder: string): Record<string, string> {
   return { CLAUDE_CONFIG_DIR: folder, CLAUDE_PROJECT_DIR: folder };
 }
 
+/** The Git Bash that the user has named for it on Windows. */
+export function chosenBash(): string | undefined {
+  return process.env.CLAUDE_CODE_GIT_BASH_PATH;
+}
+
+/** What `fable init` sets up for it, from a project's top. */
+export const PROJECT_FILES = {
+  instructions: "CLAUDE.md",
+  /** It reads this one in the other's place. */
+  hiddenInstructions: ".claude/CLAUDE.md",
+  /** It ignores the allow rules of the shared file until a workspace is trusted, and so in every headless run. */
+  personalSettings: ".claude/settings.local.json",
+  agents: ".claude/agents",
+} as const;
+
 export const files: ClientFiles = {
   projectFolder: ".claude",
   userFolder: claudeConfigDirectory,
   settings: ["settings.json", "settings.local.json"],
+  ownState: ["worktrees", "settings.local.json"],
   switches: ["disableAllHooks"],
   instructions: ["CLAUDE.md", "CLAUDE.local.md"],
   isMemory(path, inProject) {

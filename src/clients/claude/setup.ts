@@ -18,7 +18,7 @@ import {
 } from "../setup.ts";
 import { doctrine, doctrineFile } from "./doctrine.ts";
 import { claudeConfigDirectory } from "./locations.ts";
-import { prescribedRules } from "./permissions.ts";
+import { checkRules, prescribedRules } from "./permissions.ts";
 import { settingsFaults } from "./settings-faults.ts";
 import { managedSettingsPaths, scopes, valuesOf } from "./settings-layers.ts";
 
@@ -140,7 +140,7 @@ export const setup: ClientSetup = {
   hooks: hookItems,
   prompts: (style) => procedureFiles().set(...doctrineFile(style)),
   doctrine,
-  permissions: { path: ["permissions", "allow"], rules: prescribedRules() },
+  permissions: { path: ["permissions", "allow"], rules: prescribedRules(), forChecks: checkRules },
   statusLine: { key: "statusLine", running: (command) => ({ type: "command", command }) },
   faults: settingsFaults,
   obstacles,

@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { shellInvocation } from "../../clients/shell.ts";
 import type { Project } from "../../project/project.ts";
 import { MINUTE } from "../../system/clock.ts";
 import { runProcess } from "../../system/process.ts";
-import { shellInvocation } from "../../system/shell.ts";
 import { discardCopy, withScratchFolder } from "../scratch.ts";
 import { mustGit } from "../tree-reader.ts";
 import { type EvalTask, type SuiteFile, writeFiles } from "./suite.ts";

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { shellInvocation } from "../../clients/shell.ts";
 import type { Project } from "../../project/project.ts";
 import { Failure } from "../../system/errors.ts";
 import { isLink } from "../../system/files.ts";
 import { gitOutput } from "../../system/git.ts";
 import { runProcess } from "../../system/process.ts";
-import { shellInvocation } from "../../system/shell.ts";
 import { withScratchFolder } from "../scratch.ts";
 import { repositoryReader } from "../tree-reader.ts";
 import { applyPatch } from "./apply.ts";

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { checkRules, prescribedRules } from "../../clients/claude/permissions.ts";
+import { PROJECT_FILES } from "../../clients/index.ts";
 import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/settings-file.ts";
 import { layoutOf, withLayoutIfNew } from "../../project/layout.ts";
 import type { Project } from "../../project/project.ts";
@@ -15,8 +15,7 @@ import { asShape, listOf, object, text } from "../../system/shape.ts";
 import { removeAbandonedTemporaries } from "../../system/temporaries.ts";
 import type { Scaffold } from "./scaffold.ts";
 
-/** The client ignores the allow rules of the shared file until a workspace is trusted, and so in every headless run. */
-export const SETTINGS_FILE = ".claude/settings.local.json";
+export const SETTINGS_FILE = PROJECT_FILES.personalSettings;
 const FABLE_FOLDER = ".fable/";
 const WITH_RULES = object({ permissions: object({ allow: listOf(text) }) });
 
@@ -46,7 +45,7 @@ function refuseWideRoot({ root, cwd }: Project, startsRepository: boolean): void
 }
 
 /** Whatever would stop the work is found here, before anything is written. */
-export function planInit(project: Project, scaffold: Scaffold, checks: Readonly<Record<string, string>>): InitPlan {
+export function planInit(project: Project, scaffold: Scaffold, rules: readonly string[]): InitPlan {
   const { root, gitRoot } = project;
   const startsRepository = gitRoot === undefined && Bun.which("git") !== null;
   refuseWideRoot(project, startsRepository);
@@ -63,7 +62,7 @@ export function planInit(project: Project, scaffold: Scaffold, checks: Readonly<
   if (outside) throw new Failure(`${outside} leads out of the project through a link, so nothing was written.`);
   const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
   const present = asShape(WITH_RULES, settings)?.permissions.allow ?? [];
-  const allow = [...prescribedRules(), ...checkRules(checks)].filter((rule) => !present.includes(rule));
+  const allow = rules.filter((rule) => !present.includes(rule));
   return { root, startsRepository, create, kept, allow };
 }
 

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Detected } from "../../checks/detect.ts";
+import { PROJECT_FILES } from "../../clients/index.ts";
 import { configSchema } from "../../project/config/key.ts";
 import { CONFIG_KEYS } from "../../project/config/keys.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
@@ -16,8 +17,8 @@ export type Scaffold = Record<string, string>;
 
 /** Without `.json`, so that no formatter takes it up. */
 const SCHEMA_FILE = "config.schema";
-const ALWAYS_IGNORED = [".env", ".env.*", "!.env.example", ".DS_Store", ".claude/settings.local.json", ".fable/runs/"];
-const GUIDES = /^(readme|contributing|changelog|agents|claude)(\.(md|rst|txt))?$/i;
+const ALWAYS_IGNORED = [".env", ".env.*", "!.env.example", ".DS_Store", PROJECT_FILES.personalSettings, ".fable/runs/"];
+const GUIDES = /^(readme|contributing|changelog|agents)(\.(md|rst|txt))?$/i;
 const OWN_KNOWLEDGE = /^(architecture|design|decisions|notes|worklog)\.md$/i;
 const DOC_FOLDERS = /^(docs?|documentation|adrs?|rfcs|wiki|notes)$/i;
 const MOST_POINTERS = 40;
@@ -43,7 +44,7 @@ function ownDocuments(root: string): string[] {
 }
 
 function indexOf(root: string, documents: readonly string[]): string {
-  const guides = folderEntries(root).filter((name) => GUIDES.test(name));
+  const guides = folderEntries(root).filter((name) => GUIDES.test(name) || name === PROJECT_FILES.instructions);
   const folders = [...new Set(documents.map((path) => path.replace(/\/.*/s, "/")))];
   const pointers = [...guides.sort(), ...(documents.length > MOST_POINTERS ? folders : documents)];
   return fromTemplate("INDEX.md", {
@@ -82,13 +83,13 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
     checks: commands.join("\n") || "<!-- None found yet. Declare them in .fable/config.jsonc. -->",
   });
   const forNewProject = {
-    ...(!statOf(join(root, ".claude", "CLAUDE.md")) && { "CLAUDE.md": instructions }),
+    ...(!statOf(join(root, PROJECT_FILES.hiddenInstructions)) && { [PROJECT_FILES.instructions]: instructions }),
     ...Object.fromEntries(KINDS.map((kind) => [`.fable/${JOURNALS[kind].file}`, emptyJournal(kind)])),
     ".fable/raw/INDEX.md": fromTemplate("raw-index.md", {}),
   };
   const agents = domains
     .map(agentName)
-    .map((name) => [`.claude/agents/${name}.md`, unformatted(fromTemplate("agent.md", { name }))]);
+    .map((name) => [`${PROJECT_FILES.agents}/${name}.md`, unformatted(fromTemplate("agent.md", { name }))]);
   return {
     ".gitignore": `${[...ignored, ...ALWAYS_IGNORED].join("\n")}\n`,
     ".fable/INDEX.md": indexOf(root, documents),
@@ -104,6 +105,6 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
     ),
     [`.fable/${SCHEMA_FILE}`]: `${JSON.stringify(configSchema(CONFIG_KEYS), undefined, 2)}\n`,
     ...Object.fromEntries(agents),
-    ...Object.fromEntries(biomeExemptions(root, agents.length > 0 ? [".fable", ".claude/agents"] : [".fable"])),
+    ...Object.fromEntries(biomeExemptions(root, agents.length > 0 ? [".fable", PROJECT_FILES.agents] : [".fable"])),
   };
 }

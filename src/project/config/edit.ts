@@ -15,7 +15,7 @@ export type ConfigScope = (typeof CONFIG_SCOPES)[number];
 
 export function configPath(project: Project, scope: ConfigScope): string {
   const path = scope === "user" ? userConfigPath() : fablePath(project, PROJECT_CONFIG);
-  if (!path) throw new Failure("There is no folder for your config. Set HOME or CLAUDE_CONFIG_DIR.");
+  if (!path) throw new Failure("There is no folder for your config. Set HOME.");
   return path;
 }
 

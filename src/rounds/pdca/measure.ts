@@ -1,10 +1,10 @@
+import { shellInvocation } from "../../clients/shell.ts";
 import { SECOND } from "../../system/clock.ts";
 import { splitLines } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
 import { runProcess } from "../../system/process.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { parseJson } from "../../system/shape.ts";
-import { shellInvocation } from "../../system/shell.ts";
 import { oneLine } from "../../system/wording.ts";
 import type { Metric } from "./baseline.ts";
 import { readNumber } from "./baseline.ts";
