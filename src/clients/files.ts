@@ -23,8 +23,11 @@ export function settingsNames(): string[] {
   return [...new Set(CLIENTS.flatMap(({ files }) => files.settings.flatMap((path) => [path, lastName(path)])))];
 }
 
-export function settingsPaths(projects: readonly (string | undefined)[]): string[] {
-  return CLIENTS.flatMap(({ files }) =>
+export function settingsPaths(
+  projects: readonly (string | undefined)[],
+  clients: readonly Client[] = CLIENTS,
+): string[] {
+  return clients.flatMap(({ files }) =>
     [files.userFolder(), ...[...projects, openedFolder()].map((root) => root && inside(root, files.projectFolder))]
       .filter((folder) => folder !== undefined)
       .flatMap((folder) => files.settings.map((path) => inside(folder, path))),

@@ -52,14 +52,32 @@ export function hookEntries({ hooks }: Settings): HookEntry[] {
   );
 }
 
-/** Everything in a settings file that decides whether fable runs. Most clients drop a file that is not plain JSON. */
-export function wiringIn(source: string, path: string): string[] {
+/** Most clients drop a file that is not plain JSON. */
+function loadedFrom(source: string, path: string): Settings {
   const plain = source.replace(/^\uFEFF/, "");
   const settings = ownerOfSettings(path)?.files.readsComments ? settingsIn(plain) : parseJson(plain);
-  if (!isRecord(settings)) return [];
-  const hooks = hookEntries(settings)
-    .filter((entry) => isFableName(programOf(entry)?.[0]))
-    .map(({ event, matcher, fields }) => [event, matcher, Object.entries(fields).sort()]);
+  return isRecord(settings) ? settings : {};
+}
+
+function fableEntries(settings: Settings): HookEntry[] {
+  return hookEntries(settings).filter((entry) => isFableName(programOf(entry)?.[0]));
+}
+
+/** By hook entries, or as a plugin. */
+export function runsFable(source: string, path: string): boolean {
+  const settings = loadedFrom(source, path);
+  const plugins = isRecord(settings.enabledPlugins) ? Object.entries(settings.enabledPlugins) : [];
+  return fableEntries(settings).length > 0 || plugins.some(([name, isOn]) => name.startsWith("fable@") && isOn);
+}
+
+/** Everything in a settings file that decides whether fable runs. */
+export function wiringIn(source: string, path: string): string[] {
+  const settings = loadedFrom(source, path);
+  const hooks = fableEntries(settings).map(({ event, matcher, fields }) => [
+    event,
+    matcher,
+    Object.entries(fields).sort(),
+  ]);
   const ours = [settings.env, settings.enabledPlugins]
     .flatMap((section) => (isRecord(section) ? Object.entries(section) : []))
     .filter(([name]) => /^(FABLE_|fable@)/.test(name));

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { EditedFile } from "../clients/action.ts";
 import { hookSwitches, settingsNames, settingsPaths } from "../clients/files.ts";
+import { textOrNothing } from "../clients/settings-file.ts";
 import { wiringIn } from "../clients/settings-hooks.ts";
 import type { Deletion, Overwrite, Rewrite } from "../programs/effect.ts";
 import { PROJECT_CONFIG, userConfigPath } from "../project/config/paths.ts";
@@ -9,7 +10,7 @@ import { CONFIG_SUMMARIES, configSummariesDirectory, stateDirectory } from "../p
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
 import { holdsAny } from "../system/characters.ts";
-import { readTextFile, statOf } from "../system/files.ts";
+import { statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import type { Objection } from "./objection.ts";
 import { decide } from "./verdicts.ts";
@@ -38,7 +39,7 @@ export function objectionsToShellChange(
       return effect.kind === "delete" && !statOf(file) ? [] : [changeTo("fable's own config", file)];
     const isWired =
       isClientSettings(file, context) &&
-      (wiringIn(textOf(file), file).length > 0 || holdsAny(written, "FABLE_", ...hookSwitches()));
+      (wiringIn(textOrNothing(file), file).length > 0 || holdsAny(written, "FABLE_", ...hookSwitches()));
     return isWired ? [changeTo("the settings that hold fable's hooks", file)] : [];
   });
 }
@@ -47,7 +48,7 @@ export function objectionsToShellChange(
 function objectionsToEdit({ path, proposed }: EditedFile, context: RuleContext): Objection[] {
   if (isOwnFile(path, context)) return [changeTo("fable's own config", path)];
   if (!isClientSettings(path, context)) return [];
-  const before = textOf(path);
+  const before = textOrNothing(path);
   const { after, isGuess } = proposed(before);
   return isGuess || wiringIn(before, path).join() === wiringIn(after, path).join()
     ? []
@@ -75,10 +76,6 @@ function isOwnFile(path: string, { project }: RuleContext): boolean {
 
 function isClientSettings(path: string, { project }: RuleContext): boolean {
   return settingsPaths([project.root, project.gitRoot]).some((settings) => isSame(path, settings));
-}
-
-function textOf(path: string): string {
-  return (statOf(path)?.isFile() && readTextFile(path)?.text) || "";
 }
 
 export default {

@@ -50,10 +50,12 @@ export const guardRules: readonly Rule[] = [
   },
   {
     id: "guard-hooks",
-    summary: "Keeps a `disableAllHooks` that appears during a session out of that session, and tells you.",
-    on: { ConfigChange: true, Stop: true },
+    summary: "Keeps a change of settings that would switch fable off out of the running session, and tells you.",
+    on: { SessionStart: true, ConfigChange: true, Stop: true },
     when: (event, { journal }) =>
-      event.name !== "Stop" || journal.recentWith(firedVerdicts, '"event":"ConfigChange"').length > 0,
+      event.name === "SessionStart"
+        ? event.source !== "compact"
+        : event.name !== "Stop" || journal.recentWith(firedVerdicts, '"event":"ConfigChange"').length > 0,
     load: () => import("./hooks-off.ts"),
   },
   {

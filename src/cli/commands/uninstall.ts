@@ -1,5 +1,8 @@
 import { uninstall } from "../../install/install.ts";
 import { allSites, commandFor, hasManifest } from "../../install/site.ts";
+import { machineJournal } from "../../project/state/journal.ts";
+import { sessionsSince } from "../../project/state/sessions.ts";
+import { uninstalls } from "../../project/state/streams.ts";
 import { defineCommand } from "../kit/command.ts";
 import {
   forEachClient,
@@ -14,6 +17,7 @@ import { talk } from "../kit/output.ts";
 export function runUninstall(args: ScopeFlags): number {
   const requests = readRequests(args);
   const done = args["dry-run"] ? "Dry run: would uninstall fable" : "Uninstalled fable";
+  if (!args["dry-run"] && sessionsSince(0).length > 0) machineJournal().append(uninstalls, {});
   report(
     forEachClient(requests, uninstall),
     (changed) => (changed ? done : "Nothing to remove: fable is not installed"),

@@ -46,3 +46,6 @@ export const incidents = defineStream(
   "incidents",
   object({ kind: oneOf("error", "fallback"), source: text, message: text, root: optional(text) }),
 );
+
+/** In the machine's journal: each `fable uninstall`, so that a running session lets its hooks go. */
+export const uninstalls = defineStream("guard-uninstalls", object({}));
