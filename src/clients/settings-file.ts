@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
-import { writeTextFile } from "../system/atomic-write.ts";
-import { lineEndOf, type TextFile, utf8File } from "../system/encoding.ts";
+import { lineEndOf, type TextFile } from "../system/encoding.ts";
 import { errorMessage, Failure } from "../system/errors.ts";
 import { readTextFile } from "../system/files.ts";
 import { firstJsonFault, positionOf } from "../system/json-faults.ts";
-import { appendValue, type JsonPath, nodeAt } from "../system/json-splice.ts";
+import { type JsonPath, nodeAt } from "../system/json-splice.ts";
 import { isRecord } from "../system/shape.ts";
 import type { Client } from "./client.ts";
 import type { ClientSetup, SettingsFault } from "./setup.ts";
@@ -75,21 +74,4 @@ export function userSettings({ files }: Client, name: string): Settings {
 /** Gives a file that holds no value an object to add to, in front of whatever it does hold. */
 export function withRootObject(text = ""): string {
   return nodeAt(text, []) ? text : `{}${lineEndOf(text)}${text}`;
-}
-
-/** Adds the rules that `permissions.allow` lacks and returns them. The rest of the file stays byte for byte. */
-export function allowPermissions(
-  path: string,
-  rules: readonly string[],
-  finish = (text: string, _earlier?: string): string => text,
-): string[] {
-  const file = readSettingsFile(path);
-  requireType(file, ["permissions"], "object");
-  requireType(file, ["permissions", "allow"], "array");
-  const content = file.content ?? utf8File("");
-  const present = nodeAt(content.text, ["permissions", "allow"])?.children ?? [];
-  const added = [...new Set(rules)].filter((rule) => !present.some(({ value }) => value === rule));
-  const text = appendValue(withRootObject(content.text), ["permissions", "allow"], ...added);
-  if (added.length > 0) writeTextFile(path, { ...content, text: finish(text, file.content?.text) });
-  return added;
 }

@@ -7,7 +7,7 @@ import { readTextFile, statOf } from "../system/files.ts";
 import { selfInvocation } from "../system/self.ts";
 import { isRecord, parseJson } from "../system/shape.ts";
 
-export function findClient(): string {
+export function findProgram(): string {
   const found = Bun.which("claude", { PATH: process.env.PATH ?? "" });
   if (!found)
     throw new Failure("Claude Code was not found: there is no `claude` on PATH. Install it and log in first.");

@@ -11,7 +11,7 @@ import { roughDuration, SECOND } from "../system/clock.ts";
 import { type RunResult, runProcess } from "../system/process.ts";
 import { redactSecrets } from "../system/secrets.ts";
 import { listed, oneLine } from "../system/wording.ts";
-import { findClient, type Permissions, sessionSettings, splitOffSettings } from "./client-setup.ts";
+import { findProgram, type Permissions, sessionSettings, splitOffSettings } from "./client-setup.ts";
 import type { Meter } from "./meter.ts";
 import { withScratchFolder } from "./scratch.ts";
 
@@ -54,8 +54,8 @@ function describeExit({ exitCode, stdout, stderr }: RunResult, hasResult: boolea
 }
 
 /** The user's Claude Code, headless. Every session of `run`, `relay` and `eval` starts here. */
-export class Client {
-  readonly #program = findClient();
+export class HeadlessClient {
+  readonly #program = findProgram();
   readonly #fromUser: ReturnType<typeof splitOffSettings>;
   readonly #costOfSession = new Map<string | undefined, number>();
 

@@ -6,7 +6,7 @@ import { readTextFile, statOf } from "../system/files.ts";
 import { listed } from "../system/wording.ts";
 import { LEDGER_FILE, usesPdca } from "./activation.ts";
 import { cannotFail } from "./ledger/acceptance-command.ts";
-import { type Card, isHollow, type LineFinding } from "./ledger/ledger.ts";
+import { type Card, isUnexplained, type LineFinding } from "./ledger/ledger.ts";
 import { parseLedger } from "./ledger/parse.ts";
 import { isPlaceholder, readMarkdown } from "./markdown.ts";
 import { BASELINE_FILE, CURRENT_FILE, parseBaseline } from "./pdca/baseline.ts";
@@ -31,7 +31,7 @@ function lintSpec(source: string): LineFinding[] {
 }
 
 function cardFault(card: Card): string | undefined {
-  if (isHollow(card)) return card.state === "done" ? "is ticked without evidence" : "is deferred without a reason";
+  if (isUnexplained(card)) return card.state === "done" ? "is ticked without evidence" : "is deferred without a reason";
   if (card.state === "open" && cannotFail(card.acceptance ?? "")) return "has an acceptance command that cannot fail";
   const body = [card.line, ...card.continuation].map(({ text }) => text).join(" ");
   const named = card.state !== "open" || NAMES_A_CHECK.test(body.replace(EMPTY_ACCEPTANCE, ""));

@@ -3,7 +3,7 @@ import { cannotFail } from "../../rounds/ledger/acceptance-command.ts";
 import { asOneLine, asPlainText, nextCardId, withCardAdded, withCardClosed } from "../../rounds/ledger/edits.ts";
 import { hasSubstance } from "../../rounds/ledger/fields.ts";
 import { editLedger, readLedger } from "../../rounds/ledger/file.ts";
-import { type Card, findCard, isHollow, LEDGER_PATH, type Ledger, openCards } from "../../rounds/ledger/ledger.ts";
+import { type Card, findCard, isUnexplained, LEDGER_PATH, type Ledger, openCards } from "../../rounds/ledger/ledger.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { defineCommand, defineGroup, JSON_FLAG } from "../kit/command.ts";
@@ -121,7 +121,7 @@ const defer = defineCommand({
 });
 
 function listRow(card: Card): string[] {
-  const colour = isHollow(card) ? paint.bad : card.state === "done" ? paint.good : paint.warn;
+  const colour = isUnexplained(card) ? paint.bad : card.state === "done" ? paint.good : paint.warn;
   const detail = {
     open: card.acceptance ?? "",
     done: card.evidence ?? "no evidence",

@@ -19,9 +19,9 @@ function chosenChecks({ checks }: Config, name: string | undefined): [name: stri
     );
   }
   const chosen = Object.entries(checks).filter(([each]) => name === undefined || each === name);
-  const hollow = chosen.find(([, line]) => line.trim() === "");
-  if (hollow)
-    throw new Failure(`The check "${oneLine(hollow[0])}" has no command. Give it one under "checks" in the config.`);
+  const empty = chosen.find(([, line]) => line.trim() === "");
+  if (empty)
+    throw new Failure(`The check "${oneLine(empty[0])}" has no command. Give it one under "checks" in the config.`);
   return chosen;
 }
 

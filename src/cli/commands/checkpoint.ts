@@ -72,7 +72,7 @@ const save = defineCommand({
         `Unexpected argument "${oneLine(source)}". Give the goal as --goal "TEXT", or pipe Markdown with -.`,
       );
     }
-    const markdown = [notesAsMarkdown(args), source ? await readStdin("Markdown") : ""].filter(Boolean).join("\n\n");
+    const markdown = [notesAsMarkdown(args), source ? readStdin("Markdown") : ""].filter(Boolean).join("\n\n");
     if (!markdown) throw new UsageError("There is nothing to save. Give --goal and --next, or pipe Markdown with -.");
     const { project, config } = await openProject();
     saveCheckpoint(project, markdown, openPrivacy(config));

@@ -25,8 +25,8 @@ Any sections, with lists, tables and code.
 - [x] The right option
 Why it is right, shown after grading.`;
 
-async function readSource(file: string): Promise<string> {
-  const source = file === "-" ? await readStdin("the explanation") : readTextFile(file)?.text;
+function readSource(file: string): string {
+  const source = file === "-" ? readStdin("the explanation") : readTextFile(file)?.text;
   if (source === undefined) throw new Failure(`There is no file ${oneLine(file)}.`);
   return source;
 }
@@ -58,7 +58,7 @@ export default defineCommand({
   },
   async run({ args }) {
     if (args.out !== undefined && !/\.html?$/i.test(args.out)) throw new UsageError("--out must end in .html.");
-    const source = await readSource(args.file ?? "-");
+    const source = readSource(args.file ?? "-");
     const { project, config } = await openProject();
     openPrivacy(config).require("The explanation", source);
     const explanation = readExplanation(source);

@@ -1,5 +1,5 @@
 import { readRule } from "../../clients/claude/headless-call.ts";
-import { ARMS, type Arm } from "../../headless/eval/arms.ts";
+import { ARMS } from "../../headless/eval/arms.ts";
 import { type Proof, prove } from "../../headless/eval/copy.ts";
 import { asMarkdown, type Scoreboard, score } from "../../headless/eval/scoreboard.ts";
 import {
@@ -10,7 +10,7 @@ import {
   requireBuiltInRuntime,
   writeFiles,
 } from "../../headless/eval/suite.ts";
-import { holdTrials, type Trial, type TrialPlan } from "../../headless/eval/trials.ts";
+import { runTrials, type Trial, type TrialPlan } from "../../headless/eval/trials.ts";
 import { Meter } from "../../headless/meter.ts";
 import { RunRecord } from "../../headless/record.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
@@ -108,8 +108,8 @@ async function measure(plan: TrialPlan, args: Values<typeof ARGS>): Promise<numb
     record.write("scoreboard.md", `${asMarkdown(board)}\n`);
     return board;
   };
-  const contest = { client, config, deny, model: args.model, judgeModel: args["judge-model"] };
-  const stopped = await holdTrials(contest, plan, record, (trial) => {
+  const setup = { client, config, deny, model: args.model, judgeModel: args["judge-model"] };
+  const stopped = await runTrials(setup, plan, record, (trial) => {
     trials.push(trial);
     save("It had not finished when this was written.");
   });
@@ -127,7 +127,7 @@ export default defineCommand({
     description: "Measure what the harness is worth on your model",
     details:
       "Each task runs several times per arm in throwaway copies, and a hidden acceptance command decides. " +
-      "It spends money on your account. Exits 0 if every trial was held, whatever the scores, and 1 if not.",
+      "It spends money on your account. Exits 0 if every trial ran, whatever the scores, and 1 if not.",
     examples: [
       "fable eval --model sonnet --max-cost 20",
       "fable eval ./my-suite --arm bare --arm run --runs 10",
@@ -144,7 +144,7 @@ export default defineCommand({
       args.task,
     );
     const tasks = suite.filter(({ name }) => names.includes(name));
-    const plan = { tasks, arms: chosen<Arm>("arm", ARMS, args.arm), runs: args.runs ?? DEFAULT_RUNS };
+    const plan = { tasks, arms: chosen("arm", ARMS, args.arm), runs: args.runs ?? DEFAULT_RUNS };
     if (args.list) return list(tasks, args.json);
     if (args.suite === undefined) requireBuiltInRuntime();
     return args.verify ? verify(tasks, args.json) : measure(plan, args);

@@ -36,7 +36,7 @@ function chooseChecks(named: readonly string[], project: Project, config: Config
   return new Checks([], { ...config, checks });
 }
 
-async function readTask(typed: string | undefined): Promise<string> {
+function readTask(typed: string | undefined): string {
   const task = typed === "-" ? decodeText(readStandardInput()).text : typed;
   if (!task?.trim()) throw new UsageError(`TASK is ${task === undefined ? "missing" : "empty"}.`);
   return task;
@@ -85,7 +85,7 @@ export default defineCommand({
   async run({ args }) {
     // A task that looks like a flag can stand alone after `--`.
     const words = args.task === undefined ? args.claude_arg : [args.task, ...args.claude_arg];
-    const task = await readTask(args.task ?? (words.length === 1 ? words[0] : undefined));
+    const task = readTask(args.task ?? (words.length === 1 ? words[0] : undefined));
     const { setup, "best-of": attempts } = args;
     if (setup !== undefined && !attempts) throw new UsageError("--setup prepares worktrees, so it needs --best-of.");
     const { project, config } = await openProjectAt(args.cwd);

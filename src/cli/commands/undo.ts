@@ -12,7 +12,7 @@ import { restoreFiles } from "../../undo/restore.ts";
 import { defineCommand, JSON_FLAG } from "../kit/command.ts";
 import { openProject } from "../kit/inputs.ts";
 import { confirm, hasTerminal, print, printJson, talk } from "../kit/output.ts";
-import { outcome, planJson, preview, snapshotTable } from "../views/undo.ts";
+import { outcome, planJson, preview, snapshotTable } from "./undo-output.ts";
 
 const MOST_PATHS_IN_DIFF = 200;
 /** Older rows of the list do not say what has changed since. */

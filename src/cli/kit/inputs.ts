@@ -34,7 +34,7 @@ export function openPrivacy(config: Config): Privacy {
 }
 
 /** Piped text, in whichever encoding the shell sent it. `what` names it, for when nothing is piped. */
-export async function readStdin(what: string): Promise<string> {
+export function readStdin(what: string): string {
   const text = process.stdin.isTTY ? "" : decodeText(readStandardInput()).text;
   if (!text.trim()) throw new UsageError(`Nothing came on stdin. Pipe ${what} to this command.`);
   return text;

@@ -2,13 +2,14 @@
 
 import { basename, resolve } from "node:path";
 import { CLIENTS, DEFAULT_CLIENT } from "../../clients/index.ts";
-import { SCOPES, type Scope } from "../../clients/setup.ts";
+import { SCOPES } from "../../clients/setup.ts";
 import type { Outcome, Request } from "../../install/install.ts";
 import { allSites, defaultRoot, hasManifest, type Site, siteFor } from "../../install/site.ts";
 import { Failure, UsageError } from "../../system/errors.ts";
 import { isFolder } from "../../system/files.ts";
 import { isWithin, portableRelative } from "../../system/paths.ts";
 import { counted, oneLine } from "../../system/wording.ts";
+import type { Values } from "./arguments.ts";
 import { JSON_FLAG } from "./command.ts";
 import { print, printJson, talk } from "./output.ts";
 
@@ -36,13 +37,7 @@ export const SCOPE_FLAGS = {
   json: JSON_FLAG,
 } as const;
 
-export interface ScopeFlags {
-  readonly client: readonly string[];
-  readonly scope: Scope | undefined;
-  readonly target: string | undefined;
-  readonly "dry-run": boolean;
-  readonly json: boolean;
-}
+export type ScopeFlags = Values<typeof SCOPE_FLAGS>;
 
 export function targetFolder(target: string | undefined): string {
   if (target === undefined) return defaultRoot();

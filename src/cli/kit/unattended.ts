@@ -1,4 +1,4 @@
-import { Client } from "../../headless/client.ts";
+import { HeadlessClient } from "../../headless/client.ts";
 import { Meter } from "../../headless/meter.ts";
 import type { Config } from "../../project/config/config.ts";
 import type { Project } from "../../project/project.ts";
@@ -49,9 +49,9 @@ export const CLAUDE_ARGUMENTS = {
   description: "Passed to Claude Code for the working sessions, such as --allowedTools",
 } as const;
 
-export function openClient(flags: Values<typeof SESSION_FLAGS>, claudeArguments: readonly string[]): Client {
+export function openClient(flags: Values<typeof SESSION_FLAGS>, claudeArguments: readonly string[]): HeadlessClient {
   const timeoutMs = (flags.timeout ?? DEFAULT_TIMEOUT_SECONDS) * SECOND;
-  return new Client(new Meter(talk.progress, flags["max-cost"]), claudeArguments, timeoutMs);
+  return new HeadlessClient(new Meter(talk.progress, flags["max-cost"]), claudeArguments, timeoutMs);
 }
 
 export function openProjectAt(cwd: string | undefined): Promise<{ project: Project; config: Config }> {

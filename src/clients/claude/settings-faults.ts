@@ -1,15 +1,15 @@
 // Why the client would skip a whole settings file, and with it every hook there. Each case was seen in 2.1.358.
 import { visit } from "jsonc-parser";
 import type { TextFile } from "../../system/encoding.ts";
-import { firstJsonFault, positionOf } from "../../system/json-faults.ts";
+import { positionOf } from "../../system/json-faults.ts";
 import { type JsonPath, nodeAt } from "../../system/json-splice.ts";
 import { either, flag, isRecord, listOf, mapOf, number, oneOf, type Shape, text } from "../../system/shape.ts";
 import { oneLine } from "../../system/wording.ts";
-import { settingsIn } from "../settings-file.ts";
+import { settingsIn, syntaxFaults } from "../settings-file.ts";
 import type { SettingsFault } from "../setup.ts";
 
 type Expectation = Pick<Shape<unknown>, "expected"> & { fits(value: unknown): boolean };
-type Misfit = readonly [path: JsonPath, expected: string];
+type Mismatch = readonly [path: JsonPath, expected: string];
 
 const anObject: Expectation = { expected: "an object", fits: isRecord };
 const aList: Expectation = { expected: "a list", fits: (value) => Array.isArray(value) };
@@ -50,34 +50,34 @@ const HOOK_KEYS: Readonly<Record<string, Expectation>> = {
 /** A malformed hook on any other event is skipped by itself. */
 const STRICT_EVENTS = ["PreToolUse", "PermissionRequest"];
 
-function misfitKeys(
+function wrongKeys(
   value: unknown,
   path: JsonPath,
   keys: Readonly<Record<string, Expectation>>,
   required: readonly string[] = [],
-): Misfit[] {
+): Mismatch[] {
   if (!isRecord(value)) return required.length > 0 ? [[path, anObject.expected]] : [];
   return Object.entries(keys)
     .filter(([key, { fits }]) => (key in value || required.includes(key)) && !fits(value[key]))
     .map(([key, { expected }]) => [[...path, key], expected]);
 }
 
-function misfitGroup(group: unknown, path: JsonPath): Misfit[] {
+function wrongInGroup(group: unknown, path: JsonPath): Mismatch[] {
   const hooks: unknown[] = isRecord(group) && Array.isArray(group.hooks) ? group.hooks : [];
   return [
-    ...misfitKeys(group, path, { matcher: text, hooks: aList }, ["hooks"]),
+    ...wrongKeys(group, path, { matcher: text, hooks: aList }, ["hooks"]),
     ...hooks.flatMap((hook, index) => {
       const required = isRecord(hook) && hook.type === "command" ? ["command"] : ["type"];
-      return misfitKeys(hook, [...path, "hooks", index], HOOK_KEYS, required);
+      return wrongKeys(hook, [...path, "hooks", index], HOOK_KEYS, required);
     }),
   ];
 }
 
-function misfitHooks(hooks: unknown): Misfit[] {
-  return STRICT_EVENTS.flatMap((event): Misfit[] => {
+function wrongHooks(hooks: unknown): Mismatch[] {
+  return STRICT_EVENTS.flatMap((event): Mismatch[] => {
     const groups = (isRecord(hooks) ? hooks[event] : undefined) ?? [];
     if (!Array.isArray(groups)) return [[["hooks", event], aList.expected]];
-    return groups.flatMap((group, index) => misfitGroup(group, ["hooks", event, index]));
+    return groups.flatMap((group, index) => wrongInGroup(group, ["hooks", event, index]));
   });
 }
 
@@ -88,9 +88,9 @@ function typeFaults(source: string): SettingsFault[] {
   }
   const settings = settingsIn(source);
   return [
-    ...misfitKeys(settings, [], KNOWN_KEYS),
-    ...misfitKeys(settings.permissions, ["permissions"], PERMISSION_KEYS),
-    ...misfitHooks(settings.hooks),
+    ...wrongKeys(settings, [], KNOWN_KEYS),
+    ...wrongKeys(settings.permissions, ["permissions"], PERMISSION_KEYS),
+    ...wrongHooks(settings.hooks),
   ].map(([path, expected]) => {
     const node = nodeAt(source, path);
     const offset = (node ?? nodeAt(source, path.slice(0, -1)))?.offset ?? 0;
@@ -124,11 +124,11 @@ function leniencyFaults(source: string): SettingsFault[] {
   return [...fault(comment, "comment"), ...fault(trailingComma, "trailing comma")];
 }
 
-export function settingsFaults({ text: source, encoding, bom }: TextFile): SettingsFault[] {
+export function settingsFaults(file: TextFile): SettingsFault[] {
+  const { text: source, encoding, bom } = file;
   if (encoding === "utf-16be" || encoding.startsWith("utf-32") || (encoding === "utf-16le" && !bom)) {
     return [{ problem: `saved as ${encoding.toUpperCase()}`, fix: "Save it as UTF-8." }];
   }
-  const unparseable = firstJsonFault(source);
-  if (unparseable) return [{ problem: unparseable.replace(/\.$/, ""), fix: "Correct the JSON there." }];
-  return [...leniencyFaults(source), ...typeFaults(source)];
+  const unparseable = syntaxFaults(file);
+  return unparseable.length > 0 ? unparseable : [...leniencyFaults(source), ...typeFaults(source)];
 }

@@ -1,3 +1,5 @@
+import jsTokens from "js-tokens";
+
 interface Token {
   readonly kind: "string" | "word" | "sign";
   /** A string's is without its quotes. */
@@ -14,31 +16,26 @@ interface ScriptValues {
   passedTo(name: string): string[];
 }
 
-const TOKEN = new RegExp(
-  [
-    String.raw`//.*|/\*[^]*?(?:\*/|$)`,
-    // A regular expression, which could otherwise open a string.
-    String.raw`(?<=[(,=:] ?)/(?:\\.|[^/\\\n])+/`,
-    String.raw`(?<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\[^]|[^\x60\\])*\x60)`,
-    String.raw`(?<word>[\w$]+)`,
-    String.raw`(?<sign>[=!]==?|=>|\?\?|\?\.|\S)`,
-  ].join("|"),
-  "g",
-);
+const KINDS: Readonly<Record<string, Token["kind"]>> = {
+  StringLiteral: "string",
+  NoSubstitutionTemplate: "string",
+  TemplateHead: "string",
+  TemplateMiddle: "string",
+  TemplateTail: "string",
+  IdentifierName: "word",
+  Punctuator: "sign",
+};
 const LONGEST_EXPRESSION = 200;
 const STATEMENT_WORDS = ["const", "let", "var", "await", "return", "function", "for", "if", "export"];
 
 function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
   const blocks = [0];
-  for (const { groups } of source.matchAll(TOKEN)) {
-    const { string, word, sign } = groups ?? {};
-    if (sign === "{") blocks.push(tokens.length + 1);
-    if (sign === "}") blocks.pop();
-    const block = blocks.at(-1) ?? 0;
-    if (string) tokens.push({ kind: "string", text: string.slice(1, -1), block });
-    else if (word) tokens.push({ kind: "word", text: word, block });
-    else if (sign) tokens.push({ kind: "sign", text: sign, block });
+  for (const { type, value } of jsTokens(source)) {
+    const kind = KINDS[type];
+    if (value === "{") blocks.push(tokens.length + 1);
+    if (value === "}") blocks.pop();
+    if (kind) tokens.push({ kind, text: kind === "string" ? value.slice(1, -1) : value, block: blocks.at(-1) ?? 0 });
   }
   return tokens;
 }

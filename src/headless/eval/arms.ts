@@ -6,7 +6,7 @@ import type { Project } from "../../project/project.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { Checks } from "../checks.ts";
-import type { Client } from "../client.ts";
+import type { HeadlessClient } from "../client.ts";
 import { paragraphs, quoted } from "../client.ts";
 import { runInPlace } from "../judged/attempt.ts";
 import { DEFAULT_ROUNDS, endingAfter, type RunEnding } from "../judged/rounds.ts";
@@ -17,8 +17,8 @@ export const ARMS = ["bare", "hooks", "run", "fable-class"] as const;
 export type Arm = (typeof ARMS)[number];
 
 /** What all trials of one eval share. */
-export interface Contest {
-  readonly client: Client;
+export interface EvalSetup {
+  readonly client: HeadlessClient;
   readonly config: Config;
   readonly model: string | undefined;
   readonly judgeModel: string | undefined;
@@ -26,14 +26,14 @@ export interface Contest {
   readonly deny: readonly string[];
 }
 
-interface Workplace {
+interface TrialContext {
   readonly task: EvalTask;
   readonly project: Project;
   readonly stage: string;
   readonly record: RunRecord;
 }
 
-export interface Effort {
+export interface ArmResult {
   readonly claimedDone: boolean;
   /** Why it was cut short, if it was. */
   readonly brokenOff: { readonly ending: RunEnding; readonly message: string } | undefined;
@@ -51,17 +51,17 @@ function provideWorkflow({ root }: Project): void {
   writeAtomically(join(root, ".git", "info", "exclude"), "/.claude/\n");
 }
 
-async function inOneSession(arm: Arm, contest: Contest, workplace: Workplace, checks: Checks): Promise<Effort> {
-  const { task, project, stage, record } = workplace;
+async function inOneSession(arm: Arm, setup: EvalSetup, context: TrialContext, checks: Checks): Promise<ArmResult> {
+  const { task, project, stage, record } = context;
   const usesWorkflow = arm === "fable-class";
   if (usesWorkflow) provideWorkflow(project);
-  contest.client.meter.say(stage, "working");
-  const session = await contest.client.session({
+  setup.client.meter.say(stage, "working");
+  const session = await setup.client.session({
     role: arm === "bare" ? "bare" : "work",
     stage,
     cwd: project.cwd,
-    model: contest.model,
-    permissions: { allow: [...checks.permissions, ...(usesWorkflow ? ["Workflow"] : [])], deny: contest.deny },
+    model: setup.model,
+    permissions: { allow: [...checks.permissions, ...(usesWorkflow ? ["Workflow"] : [])], deny: setup.deny },
     material: paragraphs(quoted("task", task.prompt), checks.describe(project)),
     instruction: usesWorkflow ? WITH_WORKFLOW : PLAINLY,
   });
@@ -72,11 +72,11 @@ async function inOneSession(arm: Arm, contest: Contest, workplace: Workplace, ch
 }
 
 /** Lets one arm work on its copy. Every arm is told the same task and may run the same checks. */
-export async function perform(arm: Arm, contest: Contest, workplace: Workplace): Promise<Effort> {
-  const { client, config, model, judgeModel, deny } = contest;
-  const { task, project, stage, record } = workplace;
+export async function runArm(arm: Arm, setup: EvalSetup, context: TrialContext): Promise<ArmResult> {
+  const { client, config, model, judgeModel, deny } = setup;
+  const { task, project, stage, record } = context;
   const checks = new Checks(task.checks, { ...config, checks: {} });
-  if (arm !== "run") return inOneSession(arm, contest, workplace, checks);
+  if (arm !== "run") return inOneSession(arm, setup, context, checks);
   const assignment = {
     task: task.prompt,
     checks,

@@ -22,7 +22,7 @@ export interface Scoreboard {
   readonly model: string | null;
   readonly tasks: readonly string[];
   readonly runs: number;
-  /** Why not every trial was held. */
+  /** Why not every trial ran. */
   readonly stopped: string | null;
   readonly costUsd: number;
   readonly arms: readonly ArmScore[];

@@ -2,7 +2,7 @@ import { safeFileName } from "../../system/file-names.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { oneLine, printable } from "../../system/wording.ts";
 import type { RunRecord } from "../record.ts";
-import { type Arm, type Contest, type Effort, perform } from "./arms.ts";
+import { type Arm, type ArmResult, type EvalSetup, runArm } from "./arms.ts";
 import { accept, withCopy } from "./copy.ts";
 import type { EvalTask } from "./suite.ts";
 
@@ -38,17 +38,17 @@ function schedule({ tasks, arms, runs }: TrialPlan): Entry[] {
   return numbers.flatMap((run) => tasks.flatMap((task) => arms.map((arm) => ({ task, arm, run }))));
 }
 
-function holdTrial(
-  contest: Contest,
+function runTrial(
+  setup: EvalSetup,
   { task, arm, run }: Entry,
   stage: string,
   record: RunRecord,
-): Promise<[Trial, Effort]> {
-  const { meter } = contest.client;
+): Promise<[Trial, ArmResult]> {
+  const { meter } = setup.client;
   return withCopy(task.start, async (project) => {
     const [spentBefore, began] = [meter.spentUsd, meter.seconds];
-    const effort = await perform(arm, contest, { task, project, stage, record });
-    const { claimedDone, brokenOff } = effort;
+    const result = await runArm(arm, setup, { task, project, stage, record });
+    const { claimedDone, brokenOff } = result;
     const totals = { costUsd: meter.spentUsd - spentBefore, seconds: meter.seconds - began };
     // Running out of time is the arm's own doing, so what it left is judged.
     const counts = !brokenOff || brokenOff.ending === "timeout";
@@ -57,26 +57,26 @@ function holdTrial(
     const outcome = !accepted || meter.signal.aborted ? "error" : accepted.passed ? "passed" : "failed";
     return [
       { task: task.name, arm, run, outcome, claimedDone, ...totals, problem: brokenOff?.message ?? null },
-      effort,
+      result,
     ];
   });
 }
 
-/** Holds the trials one at a time, and calls back after each. Returns why it stopped early, if it did. */
-export async function holdTrials(
-  contest: Contest,
+/** Runs the trials one at a time, and calls back after each. Returns why it stopped early, if it did. */
+export async function runTrials(
+  setup: EvalSetup,
   plan: TrialPlan,
   record: RunRecord,
   onTrial: (trial: Trial) => void,
 ): Promise<string | undefined> {
-  const { meter } = contest.client;
+  const { meter } = setup.client;
   const entries = schedule(plan);
   let errors = 0;
   for (const [index, entry] of entries.entries()) {
     if (meter.remainingUsd <= 0) return meter.capMessage;
     const stage = `trial ${index + 1}/${entries.length} (${oneLine(entry.task.name, 40)}, ${entry.arm})`;
     const folder = record.folder(`${safeFileName(entry.task.name)}/${entry.arm}-${entry.run}`);
-    const [trial, { brokenOff }] = await holdTrial(contest, entry, stage, folder);
+    const [trial, { brokenOff }] = await runTrial(setup, entry, stage, folder);
     onTrial(trial);
     if (meter.signal.aborted) return "Interrupted.";
     if (brokenOff?.ending === "logged-out" || brokenOff?.ending === "cost-cap") return brokenOff.message;

@@ -2,19 +2,19 @@ import type { Project } from "../../project/project.ts";
 import type { FileChange } from "../../snapshots/changes.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { type CheckResult, type Checks, describeResults, notPassed } from "../checks.ts";
-import type { Client, SessionResult } from "../client.ts";
+import type { HeadlessClient, SessionResult } from "../client.ts";
 import { paragraphs, quoted } from "../client.ts";
 import type { RunRecord } from "../record.ts";
 import { withScratchFolder } from "../scratch.ts";
 import { type TreeReader, treeReader } from "../tree-reader.ts";
 import type { Candidate } from "./judge.ts";
-import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
+import { type JudgedRun, type RunOutcome, runRounds } from "./rounds.ts";
 
 /** One attempt, on the project's own files. Its changes stay there, whether it passes or not. */
 export function runInPlace(run: JudgedRun, project: Project, maxFileMiB: number): Promise<RunOutcome> {
   return withScratchFolder("run", (scratch) => {
     const attempt = new Attempt(1, project, treeReader(project, maxFileMiB, scratch));
-    return playRounds(run, [attempt], project.gitRoot ?? project.root);
+    return runRounds(run, [attempt], project.gitRoot ?? project.root);
   });
 }
 
@@ -61,7 +61,7 @@ export class Attempt {
     return this.session?.problem === undefined;
   }
 
-  async execute(client: Client, assignment: Assignment, stage: string, budgetUsd: number): Promise<void> {
+  async execute(client: HeadlessClient, assignment: Assignment, stage: string, budgetUsd: number): Promise<void> {
     const { task, checks, model, deny = [] } = assignment;
     const resume = this.session?.sessionId;
     client.meter.say(stage, "the executor is working");
@@ -88,7 +88,12 @@ export class Attempt {
   }
 
   /** Undefined unless every check passes. */
-  async check(client: Client, checks: Checks, stage: string, record: RunRecord): Promise<Candidate | undefined> {
+  async check(
+    client: HeadlessClient,
+    checks: Checks,
+    stage: string,
+    record: RunRecord,
+  ): Promise<Candidate | undefined> {
     this.results = await checks.run(this.project, client.meter, stage, record);
     const failed = notPassed(this.results);
     if (failed.length === 0) {

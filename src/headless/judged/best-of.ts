@@ -10,7 +10,7 @@ import { withScratchFolder } from "../scratch.ts";
 import { repositoryReader } from "../tree-reader.ts";
 import { applyPatch } from "./apply.ts";
 import { Attempt } from "./attempt.ts";
-import { type JudgedRun, playRounds, type RunOutcome } from "./rounds.ts";
+import { type JudgedRun, type RunOutcome, runRounds } from "./rounds.ts";
 import { addWorktree, branchesOf, copyEntry, removeWorktrees } from "./worktrees.ts";
 
 interface BestOf {
@@ -91,7 +91,7 @@ export function runBestOf(run: JudgedRun, bestOf: BestOf): Promise<RunOutcome> {
   removeWorktrees(gitRoot);
   return withScratchFolder("attempts", async (scratch) => {
     try {
-      const outcome = await playRounds(run, await prepare(run, bestOf, scratch), scratch);
+      const outcome = await runRounds(run, await prepare(run, bestOf, scratch), scratch);
       return outcome.winner ? applyWinner(run, gitRoot, outcome, outcome.winner) : outcome;
     } finally {
       removeWorktrees(gitRoot, branches);

@@ -2,7 +2,7 @@ import { readAsset } from "../../system/self.ts";
 import { listOf, number, object, oneOf, optional, text } from "../../system/shape.ts";
 import { fairShare } from "../../system/wording.ts";
 import { type CheckResult, describeResults } from "../checks.ts";
-import type { Client, SessionRequest, SessionResult } from "../client.ts";
+import type { HeadlessClient, SessionRequest, SessionResult } from "../client.ts";
 import { paragraphs, quoted } from "../client.ts";
 
 /** Work whose checks have passed. */
@@ -80,7 +80,7 @@ function present(candidate: Candidate, among: number): string {
 
 /** Asks a fresh, read-only session. It gets the task, the diffs and the receipts, and not the author's own account. */
 export async function judge(
-  client: Client,
+  client: HeadlessClient,
   request: Pick<SessionRequest, "stage" | "cwd" | "model" | "permissions"> & { readonly task: string },
   candidates: readonly Candidate[],
 ): Promise<Judgement> {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { readRule } from "../../clients/claude/headless-call.ts";
 import { counted, listed, oneLine } from "../../system/wording.ts";
 import { notPassed } from "../checks.ts";
-import type { Client, SessionResult } from "../client.ts";
+import type { HeadlessClient, SessionResult } from "../client.ts";
 import type { RunRecord } from "../record.ts";
 import type { Assignment, Attempt } from "./attempt.ts";
 import { type Candidate, judge } from "./judge.ts";
@@ -28,7 +28,7 @@ export interface RunOutcome {
 }
 
 export interface JudgedRun {
-  readonly client: Client;
+  readonly client: HeadlessClient;
   readonly assignment: Assignment;
   readonly record: RunRecord;
 }
@@ -50,7 +50,7 @@ function brokenOff(session: SessionResult): RoundOutcome {
   return { ending: endingAfter(session), message: session.problem ?? "", findings: [] };
 }
 
-function capReached({ meter }: Client, findings: readonly string[] = []): RoundOutcome {
+function capReached({ meter }: HeadlessClient, findings: readonly string[] = []): RoundOutcome {
   return { ending: "cost-cap", message: meter.capMessage, findings };
 }
 
@@ -84,7 +84,7 @@ async function workAndCheck(run: JudgedRun, attempts: readonly Attempt[], stage:
   return candidates;
 }
 
-async function playRound(
+async function runRound(
   run: JudgedRun,
   attempts: readonly Attempt[],
   stage: string,
@@ -121,14 +121,14 @@ async function playRound(
 }
 
 /** Work, checks and judgement, until one attempt passes or a limit is reached. The judge starts in `judgeIn`. */
-export async function playRounds(run: JudgedRun, attempts: readonly Attempt[], judgeIn: string): Promise<RunOutcome> {
+export async function runRounds(run: JudgedRun, attempts: readonly Attempt[], judgeIn: string): Promise<RunOutcome> {
   const { maxRounds, stagePrefix = "" } = run.assignment;
   let outcome: RoundOutcome | undefined;
   for (let round = 1; ; round++) {
     if (run.client.meter.signal.aborted) return { ...INTERRUPTED, rounds: round - 1 };
     if (run.client.meter.remainingUsd <= 0) return { ...capReached(run.client, outcome?.findings), rounds: round - 1 };
     const record = run.record.folder(`round-${round}`);
-    outcome = await playRound({ ...run, record }, attempts, `${stagePrefix}round ${round}/${maxRounds}`, judgeIn);
+    outcome = await runRound({ ...run, record }, attempts, `${stagePrefix}round ${round}/${maxRounds}`, judgeIn);
     const { ending, message, findings, winner } = outcome;
     const verdict = ending === "passed" ? "pass" : "fail";
     record.writeJson("verdict.json", { verdict, ending, message, findings, winner: winner?.number ?? null });

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { isOutsideFable } from "../../memory/working-tree.ts";
 import { fablePath, readFableFile } from "../../project/fable-files.ts";
 import type { Project } from "../../project/project.ts";
 import { digest } from "../../system/digest.ts";
@@ -7,7 +8,7 @@ import { readTextFile } from "../../system/files.ts";
 import { redactSecrets } from "../../system/secrets.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { type CheckResult, type Checks, notPassed } from "../checks.ts";
-import type { Client, SessionResult } from "../client.ts";
+import type { HeadlessClient, SessionResult } from "../client.ts";
 import { RunRecord } from "../record.ts";
 import { withScratchFolder } from "../scratch.ts";
 import { type TreeReader, treeReader } from "../tree-reader.ts";
@@ -29,7 +30,7 @@ class Progress {
   /** Whether the files or the plan are in a state that no earlier look has found. */
   look(): boolean {
     const changes = this.files.changes(this.#start, this.files.now());
-    const work = changes.filter(({ path }) => !/(^|\/)\.fable\//.test(path));
+    const work = changes.filter(({ path }) => isOutsideFable(path));
     const state = digest(JSON.stringify([work, this.plan.map((path) => readTextFile(path)?.text)]));
     const isNew = !this.#seen.has(state);
     this.#seen.add(state);
@@ -83,7 +84,7 @@ class Relay {
   #leftOpen: readonly string[] = [];
 
   constructor(
-    private readonly client: Client,
+    private readonly client: HeadlessClient,
     private readonly project: Project,
     private readonly options: RelayOptions,
     private readonly plan: readonly string[],
@@ -181,7 +182,7 @@ class Relay {
 }
 
 /** Fresh sessions, a milestone each, until the work is done or a limit is reached. All its state is in the files. */
-export function runRelay(client: Client, around: Project, options: RelayOptions): Promise<RelayOutcome> {
+export function runRelay(client: HeadlessClient, around: Project, options: RelayOptions): Promise<RelayOutcome> {
   const plan = findPlan(around);
   const project = { ...around, cwd: around.root, fableDirectory: fablePath(around, ".") };
   return withScratchFolder("relay", (scratch) => {

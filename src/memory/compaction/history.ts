@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { HookEvent } from "../../clients/event.ts";
 import { recordError } from "../../project/state/incidents.ts";
@@ -9,7 +9,6 @@ import { listOf, object } from "../../system/shape.ts";
 import { keepRequest, type Request, requestShape, typedRequests } from "./requests.ts";
 
 const LATEST_FROM_TRANSCRIPT = 100;
-const COPY_BYTES = 1024 * 1024;
 
 /** What the transcript gave, for a session that fable met midway. */
 const recoveredRequests = defineStream("recovered-requests", object({ requests: listOf(requestShape) }));
@@ -41,19 +40,6 @@ export async function gatherRequests(journal: Journal, event: HookEvent): Promis
   return [first, ...earlier, ...(firstTyped && same(first, firstTyped) ? typed.slice(1) : typed)];
 }
 
-/** In blocks, because a request can be tens of megabytes. */
-function appendCopy(target: string, source: string): void {
-  const file = openSync(source, "r");
-  try {
-    const block = Buffer.allocUnsafe(COPY_BYTES);
-    for (let size = readSync(file, block); size > 0; size = readSync(file, block)) {
-      appendFileSync(target, block.subarray(0, size));
-    }
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** Writes every request whole into one file and returns its path, or undefined if the state folder cannot take it. */
 export function writeRequestFile(journal: Journal, requests: readonly Request[]): string | undefined {
   try {
@@ -62,8 +48,7 @@ export function writeRequestFile(journal: Journal, requests: readonly Request[])
     writeFileSync(path, "", { mode: 0o600 });
     for (const [index, { text, file }] of requests.entries()) {
       appendFileSync(path, `${index > 0 ? "\n\n" : ""}# Request ${index + 1}\n\n`);
-      if (file) appendCopy(path, join(folder, basename(file)));
-      else appendFileSync(path, text);
+      appendFileSync(path, file ? readFileSync(join(folder, basename(file))) : text);
     }
     return path;
   } catch {

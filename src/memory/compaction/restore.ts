@@ -10,7 +10,7 @@ import { describeWork } from "./work.ts";
 /** Below this many characters, a request that is cut says too little to be worth its room. */
 const SHORTEST_CUT = 300;
 const LATEST_PREFERRED = 4;
-const NOD =
+const GO_AHEAD =
   /^(?:(?:y|yes|ok|okay|sure|please|thanks|continue|proceed|next|do it|go on|go ahead|keep going|继续|好的?|可以)[ ,.!，。！]*){1,3}$/i;
 const INTRODUCTION =
   "The conversation was compacted. The user's requests follow verbatim. They outrank the summary, a later one " +
@@ -29,11 +29,11 @@ interface Quote {
   readonly text: string;
 }
 
-/** Nods carry nothing, except that the latest request may be one. */
+/** A bare "yes" or "go on" carries nothing, unless it is the latest request. */
 function quotesOf(requests: readonly Request[], turnEnd: number): Quote[] {
   return requests.flatMap(({ text, at = Infinity }, index) => {
     const isLatest = index === requests.length - 1;
-    if (index > 0 && !isLatest && NOD.test(text.trim())) return [];
+    if (index > 0 && !isLatest && GO_AHEAD.test(text.trim())) return [];
     const marks = [index === 0 ? "the first" : isLatest && "the latest", at < turnEnd && "answered"].filter(Boolean);
     return { text, label: `--- ${[`Request ${index + 1}`, ...marks].join(", ")} ---\n` };
   });

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { PROJECT_FILES } from "../../clients/index.ts";
-import { allowPermissions, readSettingsFile, settingsIn } from "../../clients/settings-file.ts";
+import { readSettingsFile, requireType, type SettingsFile, withRootObject } from "../../clients/settings-file.ts";
 import { layoutOf, withLayoutIfNew } from "../../project/layout.ts";
 import type { Project } from "../../project/project.ts";
 import { writeAtomically, writeTextFile } from "../../system/atomic-write.ts";
@@ -9,21 +9,22 @@ import { utf8File } from "../../system/encoding.ts";
 import { Failure } from "../../system/errors.ts";
 import { readTextFile, statOf } from "../../system/files.ts";
 import { git, gitOutput } from "../../system/git.ts";
+import { appendValue, nodeAt } from "../../system/json-splice.ts";
 import { createFilledFolder } from "../../system/new-folder.ts";
 import { foldersAbove, homeDirectory, isWithin, realPath } from "../../system/paths.ts";
-import { asShape, listOf, object, text } from "../../system/shape.ts";
 import { removeAbandonedTemporaries } from "../../system/temporaries.ts";
 import type { Scaffold } from "./scaffold.ts";
 
 export const SETTINGS_FILE = PROJECT_FILES.personalSettings;
 const FABLE_FOLDER = ".fable/";
-const WITH_RULES = object({ permissions: object({ allow: listOf(text) }) });
+const ALLOW = ["permissions", "allow"];
 
 export interface InitPlan {
   readonly root: string;
   readonly startsRepository: boolean;
   readonly create: Scaffold;
   readonly kept: readonly string[];
+  readonly settings: SettingsFile;
   /** Permission rules that the settings lack. */
   readonly allow: readonly string[];
 }
@@ -60,10 +61,12 @@ export function planInit(project: Project, scaffold: Scaffold, rules: readonly s
     (path) => !isWithin(realPath(join(root, path)), gitRoot ?? root),
   );
   if (outside) throw new Failure(`${outside} leads out of the project through a link, so nothing was written.`);
-  const settings = settingsIn(readSettingsFile(join(root, SETTINGS_FILE)).content?.text);
-  const present = asShape(WITH_RULES, settings)?.permissions.allow ?? [];
-  const allow = rules.filter((rule) => !present.includes(rule));
-  return { root, startsRepository, create, kept, allow };
+  const settings = readSettingsFile(join(root, SETTINGS_FILE));
+  requireType(settings, ["permissions"], "object");
+  requireType(settings, ALLOW, "array");
+  const present = nodeAt(settings.content?.text ?? "", ALLOW)?.children ?? [];
+  const allow = [...new Set(rules)].filter((rule) => !present.some(({ value }) => value === rule));
+  return { root, startsRepository, create, kept, settings, allow };
 }
 
 /** The client heeds the file only while git does not track it. A .gitignore of the user's is never changed. */
@@ -76,10 +79,14 @@ function keepOutOfGit(root: string): void {
   if (!file.text.includes(line)) writeTextFile(resolve(root, list), { ...file, text: line + file.text });
 }
 
-export function applyInit({ root, startsRepository, create, allow }: InitPlan): void {
+export function applyInit({ root, startsRepository, create, settings, allow }: InitPlan): void {
   const layout = layoutOf(root);
   for (const path of [SETTINGS_FILE, ...Object.keys(create)]) removeAbandonedTemporaries(join(root, path));
-  allowPermissions(join(root, SETTINGS_FILE), allow, (text, earlier) => withLayoutIfNew(text, earlier, layout));
+  if (allow.length > 0) {
+    const { path, content } = settings;
+    const text = appendValue(withRootObject(content?.text), ALLOW, ...allow);
+    writeTextFile(path, { ...(content ?? utf8File("")), text: withLayoutIfNew(text, content?.text, layout) });
+  }
   const started = startsRepository ? git(["init", "--quiet"], { cwd: root }) : undefined;
   if (started && started.status !== "ok") throw new Failure(`git init failed: ${started.stderr}`);
   const files = Object.entries(create).map(([path, text]) => [path, text.replace(/\r?\n/g, layout.lineEnd)] as const);

@@ -5,7 +5,15 @@ import { currentTurn } from "../../snapshots/turns.ts";
 import { counted, oneLine } from "../../system/wording.ts";
 import { isUnattended } from "../activation.ts";
 import { ledgerOrFault } from "../ledger/file.ts";
-import { type Card, cappedList, cardTitle, isHollow, LEDGER_PATH, type Ledger, openCards } from "../ledger/ledger.ts";
+import {
+  type Card,
+  cappedList,
+  cardTitle,
+  isUnexplained,
+  LEDGER_PATH,
+  type Ledger,
+  openCards,
+} from "../ledger/ledger.ts";
 import {
   earlierCards,
   isAnotherSessionsRound,
@@ -66,7 +74,7 @@ async function isOnlyTalk(event: HookEvent<"Stop">, context: RuleContext): Promi
 function holds(ledger: Ledger, unproven: readonly Card[]): Verdict[] {
   // An unattended session has one job, and the run that started it sees to the other cards.
   const open = ledger.mode === "light" || isUnattended() ? [] : openCards(ledger);
-  const hollow = ledger.cards.filter(isHollow);
+  const unexplained = ledger.cards.filter(isUnexplained);
   return [
     ...finding(
       "open-cards",
@@ -77,15 +85,15 @@ function holds(ledger: Ledger, unproven: readonly Card[]): Verdict[] {
     ),
     ...finding(
       "card-evidence",
-      hollow,
-      `${counted(hollow.length, "card is", "cards are")} closed with nothing to show for it`,
+      unexplained,
+      `${counted(unexplained.length, "card is", "cards are")} closed with nothing to show for it`,
       (card) =>
         `${cardTitle(card)} (${card.state === "done" ? "ticked without evidence" : "deferred without a reason"})`,
       'Run `fable card done N`, with `--evidence "WHAT YOU SAW"` if it has no command, or `fable card defer N "REASON"`.',
     ),
     ...finding(
       "card-receipt",
-      unproven.filter((card) => !isHollow(card)),
+      unproven.filter((card) => !isUnexplained(card)),
       "Ticked in this session, but the acceptance command has no passing receipt",
       (card) => `${cardTitle(card)} (\`${oneLine(card.acceptance ?? "", 100)}\`)`,
       "Run `fable card done N`, which runs the command. If it fails, fix the work or untick the card.",

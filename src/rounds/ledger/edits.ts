@@ -4,7 +4,7 @@ import { printable } from "../../system/wording.ts";
 import { codeSpan, type Line, maskCodeSpans, readMarkdown } from "../markdown.ts";
 import { readCardHead } from "./card-line.ts";
 import { escapeMarkup, hasSubstance, readFields } from "./fields.ts";
-import { type Card, isHollow, type Ledger } from "./ledger.ts";
+import { type Card, isUnexplained, type Ledger } from "./ledger.ts";
 import { parseLedger, splice, withoutColours } from "./parse.ts";
 
 /** What `card done` wrote on an earlier run, which a later run replaces. */
@@ -62,7 +62,7 @@ export function withCardClosed(source: string, card: Card, name: "evidence" | "d
   const stated = splice(source, titleOffset + start, titleOffset + end, ` -- ${name}: ${value}${dash}${gap}`);
   const closed = splice(stated, offset + head.markStart, offset + head.markEnd, name === "evidence" ? "x" : "~");
   const result = parseLedger(closed).cards.find(({ line }) => line.number === card.line.number);
-  if (result && !isHollow(result) && result.acceptance === card.acceptance) return closed;
+  if (result && !isUnexplained(result) && result.acceptance === card.acceptance) return closed;
   throw new Failure(
     `Card ${card.id} is unchanged: an unclosed backtick or comment on line ${card.line.number} would swallow the note.`,
   );

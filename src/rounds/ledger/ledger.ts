@@ -13,7 +13,7 @@ export interface Card {
   readonly text: string;
   /** The command in backticks after `acceptance:`. */
   readonly acceptance: string | undefined;
-  /** Undefined where absent or hollow, like `reason`. */
+  /** Undefined where absent or a placeholder, like `reason`. */
   readonly evidence: string | undefined;
   /** Why it is deferred. */
   readonly reason: string | undefined;
@@ -51,7 +51,7 @@ export function openCards({ cards }: Ledger): Card[] {
 }
 
 /** Ticked without evidence, or deferred without a reason. */
-export function isHollow({ state, evidence, reason }: Card): boolean {
+export function isUnexplained({ state, evidence, reason }: Card): boolean {
   return (state === "done" && evidence === undefined) || (state === "deferred" && reason === undefined);
 }
 
@@ -59,7 +59,7 @@ export type LedgerState = "starting" | "active" | "idle" | "paused";
 
 export function ledgerState(ledger: Ledger): LedgerState {
   if (ledger.paused !== undefined) return "paused";
-  if (ledger.unreadable.length > 0 || ledger.cards.some((card) => card.state === "open" || isHollow(card))) {
+  if (ledger.unreadable.length > 0 || ledger.cards.some((card) => card.state === "open" || isUnexplained(card))) {
     return "active";
   }
   return ledger.cards.length === 0 ? "starting" : "idle";
@@ -100,10 +100,10 @@ export function cappedList<T>(items: readonly T[], show: (item: T) => string, mo
 
 /** What keeps a ledger from being idle, besides its open cards. */
 export function ledgerProblems({ cards, unreadable }: Ledger): string[] {
-  const hollow = cards.filter(isHollow).map(({ id }) => id);
+  const unexplained = cards.filter(isUnexplained).map(({ id }) => id);
   const lines = unreadable.map(({ line }) => String(line));
   return [
-    ...(hollow.length > 0 ? [`Closed without evidence or a reason: ${listed(hollow)}`] : []),
+    ...(unexplained.length > 0 ? [`Closed without evidence or a reason: ${listed(unexplained)}`] : []),
     ...(lines.length > 0 ? [`Lines that look like cards but cannot be read: ${listed(lines)}`] : []),
   ];
 }

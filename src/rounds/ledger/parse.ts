@@ -50,7 +50,7 @@ function swallowedCards(source: string, { unclosed }: Markdown): LineFinding[] {
   ];
 }
 
-function wayToMend(text: string): string {
+function howToFix(text: string): string {
   return text.includes("\0")
     ? "it was appended as UTF-16, as `>>` does in Windows PowerShell, so type it again in an editor"
     : 'start it with "- [ ] "';
@@ -69,7 +69,7 @@ function parsePlain(source: string): Ledger {
       above = { head, line, continuation: [] };
       drafts.push(above);
     } else if (!line.fenced && looksLikeCard(line.text)) {
-      const message = `"${oneLine(line.text, 60)}" looks like a card but cannot be read; ${wayToMend(line.text)}`;
+      const message = `"${oneLine(line.text, 60)}" looks like a card but cannot be read; ${howToFix(line.text)}`;
       unreadable.push({ line: line.number, message });
       above = undefined;
     } else if (above && /\s/.test(source.charAt(line.offset))) {

@@ -91,6 +91,19 @@ test("never overwrites, and only adds to the settings", () => {
   ]);
 });
 
+test("the rules go into the settings once, and the rest stays byte for byte", () => {
+  const path = ".claude/settings.local.json";
+  const sandbox = new Sandbox({ git: false, files: { [path]: '{"permissions":{"allow":"a"}}' } });
+  expect(sandbox.fable(["init", "--dry-run"]).stderr).toContain("line 1, column 25");
+  sandbox.write(path, '\uFEFF{"permissions":{"allow":["Bash(fable check)"]}}');
+  const { allowed } = sandbox.fable(["init", "--json"]).json();
+  sandbox.fable(["init"]);
+  expect(allowed).not.toContain("Bash(fable check)");
+  expect(sandbox.read(path)).toBe(
+    `\uFEFF${JSON.stringify({ permissions: { allow: ["Bash(fable check)", ...allowed] } })}`,
+  );
+});
+
 test("a mature project gets an index that points to its documents", () => {
   const sandbox = new Sandbox({ files: { "README.md": "", "docs/design.md": "", "docs/adr/1.md": "" } });
   expect(sandbox.fable(["init", "--json"]).json().created).toEqual([
