@@ -2,7 +2,7 @@ import { constants, copyFileSync, renameSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../project/config/config.ts";
 import type { RuleContext } from "../project/rule.ts";
-import { SECOND } from "../system/clock.ts";
+import { now, SECOND } from "../system/clock.ts";
 import { digest } from "../system/digest.ts";
 import { Failure } from "../system/errors.ts";
 import { isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
@@ -90,7 +90,8 @@ export function keepFolder(
   config: Config,
   { named = [], files = [] }: { named?: readonly string[]; files?: readonly KeptFile[] } = {},
 ): Keeping {
-  const at = Date.now();
+  // Rounded down, a snapshot right after a prompt would seem to be older than the turn.
+  const at = Math.ceil(now());
   storeEdits(first);
   const { store, captured, isComparable } = captureAnyhow(first, config);
   const { maxFileMiB, maxIgnoredMiB } = config.snapshots;
