@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { writesSince } from "../checks/receipts/written.ts";
+import { openedFolder } from "../clients/index.ts";
 import type { Handlers, RuleContext } from "../project/rule.ts";
 import { sessionsSince } from "../project/state/sessions.ts";
 import { notify } from "../project/verdict.ts";
@@ -11,6 +12,7 @@ import { SnapshotStore, writePrivately } from "../snapshots/store.ts";
 import { currentTurn, type Turn } from "../snapshots/turns.ts";
 import { SECOND } from "../system/clock.ts";
 import { isFolder, readTail } from "../system/files.ts";
+import { isWithin, realPath } from "../system/paths.ts";
 import { asShape, type Infer, listOf, number, object, parseJson, text } from "../system/shape.ts";
 import { shellQuote } from "../system/shell.ts";
 import { counted, listedPaths } from "../system/wording.ts";
@@ -103,7 +105,10 @@ function undoCommand(id: string, losses: readonly Loss[], from: string): string 
   return `fable undo ${id}${named.length <= MOST_PATHS_IN_COMMAND ? ` -- ${named.map(shellQuote).join(" ")}` : ""}`;
 }
 
-function noticeOf(losses: readonly Loss[], from: string): string {
+/** The user's terminal stands in the folder that the session was opened in, and the snapshots are found from within `root`. */
+function noticeOf(losses: readonly Loss[], opened: string, root: string): string {
+  const from = isWithin(opened, root) ? opened : root;
+  const goThere = from === opened ? "" : `cd ${shellQuote(root)} && `;
   const filesOf = (some: readonly Loss[]): string => {
     const paths = some.map(({ absolute }) => recordedPath(from, absolute));
     return `${counted(paths.length, "file")} (${listedPaths(paths, 3)})`;
@@ -116,11 +121,11 @@ function noticeOf(losses: readonly Loss[], from: string): string {
   const ofRemoved = [
     removed.length > 0 ? `This turn removed uncommitted work in ${filesOf(removed)}.` : "",
     uncopied.length > 0 ? ` Too large for a snapshot, so undo cannot bring it back: ${filesOf(uncopied)}.` : "",
-    copied.length > 0 ? ` To bring it back: ${way}` : "",
+    copied.length > 0 ? ` To bring it back: ${goThere}${way}` : "",
   ];
   const stash = stashed[0]?.stash;
   const ofStashed = stash
-    ? `This turn stashed uncommitted work in ${filesOf(stashed)} and left it there. To bring it back: git stash pop ${shellQuote(stash)}`
+    ? `This turn stashed uncommitted work in ${filesOf(stashed)} and left it there. To bring it back: ${goThere}git stash pop ${shellQuote(stash)}`
     : "";
   return `${ofRemoved.join("")}\n${ofStashed}`.trim();
 }
@@ -145,6 +150,6 @@ export default {
       start.directory,
       losses.flatMap(({ kept, path, id, stash }) => (id && !stash ? { id: kept.id, path } : [])),
     );
-    return notify(noticeOf(losses, start.root));
+    return notify(noticeOf(losses, realPath(openedFolder() ?? project.cwd), start.root));
   },
 } satisfies Handlers;

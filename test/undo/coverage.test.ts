@@ -321,6 +321,22 @@ describe("beyond one repository", () => {
     expect(session.beforeCommand(command).decision).toBe(decision);
   });
 
+  posixOnly.each([
+    ["in a subfolder", "web", "web"],
+    ["in a subfolder that the agent has left", "web", "."],
+    ["on a folder around the repository", "..", "."],
+  ])("the notice's command works where a session was opened %s", (_name, opened, now) => {
+    const files = { ".env": ENV, "web/.env": "PORT=3000\n" };
+    const { sandbox } = started({}, files);
+    const session = new Session(sandbox, { cwd: sandbox.path(now) });
+    session.prompt();
+    session.command("./tidy.sh", { effect: () => remove(sandbox, ...Object.keys(files)) });
+    const { forUser } = session.send("Stop", {}, { CLAUDE_PROJECT_DIR: sandbox.path(opened) });
+    const command = /To bring it back: (.*)/.exec(forUser)[1].replace("undo", "undo --yes");
+    sandbox.run(["sh", "-c", command], { cwd: opened });
+    expect(contents(sandbox, files)).toEqual(files);
+  });
+
   test("a repository that a command enters from a folder of them", () => {
     const { sandbox, session } = started({}, {}, { git: false });
     sandbox.git("init", "-q", "my api");
