@@ -18,6 +18,8 @@ export interface Search {
   readonly maxDepth: number;
   /** Whether it picks by name, age or the like. One that does not, such as `find / -type f`, wipes the target. */
   readonly selective: boolean;
+  /** A program such as `grep` has the last word, so it may take any of what `finds` accepts, or none. */
+  readonly isInDoubt?: boolean;
   finds(entry: Entry): boolean;
   /** Folders that it does not enter. */
   skips?(entry: Entry): boolean;

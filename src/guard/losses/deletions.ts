@@ -40,7 +40,9 @@ export function judgeDeletions(deletions: readonly Deletion[], command: Command,
       const objection = reach.objection && withEmptyVariable(reach.objection, each.target, command);
       if (objection?.rule === "guard-catastrophe") return [objection];
       if (objection) objections.push(objection);
-      for (const path of reach.paths ?? []) paths.add(path);
+      // What is in doubt is no objection, but finding it lists what needs a copy.
+      if (each.search?.isInDoubt) lossesAt(reach.paths ?? [], disk, false);
+      else for (const path of reach.paths ?? []) paths.add(path);
       isSweep ||= sweeps(deletion) || sweeps(each);
       empties ||= emptiesProject(each, origin, disk);
     }
@@ -84,10 +86,15 @@ function reachOf(deletion: Deletion, command: Command, disk: DiskState): Reach {
     if (isTree === undefined || (isTree && !deletion.recursive)) continue;
     const isWorthNaming = isTree || isGitStore(each) || found.length < MOST_NAMED_FILES;
     const named = isWorthNaming && objectionToPlace(each, isTree ? "tree" : "file", command, disk);
-    if (named) return { objection: named };
+    if (named) return { objection: deletion.search?.isInDoubt ? ifPicked(named) : named };
     paths.push(each);
   }
   return { paths };
+}
+
+function ifPicked({ what }: Objection): Objection {
+  const instead = "Narrow the search to the folder or the `-name` that you mean.";
+  return { rule: "guard-loss", what: `${what}, if the program behind -exec picks it`, instead };
 }
 
 function foundBy(deletion: Deletion, path: string, command: Command): string[] {

@@ -74,7 +74,8 @@ function listedByLs(command: Command): string[] | undefined {
     });
 }
 
-function listedBySearch(searches: readonly { target: Word; search: Search }[], command: Command): string[] {
+function listedBySearch(searches: readonly { target: Word; search: Search }[], command: Command): string[] | undefined {
+  if (searches.some(({ search }) => search.isInDoubt)) return undefined;
   return searches.flatMap(({ target, search }) =>
     (target.glob ? matched(target, command) : [target.text]).flatMap((start) =>
       [...searched(resolvePath(command.cwd, start) ?? start, search, false)].map(({ relative }) =>
