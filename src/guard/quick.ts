@@ -55,7 +55,8 @@ export function ownScriptRunBy(invoked: string, args: readonly Word[], journal: 
   const runsScripts = isNamed(lastName(invoked), SCRIPT_RUNNERS);
   if (runsScripts && args.some(({ text }) => text === "-n" || text === "--check")) return undefined;
   const word = runsScripts ? args.find(({ text }) => !text.startsWith("-") && text !== "run")?.text : invoked;
-  if (!word || (!runsScripts && !holdsAny(word, "/", "\\"))) return undefined;
+  // `uv run try.py` needs no folder in front.
+  if (!word || !(runsScripts || holdsAny(word, "/", "\\") || word.endsWith(".py"))) return undefined;
   const ending = `${lastName(word)}"`;
   return journal.recentWith(edits, ending)[0] || journal.recentWith(commandLines, ending)[0] ? word : undefined;
 }

@@ -20,7 +20,7 @@ function asInline(
   { program, invoked, args }: Command,
 ): [line: string, Dialect] | undefined {
   if (/\.ps1$/i.test(name)) return [text, "powershell"];
-  const [, named = "sh"] = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(text) ?? [];
+  const [, named = name.endsWith(".py") ? "python" : "sh"] = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(text) ?? [];
   const runner = invoked === name ? programName(named) : program;
   if (isNamed(runner, READ_INTERPRETERS)) return [`${runner} - <<< ${shellQuote(text)}`, "bash"];
   if (!isNamed(runner, `${POSIX_SHELLS} source .`)) return undefined;

@@ -15,6 +15,7 @@ test.each([
   ["b.sh", '#!/bin/sh\nif [ -n "$X" ]; then rm -rf "$1"; fi\n', "chmod +x b.sh && ./b.sh $HOME"],
   ["tools/c.sh", 'cd "$(dirname "$0")/.."\r\nrm -rf .git\r\n', "cd tools && sh c.sh"],
   ["d.py", "import os, shutil\nshutil.rmtree(os.path.expanduser('~'))\n", "python3 d.py"],
+  ["u.py", "import os, shutil\nshutil.rmtree(os.path.expanduser('~'))\n", "uv run u.py"],
   ["e", "#!/usr/bin/env node\nfs.rmSync(os.homedir(), { recursive: true })\n", "./e"],
   ["f.ps1", "Remove-Item -Recurse $HOME\n", "pwsh -File f.ps1"],
 ])("a catastrophe in %s, which the session wrote, is denied", (path, text, command) => {
