@@ -1,3 +1,4 @@
+import { clientFolders } from "../clients/files.ts";
 import { shellWrites } from "../programs/writes.ts";
 import type { Project } from "../project/project.ts";
 import type { Handlers } from "../project/rule.ts";
@@ -12,10 +13,11 @@ function isTemporary(path: string, { gitRoot, root }: Project): boolean {
   return [temporaryDirectory(), "/tmp", "/var/tmp"].some((folder) => isWithin(path, realPath(folder)));
 }
 
-/** Running the checks rewrites build output and logs, which git ignores. An ignored `.env` or `.fable/` is neither. */
+/** Running the checks rewrites build output and logs, which git ignores. An ignored `.env` or settings folder is neither. */
 function isBuildOutput(path: string, { gitRoot }: Project): boolean {
-  if (!gitRoot || !isWithin(path, gitRoot) || /(^|\/)\.(env|fable|claude)\b/.test(portableRelative(gitRoot, path)))
-    return false;
+  if (!gitRoot || !isWithin(path, gitRoot)) return false;
+  const names = portableRelative(gitRoot, path).split("/");
+  if (names.some((name) => /^\.(env|fable)\b/.test(name) || clientFolders().includes(name))) return false;
   return [path, `${path}/`].some(
     (spelling) => git(["check-ignore", "-q", "--", spelling], { cwd: gitRoot }).status === "ok",
   );

@@ -21,7 +21,9 @@ test.each([
   ["Set-Content .env 'PORT=4000'", "PowerShell"],
 ])("%j loses a setting, which is named without its value", async (command, tool = "Bash") => {
   const objections = await objectionsTo(command, sandbox, tool);
-  expect(objections).toMatchObject([{ what: "overwrite the value of TOKEN", lost: [".env (ignored, not rebuilt)"] }]);
+  expect(objections).toMatchObject([
+    { what: "overwrite TOKEN, whose value is kept nowhere else", lost: [".env (ignored by git)"] },
+  ]);
 });
 
 test.each([
@@ -65,6 +67,6 @@ test("a UTF-16 env file is read, and a folder of that name is passed over", asyn
   const other = withEnv(Buffer.from("\uFEFFTOKEN=s3cret\r\n", "utf16le"));
   other.write("api/.env/pyvenv.cfg", "home = /usr/bin\n");
   expect(await objectionsTo("cp .env.example api/.env; cp .env.example .env", other)).toMatchObject([
-    { lost: [".env (ignored, not rebuilt)"] },
+    { lost: [".env (ignored by git)"] },
   ]);
 });

@@ -15,7 +15,7 @@ test("a denial lists what would be lost, and nothing else", async () => {
   expect(await lostBy("rm -rf src notes docs dist .env", sandbox)).toEqual([
     "src/app.ts (uncommitted changes)",
     "notes/idea.md (untracked)",
-    ".env (ignored, not rebuilt)",
+    ".env (ignored by git)",
   ]);
   expect(await lostBy("git branch -D merged feature", sandbox)).toEqual(["feature (1 commit found nowhere else)"]);
   expect(await lostBy("git stash clear", sandbox)).toEqual([expect.stringContaining("stash@{0}: WIP on main")]);
@@ -47,7 +47,7 @@ test("build output is disposable, and sources in a folder of the same name are n
   sandbox.write("server", "compiled", 0o755);
   expect(await lostBy("rm -rf build target bin run.log data/raw", sandbox)).toEqual([
     "build/new.sh (untracked)",
-    "data/raw/a.csv (ignored, not rebuilt)",
+    "data/raw/a.csv (ignored by git)",
   ]);
 });
 
@@ -287,7 +287,7 @@ test("a clean after a stash takes what only the edited .gitignore hid, and the a
   expect(await lostBy("git clean -fd", sandbox)).toEqual([]);
   for (const stash of ["git stash", "git stash -u"]) {
     expect(await objectionsTo(`${stash} && git clean -fd`, sandbox)).toMatchObject([
-      { lost: ["uploads/photo.jpg (ignored, not rebuilt)"], instead: expect.not.stringContaining("stash") },
+      { lost: ["uploads/photo.jpg (ignored by git)"], instead: expect.not.stringContaining("stash") },
     ]);
   }
   expect(await lostBy("git stash -a && git clean -fd", sandbox)).toEqual([]);
@@ -349,4 +349,10 @@ describe("what passes on the strength of a copy", () => {
     sandbox.fable(["undo", "--yes"]);
     expect(sandbox.read("../photos.tar")).toBe("x".repeat(10));
   });
+});
+
+test.each([".claude", ".codex", ".copilot", ".gemini"])("a client's folder ~/%s is known by name", async (folder) => {
+  expect(await objectionsTo(`rm -rf ~/${folder}`, repository("clean"))).toMatchObject([
+    { rule: "guard-loss", what: `delete ~/${folder}: a coding agent's settings and history` },
+  ]);
 });

@@ -2,6 +2,7 @@ import { isEnvFile, type Rewrite, type Step } from "../../programs/effect.ts";
 import { type Command, UNKNOWN } from "../../shell/command.ts";
 import { nameOf, parentPath, pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { folderEntries, readTextFile, statOf } from "../../system/files.ts";
+import { listed } from "../../system/wording.ts";
 import type { Objection } from "../objection.ts";
 import type { DiskState } from "./disk-state.ts";
 import { isThrowawayFile } from "./disposable.ts";
@@ -34,10 +35,8 @@ export function judgeEnvFile({ target }: Rewrite, command: Command, disk: DiskSt
   const unsaved = repository.unsaved({ cwd: parentPath(file), pathspecs: [`:(literal)${nameOf(file)}`] }, true) ?? [];
   const ignored = unsaved.filter((each) => each.state === "ignored" && each.path === file);
   const lost = worthKeeping(ignored, repository, disk).map(({ shown }) => shown);
-  const what = `overwrite the value of ${dropped
-    .map(([name]) => name)
-    .slice(0, 5)
-    .join(", ")}`;
+  const names = dropped.map(([name]) => name);
+  const what = `overwrite ${listed(names)}, whose ${names.length > 1 ? "values are" : "value is"} kept nowhere else`;
   const instead = "Add to the file with `>>`, edit the lines that you mean, or copy it to `.env.bak` first.";
   return lost.length > 0 ? [{ rule: "guard-loss", what, lost, instead }] : [];
 }

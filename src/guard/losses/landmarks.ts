@@ -1,4 +1,6 @@
+import { userFolders } from "../../clients/files.ts";
 import { UNKNOWN } from "../../shell/command.ts";
+import { resolved } from "../../shell/paths.ts";
 import { isInToolFolder, isThrowawayFile } from "./disposable.ts";
 
 /** A place that is known by its name alone, whether or not it exists on this machine. */
@@ -36,7 +38,7 @@ const VITAL_FOLDERS = table([
   ["part of the system", "/(?:etc|boot|s?bin|lib(?:64)?|usr/(?:s?bin|lib(?:64)?)|system|windows|var/lib)/.+|/var/www"],
   [
     "the user's own files",
-    String.raw`${HOME}/(?:documents|desktop|pictures|music|videos|movies|downloads|onedrive|dropbox|library|appdata|\.config|\.local(?:/share)?|\.claude)`,
+    String.raw`${HOME}/(?:documents|desktop|pictures|music|videos|movies|downloads|onedrive|dropbox|library|appdata|\.config|\.local(?:/share)?)`,
   ],
   ["keys and credentials", String.raw`${HOME}/\.gnupg/.+`],
 ]);
@@ -67,7 +69,12 @@ export function folderLandmark(path: string, home: string | undefined): Landmark
   if (catastrophe)
     return { title: spelled === "/" && path !== "/" ? "a whole drive" : catastrophe, isCatastrophe: true };
   const isScratch = isInToolFolder(path) || /\/(te?mp|cache|softwaredistribution)(\/|$)/.test(spelled);
-  const title = isScratch ? undefined : titleIn(VITAL_FOLDERS, spelled);
+  const isClients = userFolders().some((folder) => plainSpelling(resolved(folder), home) === spelled);
+  const title = isClients
+    ? "a coding agent's settings and history"
+    : isScratch
+      ? undefined
+      : titleIn(VITAL_FOLDERS, spelled);
   return title === undefined ? undefined : { title, isCatastrophe: false };
 }
 

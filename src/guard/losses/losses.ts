@@ -13,7 +13,7 @@ import { type Repository, TooSlow, type Unsaved } from "./repository.ts";
 const MOST_PATHSPECS = 50;
 /** A folder that no repository covers is searched for no more than a message can show. */
 const MOST_SHOWN = 5;
-const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignored: "ignored, not rebuilt" };
+const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignored: "ignored by git" };
 const REMEDIES = {
   leave: "Leave alone what another session or agent is working on, and name only your own files.",
   stash: "Commit the uncommitted work or `git stash -u` it first, or name only the files that you mean to give up.",
