@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Finding, warning } from "../clients/setup.ts";
-import { biomeExemptions, mayLintScripts, unformatted, wordsOf } from "../project/layout.ts";
+import { asProjectPrompt, biomeExemptions, mayLintScripts, wordsOf } from "../project/layout.ts";
 import { isLink, readTextFile, statOf } from "../system/files.ts";
 import { textDigest } from "../system/text-digest.ts";
 import { commandFor, hasManifest, type Site, sitesFor } from "./site.ts";
@@ -42,7 +42,7 @@ export function promptsFor(
   const folders = prose.map(([name]) => name.slice(0, name.indexOf("/")));
   return new Map([
     ...(omitsWorkflows(site) ? [] : prompts),
-    ...prose.map(([name, text]) => [name, unformatted(text).replaceAll("\n", layout.lineEnd)] as const),
+    ...prose.map(([name, text]) => [name, asProjectPrompt(text, site.root).replaceAll("\n", layout.lineEnd)] as const),
     ...biomeExemptions(site.root, folders),
   ]);
 }

@@ -67,7 +67,18 @@ export function unformatted(markdown: string): string {
   return `${fields && `${fields}\n`}<!-- prettier-ignore-start -->\n\n${body.trim()}\n\n<!-- prettier-ignore-end -->\n`;
 }
 
+const ESLINT_EXEMPTION = "<!-- eslint markdown/no-multiple-h1: off, markdown/no-missing-label-refs: off -->";
+
+/** A prompt for a project. ESLint's Markdown plugin reads front matter as prose, and without it the rules are unknown. */
+export function asProjectPrompt(markdown: string, root: string): string {
+  const isLinted = textOrNothing(join(root, "package.json")).includes('"@eslint/markdown"');
+  return unformatted(isLinted ? `${markdown.trimEnd()}\n\n${ESLINT_EXEMPTION}` : markdown);
+}
+
 /** What no formatter changes: the text without white space, quotes, separators, emphasis and the marks above. */
 export function wordsOf(text: string): string {
-  return text.replace(/<!-- prettier-ignore-\w+ -->|# prettier-ignore|[\s"'`\\*_,;()|:-]/g, "");
+  return text.replace(
+    /<!-- (?:prettier-ignore-\w+|eslint markdown\/[^>]+) -->|# prettier-ignore|[\s"'`\\*_,;()|:-]/g,
+    "",
+  );
 }

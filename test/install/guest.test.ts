@@ -27,6 +27,16 @@ test.skipIf(!node).each([
   expect(sandbox.git("status", "--porcelain", "-uno")).toBe("");
 });
 
+test("prompts excuse their front matter to ESLint's Markdown plugin, only where there is one", () => {
+  const sandbox = new Sandbox({ files: { "package.json": '{"devDependencies":{"@eslint/markdown":"^7.0.0"}}' } });
+  const excused = (path) => sandbox.read(`.claude/${path}`).includes("<!-- eslint markdown/no-multiple-h1: off");
+  for (const line of ["install --scope project", "init api"]) succeed(sandbox, line);
+  sandbox.write("package.json", "{}");
+  succeed(sandbox, "init web");
+  expect(["skills/fable/SKILL.md", "agents/api.md", "agents/web.md"].map(excused)).toEqual([true, true, false]);
+  expect(succeed(sandbox, "install --scope project --json").json()).toMatchObject({ changes: [], warnings: [] });
+});
+
 test("Biome 1 gets no config, which it would reject", () => {
   const files = { "package.json": '{"devDependencies":{"@biomejs/biome":"^1.9.4"}}', "biome.json": "{}" };
   expect(succeed(new Sandbox({ files }), "install --scope project --dry-run").stdout).not.toContain("biome.json");

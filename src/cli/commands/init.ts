@@ -54,7 +54,7 @@ export default defineCommand({
   meta: {
     description: "Set up a project's memory, checks and domain agents",
     details:
-      "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It allows those checks, and the commands that fable's prompts prescribe, in .claude/settings.local.json, so each teammate runs it once. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
+      "It creates what is missing and never overwrites: a git repository, .gitignore, a thin CLAUDE.md unless there is an AGENTS.md, and .fable/ with an index, the journals and a config that holds the checks found in the project's manifests. It allows those checks, and the commands that fable's prompts prescribe, in .claude/settings.local.json, so each teammate runs it once. A project with documents of its own gets an index that points to them, instead of CLAUDE.md and empty journals.",
     examples: ["fable init", "fable init backend frontend --ledger"],
   },
   args: {

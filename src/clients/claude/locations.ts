@@ -26,8 +26,8 @@ export function chosenBash(): string | undefined {
 /** What `fable init` sets up for it, from a project's top. */
 export const PROJECT_FILES = {
   instructions: "CLAUDE.md",
-  /** It reads this one in the other's place. */
-  hiddenInstructions: ".claude/CLAUDE.md",
+  /** It reads these in that one's place, and AGENTS.md only while there is no CLAUDE.md. */
+  otherInstructions: [".claude/CLAUDE.md", "AGENTS.md"],
   /** It ignores the allow rules of the shared file until a workspace is trusted, and so in every headless run. */
   personalSettings: ".claude/settings.local.json",
   agents: ".claude/agents",

@@ -1,12 +1,13 @@
 import { basename, join } from "node:path";
 import type { Detected } from "../../checks/detect.ts";
 import { PROJECT_FILES } from "../../clients/index.ts";
+import { textOrNothing } from "../../clients/settings-file.ts";
 import { configSchema } from "../../project/config/key.ts";
 import { CONFIG_KEYS } from "../../project/config/keys.ts";
 import { PROJECT_CONFIG } from "../../project/config/paths.ts";
-import { biomeExemptions, inLayout, layoutOf, mayLintScripts, unformatted } from "../../project/layout.ts";
+import { asProjectPrompt, biomeExemptions, inLayout, layoutOf, mayLintScripts } from "../../project/layout.ts";
 import { UsageError } from "../../system/errors.ts";
-import { folderEntries, isFolder, statOf } from "../../system/files.ts";
+import { folderEntries, isFolder } from "../../system/files.ts";
 import { formatJson } from "../../system/json-splice.ts";
 import { readAsset } from "../../system/self.ts";
 import { oneLine } from "../../system/wording.ts";
@@ -74,6 +75,12 @@ function gateSection(paths: Detected["paths"]): string {
   return `,\n  "gate": {\n    ${comment}\n    "paths": {\n${lines.join(",\n")}\n    }\n  }`;
 }
 
+/** A file that an install made holds only the doctrine. */
+function hasInstructions(root: string): boolean {
+  const texts = PROJECT_FILES.otherInstructions.map((name) => textOrNothing(join(root, name)));
+  return texts.some((text) => text.replace(/<!-- fable:begin .*<!-- fable:end -->/s, "").trim());
+}
+
 /** A mature project keeps its knowledge where it is: it gets an index that points there, and no empty journals. */
 export function scaffoldFor(root: string, domains: readonly string[], { checks, paths, ignored }: Detected): Scaffold {
   const documents = ownDocuments(root);
@@ -83,13 +90,13 @@ export function scaffoldFor(root: string, domains: readonly string[], { checks, 
     checks: commands.join("\n") || "<!-- None found yet. Declare them in .fable/config.jsonc. -->",
   });
   const forNewProject = {
-    ...(!statOf(join(root, PROJECT_FILES.hiddenInstructions)) && { [PROJECT_FILES.instructions]: instructions }),
+    ...(!hasInstructions(root) && { [PROJECT_FILES.instructions]: instructions }),
     ...Object.fromEntries(KINDS.map((kind) => [`.fable/${JOURNALS[kind].file}`, emptyJournal(kind)])),
     ".fable/raw/INDEX.md": fromTemplate("raw-index.md", {}),
   };
   const agents = domains
     .map(agentName)
-    .map((name) => [`${PROJECT_FILES.agents}/${name}.md`, unformatted(fromTemplate("agent.md", { name }))]);
+    .map((name) => [`${PROJECT_FILES.agents}/${name}.md`, asProjectPrompt(fromTemplate("agent.md", { name }), root)]);
   return {
     ".gitignore": `${[...ignored, ...ALWAYS_IGNORED].join("\n")}\n`,
     ".fable/INDEX.md": indexOf(root, documents),

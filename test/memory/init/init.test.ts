@@ -146,9 +146,13 @@ test("without git it says so and does the rest", () => {
   expect(sandbox.exists(".fable/INDEX.md")).toBe(true);
 });
 
-test("the real client offers the domain agent and runs the check unasked, but nothing else", async () => {
+test("the real client still reads AGENTS.md, offers the domain agent and runs the check unasked, but nothing else", async () => {
   const sandbox = new Sandbox({
-    files: { ".fable/config.jsonc": '{ "checks": { "test": "sh t.sh" } }', "t.sh": "touch ran" },
+    files: {
+      ".fable/config.jsonc": '{ "checks": { "test": "sh t.sh" } }',
+      "t.sh": "touch ran",
+      "AGENTS.md": "Use tabs.",
+    },
   });
   sandbox.fable(["init", "backend"]);
   // The client obeys a project's permissions only once its user has trusted the folder.
@@ -156,9 +160,16 @@ test("the real client offers the domain agent and runs the check unasked, but no
   sandbox.write("../.claude/.claude.json", JSON.stringify(trusted));
   const { requests } = await runClient(sandbox, { args: [], turns: [bash("sh t.sh"), bash("touch other")] });
   expect(JSON.stringify(requests[0])).toContain("Does the backend work");
+  expect(JSON.stringify(requests[0])).toContain("Use tabs.");
   expect([sandbox.exists("ran"), sandbox.exists("other")]).toEqual([true, false]);
   const env = clientEnvironment(sandbox, "http://127.0.0.1:1");
   expect(sandbox.run([CLAUDE, "plugin", "validate", "--strict", ".claude"], { env }).exitCode).toBe(0);
+});
+
+test("an AGENTS.md with only the doctrine does not stand in for CLAUDE.md", () => {
+  const sandbox = new Sandbox();
+  sandbox.fable(["install", "--client", "codex", "--scope", "project"]);
+  expect(sandbox.fable(["init", "--json"]).json().created).toContain("CLAUDE.md");
 });
 
 test("the index lists the journals side by side", () => {
