@@ -6,7 +6,7 @@ const HOOK_ENTRY = "hooks/entry.ts";
 /** What a hook loads, step by step: for any call, for a command that the rules read, and for a check's receipt. */
 const STAGES = [
   [HOOK_ENTRY],
-  ["hooks/runner.ts", "guard/rule.ts", "checks/receipts/record.ts"],
+  ["hooks/runner.ts", "guard/examine.ts", "checks/receipts/record.ts"],
   ["snapshots/snapshot.ts"],
   ["checks/receipts/from-shell.ts"],
 ];

@@ -1,7 +1,7 @@
 // Hooks must know which programs matter without loading the tables that say why. `bun run docs` writes these lists.
 import { checkProgramNames } from "../src/checks/recognise.ts";
 import { COMMON_PROGRAMS, TABLES } from "../src/programs/index.ts";
-import { readerPrograms } from "../src/programs/readers.ts";
+import { readerPrograms } from "../src/programs/quick.ts";
 import { LAUNCHERS } from "../src/shell/launches.ts";
 import { INTERPRETERS, SHELL_WORDS, stemOf } from "../src/shell/program-names.ts";
 import { WRAPPERS } from "../src/shell/wrappers.ts";

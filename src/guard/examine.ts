@@ -1,11 +1,12 @@
+import type { HookEvent } from "../clients/event.ts";
 import type { Step } from "../programs/effect.ts";
 import { effectsOf } from "../programs/index.ts";
-import type { RuleContext } from "../project/rule.ts";
+import type { Finding, Handlers, RuleContext } from "../project/rule.ts";
 import type { Dialect } from "../shell/command.ts";
 import { readCommands } from "../shell/read.ts";
 import { homeDirectory } from "../system/paths.ts";
 import type { MadeThings } from "./made.ts";
-import type { Objection } from "./objection.ts";
+import type { Objection } from "./objections.ts";
 import { ownScriptRunBy } from "./quick.ts";
 
 export interface GuardContext extends RuleContext {
@@ -45,3 +46,19 @@ export async function examineSteps(steps: readonly Step[], context: GuardContext
   const isPlain = context.config.guard.deny.length === 0 && steps.every(({ effects }) => effects.length === 0);
   return isPlain ? { steps, objections: [] } : (await import("./objections.ts")).withObjections(steps, context);
 }
+
+async function judge(event: HookEvent<"PreToolUse" | "PreSkillShellCommand">, context: RuleContext): Promise<Finding> {
+  const { action, agentId } = event;
+  if (action.kind !== "shell" && action.kind !== "other") return undefined;
+  const asAgent = { ...context, agentId };
+  const examination =
+    action.kind === "shell"
+      ? await examine(action.text, action.dialect, asAgent)
+      : await (await import("./mcp-calls.ts")).examineToolCall(action, asAgent);
+  const { objections, touched, toKeep, made } = examination;
+  if (objections.length === 0 && !touched?.length && !toKeep?.length && made?.isEmpty !== false) return undefined;
+  const text = action.kind === "shell" ? action.text : `${action.tool} ${JSON.stringify(action.arguments)}`;
+  return (await import("./verdicts.ts")).verdictsOn(text, examination, event, context);
+}
+
+export default { PreToolUse: judge, PreSkillShellCommand: judge } satisfies Handlers;

@@ -1,14 +1,52 @@
-import type { Effect } from "../programs/effect.ts";
-import { changesContent, type Step } from "../programs/effect.ts";
-import type { RuleContext } from "../project/rule.ts";
-import type { Command } from "../shell/command.ts";
+import { changesContent, type Effect, type Step } from "../programs/effect.ts";
+import type { Config } from "../project/config/config.ts";
+import { type Level, levelOf, type RuleContext } from "../project/rule.ts";
+import { type Command, UNKNOWN } from "../shell/command.ts";
 import { pathOf, resolvePath } from "../shell/paths.ts";
 import { statOf } from "../system/files.ts";
+import { listedPaths, oneLine } from "../system/wording.ts";
 import type { Examination, GuardContext } from "./examine.ts";
 import { MadeThings } from "./made.ts";
-import { levelOfObjection, type Objection } from "./objection.ts";
 import { mayBeSettings } from "./quick.ts";
 import { deniedByUser, isAllowedByUser } from "./user-rules.ts";
+
+/** The ids that the guard speaks under. Config sets a level for each. */
+type GuardRule =
+  | "guard-catastrophe"
+  | "guard-loss"
+  | "guard-history"
+  | "guard-machine"
+  | "guard-database"
+  | "guard-infrastructure"
+  | "guard-download"
+  | "guard-settings"
+  | "guard-custom"
+  | "guard-unreadable";
+
+/** A reason not to run a command. */
+export interface Objection {
+  readonly rule: GuardRule;
+  /** Finishes the sentence "This would …", without a full stop. */
+  readonly what: string;
+  /** The files, stashes or commits that would be lost. */
+  readonly lost?: readonly string[];
+  /** A safe way on. */
+  readonly instead: string;
+}
+
+export function levelOfObjection({ rule }: Objection, config: Config): Level {
+  return levelOf({ id: "guard" }, rule, config);
+}
+
+/** Whether sending the command again puts the question to the user. */
+export function isForTheUser({ rule }: Objection): boolean {
+  return rule !== "guard-catastrophe" && rule !== "guard-custom" && rule !== "guard-unreadable";
+}
+
+export function describeObjection({ what, lost = [], instead }: Objection): string {
+  const fact = `This would ${oneLine(what, 400)}${lost.length > 0 ? `: ${listedPaths(lost, 8)}` : ""}.`;
+  return `${fact.replaceAll(UNKNOWN, "…")}\n${oneLine(instead, 400)}`;
+}
 
 /** The third step: all that speaks against the commands, less what the user's config lets through. */
 export async function withObjections(steps: readonly Step[], context: GuardContext): Promise<Examination> {

@@ -12,7 +12,7 @@ import { fitsWildcard } from "../shell/wildcard.ts";
 import { holdsAny } from "../system/characters.ts";
 import { statOf } from "../system/files.ts";
 import { isWithin, realPath } from "../system/paths.ts";
-import type { Objection } from "./objection.ts";
+import type { Objection } from "./objections.ts";
 import { decide } from "./verdicts.ts";
 
 /** What a shell command writes cannot be told in advance, so any change to a file that wires fable in counts. */

@@ -36,7 +36,7 @@ export const guardRules: readonly Rule[] = [
         summary: "Denies a command that is past the guard's limits of size, nesting or expansion.",
       },
     ],
-    load: () => import("./rule.ts"),
+    load: () => import("./examine.ts"),
   },
   {
     id: "guard-settings",

@@ -1,7 +1,7 @@
 import type { Config } from "../project/config/config.ts";
 import { type Command, texts } from "../shell/command.ts";
 import { fitsWildcard } from "../shell/wildcard.ts";
-import type { Objection } from "./objection.ts";
+import type { Objection } from "./objections.ts";
 
 /** A deny rule names a program and words that follow in that order, with any others between them. */
 export function deniedByUser(command: Command, { guard }: Config): Objection[] {

@@ -5,7 +5,7 @@ import { realPath } from "../system/paths.ts";
 import { oneLine } from "../system/wording.ts";
 import { Decision } from "./decisions.ts";
 import type { Examination } from "./examine.ts";
-import { describeObjection, isForTheUser, levelOfObjection, type Objection } from "./objection.ts";
+import { describeObjection, isForTheUser, levelOfObjection, type Objection } from "./objections.ts";
 
 type CommandEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 

@@ -13,10 +13,9 @@ import { NAMES_IN_TABLE } from "./names.generated.ts";
 import { forksWithoutEnd, oneLiners } from "./one-liners.ts";
 import { ownSettings } from "./own-settings.ts";
 import type { Program } from "./program.ts";
-import { readerPrograms } from "./readers.ts";
+import { readerPrograms, removalOfStore } from "./quick.ts";
 import { redirectEffects } from "./redirects.ts";
 import { rsync } from "./rsync.ts";
-import { removalOfStore } from "./unknown.ts";
 
 /** The programs that ordinary work runs, and all that change files here. */
 export const COMMON_PROGRAMS: readonly Program[] = [

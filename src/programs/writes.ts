@@ -10,6 +10,8 @@ import { commonEntriesFor, entriesFor, onlyExplains } from "./index.ts";
 import { HERE, type Program, type Write } from "./program.ts";
 import { redirectEffects } from "./redirects.ts";
 
+type ShellCall = { readonly text: string; readonly dialect: Dialect };
+
 const NO_FILE = /^(\/dev\/.*|nul|\$null|)$/i;
 const LISTS_FILES = /^(find|fd|grep|rg|ls|git (ls-files|grep|diff)) /;
 
@@ -57,14 +59,15 @@ function searchedFolder(word: Word): Word {
   return (lister.program === "find" ? operands[0] : operands.find(({ text }) => isAbsolutePath(text))) ?? HERE;
 }
 
+async function localCommands({ text, dialect }: ShellCall, cwd: string): Promise<Command[]> {
+  const { commands } = await readCommands(text, dialect, { cwd, home: homeDirectory(), env: process.env });
+  return commands.filter(({ place }) => place === "local");
+}
+
 /** The paths on this machine that a command line plainly changes. What a script does inside is not seen. */
-export async function shellWrites(
-  call: { text: string; dialect: Dialect },
-  cwd: string,
-): Promise<(Write & { path: string })[]> {
-  const { commands } = await readCommands(call.text, call.dialect, { cwd, home: homeDirectory(), env: process.env });
+export async function shellWrites(call: ShellCall, cwd: string): Promise<(Write & { path: string })[]> {
   const found = [];
-  for (const command of commands.filter(({ place }) => place === "local")) {
+  for (const command of await localCommands(call, cwd)) {
     for (const write of knownWrites(command, await entriesFor(command)).writes) {
       const word = searchedFolder(write.target);
       const path = word.text.startsWith(UNKNOWN) || word.assumedEmpty ? undefined : pathOf(word, command);
@@ -75,10 +78,9 @@ export async function shellWrites(
 }
 
 /** The single files whose changes a command line has git discard by name. */
-export async function revertedFiles(call: { text: string; dialect: Dialect }, cwd: string): Promise<string[]> {
-  const { commands } = await readCommands(call.text, call.dialect, { cwd, home: homeDirectory(), env: process.env });
+export async function revertedFiles(call: ShellCall, cwd: string): Promise<string[]> {
   const found = [];
-  for (const command of commands.filter(({ place }) => place === "local")) {
+  for (const command of await localCommands(call, cwd)) {
     for (const effect of (await entriesFor(command)).flatMap((entry) => entry.effects?.(command) ?? [])) {
       if (effect.kind !== "discard" || command.cwd === undefined) continue;
       const folder = resolve(command.cwd, ...texts(effect.directory));

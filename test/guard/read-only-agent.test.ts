@@ -9,7 +9,7 @@ const sandbox = new Sandbox({
   shared: true,
   files: {
     "src/app.ts": "",
-    ".gitignore": "dist/\n*.log\n.env\n",
+    ".gitignore": "dist/\n*.log\n.env\n.codex/\n",
     ".fable/config.jsonc": '{ "memory": { "readOnlyAgents": ["auditor"] } }',
   },
 });
@@ -54,6 +54,7 @@ test.each([
   "fable undo --yes",
   "npx prettier --write .",
   "echo A=1 > .env",
+  "echo a > .codex/notes.md",
   "gsed -i s/a/b/ src/app.ts",
   "sd old new src/app.ts",
   "npx rimraf src",

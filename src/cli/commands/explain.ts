@@ -1,7 +1,7 @@
 import { enclosingSessionId } from "../../clients/index.ts";
 import { type Examination, examine } from "../../guard/examine.ts";
 import { describeEffect, shownText, spell } from "../../guard/explanation.ts";
-import { describeObjection, isForTheUser, levelOfObjection } from "../../guard/objection.ts";
+import { describeObjection, isForTheUser, levelOfObjection } from "../../guard/objections.ts";
 import type { Config } from "../../project/config/config.ts";
 import { sessionJournal } from "../../project/state/journal.ts";
 import { texts } from "../../shell/command.ts";

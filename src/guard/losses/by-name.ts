@@ -1,7 +1,7 @@
 import type { Deletion } from "../../programs/effect.ts";
 import { type Command, UNKNOWN, type Word } from "../../shell/command.ts";
 import { isAbsolutePath, nameOf, parentPath, pathOf, tidyPath } from "../../shell/paths.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { DiskState } from "./disk-state.ts";
 import { objectionToPlace } from "./places.ts";
 

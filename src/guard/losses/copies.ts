@@ -1,6 +1,6 @@
-import type { Copy, Deletion, Search } from "../../programs/effect.ts";
+import type { Copy, Deletion } from "../../programs/effect.ts";
 import type { Command, Word } from "../../shell/command.ts";
-import { isAtOrBelow, isBelow, nameOf, parentPath, pathOf, resolved } from "../../shell/paths.ts";
+import { isAtOrBelow, nameOf, parentPath, pathOf, resolved } from "../../shell/paths.ts";
 import { isFolder } from "../../system/files.ts";
 import { fitsSegment, matchPaths } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
@@ -60,14 +60,13 @@ export class Copies {
 
   /** Forgets the copies that a deletion takes, and returns the originals of those that were the only ones left. */
   lose({ target, recursive, search }: Deletion, command: Command): string[] {
-    const start = pathOf(target, command);
-    if (this.#isIdle || start === undefined || command.place !== "local") return [];
-    const takes = search ? reachOfSearch(search, resolved(start)) : reachOf(target, command, recursive);
+    if (this.#isIdle || search || command.place !== "local") return [];
+    const takes = reachOf(target, command, recursive);
     const { lost = [], kept = [] } = Object.groupBy(this.#made, ({ from, to }) =>
-      takes(to, from) && (recursive || search || !isFolder(from)) ? "lost" : "kept",
+      takes(to) && (recursive || !isFolder(from)) ? "lost" : "kept",
     );
     this.#made = kept;
-    for (const copy of kept) copy.isOnlyOne ||= takes(copy.from, copy.from);
+    for (const copy of kept) copy.isOnlyOne ||= takes(copy.from);
     return lost.filter(({ isOnlyOne }) => isOnlyOne).map(({ from }) => from);
   }
 
@@ -115,14 +114,5 @@ function reachOf(word: Word, command: Command, recursive: boolean): (path: strin
   return (path) => {
     const names = path.split("/");
     return (recursive || names.length === segments.length) && segments.every((each, index) => fits(each, names[index]));
-  };
-}
-
-/** Whether a search would find a file at a path, given where that file is now. */
-function reachOfSearch(search: Search, start: string): (path: string, absolute: string) => boolean {
-  return (path, absolute) => {
-    const relative = path.slice(start.length + 1);
-    const isInRange = isBelow(path, start) && relative.split("/").length <= search.maxDepth;
-    return isInRange && search.finds({ name: nameOf(path), relative, absolute, isFolder: isFolder(absolute) });
   };
 }

@@ -4,7 +4,7 @@ import { type Command, UNKNOWN } from "../../shell/command.ts";
 import { isAtOrBelow, nameOf, parentPath, pathOf, resolved, tidyPath } from "../../shell/paths.ts";
 import { escapeWildcards } from "../../shell/wildcard.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import { aroundUnknown, byName, meansEverything, withEmptyVariable } from "./by-name.ts";
 import { matchPaths, searched } from "./disk.ts";
 import { type DiskState, TOO_SLOW } from "./disk-state.ts";

@@ -4,7 +4,7 @@ import { isAtOrBelow, isBelow, resolved, tidyPath } from "../../shell/paths.ts";
 import { homeDirectory, temporaryDirectory } from "../../system/paths.ts";
 import type { GuardContext } from "../examine.ts";
 import type { MadeThings } from "../made.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import { Copies } from "./copies.ts";
 import { Repository } from "./repository.ts";
 import { SessionWork } from "./session-work.ts";

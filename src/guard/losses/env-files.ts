@@ -3,7 +3,7 @@ import { type Command, UNKNOWN } from "../../shell/command.ts";
 import { nameOf, parentPath, pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { folderEntries, readTextFile, statOf } from "../../system/files.ts";
 import { listed } from "../../system/wording.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { DiskState } from "./disk-state.ts";
 import { isThrowawayFile } from "./disposable.ts";
 import { worthKeeping } from "./losses.ts";

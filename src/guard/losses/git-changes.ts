@@ -3,7 +3,7 @@ import { type Command, texts, type Word } from "../../shell/command.ts";
 import { nameOf, repositoryRoot, resolved, resolvePath } from "../../shell/paths.ts";
 import { isFolder, statOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { DiskState, Site } from "./disk-state.ts";
 import { cleaned, isCleanAhead, noteRevertedIgnoreFiles } from "./git-clean.ts";
 import { judgeBranchDeletion, judgeRemoteDeletion, noteNewRef } from "./git-refs.ts";

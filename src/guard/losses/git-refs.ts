@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../shell/command.ts";
 import { SECOND } from "../../system/clock.ts";
 import { counted } from "../../system/wording.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { Site } from "./disk-state.ts";
 import type { Repository } from "./repository.ts";
 

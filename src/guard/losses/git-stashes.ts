@@ -1,6 +1,6 @@
 import type { GitChange } from "../../programs/effect.ts";
 import type { Command } from "../../shell/command.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { Site } from "./disk-state.ts";
 import type { Repository } from "./repository.ts";
 

@@ -5,7 +5,7 @@ import { MIB, tooBigToKeep } from "../../snapshots/files.ts";
 import { statOf } from "../../system/files.ts";
 import type { GuardContext } from "../examine.ts";
 import type { MadeThings } from "../made.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import { judgeDeletions } from "./deletions.ts";
 import { DiskState, TOO_SLOW } from "./disk-state.ts";
 import { isScratch } from "./disposable.ts";

@@ -3,7 +3,7 @@ import { isMarkedByTool, isRebuildable } from "../../snapshots/files.ts";
 import { isFolder, linkStatOf } from "../../system/files.ts";
 import { submodulePaths } from "../../system/git-layout.ts";
 import { counted } from "../../system/wording.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import { filesIn } from "./disk.ts";
 import type { DiskState } from "./disk-state.ts";
 import { isInToolFolder, isRebuilt, isThrowawayFile, outputFolderOf } from "./disposable.ts";

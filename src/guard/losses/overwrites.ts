@@ -3,7 +3,7 @@ import type { Command } from "../../shell/command.ts";
 import { isBelow, pathOf, repositoryRoot, resolved } from "../../shell/paths.ts";
 import { MIB } from "../../snapshots/files.ts";
 import { isFolder, statOf } from "../../system/files.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import { byName } from "./by-name.ts";
 import { matchPaths } from "./disk.ts";
 import { type DiskState, TOO_SLOW } from "./disk-state.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "../../shell/command.ts";
 import { isAtOrBelow, isBelow, nameOf, parentPath, resolved } from "../../shell/paths.ts";
 import { linkStatOf } from "../../system/files.ts";
-import type { Objection } from "../objection.ts";
+import type { Objection } from "../objections.ts";
 import type { DiskState } from "./disk-state.ts";
 import { isInToolFolder } from "./disposable.ts";
 import { fileLandmark, folderLandmark, isGitStore, type Landmark } from "./landmarks.ts";

@@ -1,5 +1,4 @@
-import { isReadOnlySubcommand, READ_ONLY_PROGRAMS } from "../../programs/readers.ts";
-import { removalOfStore } from "../../programs/unknown.ts";
+import { isReadOnlySubcommand, READ_ONLY_PROGRAMS, removalOfStore } from "../../programs/quick.ts";
 import type { PlainCall } from "../../shell/plain/calls.ts";
 import { isNamed, stemOf } from "../../shell/program-names.ts";
 import { isListed } from "../../system/characters.ts";

@@ -1,5 +1,4 @@
-import { isReadOnlySubcommand } from "../../programs/readers.ts";
-import { removalOfStore } from "../../programs/unknown.ts";
+import { isReadOnlySubcommand, removalOfStore } from "../../programs/quick.ts";
 import { isNamed, POSIX_SHELLS, PYTHON, stemOf } from "../../shell/program-names.ts";
 import { holdsAny, isListed } from "../../system/characters.ts";
 import { WATCHED } from "./names.generated.ts";

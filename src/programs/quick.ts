@@ -1,3 +1,4 @@
+// What the quick path asks too: which programs only read, and which words give away one that has no entry.
 import { isNamed } from "../shell/program-names.ts";
 import { isListed } from "../system/characters.ts";
 import type { Program } from "./program.ts";
@@ -26,3 +27,15 @@ export const readerPrograms: readonly Program[] = [
   },
   { names: "gh", writes: ({ args }) => (args.some(({ text }) => text === "download") ? undefined : []) },
 ];
+
+const STORES =
+  " bucket buckets database databases db index indexes indices keyspace project projects stream streams topic topics volume volumes ";
+const REMOVALS = " delete destroy drop purge truncate ";
+
+/** The words such as `topic delete`, among the first of a program without an entry. Most tools spell a removal alike. */
+export function removalOfStore(args: readonly string[]): string | undefined {
+  const at = args
+    .slice(0, 4)
+    .findIndex((word, index) => isListed(word, STORES) && isListed(args[index + 1] ?? "", REMOVALS));
+  return at < 0 ? undefined : `${args[at]} ${args[at + 1]}`;
+}
