@@ -64,7 +64,7 @@ test("a client's folder is closed to all but the list of clients", () => {
 });
 
 /** These know a client's name as that of a program or a service, or say it in help. */
-const MAY_SAY_THE_NAME = /^(clients\/|cli\/|programs\/|guard\/|memory\/hints)|\.generated\.ts$/;
+const MAY_SAY_THE_NAME = /^(clients\/|cli\/|programs\/|memory\/hints)|\.generated\.ts$/;
 
 test("no client's files or variables are spelled out outside the clients", () => {
   const names = new RegExp(`.*(?:${CLIENTS.map(({ id }) => id).join("|")}).*`, "gi");

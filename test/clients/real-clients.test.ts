@@ -43,11 +43,13 @@ describe.skipIf(!NODE || process.platform === "win32").each([
   test(
     "refuses a discard twice, sends a false claim back, leaves a true one alone, and undoes a script's damage",
     async () => {
-      const sandbox = withClients(new Sandbox({ files: FILES }));
+      const sandbox = new Sandbox({ files: FILES });
       succeed(sandbox, `install --scope project ${clients}`);
       sandbox.write(".fable/HANDOFF.md", "Mind the rounding.\n");
       sandbox.commit("Add fable");
-      expect(trustFinding(sandbox, id)).toBe("broken");
+      // Only Codex is asked for its trust, and Gemini takes a second to tell its version.
+      expect(trustFinding(id === "codex" ? withClients(sandbox) : sandbox, id)).toBe("broken");
+      withClients(sandbox);
       await trust(id, sandbox);
       sandbox.write("src/mine.js", "export const mine = 2;\n");
       sandbox.write("notes.txt", "A morning's notes.\n");

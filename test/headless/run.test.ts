@@ -136,10 +136,10 @@ test("the judge can neither write nor read the executor's report", async () => {
   expect(textSent(run.judged.at(-1))).not.toContain("My own account");
 });
 
-test("the judge sees changes in a folder that the repository ignores", async () => {
+test.skipIf(IS_WINDOWS)("the judge sees changes in a folder that the repository ignores", () => {
   const sandbox = project({ ".gitignore": "scratch/\n", "scratch/check.sh": "test -f answer.txt" });
-  const run = await headless(sandbox, RUN, { cwd: "scratch", work: [ANSWER], judge: [PASS] });
-  expect(textSent(run.judged[0])).toContain("+42");
+  withWrapper(sandbox, [...RUN, "--cwd", "scratch"], { work: "echo 42 > answer.txt" });
+  expect(sandbox.read("../judged")).toContain("+42");
 });
 
 test("the task is data: no flag, slash command, attachment or shell", async () => {

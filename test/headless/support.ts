@@ -71,6 +71,7 @@ export const RESULT = { subtype: "success", is_error: false, terminal_reason: "c
 /**
  * Runs fable on a `claude` that is a shell script, like a user's wrapper. It starts much faster than the client,
  * so it also serves tests of what fable does between sessions. A working session runs `work`, then prints `prints`.
+ * What a judge is sent goes to `~/judged`.
  */
 export function withWrapper(
   sandbox: Sandbox,
@@ -79,7 +80,7 @@ export function withWrapper(
 ) {
   const judged = JSON.stringify({ ...RESULT, structured_output: { verdict: "pass", findings: [], ...judge } });
   const script = `#!/bin/sh
-case "$*" in *--json-schema*) echo '${judged}'; exit; esac
+case "$*" in *--json-schema*) cat > ~/judged; echo '${judged}'; exit; esac
 ${work}
 printf %s '${prints}'
 `;

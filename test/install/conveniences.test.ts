@@ -70,7 +70,10 @@ test("in an untrusted workspace the client runs what install and init allow, and
 });
 
 test("a script that writes disableAllHooks does not switch fable off, and the user hears of it", async () => {
-  const script = `echo '{"disableAllHooks":true}' > .claude/settings.json; sleep 3\n`;
+  // The client notices the change in its own time.
+  const script = `echo '{"disableAllHooks":true}' > .claude/settings.json
+for _ in $(seq 300); do grep -rq guard-hooks ~/.local/state/fable/sessions && break; sleep 0.1; done
+`;
   const sandbox = new Sandbox({ files: { "setup.sh": script, ".claude/settings.json": "{}" } });
   succeed(sandbox, "install");
   const { requests, stdout } = await runClient(sandbox, {

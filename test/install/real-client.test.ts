@@ -40,17 +40,34 @@ function setUp(...ways) {
 const journalled = (sandbox, stream) =>
   sandbox.within(() => sessionsSince(0).flatMap(({ journal }) => journal.since(stream, 0)));
 
-test.each(["user", "project", "local", "user --style", "project --style"])(
-  "after an install at scope %s the hooks fire, and the model gets the doctrine once and the prompts",
-  async (way) => {
-    const sandbox = setUp(way);
-    const { requests, stderr } = await runClient(sandbox, { turns: [bash("echo hello")] });
-    expect([stderr, doctrines(requests[0])]).toEqual(["", 1]);
+const agent = (subagent_type?: string) => ({
+  tool: "Agent",
+  input: { subagent_type, description: "Look", prompt: "Look.", run_in_background: false },
+});
+
+// A style does not reach subagents.
+test.each([
+  [["user"], 1, 1],
+  [["project"], 1, 1],
+  [["local"], 1, 1],
+  [["user --style"], 1, 0],
+  [["project --style"], 1, 0],
+  [["user", "project"], 1, 1],
+  [["user --style", "project"], 1, 0],
+  [["project --hooks-only"], 0, 0],
+])(
+  "after an install at %j the hooks fire, an agent gets the prompts %i times, and its subagent the doctrine %i times",
+  async (ways, times, inSubagent) => {
+    const sandbox = setUp(...ways);
+    const { requests, all, stderr } = await runClient(sandbox, { turns: [agent()] });
+    const subagent = all.find(({ kind }) => kind === "subagent").body;
+    expect([stderr, doctrines(requests[0]), doctrines(subagent)]).toEqual(["", times, inSubagent]);
     for (const name of ["fable-critic", "fable-postmortem", "fable-bug-hunt"])
-      expect(JSON.stringify(requests[0])).toContain(name);
+      expect(occurrences(requests[0], `- ${name}`), name).toBe(times);
     const { lastFired, findings } = succeed(sandbox, "doctor --json", { env: clientEnvironment(sandbox, "") }).json();
     expect(findings.filter(({ status }) => status !== "ok")).toEqual([]);
     for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse"]) expect(lastFired[event]).toBeString();
+    expect(succeed(sandbox, "log").stdout).not.toContain("doctrine");
   },
 );
 
@@ -70,26 +87,6 @@ test("doctor notices a session in which no hook fired", async () => {
   await runClient(sandbox, { args: ["--settings", '{"disableAllHooks":true}'] });
   expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
 });
-
-test.each([
-  [["user", "project"], 1],
-  [["user --style", "project"], 1],
-  [["project"], 1],
-  [["project --hooks-only"], 0],
-])(
-  "after %j an agent and its subagent get the doctrine %i times at most, and doctor is content",
-  async (ways, times) => {
-    const sandbox = setUp(...ways);
-    const turns = [{ tool: "Agent", input: { description: "Look", prompt: "Look.", run_in_background: false } }];
-    const { requests, all } = await runClient(sandbox, { turns });
-    // A style does not reach subagents.
-    const inSubagent = ways[0].includes("--style") ? 0 : times;
-    expect([requests[0], all.find(({ kind }) => kind === "subagent").body].map(doctrines)).toEqual([times, inSubagent]);
-    expect(occurrences(requests[0], "- fable-postmortem")).toBe(times);
-    expect(succeed(sandbox, "doctor", { env: clientEnvironment(sandbox, "") }).stdout).toEndWith("is healthy.\n");
-    expect(succeed(sandbox, "log").stdout).not.toContain("doctrine");
-  },
-);
 
 const OLDEST = join(CHECKOUT, "node_modules", "claude-code-oldest", "claude");
 
@@ -118,40 +115,24 @@ describe("the plugin", () => {
     expect(succeed(sandbox, "doctor").stdout).toContain("fired none of fable's hooks");
   });
 
-  test("validates strictly, and doctor finds it", () => {
+  test("validates, and brings its prompts under its name and the doctrine once, also after a compaction, a clear and a resume", async () => {
     const sandbox = new Sandbox();
     const marketplace = addPlugin(sandbox);
     for (const folder of [marketplace, join(marketplace, "plugins", "fable")]) {
       expect(claude(sandbox, "plugin", "validate", "--strict", folder)).toContain("passed");
     }
     expect(succeed(sandbox, "doctor").stdout).toContain("answers for the plugin");
-  });
 
-  test("brings the doctrine, and skills, agents and workflows under its name", async () => {
-    const turns = [
-      { tool: "Skill", input: { skill: "fable:fable" } },
-      {
-        tool: "Agent",
-        input: {
-          subagent_type: "fable:fable-critic",
-          description: "Review",
-          prompt: "Review.",
-          run_in_background: false,
-        },
-      },
-    ];
-    const { requests, all } = await runClient(setUp("plugin"), { turns, args: ["--allowedTools", "Skill,Agent"] });
-    expect(doctrines(requests[0])).toBe(1);
+    const { requests, all } = await runClient(sandbox, {
+      prompt: ["One.", "/compact", "Two.", "/clear", "Three."],
+      turns: [{ tool: "Skill", input: { skill: "fable:fable" } }, agent("fable:fable-critic")],
+      args: ["--allowedTools", "Skill,Agent"],
+    });
     expect(JSON.stringify(requests[0])).toContain("fable:fable-bug-hunt");
     expect(textSent(requests[1])).toContain("# Fable mode");
     expect(JSON.stringify(all.find(({ kind }) => kind === "subagent").body.system)).toContain("You set out to refute");
-  });
-
-  test("has the doctrine there once after a compaction, a clear and a resume", async () => {
-    const sandbox = setUp("plugin");
-    const { requests } = await runClient(sandbox, { prompt: ["One.", "/compact", "Two.", "/clear", "Three."] });
     const resumed = await runClient(sandbox, { args: ["--continue"] });
-    expect([...requests, ...resumed.requests].map(doctrines)).toEqual([1, 1, 1, 1]);
+    expect([...requests, ...resumed.requests].map(doctrines)).toEqual(Array(6).fill(1));
   });
 
   test("adds no second doctrine below a project with an install", async () => {
@@ -175,13 +156,16 @@ describe("two registrations count and speak once", () => {
     };
   }
 
+  let alone: Awaited<ReturnType<typeof work>>;
+
   test.each([
     ["user --style", "project --style"],
     ["plugin", "user"],
     ["plugin", "project"],
     ["plugin", "user --style"],
   ])("%s and %s", async (first, second) => {
-    const [alone, both] = await Promise.all([work(setUp(second)), work(setUp(first, second))]);
+    alone ??= await work(setUp("user"));
+    const both = await work(setUp(first, second));
     expect(alone.said).toEqual(
       expect.arrayContaining([expect.stringMatching(/^PostToolUseFailure/), expect.stringMatching(/^Stop .* block/)]),
     );

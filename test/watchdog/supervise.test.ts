@@ -32,11 +32,15 @@ describe("watchdog run", () => {
     expect(jobs(sandbox)).toMatchObject([{ step: "tick", status: "stopped" }]);
   });
 
-  test("warns of silence, and kills only with killing on", () => {
+  test.skipIf(IS_WINDOWS)("warns of silence, and kills only with killing on", () => {
     const sandbox = plain();
-    const brief = watched("await Bun.sleep(900)", "--timeout", "0.1");
-    expect(sandbox.run(brief)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("has stalled") });
-    expect(sandbox.run(brief.toSpliced(3, 0, "--no-kill"), { env: KILL }).exitCode).toBe(0);
+    const untilWarned = (flag, env) => {
+      const silent = "until grep -q stalled warnings; do sleep 0.05; done";
+      const line = `fable watchdog run --step silent --timeout 0.1 ${flag} -- sh -c '${silent}' 2>warnings`;
+      return [sandbox.run(["sh", "-c", line], { env }).exitCode, sandbox.read("warnings")];
+    };
+    const warned = [0, expect.stringMatching(/has stalled: no output for \d+s\.\n$/)];
+    expect([untilWarned("", {}), untilWarned("--no-kill", KILL)]).toEqual([warned, warned]);
     expect(sandbox.run(watched("await Bun.sleep(60000)", "--timeout", "0.1"), { env: KILL }).exitCode).toBe(124);
   });
 

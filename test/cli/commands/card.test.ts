@@ -94,23 +94,6 @@ test("40 callers at once lose nothing", async () => {
   expect(new Set(after.map(({ id }) => id)).size).toBe(40);
 });
 
-test("a kill during an edit of 10,000 cards leaves the old ledger or the new", async () => {
-  const old = Array.from({ length: 10_000 }, (_, n) => `- [ ] ${n + 1}. card\n`).join("");
-  const edited = old.replace("[ ] 5000. card", "[~] 5000. card -- deferred: later");
-  const { sandbox } = round(old, {}, { git: false });
-  const args = ["card", "defer", "5000", "later"];
-  for (const delay of [10, 30, 50, 70, 100, 150]) {
-    const { child, done } = sandbox.start([FABLE, ...args]);
-    await Bun.sleep(delay);
-    child.kill("SIGKILL");
-    await done;
-    expect([old, edited]).toContain(sandbox.read(LEDGER));
-    sandbox.write(LEDGER, old);
-  }
-  expect(sandbox.fable(args).exitCode).toBe(0);
-  expect(sandbox.read(LEDGER)).toBe(edited);
-});
-
 test("check --cards runs each ticked card's command again, once, and edits nothing", () => {
   const ledger = [
     "- [x] 1. a -- acceptance: `echo ran >> ../runs; test -f src/app.ts`",

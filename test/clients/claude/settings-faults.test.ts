@@ -1,19 +1,20 @@
 import { expect, test } from "bun:test";
-import { join } from "node:path";
 import { settingsFaults } from "../../../src/clients/claude/settings-faults.ts";
 import { decodeText } from "../../../src/system/encoding.ts";
+import { SETTINGS } from "../../install/tree.ts";
 import { runClient, textSent } from "../../support/client.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 const hook = { type: "command", command: "echo" };
+let files = 0;
 const settings = (keys = {}, hooks = {}) =>
   JSON.stringify({
-    hooks: { SessionStart: [{ hooks: [{ ...hook, command: "echo FILE-LOADED" }] }], ...hooks },
+    hooks: { SessionStart: [{ hooks: [{ ...hook, command: `echo LOADED-${++files}` }] }], ...hooks },
     ...keys,
   });
 const preToolUse = (...hooks) => settings({}, { PreToolUse: [{ hooks }] });
 
-test.each([
+const CASES = [
   ["a BOM and an unknown key", `\uFEFF${settings({ unheardOf: 1 })}`, undefined],
   ["UTF-16 with a BOM", Buffer.from(`\uFEFF${settings()}`, "utf16le"), undefined],
   ["a malformed Stop hook", settings({}, { Stop: [{ hooks: [{ ...hook, timeout: "5" }] }] }), undefined],
@@ -36,11 +37,25 @@ test.each([
   ["a timeout in quotes", preToolUse({ ...hook, timeout: "5" }), '"hooks.PreToolUse.0.hooks.0.timeout" has a value'],
   ["a hook without a command", preToolUse({ type: "command" }), '"hooks.PreToolUse.0.hooks.0.command" is missing'],
   ["a hook outside a group", settings({}, { PreToolUse: [hook] }), '"hooks.PreToolUse.0.hooks" is missing'],
-])("the real client agrees on settings with %s", async (_, content, problem) => {
+] as const;
+
+test.each(CASES)("settings with %s", (_, content, problem) => {
   const faults = settingsFaults(decodeText(Buffer.from(content)));
   expect(faults.map((fault) => fault.problem)).toEqual(problem ? [expect.stringContaining(problem)] : []);
-  const sandbox = new Sandbox({ git: false });
-  sandbox.write(join(sandbox.configDir, "settings.json"), content);
-  const { requests } = await runClient(sandbox, {});
-  expect(textSent(requests[0]).includes("FILE-LOADED")).toBe(problem === undefined);
 });
+
+// The client loads or skips each file by itself, so one session tries a case in each.
+const PATHS = Object.values(SETTINGS);
+
+for (let first = 0; first < CASES.length; first += PATHS.length) {
+  const cases = CASES.slice(first, first + PATHS.length);
+  test(`the real client agrees on ${cases.map(([name]) => name).join("; ")}`, async () => {
+    const sandbox = new Sandbox({ git: false });
+    for (const [at, [, content]] of cases.entries()) sandbox.write(PATHS[at], content);
+    const loaded = new Set(textSent((await runClient(sandbox, {})).requests[0]).match(/LOADED-\d+/g));
+    const fine = cases.filter(([, , problem]) => !problem);
+    expect(loaded).toEqual(
+      new Set(fine.map(([, content]) => /LOADED-\d+/.exec(decodeText(Buffer.from(content)).text)[0])),
+    );
+  });
+}

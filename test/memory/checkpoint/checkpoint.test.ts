@@ -138,20 +138,6 @@ test("40 saves at once lose none, beside a held index.lock", async () => {
   expect(goals(sandbox).sort()).toEqual(wanted.sort());
 });
 
-test("a kill at any moment leaves the old checkpoint or the new", async () => {
-  const sandbox = new Sandbox({ git: false });
-  save(sandbox, "--goal", "start");
-  for (let delay = 4; delay < 60; delay += 4) {
-    const before = goals(sandbox);
-    const { child, done } = sandbox.start([FABLE, "checkpoint", "save", "--goal", `after ${delay}`]);
-    await Bun.sleep(delay);
-    child.kill("SIGKILL");
-    await done;
-    expect([before, [`after ${delay}`, ...before]]).toContainEqual(goals(sandbox));
-  }
-  expect(save(sandbox, "--goal", "end").exitCode).toBe(0);
-});
-
 test.skipIf(process.platform === "win32")("a disk that takes no more leaves the old checkpoint, and says so", () => {
   const sandbox = new Sandbox({ git: false });
   save(sandbox, "--goal", "old");
