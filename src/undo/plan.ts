@@ -112,7 +112,7 @@ export class UndoPlanner {
       }
       for (const { path, before } of changes ?? []) {
         if (single.has(path) || before?.mode === SUBMODULE || !this.#isWanted(path)) continue;
-        const copyMode = this.#modeAt(kept.uncommitted, path);
+        const copyMode = before && this.#modeAt(kept.uncommitted, path);
         if (!before) created.push(path);
         else if (copyMode === NOT_COPIED || kept.skipped?.includes(path))
           unrestorable.push({ path, reason: TOO_LARGE });
