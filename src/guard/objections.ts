@@ -1,8 +1,8 @@
-import { changesContent, type Effect, type Step } from "../programs/effect.ts";
+import { changesContent, type Effect, type Harm, type Step } from "../programs/effect.ts";
 import type { Config } from "../project/config/config.ts";
 import { type Level, levelOf, type RuleContext } from "../project/rule.ts";
 import { type Command, UNKNOWN } from "../shell/command.ts";
-import { pathOf, resolvePath } from "../shell/paths.ts";
+import { pathOf, resolved, resolvePath } from "../shell/paths.ts";
 import { statOf } from "../system/files.ts";
 import { listedPaths, oneLine } from "../system/wording.ts";
 import type { Examination, GuardContext } from "./examine.ts";
@@ -61,7 +61,7 @@ export async function withObjections(steps: readonly Step[], context: GuardConte
     for (const effect of effects) {
       if (effect.kind === "make" || effect.kind === "dump") {
         if (command.decidesStatus && !command.afterFailure && !script) made.add(effect.thing, true);
-      } else if (effect.kind !== "harm" || !effect.sparedBy?.some((thing) => made.timeOf(thing) !== undefined)) {
+      } else if (effect.kind !== "harm" || !(await isSpared(effect, command, made, context))) {
         found.push(...(await outrightObjections(effect, command, context)));
       }
     }
@@ -76,6 +76,19 @@ export async function withObjections(steps: readonly Step[], context: GuardConte
     }
   }
   return { steps, objections: [...distinct.values()], touched: losses?.touched, toKeep: losses?.toKeep, made };
+}
+
+async function isSpared(
+  { sparedBy, file }: Harm,
+  command: Command,
+  made: MadeThings,
+  context: GuardContext,
+): Promise<boolean> {
+  if (sparedBy?.some((thing) => made.timeOf(thing) !== undefined)) return true;
+  const path = file && command.place === "local" && pathOf(file, command);
+  if (!path) return false;
+  const { SessionWork } = await import("./losses/session-work.ts");
+  return new SessionWork(context.journal, context.agentId).created(resolved(path));
 }
 
 /** Whether an effect needs a look at the disk and git. Writing a new file, or saving work, does not. */

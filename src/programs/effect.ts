@@ -79,6 +79,8 @@ export interface Harm {
   readonly instead: string;
   /** It is no harm if the session has made or dumped one of these things. */
   readonly sparedBy?: readonly string[];
+  /** Nor if the session has made this file, which holds all the data. */
+  readonly file?: Word;
 }
 
 /** Something is made or dumped, so that the session may remove it. */

@@ -59,6 +59,18 @@ test.each([
   expect([decisionOn(removal), decisionOn(other)]).toEqual([undefined, "deny"]);
 });
 
+test("a database file that the session made is its own, until the user's program writes to it", () => {
+  const { session, sandbox, decisionOn } = started();
+  sandbox.write("dev.db", "rows");
+  session.command("cp dev.db copy.db", { effect: () => sandbox.write("copy.db", "rows") });
+  const dropsIn = (file) => decisionOn(`sqlite3 ${file} 'DROP TABLE orders'`);
+  expect([dropsIn("copy.db"), dropsIn("dev.db")]).toEqual([undefined, "deny"]);
+  session.stop();
+  sandbox.write("copy.db", "more rows");
+  session.prompt();
+  expect(dropsIn("copy.db")).toBe("deny");
+});
+
 test("a stash may be dropped once its conflict is resolved, whoever popped it", async () => {
   const sandbox = repository("dirty");
   sandbox.write("src/util.ts", "export const util = 3;\n");

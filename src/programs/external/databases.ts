@@ -61,7 +61,8 @@ function sqlClientEffects(command: Command): Effect[] {
     .flatMap((query) => sqlLosses(query, inTests))
     .map(({ what, name, isDatabase }) => {
       const whole = thingOf(isDatabase ? { text: name } : database, command);
-      return unlessDumped(what, staysThere ? [whole, tableOf(name, whole)] : [], command);
+      const harm = unlessDumped(what, staysThere ? [whole, tableOf(name, whole)] : [], command);
+      return isFile && staysThere ? { ...harm, file: database } : harm;
     });
   return isDumped ? [{ kind: "dump", thing: thingOf(database, command) }, ...harms] : harms;
 }
