@@ -11,6 +11,8 @@ import { SYMLINK, type TreeEntry } from "./trees.ts";
 export const NOT_COPIED = "110000";
 /** Copying stops at this share of the time budget, and the next snapshot carries on. */
 const COPYING_SHARE = 0.7;
+/** Each kind of file gets this long whatever the others took, so that a flood of untracked ones cannot crowd out `.env`. */
+const LEAST_TIME_MS = 300;
 /** A file among many counts as this much larger for each of them, so that a dump cannot crowd out a lone note. */
 const CROWD_BYTES = 1024;
 
@@ -140,7 +142,7 @@ export class Copier {
     const [knownTreeId, knownId] = stamp === stampOf(stats) ? ids : [];
     const fits = stats.size <= Math.min(this.limits.fileBytes, this.#room);
     if (fits) this.#room -= stats.size;
-    const hasTime = store.spent < COPYING_SHARE;
+    const hasTime = store.spent < COPYING_SHARE || Date.now() - this.#began < LEAST_TIME_MS;
     const isStored = fits && knownId && (this.#wasTouched || store.touch(knownId));
     const bytes = fits && hasTime && !isStored ? bytesOf(resolve(store.root, path), stats) : undefined;
     const id = isStored ? knownId : bytes && store.put("blob", bytes);
