@@ -4,8 +4,10 @@ import { dirname, join } from "node:path";
 import { loadConfig } from "../../src/project/config/config.ts";
 import { findProject } from "../../src/project/project.ts";
 import { sessionJournal } from "../../src/project/state/journal.ts";
+import { Copier } from "../../src/snapshots/copies.ts";
 import { isRebuildable, tooBigToKeep } from "../../src/snapshots/files.ts";
 import { keepPaths } from "../../src/snapshots/keep.ts";
+import { SnapshotStore } from "../../src/snapshots/store.ts";
 import { bash, registerHooks, runClient } from "../support/client.ts";
 import { FABLE, Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
@@ -131,6 +133,16 @@ describe("ignored files", () => {
     session.write(".env", "API_KEY=k2\n");
     session.prompt();
     expect(storedText(sandbox)).not.toContain("API_KEY");
+  });
+
+  test("get some time even when the untracked files have used up the budget", async () => {
+    const { sandbox } = started({}, { ".env": ENV });
+    const [copy] = await sandbox.within(() => {
+      const store = new SnapshotStore(sandbox.project, Number.MIN_VALUE);
+      const stats = statSync(sandbox.path(".env"));
+      return new Copier(store, { fileBytes: 1000, totalBytes: 1000 }).copy([{ path: ".env", stats }]);
+    });
+    expect(copy.id).toBe(sandbox.git("hash-object", ".env"));
   });
 
   test("small ones go first, and the user hears once of the rest", () => {
@@ -433,6 +445,15 @@ posixOnly("an edit made after undo has taken its own snapshot is left alone", ()
   sandbox.env.PATH = `${dirname(shim)}:${sandbox.env.PATH}`;
   expect(undo(sandbox)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("main.c (it changed just now)") });
   expect([sandbox.read("main.c"), sandbox.read("other.c")]).toEqual(["typed\n", "other\n"]);
+});
+
+test("the list keeps to a limit, newest first", () => {
+  const { sandbox, session } = started();
+  session.beforeCommand("make clean");
+  expect(sandbox.fable(["undo", "--list", "--json", "--limit", "1"]).json().snapshots).toMatchObject([
+    { cause: "before make clean" },
+  ]);
+  expect(sandbox.fable(["undo", "--list", "--limit", "1"]).stdout).not.toContain("start of a turn");
 });
 
 test("the list writes nothing", () => {

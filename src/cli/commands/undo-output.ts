@@ -71,7 +71,9 @@ export function preview(plan: UndoPlan, root: string): string {
 export function outcome(plan: UndoPlan | undefined, undoneBy: string | undefined, paths: readonly string[]): string {
   if (!plan?.restore.length) {
     const where = paths.length > 0 ? ` in ${listed(paths)}` : "";
-    return `Nothing to bring back${where}. \`fable undo --list\` shows every snapshot.`;
+    const byName =
+      "\nAn ignored file that a program changed, such as a database, is rolled back by name: fable undo -- PATH";
+    return `Nothing to bring back${where}. \`fable undo --list\` shows every snapshot.${where ? "" : byName}`;
   }
   if (!undoneBy) return "";
   const overwrote = plan.restore.some(({ missingNow }) => !missingNow);

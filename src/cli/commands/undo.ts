@@ -18,9 +18,11 @@ const MOST_PATHS_IN_DIFF = 200;
 /** Older rows of the list do not say what has changed since. */
 const MOST_COMPARED = 100;
 
-function list(snapshots: SnapshotList, json: boolean): number {
-  const plans = snapshots.plans(json ? Infinity : MOST_COMPARED);
-  const older = snapshots.snapshots.slice(MOST_COMPARED).filter(({ snapshot }) => snapshot.root === snapshots.root);
+function list(snapshots: SnapshotList, json: boolean, limit = Infinity): number {
+  const plans = snapshots.plans(json ? limit : Math.min(limit, MOST_COMPARED));
+  const older = snapshots.snapshots
+    .slice(MOST_COMPARED, limit)
+    .filter(({ snapshot }) => snapshot.root === snapshots.root);
   if (json) printJson({ snapshots: plans.map(planJson) });
   else if (plans.length + older.length > 0) print(snapshotTable(plans, older, snapshots.root));
   else talk.info("No snapshots yet. The hooks take one at each prompt and before a risky command.");
@@ -67,6 +69,7 @@ export default defineCommand({
     },
     path: { type: "positional", afterDashes: true, required: false, description: "Only these files or folders" },
     list: { type: "boolean", description: "Show the snapshots and what has changed since each" },
+    limit: { type: "string", valueHint: "N", number: { whole: true }, description: "With --list, only the newest N" },
     "dry-run": { type: "boolean", description: "Print the diff and write nothing" },
     yes: { type: "boolean", alias: "y", description: "Do not ask" },
     json: JSON_FLAG,
@@ -76,7 +79,7 @@ export default defineCommand({
     // The last part is not resolved: a symlink is restored as itself.
     const paths = args.path.map((typed) => join(realPath(dirname(resolve(typed))), basename(resolve(typed))));
     const snapshots = new SnapshotList(project, config, paths);
-    if (args.list) return list(snapshots, args.json);
+    if (args.list) return list(snapshots, args.json, args.limit);
 
     const chosen = args.id === undefined ? snapshots.newest() : snapshots.byId(args.id);
     const plan = chosen && withoutFiltered(chosen);
