@@ -10,6 +10,7 @@ import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { shell } from "@codemirror/legacy-modes/mode/shell";
 import { standardSQL } from "@codemirror/legacy-modes/mode/sql";
 import { swift } from "@codemirror/legacy-modes/mode/swift";
+import type { StringStream } from "@codemirror/streamparser";
 import { asShape, listOf, object, parseJson, text } from "../system/shape.ts";
 import { templateScanner } from "./markup.ts";
 import { scanJsx, scannerOf, scanTypeScript } from "./scanners.ts";
@@ -49,6 +50,8 @@ export interface Language {
   readonly hasBareKeys?: true;
   /** An import whose name the file does not use does nothing. */
   readonly importsByName?: true;
+  /** Its views are code, and are styled by named arguments. */
+  readonly hasViews?: true;
 }
 
 const imports = ["import"];
@@ -59,7 +62,23 @@ const script = {
   hasBareKeys: true,
   importsByName: true,
 } as const;
-const scanPhp = scannerOf(clike({ name: "php", multiLineStrings: true }));
+const scanPhp = scannerOf(
+  clike({
+    name: "php",
+    multiLineStrings: true,
+    hooks: { "#": (line: StringStream) => (line.match(/^(?!\[).*/) ? "comment" : false) },
+  }),
+);
+const scanPage = templateScanner({ code: scanTypeScript });
+const scanRuby = scannerOf(ruby);
+
+/** Elixir reads like Ruby, but for its documentation and the templates in it. */
+const scanElixir: Scanner = (text, list) => {
+  for (const [at, piece] of text.split(/~H"""([\s\S]*?)"""/).entries()) {
+    if (at % 2 === 1) scanPage(piece, list);
+    else scanRuby(piece.replace(/@(?:module|type)?doc (?:~S)?(?:"""[\s\S]*?"""|".*|false)/g, ""), list);
+  }
+};
 
 const PYTHON: Language = {
   scan: scannerOf(python),
@@ -79,7 +98,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
   "svelte astro": { ...script, scan: templateScanner({ code: scanTypeScript, isComponent: true, hasBraces: true }) },
   "html htm erb ejs eex heex hbs handlebars mustache njk jinja jinja2 j2 twig liquid tmpl gohtml": {
     ...script,
-    scan: templateScanner({ code: scanTypeScript }),
+    scan: scanPage,
   },
   php: { scan: templateScanner({ code: scanPhp }), imports: ["use"], quotesAlike: true },
   "py pyi pyx python gd nim": PYTHON,
@@ -87,16 +106,17 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
   go: { scan: scannerOf(go), imports, semicolonsOptional: true },
   rs: { scan: scannerOf(rust), imports: ["use"], hasTuples: true },
   java: { scan: scannerOf(java), imports, importsByName: true },
-  "kt kts groovy": { scan: scannerOf(kotlin), imports, semicolonsOptional: true },
+  "kt kts groovy": { scan: scannerOf(kotlin), imports, hasViews: true, semicolonsOptional: true },
   scala: { scan: scannerOf(scala), lines: "indented", imports },
-  swift: { scan: scannerOf(swift), imports, semicolonsOptional: true },
-  dart: { scan: scannerOf(dart), imports, quotesAlike: true },
+  swift: { scan: scannerOf(swift), imports, hasViews: true, semicolonsOptional: true },
+  dart: { scan: scannerOf(dart), imports, hasViews: true, quotesAlike: true },
   cs: { scan: scannerOf(csharp), imports: ["using"] },
   "c h m zig proto prisma sol glsl wgsl": { scan: scannerOf(c), imports: ["#"] },
   "cc cpp cxx hh hpp mm cu ino": { scan: scannerOf(cpp), imports: ["#"] },
   "r rscript": R,
   "rmd qmd": { ...R, scan: (text, list) => R.scan(chunksOf(text), list) },
-  "rb rake ruby ex exs cr": { scan: scannerOf(ruby), lines: "ended", quotesAlike: true },
+  "rb rake ruby cr": { scan: scanRuby, lines: "ended", quotesAlike: true },
+  "ex exs": { scan: scanElixir, lines: "ended", quotesAlike: true },
   lua: { scan: scannerOf(lua), quotesAlike: true, semicolonsOptional: true },
   "hs elm": { scan: scannerOf(haskell), lines: "indented", imports },
   "sh bash zsh fish bats": { scan: scannerOf(shell), lines: "commands" },

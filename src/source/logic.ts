@@ -36,7 +36,10 @@ function spelled(tokens: readonly Token[], { lines }: Language): string[] {
 /** What is left of a source file without comments, layout, markup and wording. Two texts with the same logic give the same. */
 export function logicOf(path: string, text: string): string {
   const language = languageOf(path, text);
-  const { imports, rest } = splitImports(withoutDecoration(withoutMarkup(tokensOf(text, language))), language);
+  const { imports, rest } = splitImports(
+    withoutDecoration(withoutMarkup(tokensOf(text, language)), language),
+    language,
+  );
   const plain = withoutLayout(rest, language);
   const statements = language.lines === "indented" ? withoutDocstrings(plain) : plain;
   const words = spelled(withoutWording(statements, language), language);

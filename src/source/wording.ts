@@ -15,12 +15,12 @@ const COLOUR = /^(?:#(?:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})|(?:rgb|hsl|oklch)a?\(.
 
 // These go by the name that a string is given or passed to, written in snake case.
 const READ_BY_PEOPLE =
-  /(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|[ef]?print(?:f|ln)?|puts|logf?|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
+  /(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|notice|[xy]lab(?:el)?|[ef]?print(?:f|ln)?|write_line|puts|logf?|information|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
 const READ_BY_CODE =
   /^(?:assert|expect[e_]|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|(?:starts|ends)?with|index|index_of|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|sql|cmd|command|key|url|path)$/;
 /** Class names and style values: every string and number under such a name. */
 const LOOKS =
-  /^(?:cn|cx|cva|clsx|tw_merge|css|keyframes|styles|\w*class_name|(?:css|base|extra)_class(?:es)?|opacity|font_(?:size|weight|family)|line_height|(?:border|corner)_radius|stroke_width|(?:margin|padding)_(?:top|right|bottom|left))$/;
+  /^(?:color|spacer|cn|cx|cva|clsx|tw_merge|css|keyframes|styles|class|\w*class_name|(?:css|base|extra)_class(?:es)?|opacity|font_(?:size|weight|family)|line_height|(?:border|corner)_radius|stroke_width|(?:margin|padding)_(?:top|right|bottom|left))$/;
 const COMPARES = ["==", "!=", "===", "!==", "~", "in"];
 
 function readsAsProse(text: string): boolean {
@@ -33,7 +33,7 @@ function readsAsProse(text: string): boolean {
 }
 
 function isWording(text: string, name: string): boolean {
-  if (/version/.test(name) && /^v?\d+\.\d+\.\d+(?:[-+.]?[a-z][\w.]*)?$/.test(text)) return true;
+  if (/version/.test(name) && /^v?\d+(?:\.\d+){1,3}(?:[-+.]?[a-z][\w.]*)?$/.test(text)) return true;
   if (SQL.test(text) || FOR_A_MACHINE.test(text) || READ_BY_CODE.test(name)) return false;
   const isCode = /^\w+(?:[_.:/=-]\w+)+$|^[A-Z\d_]{3,}$|^[[{]["{]|^\P{L}*$/u.test(text);
   return COLOUR.test(text) || readsAsProse(text) || (READ_BY_PEOPLE.test(name) && !isCode);
@@ -58,13 +58,29 @@ function snakeCase(token: Token | undefined): string {
 const DECORATES =
   /^(?:describe|description|help|about|accessibility_label|padding|font|font_weight|foreground_(?:color|style)|background|frame|corner_radius|opacity|shadow|tint|bold|italic|fill_max_(?:width|height|size))$/;
 
-export function withoutDecoration(tokens: readonly Token[]): Token[] {
+/** The arguments by which Flutter, Compose and SwiftUI style a view. */
+const STYLES =
+  /^(?:padding|margin|spacing|width|height|elevation|decoration|shape|font\w+|(?:\w+S|s)tyle|(?:\w+C|c)olors?|(?:\w+A|a)lign(?:ment)?|\w+Arrangement|borderRadius)$/;
+
+/** Where the argument that begins at an index ends, with its comma. */
+function endOfArgument(tokens: readonly Token[], start: number, ends: Map<number, number>): number {
+  let at = start;
+  while (at < tokens.length && !closes(tokens[at]) && !isMark(tokens[at], ",")) at = (ends.get(at) ?? at) + 1;
+  return isMark(tokens[at], ",") ? at : at - 1;
+}
+
+export function withoutDecoration(tokens: readonly Token[], { hasViews }: Language): Token[] {
   const ends = bracketEnds(tokens);
   let skipTo = -1;
   return tokens.filter((token, at) => {
-    const isChained = isMark(token, ".") && (closes(tokens[at - 1]) || tokens[at - 1]?.text === "Modifier");
+    if (at <= skipTo) return false;
+    const [previous, next] = [tokens[at - 1], tokens[at + 1]];
+    const isStyle = hasViews && isMark(previous, "(", ",") && isMark(next, ":", "=") && STYLES.test(token.text);
+    if (isStyle) skipTo = endOfArgument(tokens, at, ends);
+    if (token.text === "StyleSheet" && tokens[at + 2]?.text === "create") skipTo = ends.get(at + 3) ?? skipTo;
+    const isChained = isMark(token, ".") && (closes(previous) || previous?.text === "Modifier");
     const end = isChained && isMark(tokens[at + 2], "(") ? ends.get(at + 2) : undefined;
-    if (end !== undefined && DECORATES.test(snakeCase(tokens[at + 1]))) skipTo = Math.max(skipTo, end);
+    if (end !== undefined && DECORATES.test(snakeCase(next))) skipTo = end;
     return at > skipTo;
   });
 }

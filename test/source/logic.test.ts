@@ -105,6 +105,17 @@ const NOT_LOGIC = {
   "the order of components": ["a.tsx", '<p><A to="/a">A</A><B on={f} /></p>', '<p><B on={f} /><A to="/a">A</A></p>'],
   "a description in a schema": ["a.ts", "a = z.string()", 'a = z.string().describe("The name")'],
   "a view's modifiers": ["A.swift", "Text(a).padding(4)", "Text(a)\n  .font(.title)\n  .padding(.top, 8)"],
+  "the looks of a Flutter widget": [
+    "a.dart",
+    "w() => Box(padding: EdgeInsets.all(8), child: Text(a));",
+    "w() => Box(padding: EdgeInsets.only(top: 4), color: Colors.red, child: Text(a, style: bold));",
+  ],
+  "the looks of a Compose view": ["A.kt", "Text(a, color = Color.Red)", "Text(a, fontSize = 14.sp)"],
+  "a React Native style sheet": ["a.ts", "s = StyleSheet.create({ a: {} })", "s = StyleSheet.create({ b: { top } })"],
+  "documentation in Elixir": ["a.ex", "def a, do: 1\n", '@doc """\nSays "one".\n"""\ndef a, do: 1\n'],
+  "a template in Elixir": ["a.ex", '~H"""\n<p class="a">Hi</p>\n"""\n', '~H"""\n<b class="b">Hello</b>\n"""\n'],
+  "a hash comment in PHP": ["a.php", "<?php\n$a = 1;", "<?php\n$a = 1; # It's one."],
+  "a message in C#": ["A.cs", 'Console.WriteLine("Done");', 'Console.WriteLine("Finished");'],
   "lines of a long text": [
     "a.ts",
     'a = ["Be brief, please.", "Say why it is."]',
@@ -131,6 +142,9 @@ const NOT_LOGIC = {
 };
 
 const LOGIC = {
+  "a widget's handler": ["a.dart", "w() => B(color: red, onTap: a);", "w() => B(color: red, onTap: b);"],
+  "an attribute in PHP": ["a.php", "<?php\n#[Get]\nfunction a() {}", "<?php\n#[Post]\nfunction a() {}"],
+  "an expression in an Elixir template": ["a.ex", '~H"""\n<%= @a %>\n"""\n', '~H"""\n<%= @b %>\n"""\n'],
   "a new file": ["a.py", undefined, "a = 1\n"],
   "a deleted file": ["a.go", "package a\n", undefined],
   "a number": ["a.c", "int a = 1;", "int a = 2;"],
