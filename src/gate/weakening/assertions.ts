@@ -12,6 +12,8 @@ export interface Assertion {
   readonly slack: number;
   /** It uses one of the known ways to ask for one exact value. */
   readonly isExact: boolean;
+  /** How many conditions it stands under. */
+  readonly conditions: number;
   /** How far a number may be from that value. */
   readonly tolerance: number;
 }
@@ -20,11 +22,11 @@ const ASSERTS =
   /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
 /** The words of the plainest assertions, which say nothing of what is asserted. */
 const VOCABULARY =
-  /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|to|be|ok|is|not|self|t)$/;
+  /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|await|to|be|ok|is|not|self|t)$/;
 const EXACT =
   /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values|ByComparingTo)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
-  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|typeof|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |toThrow\w* \( \)/g;
+  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:(?:Not)?In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|instanceof|type(?:of| (?=\())|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |(?:toThrow\w*|toHaveBeenCalled|assert_called) \( \)|(?<!assert\w* )! [\w .()]{1,80}is_?[eE]mpty/g;
 const TOLERANCE =
   /(?:(?:abs|rel|delta)=|within\(|offset\(|^(?:assertEquals\(|\w+\.InDelta\(t,)(?:(?:[^,()]|\([^()]*\))*,){2})(\d[\d.]*(?:e-?\d+)?)\)/;
 /** `abs(got - 7) < 0.001`, without its spaces. */
@@ -93,6 +95,7 @@ function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroun
     shape: shapeOf(tokens),
     operands: operandsOf(tokens),
     isExact,
+    conditions,
     tolerance: toleranceOf(compact),
     slack:
       isHidden ||
@@ -107,7 +110,7 @@ function beginsAssertion(tokens: readonly Token[], at: number): boolean {
   const [previous, token, next] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (token?.kind !== "word" || !next || isMark(next, "=", ":", ",", ")", ":=")) return false;
   // Rust's `result.expect("…")` only unwraps.
-  if (token.text === "expect") return !isMark(previous, ".");
+  if (token.text === "expect") return !isMark(previous, ".") || /^\d/.test(tokens[at + 2]?.text ?? "");
   if (token.text === "t")
     return isMark(next, ".") && /^(?:is|not|true|false|deepEqual|equal|ok|throws)$/.test(tokens[at + 2]?.text ?? "");
   return token.text === "require" ? isMark(next, ".") : ASSERTS.test(token.text);
@@ -120,10 +123,15 @@ function inHead({ tokens, head }: Statement): Token[][] {
   for (let at = 0; at < head.length; at++) {
     if (!beginsAssertion(tokens, at)) continue;
     ends ??= bracketEnds(tokens);
-    // `value.should.equal(1)` names its subject first.
-    const start = found.length === 0 && tokens[at]?.text.startsWith("should") ? 0 : at;
+    // `value.should.equal(1)` and `get("/").expect(200)` name their subject first.
+    const start =
+      found.length === 0 && /^\S* should|^\. expect$/.test(`${tokens[at - 1]?.text} ${tokens[at]?.text}`) ? 0 : at;
     const isOver = (token: Token | undefined): boolean =>
-      !token || closes(token) || isMark(token, ";", ":") || (token.gap === "\n" && !isMark(token, "."));
+      !token ||
+      closes(token) ||
+      isMark(token, ";", ":") ||
+      token.text === "as" ||
+      (token.gap === "\n" && !isMark(token, "."));
     do at = (ends.get(at) ?? at) + 1;
     while (!isOver(tokens[at]));
     found.push(tokens.slice(start, at));
@@ -131,19 +139,30 @@ function inHead({ tokens, head }: Statement): Token[][] {
   return found;
 }
 
-/** The condition of `if got != want { t.Errorf(…) }`, turned round. */
-function failingCondition({ head, children }: Statement): Token[] | undefined {
-  const fails = (tokens: readonly Token[]): boolean =>
-    /(?:^|\{ )(?:[tb]b? \. (?:Error|Fatal|Fail)|panic !|(?:\w+ \. )?fail \()/.test(codeOf(tokens));
-  if (
-    !head.slice(0, 3).some(({ text }) => text === "if") ||
-    !(fails(head) || children.some((child) => fails(child.head)))
-  )
-    return undefined;
+function fails(statement: Statement | undefined): boolean {
+  return /(?:^|\{ )(?:[tb]b? \. (?:Error|Fatal|Fail)|panic !|(?:\w+ \. )?fail \()/.test(codeOf(statement?.head ?? []));
+}
+
+/** What must hold by `if got != want { t.Errorf(…) }`, or by `if got == want { return }` before such a call. */
+function passingCondition(statement: Statement, next: Statement | undefined): Token[] | undefined {
+  const { head, children } = statement;
+  if (!head.slice(0, 3).some(({ text }) => text === "if")) return undefined;
   const brace = head.findLastIndex((token) => isMark(token, "{") && token.gap === " ");
-  return head
-    .slice(1, brace < 0 ? undefined : brace)
-    .map((token) => ({ ...token, text: NEGATION[token.text] ?? token.text }));
+  const condition = head.slice(1, brace < 0 ? undefined : brace);
+  if (fails(statement) || children.some(fails))
+    return condition.map((token) => ({ ...token, text: NEGATION[token.text] ?? token.text }));
+  const leaves = statement.tokens.some(({ text }) => text === "return" || text === "continue");
+  return leaves && next?.head[0]?.text !== "if" && fails(next) ? condition : undefined;
+}
+
+/** An `if` that gets a test past no assertion: it is one, or it only narrows a type by what has just been asserted. */
+export function bypassesNothing(statements: readonly Statement[], at: number): boolean {
+  const [previous, statement] = [statements[at - 1], statements[at]];
+  if (statement?.head[0]?.text !== "if") return false;
+  if (passingCondition(statement, statements[at + 1])) return true;
+  const asserted = previous ? inHead(previous).flat().map(wordOf) : [];
+  const tested = statement.head.filter(({ kind, text }) => kind !== "mark" && text !== "if" && text !== "return");
+  return tested.length > 0 && tested.every((token) => asserted.includes(wordOf(token)));
 }
 
 /** The other branch of an `if` or a `try`. In Python it is the next statement. */
@@ -170,12 +189,10 @@ export function assertionsIn(
   outer: Surroundings = { conditions: 0, isHidden: false },
 ): Assertion[] {
   return statements.flatMap((statement, at) => {
-    const condition = failingCondition(statement);
+    const condition = passingCondition(statement, statements[at + 1]);
     const isHidden = outer.isHidden || swallows(statement, statements[at + 1]);
-    const around = {
-      isHidden,
-      conditions: outer.conditions + (!condition && mayBypass(statement, statements[at + 1]) ? 1 : 0),
-    };
+    const isConditional = mayBypass(statement, statements[at + 1]) && !bypassesNothing(statements, at);
+    const around = { isHidden, conditions: outer.conditions + (isConditional ? 1 : 0) };
     const own = (condition ? [condition] : inHead(statement)).map((tokens) => assertionOf(tokens, around));
     return [...own, ...assertionsIn(statement.children, around)];
   });

@@ -9,8 +9,12 @@ const CHECKS_SETUP = /\b(?:\w*[eE]rr == nil|NoError)\b/;
 const COMPARES_WHOLE =
   /\b(?:want|expected|golden)\w*|\b(?:to(?:Strict)?Equal|[dD]eep\w*Equal|toMatchObject|\w*Snapshot|Diff|containsExactly)\b/;
 const NAMED_AS_HELPER =
-  /^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|does|raises|almost|regex))./i;
-const NO_VALUE = /\b(?:\w*(?:None|Null|Undefined)|is_none|null|undefined)\b/;
+  /^(?:verify|andExpect)$|^(?:check|verify|expect|assert)(?!_?(?:eq|ne$|true|false|not|in$|is|null|greater|less|that|throws|does|raises|almost|regex))./i;
+/** It only makes sure that there is something to look into. */
+const GUARDS =
+  /\b(?:toBeDefined|is_(?:ok|err|some)|\w*Not(?:Null|Nil|None)|isPresent|is not None|not \. toBeNull|\. Error)\b/;
+const ABSENT = /\b(?:toBe(?:Null|Undefined)|toBe \( (?:null|undefined)|\w+Times \( 0) [()]/;
+const COUNTS = /\b(?:len|length|size|call_count|\w+(?:Times|Length))\b/;
 const AN_ERROR = /\b(?:is_err|Err|toThrow\w*|assertThrows|raises|assertRaises)\b/;
 const CONDITIONAL = /[iI]f|On|cfg|return/;
 const REPEATS = /\b(?:for|each|forEach|parametrize|ParameterizedTest|rstest|test_case)\b/g;
@@ -66,18 +70,53 @@ function widensTolerance(old: Assertion, now: Assertion): boolean {
   return now.tolerance > (old.tolerance || SMALL_TOLERANCE);
 }
 
+/** What a known way of comparing gains when it is made to accept more. */
+function alternativesIn({ shape, isExact }: Assertion): number {
+  return shape.match(shape.includes(" ==") || !isExact ? /\bor\b|\|\||\belse\b/g : /Containing\b/g)?.length ?? 0;
+}
+
+/** The same comparison, either of other values or with more in it: a new field or argument, a cast, a sort. */
+function isSameComparison(old: Assertion, now: Assertion): boolean {
+  const wordsOf = ({ shape }: Assertion): string[] =>
+    shape.replace(/\b(?:true|false|null|nil|None)\b/gi, "_").split(" ");
+  const later = wordsOf(now);
+  let at = 0;
+  const isKept = wordsOf(old).every((word) => {
+    at = later.indexOf(word, at) + 1;
+    return at > 0;
+  });
+  return old.isExact && isKept && (keepsValues(old, now) || later.length === wordsOf(old).length);
+}
+
+function keepsValues(old: Assertion, now: Assertion): boolean {
+  return valuesIn(old).every((value) => now.operands.includes(value));
+}
+
+function valuesIn({ operands }: Assertion): string[] {
+  return operands.filter((word) => /^["\d]/.test(word));
+}
+
 function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {
   const likeness = ({ operands }: Assertion): number => shareIn(old.operands, operands);
   const [closest] = gained.toSorted((a, b) => likeness(b) - likeness(a) || a.slack - b.slack);
   if (!closest || likeness(closest) === 0) return false;
   const affirmed = ({ text }: Assertion): string => text.replace(/\bnot (?:\. )?|Not/g, "").replace("!=", "==");
-  // The product now reports as an error what it reported as nothing. Neither says more than the other.
-  const becameError = old.isExact && NO_VALUE.test(old.shape) && AN_ERROR.test(closest.shape);
+  // An error in place of a value is another outcome, not a wider one.
+  const becameError = !AN_ERROR.test(old.shape) && AN_ERROR.test(closest.shape) && !/\bnot\b/.test(closest.shape);
   const demandsMore = ["&&", "and"].some((word) => closest.text.startsWith(`${old.text.replace(/ \)$/, "")} ${word} `));
-  if (becameError || demandsMore || affirmed(closest) === affirmed(old)) return false;
-  // A comparison that fable does not know, such as `errors.Is`, is taken as exact if it keeps all that was compared.
-  const benefitOfDoubt = old.isExact && !closest.isExact && likeness(closest) === 1 ? 1 : 0;
-  return closest.slack - benefitOfDoubt > old.slack || widensTolerance(old, closest);
+  // `not.toHaveBeenCalled()` says what `toHaveBeenCalledTimes(0)` said.
+  const staysAbsent = ABSENT.test(old.text) && / not \. (?!toThrow)/.test(closest.shape);
+  if (becameError || demandsMore || staysAbsent || affirmed(closest) === affirmed(old)) return false;
+  if (widensTolerance(old, closest)) return true;
+  const acceptsMore = closest.conditions > old.conditions || alternativesIn(closest) > alternativesIn(old);
+  // Of two loose comparisons with the same values, their words do not tell which is looser.
+  const staysLoose = old.slack > old.conditions && keepsValues(old, closest);
+  if (!acceptsMore && (staysLoose || isSameComparison(old, closest))) return false;
+  // A comparison that fable does not know, such as `errors.Is`, is taken as exact if it compares as much as before.
+  const hasSameValues = valuesIn(old).length > 0 && keepsValues(old, closest);
+  const comparesAsMuch = likeness(closest) === 1 || (hasSameValues && closest.operands.length >= old.operands.length);
+  const benefitOfDoubt = old.isExact && !closest.isExact && comparesAsMuch ? 1 : 0;
+  return closest.slack - benefitOfDoubt > old.slack;
 }
 
 /** Whether a test now leaves its assertions to a helper. */
@@ -114,13 +153,15 @@ function valuesOf(test: Test): string[] {
 }
 
 /** Whether what an assertion was about is now part of a joint one, or has a test of its own. */
-function livesOn(
-  { operands, text }: Assertion,
-  now: Test,
-  gained: readonly Assertion[],
-  { added }: Comparison,
-): boolean {
-  if (gained.some((each) => shareIn(operands, each.operands) === 1)) return true;
+function livesOn(old: Assertion, now: Test, gained: readonly Assertion[], { added }: Comparison): boolean {
+  const { operands, text, shape } = old;
+  const isAbout = (each: Assertion): boolean => shareIn(operands, each.operands) === 1;
+  const isGuarded = (each: Assertion): boolean => GUARDS.test(shape) && shareIn(operands, each.operands) >= 0.5;
+  if (gained.some(isAbout) || assertionsIn([now.statement]).some(isGuarded)) return true;
+  // An index says where a value is, which a comparison of the whole does by position.
+  const values = valuesIn(old).filter((value) => !text.includes(`[ ${value} ]`));
+  const isTakenOver = values.length > 0 && shareIn(values, gained.flatMap(valuesIn)) === 1;
+  if (isTakenOver || (gained.length > 0 && (GUARDS.test(shape) || COUNTS.test(shape)))) return true;
   const call = /\w+ \( (?:[^()]* )?["\d][^()]*\)/.exec(text)?.[0];
   return call !== undefined && added.entries().some(([test, source]) => test !== now && source.includes(call));
 }
@@ -136,12 +177,17 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
   if (is.length === 0) return ["emptied", "emptied", false];
   const inspectsError = gained.length > 0 && gainedCount(/\b(?:catch|except)\b/g, old, now) > 0;
   const checks = unexplained.filter(
-    ({ shape }) => !CHECKS_SETUP.test(shape) && !(inspectsError && AN_ERROR.test(shape)),
+    ({ shape, operands }) =>
+      !CHECKS_SETUP.test(shape) &&
+      !(inspectsError && AN_ERROR.test(shape)) &&
+      // `assert False` only marks a line that must not be reached.
+      !(gained.length > 0 && operands.every((word) => /^(?:true|false)$/i.test(word))),
   );
   const isCommon = comparison.isCutExplained;
+  const areFewer = checks.length > gained.length;
+  if (areFewer && checks.every((each) => livesOn(each, now, gained, comparison))) return undefined;
   if (checks.some((each) => isLoosened(each, gained))) return ["loosened", "loosened an assertion in", isCommon];
-  const isCut = checks.length > gained.length && !checks.every((each) => livesOn(each, now, gained, comparison));
-  return isCut && !isCondensed(old, now, gained) ? ["loosened", "removed assertions from", isCommon] : undefined;
+  return areFewer && !isCondensed(old, now, gained) ? ["loosened", "removed assertions from", isCommon] : undefined;
 }
 
 /** pytest marks single rows of a table. A row is new if it brings values other than its label and reason. */

@@ -1,7 +1,7 @@
 import { languageOf, tokensOf } from "../../source/languages.ts";
 import { type Statement, statementsOf } from "../../source/statements.ts";
 import { bracketEnds, isMark, partsOfString, type Token } from "../../source/token.ts";
-import { codeOf } from "./assertions.ts";
+import { bypassesNothing, codeOf } from "./assertions.ts";
 
 export interface Test {
   readonly path: string;
@@ -71,7 +71,7 @@ function calledSkips(statement: Statement, depth = 0): string[] {
 /** A bare `return` at the top of the body, or as all that an `if` there does. */
 function earlyReturns({ children }: Statement): string[] {
   const lines = children.map((child) => `${lineOf(child)} ${child.children.slice(0, 1).map(lineOf)}`.trim());
-  return lines.filter((line) => RETURNS.test(line)).map(() => "return");
+  return lines.filter((line, at) => RETURNS.test(line) && !bypassesNothing(children, at)).map(() => "return");
 }
 
 /** All the ways in which a test is kept from running or failing. One with `If` in its name has a condition. */
