@@ -1,15 +1,15 @@
 // What a line's output shows of one check in it.
 import type { Check } from "./check.ts";
 import { type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./check.ts";
-import { anyOf, type Signs } from "./output.ts";
+import { anyOf, isLogLine, type Signs } from "./output.ts";
 import {
+  BUILD_PASSED,
   LOCATED,
   NO_SUCH_TEST,
   NOT_LOADED,
   PARTLY_EMPTY,
   PLAINLY_FAILED,
   RETRIED,
-  SOME_FAILED,
   TASK_FAILED,
 } from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";
@@ -123,7 +123,10 @@ export function success(trial: Trial): Judgement {
     const sawPart = PARTLY_EMPTY.test(noTests) && isCut(trial, visibility.headLines ?? visibility.tailLines);
     return sawPart ? UNREADABLE : { outcome: "empty", line: noTests };
   }
-  const summary = check.kind === "test" || (check.kind === "run" && trial.alone) ? signs.testsPassed : undefined;
+  // A program, or a task such as a bare `make`, shows by its output that it ran tests.
+  const isTask = check.tool === undefined || check.tool === "cmake --build";
+  const showsTests = check.kind === "run" || (isTask && !BUILD_PASSED.test(signs.testsPassed ?? ""));
+  const summary = check.kind === "test" || (showsTests && trial.alone) ? signs.testsPassed : undefined;
   return {
     outcome: "passed",
     line: summary ?? signs.lines.at(-1) ?? "exit status 0",
@@ -137,6 +140,8 @@ export function failure(trial: Trial, status: number): Judgement {
   if (shown) return shown;
   if (trial.check.kind === "test" && noTests) return { outcome: "empty", line: noTests };
   if (wasPreceded(trial)) return PRECEDED;
+  // Flutter's analyzer exits 1 for a mere hint, and few projects are without one.
+  if (lines.some((line) => /^(?:info|warning) • /.test(line))) return unknown("it found no error, only hints");
   const line = lines.findLast((each) => TROUBLE.test(each)) ?? lines.at(-1) ?? `exit status ${status}`;
   return status === 126 || status === 127
     ? neverStarted(line)
@@ -149,9 +154,7 @@ export function swallowedFailure({ check, signs, aloneOfKind }: Trial): string |
   if (check.kind !== "test") return undefined;
   if (endsFailing) return testsFailed;
   if (check.tool !== undefined || !aloneOfKind || lines.some((line) => RETRIED.test(line))) return undefined;
-  const isLogLine =
-    testsFailed !== undefined && SOME_FAILED.test(testsFailed) && !/pass|total|^\d+ fail| in \d/i.test(testsFailed);
-  if (testsFailed !== undefined && !isLogLine) return testsFailed;
+  if (testsFailed !== undefined && !isLogLine(testsFailed)) return testsFailed;
   // Where a runner has counted and found no failure, such a line is a test's own output.
   return testsPassed && signs.counts ? undefined : lines.find(anyOf([PLAINLY_FAILED]));
 }
@@ -177,6 +180,9 @@ function failureWouldShow({ check, visibility: { picks, drops, failsAloud }, sig
 function testsFromOutput(trial: Trial, showsFailures: boolean, isCalm: boolean): Judgement {
   const { check, visibility, signs } = trial;
   if (showsFailures && endsInDocTests(signs)) return { outcome: "passed", line: "it reached the doc-tests" };
+  // Node's own reporter lists the failures after its summary.
+  if (showsFailures && !signs.testsPassed && !signs.noTests && signs.lines.at(-1)?.startsWith("ℹ duration_ms"))
+    return { outcome: "passed", line: "no failure follows its summary" };
   if (signs.noTests || (signs.testsPassed && (showsFailures || signs.allPassed))) return success(trial);
   if (signs.testsPassed) return UNREADABLE;
   // Without `-v`, Go says `ok` and not PASS.

@@ -1,13 +1,14 @@
 import { type Ending, type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./check.ts";
 import { failure, failureShown, fromOutput, type Step, success, swallowedFailure, type Trial } from "./from-output.ts";
 import { readHookRun } from "./git-steps.ts";
-import { filesNamedIn, linesOf, readSigns } from "./output.ts";
+import { filesNamedIn, linesOf, readSigns, type Signs } from "./output.ts";
 import { NO_SUCH_FOLDER } from "./summaries.ts";
 
 const REFUSED =
   /Failed to connect|Connection ?refused|Couldn't connect|Could not resolve host|actively refused|^(?:[\w ]+[:= ] ?)?000$/i;
 const SERVER_ERROR =
   /^(?:< )?HTTP\/[\d.]+ 5\d\d|returned error: 5\d\d|\bInternal Server Error\b|^(?:HTTP|status|code)[:= ]+5\d\d$/i;
+const SERVING = /\b(?:listening|running|serving|started|ready|local:)\s.{0,60}(?:\bport \d|:\d{4,5}\b)/i;
 
 /** The step's own exit status, where the line's status or an echo gives it away. */
 function ownStatus({ visibility, exitCode, printed }: Trial): number | undefined {
@@ -71,6 +72,10 @@ function skippedBy({ check, visibility, signs, alone }: Trial, previous: Step | 
 
 function judgeStep(trial: Trial, previous: Step | undefined, { ending }: Ending): Judgement {
   const { check, visibility, signs } = trial;
+  // A server never ends by itself, so it is cut off or left running.
+  const isCutOff = ending === "timeout" || trial.exitCode === 124 || visibility.background;
+  const serves = check.kind === "run" && isCutOff && !signs.crashed && signs.lines.find((line) => SERVING.test(line));
+  if (serves) return { outcome: "passed", line: serves };
   if (ending === "timeout") return { outcome: "failed", line: "it timed out", cause: "timeout" };
   if (ending === "interrupted") return unknown("it was interrupted", "unfinished");
   if (ending === "background" || (visibility.background && !(signs.testsPassed ?? signs.testsFailed))) {
@@ -86,6 +91,13 @@ function judgeStep(trial: Trial, previous: Step | undefined, { ending }: Ending)
   return { ...judgement, files, passedTests: counts?.passed, failedTests: counts?.failed };
 }
 
+/** Of two test runs, as with and without a fix: if a whole run passes after the last failure, that is the second. */
+function ofSecondRun(signs: Signs): Signs {
+  if (signs.testsFailed === undefined || signs.endsFailing) return signs;
+  const rest = readSigns(signs.lines.slice(signs.lines.lastIndexOf(signs.testsFailed) + 1).join("\n"), []);
+  return rest.testsPassed ? rest : signs;
+}
+
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
   const signs = readSigns(ending.output, steps[0]?.visibility.ownWords ?? []);
@@ -98,7 +110,10 @@ export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] 
   };
   const judged = steps.map((step, at) => {
     const sameKind = steps.filter(({ check }) => check.kind === step.check.kind);
-    const judgement = judgeStep({ ...step, ...line, aloneOfKind: sameKind.length === 1 }, steps[at - 1], ending);
+    const own =
+      step.check.kind === "test" && sameKind.length === 2 && step === sameKind[1] ? ofSecondRun(signs) : signs;
+    const trial = { ...step, ...line, signs: own, aloneOfKind: sameKind.length === 1 };
+    const judgement = judgeStep(trial, steps[at - 1], ending);
     // The counts of several runs cannot be told apart, so the last of them holds their sum.
     return step === sameKind.at(-1) || !judgement.passedTests
       ? judgement

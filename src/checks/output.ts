@@ -1,11 +1,14 @@
 import {
   BUILD_PASSED,
   CRASHED,
+  MODULE_TESTED,
   NO_TESTS,
   NOT_STARTED,
   ONE_TEST_FAILED,
   PARTLY_PASSED,
   RUN_FAILED,
+  RUNNERS_WORDS,
+  SOME_FAILED,
   SOURCE_PATH,
   TEST_TITLE,
   TESTS_FAILED,
@@ -66,11 +69,21 @@ export function filesNamedIn(lines: readonly string[]): string[] {
   return [...new Set(paths)].filter((path) => !/node_modules|site-packages|^Node\.js$/.test(path));
 }
 
+/** Such as `Import finished: 3 done, 1 failed`. */
+export function isLogLine(line: string): boolean {
+  return SOME_FAILED.test(line) && !RUNNERS_WORDS.test(line);
+}
+
 /** `ownWords` are what the command line echoes, which must not be taken for a runner's. */
 export function readSigns(output: string, ownWords: readonly string[]): Signs {
   const lines = linesOf(output).filter((line) => !ownWords.includes(line));
   const [tellsOfFailure, tellsOfPass, tellsOfNone] = [anyOf(TESTS_FAILED), anyOf(TESTS_PASSED), anyOf(NO_TESTS)];
-  const summaries = lines.filter((line) => tellsOfFailure(line) || tellsOfPass(line) || tellsOfNone(line));
+  const candidates = lines.filter((line) => tellsOfFailure(line) || tellsOfPass(line) || tellsOfNone(line));
+  const lastPass = candidates.findLastIndex((line) => tellsOfPass(line) && !tellsOfFailure(line));
+  const anyModuleTested = lines.some((line) => MODULE_TESTED.test(line));
+  const summaries = candidates.filter(
+    (line, at) => !(at < lastPass && isLogLine(line)) && !(anyModuleTested && line.endsWith("NO-SOURCE")),
+  );
   const tally = summaries.length > 0 ? undefined : closingTally(lines);
   const counts = countTests(tally ? [tally.line] : summaries);
   const failedAt = summaries.findLastIndex(tellsOfFailure);

@@ -44,15 +44,15 @@ const FORMATTERS =
   " autopep8 black clang-format csharpier dprint gofmt gofumpt goimports isort pint prettier rustfmt shfmt stylua swiftformat yapf ";
 /** They handle files, packages or history. */
 const CHORE_PROGRAMS =
-  " 7z apt apt-get awk biome brew chmod chown code cp find gh git glab gsed gt gzip hg install jj killall ln markdownlint markdownlint-cli2 mv patch perl pip pip3 rimraf rm rmdir rsync rubocop ruff scp sd sed sort svn tar tee touch trash unzip wget xargs yq zip ";
+  " 7z apt apt-get ast-grep awk bd biome brew chmod chown code cp find gh git glab gsed gt gzip hg install jj killall ln markdownlint markdownlint-cli2 mv nvm patch perl pip pip3 rimraf rm rmdir rsync rubocop ruff scp sd sed shadcn sort svn tar tee touch trash unzip wget xargs xcodegen yq zip ";
 /** With one of these, any program only lists or waits. */
 const IDLE_FLAGS = " --collect-only --dry-run --list --listTests --version --watch -n ";
 /** Tools whose subcommands are known. Another program may be the project's own, whatever it is asked for. */
 const MANAGERS =
-  " bun bundle cargo composer conda dart deno docker docker-compose dotnet flutter gem go gradle gradlew helm jest just kubectl make mise mix mvn mvnw npm pdm playwright pnpm pod podman poetry pre-commit pytest rustup swift terraform uv vitest yarn ";
+  " bun bundle cargo composer conda dart deno docker docker-compose dotnet flutter gem go gradle gradlew helm jest just kubectl make mise mix mvn mvnw npm pdm playwright pnpm pod podman poetry pre-commit prisma pytest rustup swift terraform uv vitest yarn ";
 /** As the first or second word after one of those. */
 const CHORE_WORDS =
-  " --help -h add audit ci clean dependency:tree fetch get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch ";
+  " --help -h activate add audit ci clean dependency:tree deps.get dump-autoload fetch generate get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch ";
 
 type Call = Pick<PlainCall, "program" | "args">;
 
@@ -76,6 +76,9 @@ function installsProject({ program, args: [first, second] }: Call): boolean {
 /** Whether a command that is neither a known check nor read-only may have put the project's code to work. */
 export function mayTryCode(call: Call): boolean {
   const isChore = isListed(call.program, MANAGERS) && asksFor(CHORE_WORDS, call) && !installsProject(call);
+  const entersEnvironment =
+    isListed(call.program, " . source ") && holdsAny(call.args[0]?.text ?? "", "activate", "env");
+  if (entersEnvironment) return false;
   return !isChore && !isListed(call.program, CHORE_PROGRAMS) && !asksFor(IDLE_FLAGS, call) && !isFormatter(call);
 }
 

@@ -4,6 +4,9 @@
 export const SOME_FAILED =
   /(?:^|[,;:|(=.] *|\b(?:Tests?|Files|with|and) +)[1-9]\d* (?:(?:tests?|subtests?|specs?|suites?|hooks?) )?(?:failed|failing|fail|failures?)(?:$|[,;.|)]| +(?:[|(\d]|in \d|out of|locally))/i;
 
+/** Without one of these, such a count is in a log line of the code under test. */
+export const RUNNERS_WORDS = /pass|total|^\d+ fail| in \d|test|spec|example|suite|assert/i;
+
 /** Lines in which test runners sum up. */
 export const TESTS_FAILED: readonly RegExp[] = [
   SOME_FAILED,
@@ -17,7 +20,7 @@ export const TESTS_FAILED: readonly RegExp[] = [
   // node:test, TAP, Automake.
   /^[#ℹ] (?:fail|FAIL:|ERROR:) +[1-9]/,
   // Go, GoogleTest, Dart, Bazel, Swift Testing, Catch2, sbt.
-  /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))|^\[ +FAILED +\] \d+ tests?|Some tests failed\.$/,
+  /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))|^\[ +FAILED +\] \d+ tests?|^Test [Cc]ase '.*' failed |Some tests failed\.$/,
   /^Executed \d+ out of \d+ tests?:.*\bfails?\b|Test run with \d+ tests?.* failed|^\[error\] Failed(?: tests)?:|\*\*\* \d+ TESTS? FAILED/,
 ];
 
@@ -34,11 +37,11 @@ export const RUN_FAILED: readonly RegExp[] = [
 
 /** A task runner says that its task failed. */
 export const TASK_FAILED =
-  /^g?make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^error: (?:script "|[Rr]ecipe `)|^ERROR +(?:task|run) failed|^task: Failed to run|^rake aborted!/;
+  /^g?make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^error: (?:script "|[Rr]ecipe `)|^ERROR +(?:task|run) failed|^ERR_PNPM_RECURSIVE_\w+_FAIL|^NX +Running targets? .* failed|^Failed tasks:|^task: Failed to run|^rake aborted!/;
 
 /** Lines that name one failing test. They tell more than a summary, but a passing suite may print them too. */
 export const ONE_TEST_FAILED =
-  /^(?:(?:--- )?FAIL(?:ED)?:?\s+\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] )|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
+  /^(?:(?:--- )?FAIL(?:ED)?:?\s+\S|ERROR:? +\S*test|not ok \d|\(fail\) |[●✕✗×✖] (?!Console|\d+ problems?|failing tests)\S|test \S+ \.\.\. FAILED|rspec \.\/|\[ +FAILED +\] |Failed \S+ \[|\[-\] |\d+\) (?:(?:doc)?test .*\(\S+\)$|[\w\\]+::\w)|\[ERROR\] {3}\w+\.\w)|^\S+(?: > .+)? FAILED(?: +\[ *\d+%\])?$/;
 
 /** Those among them that no tool prints for decoration, and a failure that make was told to ignore. */
 export const PLAINLY_FAILED =
@@ -56,14 +59,16 @@ export const TESTS_PASSED: readonly RegExp[] = [
   /^[#ℹ] (?:pass|PASS:) +[1-9]|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)/,
   /\bAll tests (?:passed|successful)|^100% tests passed|^\[ +PASSED +\] [1-9]|^\*\* TEST SUCCEEDED|^Test Run Successful/i,
   /^Executed [1-9]\d* tests?, with (?:\d+ tests? skipped and )?0 failures|Test run with [1-9]\d* tests?.* passed/,
-  /^(?:BUILD SUCCESSFUL|\[INFO\] BUILD SUCCESS)|^congratulations :\)|^PASS$/,
+  /^(?:BUILD SUCCESSFUL|\[INFO\] BUILD SUCCESS|NX +Successfully ran target)|^congratulations :\)|^PASS$/,
+  /^Test case '.*' passed on /i,
   /^\[ FAIL 0 \|.*\| PASS [1-9]|^PASS \([1-9]\d*\) FAIL \(0\)/,
 ];
 
 /** Passing lines that speak of one part only, and come with others when another part fails. */
-export const PARTLY_PASSED = /^ok\s|^PASS$|^test result|^\d+ pass(?:ing)?\b|^[#ℹ] pass|^Ran \d|Tests run:|^\[ +PASSED/i;
+export const PARTLY_PASSED =
+  /^ok\s|^PASS$|^test result|^\d+ pass(?:ing)?\b|^[#ℹ] pass|^Ran \d|Tests run:|^\[ +PASSED|^Test case /i;
 /** A build tool says this with or without tests. */
-export const BUILD_PASSED = /BUILD SUCCESS|^PASS$|^OK(?: \((?:skipped|expected).*\))?$/;
+export const BUILD_PASSED = /BUILD SUCCESS|^NX |^PASS$|^OK(?: \((?:skipped|expected).*\))?$/;
 
 export const NO_TESTS: readonly RegExp[] = [
   /\bno tests? (?:ran|found|to run|were found|executed|collected|is available|match(?:es|ed)?|files? found|suite found)|\[no test files\]|^No (?:examples|specs) found|There are no tests to run|^Tests are skipped|\] Tests are skipped/i,
@@ -76,13 +81,16 @@ export const NO_TESTS: readonly RegExp[] = [
 ];
 
 /** These speak of one package, and others may have had tests. */
-export const PARTLY_EMPTY = /\[no test(?: files|s to run)\]|coverage: 0\.0%|^testing: warning|:test NO-SOURCE/;
+export const PARTLY_EMPTY =
+  /\[no test(?: files|s to run)\]|coverage: 0\.0%|^testing: warning|:test NO-SOURCE|\] No tests to run|^No test matches/;
+/** Gradle counts no tests, and only names the task of each module that has some. */
+export const MODULE_TESTED = /^> Task \S*:test(?:\w+Test)?(?: UP-TO-DATE| FROM-CACHE)?$/;
 
 /** Errors of compilers, linters and the tools that start them. */
 export const TOOL_FAILED: readonly RegExp[] = [
-  /\berror (?:TS|CS|MSB|BC|FS)\d+|^error(?:\[\w+\])?: |^\S+:\d+(?::\d+)?:? (?:- )?(?:fatal )?error\b|^\d+:\d+ +error /,
+  /\berror (?:TS|CS|MSB|BC|FS)\d+|^error(?:\[\w+\])?: |^error [•-] |^\*\* \(\w+Error\) |^Execution halted$|^\S+:\d+(?::\d+)?:? (?:- )?(?:fatal )?error\b|^\d+:\d+ +error /,
   /^(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: |^[1-9]\d* issues?:$|^\S+\.py:\d+:\d+: [A-Z]+\d+|^e: \S|^(?:PHP )?(?:Parse|Fatal) error|\^-*\^? SC\d+ \((?:error|warning)/,
-  /\bFound [1-9]\d* errors?|^✖ \d+ problems? \([1-9]|\b[1-9]\d* offenses? detected|^[1-9]\d* (?:errors?\b|Error\(s\))/,
+  /\bFound [1-9]\d* errors?\b(?!.* 0 remaining)|^✖ \d+ problems? \([1-9]|\b([1-9]\d*) offenses? detected(?!, \1 offenses? corrected)|^[1-9]\d* (?:errors?\b|Error\(s\))/,
   /\bBUILD FAIL(?:ED|URE)|^Build (?:failed|error)|^Failed to compile|error during build|Code style issues found|would be reformatted/i,
   /^\[ERROR\] |^\S.*\.{3}Failed$|^Would reformat: /,
   TASK_FAILED,

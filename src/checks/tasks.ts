@@ -7,6 +7,7 @@ const TASK_RUNNERS: Readonly<Record<string, string>> = {
   jvm: " gradle gradlew mvn mvnw mvnd sbt mill ant lein ",
   php: " composer ",
   ruby: " rake ",
+  beam: " mix ",
   python: " poe invoke inv pdm hatch pipenv pixi ",
   "": " make gmake mingw32-make nmake ninja just task mage mise moon mask xc ",
 };
@@ -64,11 +65,16 @@ function operandsOf(args: readonly string[], ecosystem: string): string[] {
 
 /** A package manager runs one script, named after its own subcommands. The others take a list of tasks. */
 function taskNames(program: string, operands: readonly string[], ecosystem: string): string[] {
-  if (ecosystem === "" || ecosystem === "jvm" || /^(?:rake|turbo|grunt|gulp)$/.test(program)) return [...operands];
+  if (ecosystem === "" || ecosystem === "jvm" || /^(?:rake|turbo|nx|grunt|gulp)$/.test(program)) return [...operands];
   if (operands[0] === "ci") return [];
   const rest = operands[0] === "workspace" ? operands.slice(2) : operands;
   const name = rest.find((word) => !/^(?:run|run-script|run-many|affected|task|workspaces|foreach)$/.test(word));
   return name === undefined || /\/|\.\w+$/.test(name) ? [] : [name];
+}
+
+/** Nx names its tasks as `-t lint test` or `--targets=lint,test`. */
+function nxWords(word: string): string[] {
+  return /^(?:-t|--targets?|run-many|affected)$/.test(word) ? [] : word.replace(/^(?:-t|--targets?)=/, "").split(",");
 }
 
 /** The script that a call runs only if there is one. */
@@ -89,10 +95,11 @@ export function taskCheck(program: string, args: readonly string[]): Check | und
   const isMake = /make$|^ninja$/.test(program);
   if (args.includes("--dry-run") || (isMake && args.includes("-n"))) return undefined;
   const ecosystem = found || undefined;
-  const operands = operandsOf(args, found);
+  const words = program === "nx" ? args.flatMap(nxWords) : args;
+  const operands = operandsOf(words, found);
   const names = taskNames(program, operands, found);
   const selection = readSelection(
-    args.filter((word) => !names.includes(word) && !/^(?:run-script|task|workspace)$/.test(word)),
+    words.filter((word) => !names.includes(word) && !/^(?:run-script|task|workspace)$/.test(word)),
   );
   const name = names.find((each) => kindOfName(each) === "test") ?? names.find(kindOfName);
   const targets = [...selection.targets, ...suiteOfName(name ?? "")];

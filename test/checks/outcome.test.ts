@@ -127,6 +127,29 @@ test.each([
   expect(found.flat()).toEqual(["passed", "failed"]);
 });
 
+test.each([
+  ["bin/rails test | tail", 0, "Import done: 3 kept, 1 failed\n3 runs, 3 assertions, 0 failures, 0 errors", "passed"],
+  ["pnpm -r test | tail", 0, "a test: Tests  1 failed (1)\nb test: Tests  3 passed (3)", "failed"],
+  ["./gradlew test", 0, "> Task :api:test NO-SOURCE\n> Task :core:test\nBUILD SUCCESSFUL in 3s", "passed"],
+  ["ruff check --fix . | tail", 0, "Found 1 error (1 fixed, 0 remaining).", "unknown"],
+  ["ruff check --fix . | tail", 0, "Found 2 errors (1 fixed, 1 remaining).", "failed"],
+  ["rubocop -a | tail", 0, "1 file inspected, 1 offense detected, 1 offense corrected", "passed"],
+  ["rubocop -a | tail", 0, "1 file inspected, 2 offenses detected, 1 offense corrected", "failed"],
+  ["flutter analyze", 1, "info • 'fade' is deprecated • lib/a.dart:3:1\n1 issue found.", "unknown"],
+  ["flutter analyze | tail", 0, "error • Undefined name 'x' • lib/a.dart:3:1\n1 issue found.", "failed"],
+  ["node --test | tail -3", 0, "ℹ skipped 0\nℹ todo 0\nℹ duration_ms 65.6", "passed"],
+  ["node --test | tail -3", 0, "# skipped 0\n# todo 0\n# duration_ms 65.6", "unknown"],
+  ["timeout 5 cargo run", 124, "Listening on http://127.0.0.1:5000", "passed"],
+  ["timeout 5 cargo run", 124, "Reading the input", "failed"],
+])("%s, with status %d and %p: %s", async (line, exit, output, outcome) => {
+  expect(await outcomes(line, exit, output)).toEqual([outcome]);
+});
+
+test("a test that is run without its fix and then with it", async () => {
+  const line = "git stash -q; pytest | tail -1; git stash pop -q; pytest | tail -1";
+  expect(await outcomes(line, 0, "1 failed, 2 passed in 1s\n3 passed in 1s")).toEqual(["failed", "passed"]);
+});
+
 const MAVEN_COUNT = "[INFO] Tests run: 4, Failures: 0, Errors: 0";
 const GREEN = "Tests: 18 passed, 18 total";
 const RED = "Tests: 2 failed, 16 passed, 18 total";

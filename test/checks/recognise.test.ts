@@ -16,6 +16,7 @@ const KINDS = {
     pnpm vitest run   npx jest -c ci.js   pnpm exec jest   yarn jest   npx --yes vitest@3 run   bunx mocha   ./node_modules/.bin/jest --ci
     bun test src/a.test.ts   bun run test   deno test -A   deno task test   node --test   node --import tsx --test   npx playwright test
     turbo run lint test   pnpm turbo run test   yarn nx test web   nix develop -c cabal test   nix shell nixpkgs#go --command go test   devbox run pytest
+    mix precommit   nx run-many -t lint test build   nx affected --targets=lint,test
     turbo run test   npx nx test web   node node_modules/jest/bin/jest.js   pnpm --filter web exec vitest run
     pytest -xvs   python3.12 -m pytest   .venv/bin/pytest   uv run --with httpx pytest   poetry run pytest   tox -e py312
     python -m unittest discover   python manage.py test   ./manage.py test   coverage run -m pytest   python tests/test_a.py
