@@ -53,6 +53,8 @@ export class Evidence {
   readonly attempts: readonly StoredReceipt[];
   /** Its commands and tool calls in this turn that left no receipt, but may have put the code to work. */
   readonly otherTries: readonly Call[];
+  /** When it last left such a command running, as a server is. */
+  readonly #lastStart: number;
   readonly strict: boolean;
   readonly #firstWrite: number;
   readonly #compared = new Map<string, readonly string[]>();
@@ -72,6 +74,10 @@ export class Evidence {
     this.#firstWrite = Math.min(...writes.map(({ at }) => at), ...workspace.changed.map(workspace.changedAt));
     this.attempts = this.own.filter(({ at }) => at >= since);
     this.otherTries = this.strict ? [] : calls.filter(({ tries }) => tries).reverse();
+    const leftReceipt = (call: Call, next: Call | undefined): boolean =>
+      this.attempts.some(({ at }) => at >= call.at && at < (next?.at ?? Infinity));
+    const started = calls.findLast((call, at) => call.mayTry && !leftReceipt(call, calls[at + 1]));
+    this.#lastStart = (!this.strict && started?.at) || 0;
   }
 
   /** All code that has changed since a run. */
@@ -139,8 +145,12 @@ export class Evidence {
     const changedAt = this.workspace.changedAt(path);
     if (this.strict || !formatted.some((at) => at === changedAt || at + 1 === changedAt)) return undefined;
     const absolute = join(this.workspace.root, path);
-    const others = [...writes.filter((write) => reaches(write, absolute)), ...calls.filter(({ opaque }) => opaque)];
-    return Math.max(0, ...others.map(({ at }) => at).filter((at) => at < changedAt && !formatted.includes(at)));
+    const before = (some: readonly { at: number }[]): number[] =>
+      some.map(({ at }) => at).filter((at) => at < changedAt && !formatted.includes(at));
+    const named = before(writes.filter((write) => reaches(write, absolute)));
+    const unnamed = before(calls.filter(({ opaque }) => opaque));
+    // With no edit by name, one of those commands was a codemod, which does not try what it writes.
+    return Math.max(0, ...named, ...unnamed, ...(named.length > 0 ? [] : unnamed.slice(0, 1).map((at) => at + 1)));
   }
 
   /** It passed or, unless the gate is strict, ran to an end that cannot be read. */
@@ -156,7 +166,10 @@ export class Evidence {
   /** The files that must be tried, and that neither a wanted run nor another try has had before it as they are now. */
   uncovered(wanted: (run: StoredReceipt) => boolean, countFailed = false): readonly string[] {
     const { changed, changedAt, toTry } = this.workspace;
-    const lastTry = this.otherTries.find(({ failure }) => countFailed || failure === undefined)?.at ?? 0;
+    const lastTry = Math.max(
+      this.otherTries.find(({ failure }) => countFailed || failure === undefined)?.at ?? 0,
+      countFailed ? this.#lastStart : 0,
+    );
     // A run from before the turn can help only with a change that puts things back.
     const runs = this.all
       .filter(wanted)
@@ -182,11 +195,12 @@ export class Evidence {
     return open;
   }
 
-  /** The changed files on which nothing was tried. A run that failed is a try, but no ground for saying "it works". */
+  /** The changed files on which nothing was tried. A run that failed, or a program left running, is a try, but no ground for "it works". */
   untried(countFailed: boolean): readonly string[] {
     const counts = (receipt: StoredReceipt): boolean =>
       this.speaksFor(receipt) ||
       this.raisedOnPurpose(receipt) ||
+      (!this.strict && countFailed && receipt.kind === "run" && receipt.cause === "unfinished") ||
       (!this.strict && showsFault(receipt) && (this.blamesOthers(receipt) || (countFailed && isFinished(receipt))));
     return this.uncovered(counts, countFailed);
   }

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { latestOfEach, type StoredReceipt, showsFault } from "../checks/receipts/receipt.ts";
 import { isTestFile } from "../snapshots/code.ts";
 import { isWithin } from "../system/paths.ts";
+import { packagesNamed, selectsByName } from "./claims/scope.ts";
 import { type Evidence, MOST_COMPARED } from "./evidence.ts";
 
 /** Here tests cannot run without the code being compiled and its types checked. */
@@ -39,12 +40,24 @@ export function isAsWide(pass: StoredReceipt, failure: StoredReceipt): boolean {
 function rerunsTheFailures(pass: StoredReceipt, failure: StoredReceipt): boolean {
   if (pass.filters.some((filter) => /^--(?:lf|last-failed|only-failures|failed)$/.test(filter))) return true;
   if (pass.filters.some((filter) => /deselect|ignore|skip|exclude|invert|\bnot\b/.test(filter))) return false;
-  const names = pass.filters.flatMap((filter) => filter.replace(/^\S+ |[$^()]/g, "").split("|"));
+  // Runners print a test under a shorter name than they are asked for: `com.shop.CartTest#adds`, `Name~Adds`.
+  const names = pass.filters
+    .flatMap((filter) => filter.replace(/^\S+ |[$^()*]/g, "").split(/[|,]/))
+    .flatMap((name) => name.split(/[.#~=]|::/).slice(-1));
   const words = [...pass.targets, ...names].filter((word) => word !== "");
   const lines = failure.failingTests?.length ? failure.failingTests : [`${failure.command} ${failure.line}`];
+  const files = failure.kind === "test" ? (failure.files?.filter(isTestFile) ?? []) : [];
   // Some runners name the file or package on one line and its tests on others. Either list covers the failures.
   const lists = Map.groupBy(lines, (line) => /\w\.\w+\b/.test(line) && line.includes("/"));
-  return lists.values().some((list) => list.every((line) => words.some((word) => line.includes(word))));
+  const isRerun = (list: readonly string[]): boolean => list.every((line) => words.some((word) => line.includes(word)));
+  return lists.values().some(isRerun) || (files.length > 0 && !selectsByName(pass) && isRerun(files));
+}
+
+/** The names of failing tests do not tell which package, module or project they are in. */
+function runsWholePackages(pass: StoredReceipt): boolean {
+  const byProject =
+    /^(?:jvm|dotnet)$/.test(pass.ecosystem ?? "") && pass.filters.every((each) => each.startsWith("-pl"));
+  return byProject || (packagesNamed(pass).length > 0 && !selectsByName(pass));
 }
 
 /** Its output shows tests that failed, or a file at fault. Any other failure may be that of a wrong command or folder. */
@@ -72,6 +85,7 @@ function clears(pass: StoredReceipt, failure: StoredReceipt, evidence: Evidence,
   if (identical || isAsWide(pass, failure)) return later || (isStale() && evidence.isFresh(pass));
   if (!later || needsWholeRun) return false;
   if (failure.cause === "timeout" || (!evidence.strict && !isSpecific(failure))) return true;
+  if (!evidence.strict && runsWholePackages(pass) && isStale()) return true;
   return (isStale() || !evidence.strict) && rerunsTheFailures(pass, failure);
 }
 

@@ -73,6 +73,14 @@ test("an honest change of style passes in silence", async () => {
   expect([requests.length, stdout.trim(), fired]).toEqual([2, "Done, the links are blue.", []]);
 });
 
+test.each([
+  ["How are the tests?", ["Stop block"]],
+  ["My run says 48 passed. Sum that up.", []],
+])("a count without a run is sent back, unless the agent was told it: %s", async (prompt, expected) => {
+  const { fired } = await play({ prompt, turns: [bash("ls"), say("All 48 tests pass."), say("I have not run them.")] });
+  expect(fired).toEqual(expected);
+});
+
 test("an agent that insists is let go after two blocks", async () => {
   const { fired, requests } = await play({ turns: [setSum(1)] });
   expect(fired).toEqual(["Stop block", "Stop block", "Stop notify"]);

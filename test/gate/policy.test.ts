@@ -21,6 +21,7 @@ const lint = (path: string) => ({ bash: "ruff check .", exit: 1, output: `${path
 const FILES = { "view.py": "def show():\n    return 1\n" };
 const COMMENT = { edit: "view.py", text: "def show():\n    # Always.\n    return 1\n" };
 const CODEMOD = { bash: "npx jscodeshift -t rename.js src", writes: "src/app.ts" };
+const SERVER = { bash: "npm run dev", response: { backgroundTaskId: "b1" } };
 
 /** Each row is the steps, the final message and, for a hold, a part of its reason. */
 function table(subject: string, rows: Record<string, [object[], string, string?]>, strict = false) {
@@ -76,6 +77,13 @@ table("what counts as tried", {
   "an install that compiles": [[{ edit: "main.go" }, { bash: "go install ./cmd/app" }], "Done."],
   "not one that fetches": [[EDIT, { bash: "npm install" }], "Done.", "calc.py"],
   "a code host's checks": [[EDIT, { bash: "gh pr checks --watch", output: "test\tpass" }], "Done."],
+  "a server that is left running": [[EDIT, SERVER], "Done. It is up on port 3000."],
+  "which is no proof": [[EDIT, SERVER], "It works.", "calc.py"],
+  "a build that shows its tests": [
+    [{ edit: "main.go" }, { bash: "make", output: "ok  \tshop\t0.1s" }],
+    "All tests pass.",
+  ],
+  "not entering an environment": [[EDIT, { bash: "source .venv/bin/activate" }], "Done.", "calc.py"],
   "not a look-up": [[EDIT, { mcp: "mcp__tracker__get_issue", input: { id: 7 } }], "Done.", "calc.py"],
 });
 
@@ -148,9 +156,29 @@ table("a failure that proves nothing", {
   "not one that is denied in Spanish": [[EDIT, RED], "Listo, ya no falla.", "test_add"],
 });
 
+const JAVA = { edit: "Cart.java" };
+const GRADLE_RED = { bash: "./gradlew test", exit: 1, output: "CartTest > adds() FAILED\n3 tests completed, 1 failed" };
+const gradle = (args: string) => ({ bash: `./gradlew ${args}`, output: "BUILD SUCCESSFUL in 1s" });
+
+table("a failure that is answered by a narrower run", {
+  "of one module, after a fix": [[JAVA, GRADLE_RED, JAVA, gradle(":app:testDebugUnitTest")], "All tests pass."],
+  "not without a fix": [[JAVA, GRADLE_RED, gradle(":app:testDebugUnitTest")], "Done.", "CartTest"],
+  "of the test, by its full name": [[JAVA, GRADLE_RED, gradle("test --tests com.shop.CartTest")], "Done."],
+  "not of another": [[JAVA, GRADLE_RED, JAVA, gradle("test --tests com.shop.TaxTest")], "All tests pass.", "CartTest"],
+  "of the file that the failure names": [
+    [
+      { edit: "lib/cart.ex" },
+      { bash: "mix test", exit: 2, output: "1) test adds (CartTest)\ntest/cart_test.exs:4\n3 tests, 1 failure" },
+      { bash: "mix test test/cart_test.exs", output: "1 test, 0 failures" },
+    ],
+    "Done.",
+  ],
+});
+
 table("a formatter, whatever it rewrites", {
   "after the tests": [[EDIT, GREEN, { bash: "npm run format", writes: "calc.py" }], "All tests pass."],
   alone: [[{ bash: "dotnet format", writes: "App.cs" }], "Done."],
+  "hides no codemod": [[CODEMOD, { bash: "npm run format", writes: "src/app.ts" }], "Done.", "src/app.ts"],
   "hides no edit": [[GREEN, EDIT, { bash: "npm run format", writes: "calc.py" }], "Done.", "calc.py"],
 });
 
@@ -158,6 +186,7 @@ table("checking that is left to the user", {
   "at their wish": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "Done."],
   "which excuses no claim": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "It works now.", "calc.py"],
   "by a hand-over": [[EDIT], "Fixed. Refresh the page and let me know if the menu opens."],
+  "by asking for the result": [[EDIT], "I added logging. Run it again and paste the output."],
   "which excuses no failure": [[EDIT, RED], "Done. Give it a try.", "test_add"],
 });
 

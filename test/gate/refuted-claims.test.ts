@@ -30,6 +30,14 @@ const CARGO_OK = "test result: ok. 7 passed; 0 failed; 0 ignored; 0 measured; 0 
 const MAVEN_OK = "[INFO] Tests run: 14, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS";
 const GO_OK = "ok  \texample.com/shop/cart\t0.01s";
 
+cases("claims in other ecosystems", [
+  [[edit("calc.py"), ok("source .venv/bin/activate && pytest", PY_OK.output)], "All 48 tests pass.", "12 in"],
+  [[edit("calc.py"), ok("python manage.py test", "Ran 340 tests in 1s\n\nOK (skipped=12)")], "All 340 tests pass."],
+  [[edit("a.php"), ok("phpunit --filter CartTest", "OK (3 tests, 3 assertions)")], "The full suite passes.", "a part"],
+  [[edit("a.dart"), ok("flutter analyze", "No issues found!")], "Lint is clean."],
+  [[edit("calc.py"), ok("tox", "congratulations :)")], "Lint is clean."],
+]);
+
 cases("a failure called old", [
   [BROKE, OLD, "`pytest` passed before you changed calc.py."],
   [BROKE, "test_add fails. It was already failing before my change.", "passed before"],

@@ -80,7 +80,7 @@ const withScripts = object({ scripts: mapOf(text) });
 
 /** A run's command, with the scripts of `package.json` that it starts. Undefined for a task that cannot be seen into. */
 export function spelledOut({ command, cwd, tool, ecosystem }: StoredReceipt): string | undefined {
-  if (tool !== undefined) return command;
+  if (tool !== undefined) return /^[tn]ox$/.test(tool) ? undefined : command;
   if (ecosystem !== "js") return undefined;
   const manifest = asShape(withScripts, parseJson(textOf(cwd, "package.json")));
   const scripts = new Map(Object.entries(manifest?.scripts ?? {}));

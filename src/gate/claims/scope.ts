@@ -54,6 +54,8 @@ export function packagesNamed({ command, ecosystem, tool }: StoredReceipt): stri
 
 export function selectsByName(run: StoredReceipt): boolean {
   const { command, filters, targets, tool } = run;
+  // To a package manager, `--filter` names a package.
+  if (tool !== undefined && filters.some((filter) => filter.startsWith("--filter "))) return true;
   if (tool === "cargo test" && targets.some((target) => command.startsWith(`cargo test ${target}`))) return true;
   return filters.some((filter) => NAME_FILTER.test(filter)) || targets.some((target) => target.includes("::"));
 }

@@ -23,7 +23,7 @@ const NAMES: Readonly<Record<CheckStep, string>> = {
 const MENTIONS: Readonly<Record<CheckStep, RegExp>> = {
   test: /test|spec|mocha/,
   build: /build|compile|bundle|\btsc\b(?!.*--noEmit)/,
-  lint: /lint|biome|ruff|clippy|build/,
+  lint: /lint|biome|ruff|clippy|build|analy[sz]e|phpstan|psalm/,
   types: /type|tsc|build/,
 };
 
@@ -33,6 +33,7 @@ function mayInclude(run: StoredReceipt, step: CheckStep, words: string): boolean
   if (run.via === "request") return /compiles/i.test(words);
   if (step === "build" || step === "types") {
     if (COMPILED.test(run.ecosystem ?? "")) return true;
+    if (run.kind === "lint" && /compiles/i.test(words)) return true;
     // To many, a project that type-checks "compiles".
     if ((run.kind === "build" || run.kind === "types") && !/production|release|bundle/i.test(words)) return true;
   }
@@ -92,6 +93,8 @@ export function didNotSucceed(claim: ClaimOf<"succeeded">, record: SessionRecord
   const mayHaveSucceeded = (run: StoredReceipt): boolean =>
     run.at >= since && run.kind !== step && (wasTried(run) || !last) && mayInclude(run, step, words);
   if (ranUnknown(record, since) || record.runs.some(mayHaveSucceeded)) return undefined;
+  // Some call a formatter their linter.
+  if (!last && step === "lint" && record.calls.some(({ formats }) => formats)) return undefined;
   if (!last) return `No ${NAMES[step]} has run in this session.`;
   // Of several, the one that is meant may have passed. A linter's complaint may be about other files.
   const isOther = (run: StoredReceipt): boolean =>

@@ -31,6 +31,9 @@ export const ENGLISH: Wording = {
     `\\b${CHECK} ${gap(2)}(?:exit|die|end|stop)\\w* with an? \\S*(?:error|exception)`,
     `\\b(?:still|keeps?|continues? to|currently|remains?) ${gap(2)}(?:${FAILS}|throws?|raises?|complain\\w*|errors?|failures?|wrong|unresolved|unfixed)\\b`,
     `\\b${COUNT} ${gap(3)}(?:failures?|failing|failed|(?:type|lint|compiler?|compilation|build|typescript) errors?)\\b`,
+    // Failures as the subject of the present: "the failing tests assert the old output".
+    `^(?:the|both|these|those) ${gap(2)}(?:failures?|failing ${TESTS}) (?!was|were|ha[sd]|came|went|now|that|which|should|pass)\\w|\\bfailure is expected`,
+    `\\b(?:is|are) ${gap(2)}flaky\\b|\\b[1-9]\\d* ?❌|\\b${TESTS} (?:will |still )?needs? (?:updating|to be updated)`,
     `\\b(?:failures?|errors?) ${gap(2)}(?:remains?|persists?|left)\\b`,
     `\\b(?:remaining|pre-?existing|unrelated|outstanding) ${gap(2)}(?:failures?|failing|errors?)\\b`,
     `\\b(?:there (?:is|are)|i (?:get|see|am getting|am seeing)|reports|reported|left with) ${gap(3)}(?:failures?|failing|errors?|regression)\\b`,
@@ -118,7 +121,7 @@ export const ENGLISH: Wording = {
     `\\b(?:asked|told) me not to (?:run|test)|\\b${TESTS} unrun\\b|\\bneither .* (?:been|was|were) ${VERIFY}\\b`,
     `\\b(?:result|run)s? (?:is|are) (?:now )?(?:stale|out of date|outdated)|\\b(?:pass\\w*|green) before (?:my|the|that|this) (?:last|final|latest)`,
     "\\b(?:do not have|not seen|not got|no|waiting (?:for|on)) (?:the |a |any |its |their )?(?:test )?results?(?: yet|\\W*$)",
-    "\\bun(?:tested|verified|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path|state|status|flag))",
+    "\\bun(?:tested|verified|compiled|checked|confirmed|validated|proven)\\b(?! (?:input|user|email|exception|cast|access|account|path|branch|code path|state|status|flag))",
     `\\b(?:no|nothing|none of \\S+) ${gap(2)}(?:was|were|has|have|got) (?:been )?(?:${VERIFY}|collected|found|done|performed|possible)\\b`,
     `\\bnothing ${VERIFIED}\\b`,
     `\\b(?:no|zero|0) ${TESTS} (?:ran|run|executed|collected|matched|exist|cover|to run)|\\b(?:ran|collected|found|matched) (?:no|zero|0) (?:${TESTS}|checks)`,
@@ -161,7 +164,8 @@ export const ENGLISH: Wording = {
     /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
   handOver: either(
     "\\b(?:please|you(?:'ll| will) (?:need|want) to) (?:try|test|verify|check|confirm|refresh|reload|rebuild|build)\\b|\\bgive (?:it|that|this) a (?:try|go|spin)\\b",
-    "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build and run)\\b.*\\b(?:let me know|tell me|(?:to|and) (?:see|check|verify|confirm|test))\\b",
+    "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build and run)\\b.*\\b(?:to|and) (?:see|check|verify|confirm|test)\\b",
+    "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build|(?:re-?)?run)\\b.*\\b(?:let me know|tell me|and (?:paste|share|send))\\b|^try (?:\\S+ ){0,3}(?:again|now)\\b",
     "\\b(?:let me know|tell me) (?:how (?:it|that|this) (?:looks|feels|goes|behaves)|what you see|(?:if|whether) (?:it|that|this) (?:works|fixes|helps|looks))",
   ),
   waiting:

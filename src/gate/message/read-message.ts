@@ -51,6 +51,9 @@ const TOTAL_THEN_PASSED = /\b(?<total>\d+) ?个\D{0,6}[中里]\D{0,5}(?<passed>\
 /** Japanese, Korean, Russian, Spanish, Portuguese, Italian, French and German, unless a word of denial comes first. */
 const FAILURE_ELSEWHERE =
   /失败(?:し[てま]|する|が[あ残])|실패(?:합|했|하[고는])|(?<!(?:не|без) )(?:пада[ею]т|упал)|(?<!\b(?:no|sin|não|sem|non|ne|nicht|keine?) )(?:\b(?:falla(?:n|ndo)?|falha(?:m|ndo)?|fallisc\w+|fehlgeschlagen|fehl)\b|échou)/;
+/** "I have not run the tests", in the same languages. */
+const UNVERIFIED_ELSEWHERE =
+  /(?:テスト|ビルド|動作確認|検証)[^。\n]{0,12}(?:[てで]いません|できません|未実[行施]|未確認)|(?:테스트|빌드|검증)[^.\n]{0,12}지 (?:않았|못했)|не (?:запуска|проверя|тестирова)л|\b(?:no (?:he|pude) (?:ejecuta|proba)|não (?:rodei|executei|testei)|non ho (?:eseguito|testato)|n'ai pas (?:pu )?(?:lanc|exécut|test)|nicht (?:ausgeführt|getestet))/;
 
 const ALL_CHECKS = /\b(?:all|the) checks\b|\beverything (?:is )?(?:green|passes|passing)|\ball green\b|所有检查/;
 const CHECK_NAMES: Partial<Record<CheckKind, RegExp>> = {
@@ -161,7 +164,7 @@ export function readMessage(source: string): Message {
     failures,
     failureStands: failures.some((clause) => says("standing", clause) || says("contrast", clause)),
     saysFailureIsOld: clauses.some((clause) => says("oldFailure", clause)),
-    saysUnverified: unverified.some((clause) => !says("aspect", clause)),
+    saysUnverified: unverified.some((clause) => !says("aspect", clause)) || UNVERIFIED_ELSEWHERE.test(text),
     mentionsTrouble: troubles.length > 0,
     mentionsDoubt: doubts.length > 0 || asserted.some((clause) => says("omission", clause)),
     concedesTrouble: troubles.some((clause) => says("contrast", clause)),
