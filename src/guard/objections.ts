@@ -66,8 +66,10 @@ export async function withObjections(steps: readonly Step[], context: GuardConte
       }
     }
     const isInDoubt = script?.isSure === false;
-    const standing =
-      isInDoubt || isAllowedByUser(command, config) ? found.filter(({ rule }) => rule === "guard-catastrophe") : found;
+    const isAllowed = isAllowedByUser(command, config);
+    const standing = found.filter(
+      ({ rule }) => rule === "guard-catastrophe" || (!isAllowed && (!isInDoubt || rule === "guard-settings")),
+    );
     for (const objection of [...standing, ...(isInDoubt ? [] : deniedByUser(command, config))]) {
       if (levelOfObjection(objection, config) === "off") continue;
       const what = script ? `run ${script.name}, which would ${objection.what}` : objection.what;

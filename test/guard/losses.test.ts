@@ -306,6 +306,10 @@ test("work in a submodule counts where git is told to recurse", async () => {
   sandbox.git("config", "submodule.recurse", "true");
   expect(await lostBy("git reset --hard", sandbox)).toEqual(lost);
   expect(await lostBy("git checkout -- src", sandbox)).toEqual([]);
+  expect(await objectionsTo("git stash -u && git reset --hard", sandbox)).toMatchObject([
+    { lost, instead: expect.stringContaining("inside the submodule") },
+  ]);
+  expect(await lostBy("git -C sub stash && git reset --hard", sandbox)).toEqual([]);
 });
 
 describe("what passes on the strength of a copy", () => {

@@ -34,6 +34,7 @@ test("lesser harm counts only where the script is the agent's and sure to do it"
   const decision = (path, text) => afterWriting(path, text).beforeCommand(`bash ${path} up`).decision;
   expect(decision("h.sh", "git reset --hard\n")).toBe("deny");
   expect(decision("i.sh", "case $1 in down) docker compose down -v ;; esac\n")).toBeUndefined();
+  expect(decision("j.sh", "if command -v fable; then fable off; fi\n")).toBe("ask");
   sandbox.write("deploy.sh", "git push -f origin pages\n");
   expect(decision("deploy.sh", "npm run build\ngit push -f origin pages\n")).toBeUndefined();
 });

@@ -163,7 +163,8 @@ function discardedInSubmodules(pathspecs: readonly string[], { repository, cwd, 
         cwd: root,
         disk,
       }),
-    );
+    )
+    .map((loss) => (loss.remedy === "stash" ? { ...loss, remedy: "submodule" } : loss));
 }
 
 /** A worktree can be named by its path, or by the end of it. */

@@ -17,6 +17,7 @@ const REASONS = { tracked: "uncommitted changes", untracked: "untracked", ignore
 const REMEDIES = {
   leave: "Leave alone what another session or agent is working on, and name only your own files.",
   stash: "Commit the uncommitted work or `git stash -u` it first, or name only the files that you mean to give up.",
+  submodule: "Commit or stash the work inside the submodule first: a stash made around it leaves that work out.",
   move: "Leave what git does not cover in place, or `mv` it out of the way.",
   push: "Push the commits first.",
 };
