@@ -3,7 +3,7 @@ import { decodeText, isPlainUtf8, type TextFile, utf8File } from "./encoding.ts"
 import { errorCode, Failure } from "./errors.ts";
 
 /** For the modules of an ordinary hook. An `import` would first make a binding for every export of `node:fs`. */
-export const fs = process.getBuiltinModule("node:fs");
+export const fs: typeof import("node:fs") = require("node:fs");
 
 const LARGEST_TEXT_FILE = 64 * 1024 * 1024;
 

@@ -9,7 +9,7 @@ const ROOT_LENGTH = ON_WINDOWS ? 3 : 1;
 
 /** Loading it takes up to a twentieth of an ordinary hook's time, so tidy paths are handled without it. */
 function nodePath(): typeof import("node:path") {
-  return process.getBuiltinModule("node:path");
+  return require("node:path");
 }
 
 /** Whether a path is absolute, on a drive if on Windows, and spelled as `resolve` would spell it. */
