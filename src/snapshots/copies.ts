@@ -19,6 +19,9 @@ const CROWD_BYTES = 1024;
 /** Touching each stored object is most of what a snapshot of many files costs, so it is done this seldom. Pruning allows for it. */
 export const TOUCH_INTERVAL_MS = 10 * MINUTE;
 const MANY_FILES = 1000;
+/** Replacing the cache makes some file systems flush it, which costs more than reading this much again. */
+const WORTH_CACHING = 128 * 1024;
+const COST_OF_A_FILE = 16 * 1024;
 
 export interface Copy extends DiskFile {
   /** Its bytes. Undefined if it is too large or unreadable, or if time ran out. */
@@ -126,7 +129,9 @@ export class Copier {
       .filter(({ stats }) => isSettled(stats, this.#began))
       .map(({ path, stats, treeId, id }) => [path, `${stampOf(stats)}|${treeId}|${id ?? ""}`] as const);
     const isSame = entries.length === this.#known.size && entries.every(([path, all]) => this.#known.get(path) === all);
-    if (this.cache && !isSame) writeCache(this.store, this.cache, entries);
+    const work = this.#copies.reduce((sum, { stats }) => sum + stats.size + COST_OF_A_FILE, 0);
+    const isCheap = work < WORTH_CACHING && this.#copies.every(({ id, treeId }) => id === treeId);
+    if (this.cache && !isSame && !isCheap) writeCache(this.store, this.cache, entries);
     if (this.#wasTouched || entries.length <= MANY_FILES || this.store.access === "read-only") return;
     writePrivately(this.#touchMark, "");
   }

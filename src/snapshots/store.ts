@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { errorCode, Failure } from "../system/errors.ts";
+import { Failure } from "../system/errors.ts";
 import { dotGitOf, isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
 import { type GitOptions, type GitResult, git } from "../system/git.ts";
 import { gitLayout, repositoryConfig, submodulePaths } from "../system/git-layout.ts";
@@ -36,13 +36,8 @@ function zlibOf(bytes: Buffer<ArrayBuffer>): Buffer {
 /** Whole or not at all, but not flushed to the disk, which git spares its objects too. */
 export function writePrivately(path: string, content: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}`;
-  try {
-    writeFileSync(temporary, content, { mode: 0o600 });
-  } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw error;
-    makePrivateDirectory(dirname(path));
-    writeFileSync(temporary, content, { mode: 0o600 });
-  }
+  if (!isFolder(dirname(path))) makePrivateDirectory(dirname(path));
+  writeFileSync(temporary, content, { mode: 0o600 });
   renameSync(temporary, path);
 }
 
