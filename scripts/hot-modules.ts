@@ -3,9 +3,10 @@ import { dirname, join } from "node:path";
 
 const SOURCE = join(import.meta.dir, "..", "src");
 const HOOK_ENTRY = "hooks/entry.ts";
-/** What a hook loads, step by step: for any call, for a command that the rules read, and for a check's receipt. */
+/** What a hook loads, step by step: for any call, to start git, for a command that the rules read, and for a check's receipt. */
 const STAGES = [
   [HOOK_ENTRY],
+  ["snapshots/early-status.ts"],
   ["hooks/runner.ts", "guard/examine.ts", "checks/receipts/record.ts"],
   ["snapshots/snapshot.ts"],
   ["checks/receipts/from-shell.ts"],

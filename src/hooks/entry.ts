@@ -9,7 +9,7 @@ import { quickDigest } from "../system/digest.ts";
 import { readStandardInputText } from "../system/stdin.ts";
 import { recordFault } from "./faults.ts";
 import { configSummary } from "./quick/config-summary.ts";
-import { settleQuickly } from "./quick/settle.ts";
+import { isLikelyCheck, settleQuickly } from "./quick/settle.ts";
 
 function recordCall(event: HookEvent, payload: string, { journal, project }: Place): void {
   journal.append(hookCalls, {
@@ -37,6 +37,8 @@ async function answer(client: Client, payload: string): Promise<void> {
   } catch (error) {
     await recordFault("quick-path", error);
   }
+  const hasHeadStart = summary && isLikelyCheck(event);
+  using _status = hasHeadStart ? (await import("../snapshots/early-status.ts")).startStatus(place.project) : undefined;
   const reply = await (await import("./runner.ts")).replyTo(event, place);
   if (reply) await Bun.write(Bun.stdout, `${reply}\n`);
   if (!summary) await (await import("./quick/sum-up-config.ts")).sumUpConfig(place.project);

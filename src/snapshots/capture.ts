@@ -56,9 +56,9 @@ function takeGitLineEnds(store: SnapshotStore, root: string, copies: ReadonlyMap
 }
 
 /** `prefix` is empty, or the path of a submodule and a slash. */
-function captureRepository(store: SnapshotStore, copier: Copier, prefix: string): Capture {
+function captureRepository(store: SnapshotStore, copier: Copier, prefix: string, status?: string): Capture {
   const root = resolve(store.root, prefix);
-  const { head, branch, files, unseen } = readStatus(store, root);
+  const { head, branch, files, unseen } = readStatus(store, root, status);
   const committed = head && treeOf(store, head);
   // Fetches the commit's folders while there is still time for git.
   const oneInEachFolder = new Map(files.map(({ path }) => [path.slice(0, path.lastIndexOf("/") + 1), path]));
@@ -114,11 +114,11 @@ export function captureFolder(store: SnapshotStore, { maxFileMiB, maxIgnoredMiB 
 }
 
 /** Writes the tracked and unignored files into the store. Throws a `Failure` if git cannot list them. */
-export function capture(store: SnapshotStore, limits: Limits): Capture {
+export function capture(store: SnapshotStore, limits: Limits, status?: string): Capture {
   if (!store.inGit) return captureFolder(store, limits);
   const bounds = { fileBytes: limits.maxFileMiB * MIB, totalBytes: Math.max(limits.maxTotalMiB / 2, 256) * MIB };
   const copier = new Copier(store, bounds, "uncommitted");
-  const captured = captureRepository(store, copier, "");
+  const captured = captureRepository(store, copier, "", status);
   copier.remember();
   return captured;
 }

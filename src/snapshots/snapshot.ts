@@ -4,6 +4,7 @@ import { recordFallback } from "../project/state/incidents.ts";
 import { SECOND } from "../system/clock.ts";
 import { errorMessage } from "../system/errors.ts";
 import { capture } from "./capture.ts";
+import { startedStatus } from "./early-status.ts";
 import type { Snapshot } from "./shape.ts";
 import { SnapshotStore } from "./store.ts";
 
@@ -29,6 +30,18 @@ export function withinBudget<T>(
 /** The files at `root` as they stand. It is the top of a working tree, or a folder without git. */
 export function takeSnapshot(root: string | undefined, config: Config): Snapshot | undefined {
   return withinBudget(root, config, (store) => capture(store, config.snapshots).snapshot);
+}
+
+/** As `takeSnapshot`, in a hook call that may have started its `git status` early. */
+export async function finishSnapshot(root: string, { project, config }: RuleContext): Promise<Snapshot | undefined> {
+  const store = withinBudget(root, config, (opened) => opened);
+  const status = store && (await startedStatus(project, root)?.output(config.snapshots.budgetSeconds * SECOND));
+  try {
+    return store && capture(store, config.snapshots, status).snapshot;
+  } catch (error) {
+    reportNoSnapshot(error, root);
+    return undefined;
+  }
 }
 
 const taken = new WeakMap<RuleContext, Snapshot | undefined>();

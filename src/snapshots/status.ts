@@ -4,8 +4,9 @@ import { TEMPORARY_SUFFIX } from "../system/atomic-write.ts";
 import { readTail, statOf } from "../system/files.ts";
 import { nulFields } from "../system/git.ts";
 import { gitLayout, repositoryConfig } from "../system/git-layout.ts";
-import { homeDirectory, portableRelative, realPath } from "../system/paths.ts";
+import { portableRelative, realPath } from "../system/paths.ts";
 import { readCache, stampOf, writeCache } from "./copies.ts";
+import { statusArguments } from "./early-status.ts";
 import { isPlaceholder, statEntry, TOOL_FOLDER } from "./files.ts";
 import type { SnapshotStore } from "./store.ts";
 
@@ -35,7 +36,6 @@ const LINE_FORMATS: Readonly<Record<string, { readonly path: number; readonly mo
   "?": { path: 1 },
   "!": { path: 1 },
 };
-const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
 /** git-lfs keeps the real bytes of its files itself. */
 const ONLY_FILTERED = ["!filter", "-filter", "filter=lfs"].map((attribute) => `:(exclude,attr:${attribute})`);
 
@@ -62,11 +62,9 @@ function misreportedFiles(store: SnapshotStore, root: string): string[] {
   return all;
 }
 
-export function readStatus(store: SnapshotStore, root: string): Status {
-  // In a home that is itself a repository, everything the user owns would count as untracked.
-  const home = homeDirectory();
-  const untracked = home && realPath(home) === root ? ["-uno"] : ["-uall", "--ignored=matching"];
-  const lines = nulFields(store.git([...STATUS, "--ignore-submodules=all", ...untracked], { cwd: root }).stdout);
+/** `output` is that of a `git status` that has already run. */
+export function readStatus(store: SnapshotStore, root: string, output?: string): Status {
+  const lines = nulFields(output ?? store.git(statusArguments(root), { cwd: root }).stdout);
   const header = (name: string): string | undefined => {
     const value = lines.find((line) => line.startsWith(`# branch.${name} `))?.split(" ")[2];
     return value === "(initial)" || value === "(detached)" ? undefined : value;

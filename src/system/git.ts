@@ -22,6 +22,17 @@ export interface GitResult {
   readonly stderr: string;
 }
 
+interface GitCall {
+  readonly argv: string[];
+  readonly options: GitOptions;
+}
+
+/** A git that works beside this process. Disposing of it ends it. */
+export interface StartedGit extends Disposable {
+  /** Undefined if it fails, or has not ended in that time. */
+  output(timeoutMs: number): Promise<string | undefined>;
+}
+
 const DEFAULT_TIMEOUT_MS = 5 * SECOND;
 const TIMEOUT_AFTER_HANG_MS = 100;
 
@@ -79,20 +90,28 @@ function timeoutFor({ cwd, timeoutMs = DEFAULT_TIMEOUT_MS }: GitOptions): number
   return Math.max(1, Math.round(hasJustHung ? Math.min(timeoutMs, TIMEOUT_AFTER_HANG_MS) : timeoutMs));
 }
 
-function run(settings: readonly string[], args: readonly string[], options: GitOptions): GitResult {
+function spawnOptions(options: GitOptions): Bun.SpawnOptions.BaseOptions<"ignore" | Buffer, "pipe", "pipe"> {
+  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_REPOSITORY.test(name));
+  return {
+    cwd: options.cwd,
+    env: { ...Object.fromEntries(inherited), ...QUIET, ...(!options.trusted && OFFLINE), ...options.env },
+    stdin: options.input === undefined ? "ignore" : Buffer.from(options.input),
+    windowsHide: true,
+  };
+}
+
+function callWith(settings: readonly string[], args: readonly string[], options: GitOptions): GitCall | GitResult {
   const program = gitProgram();
   if (!program) return notRun("missing", "git was not found on PATH.");
-  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_REPOSITORY.test(name));
-  const timeout = timeoutFor(options);
+  return { argv: [program, ...settings.flatMap((setting) => ["-c", setting]), ...args], options };
+}
+
+function run(call: GitCall | GitResult): GitResult {
+  if ("status" in call) return call;
+  const timeout = timeoutFor(call.options);
   try {
-    const child = Bun.spawnSync([program, ...settings.flatMap((setting) => ["-c", setting]), ...args], {
-      cwd: options.cwd,
-      env: { ...Object.fromEntries(inherited), ...QUIET, ...(!options.trusted && OFFLINE), ...options.env },
-      stdin: options.input === undefined ? "ignore" : Buffer.from(options.input),
-      timeout,
-      windowsHide: true,
-    });
-    if (child.exitedDueToTimeout && timeout > SECOND) hungAt.set(options.cwd, Date.now());
+    const child = Bun.spawnSync(call.argv, { ...spawnOptions(call.options), timeout });
+    if (child.exitedDueToTimeout && timeout > SECOND) hungAt.set(call.options.cwd, Date.now());
     return {
       status: child.exitedDueToTimeout ? "timeout" : child.success ? "ok" : "failed",
       exitCode: child.exitCode ?? undefined,
@@ -146,9 +165,9 @@ function isKnownToHaveNoDrivers({ cwd, env }: GitOptions): boolean {
   );
 }
 
-/** Runs git with every program that a repository can name switched off. It looks into no submodule. Never throws. */
-export function git(args: readonly string[], options: GitOptions): GitResult {
-  if (options.trusted) return run(ALWAYS, args, options);
+/** A call with every program that a repository can name switched off, or the reason why there is none. */
+function safeCall(args: readonly string[], options: GitOptions): GitCall | GitResult {
+  if (options.trusted) return callWith(ALWAYS, args, options);
   const at = args.findIndex((arg, index) => !arg.startsWith("-") && !/^-[cC]$/.test(args[index - 1] ?? ""));
   const [before, subcommand = "", after] = [args.slice(0, at), args[at], args.slice(at + 1)];
   if (after.some((arg) => /^--(ignore-submodules=(none|untracked)|recurse-submodules|submodule=)/.test(arg)))
@@ -158,16 +177,45 @@ export function git(args: readonly string[], options: GitOptions): GitResult {
   if (!NEEDS_NO_DRIVER.test(subcommand) || after.some((arg) => ASKS_FOR_DRIVER.test(arg))) {
     // The repository is named, or git would pass over a damaged one for one above it, whose config has not been read.
     if (before.every((arg) => arg === "-c" || PLAIN_SETTING.test(arg)) && isKnownToHaveNoDrivers(options))
-      return run(settings, call, { ...options, env: { ...options.env, GIT_DIR: `${options.cwd}/.git` } });
+      return callWith(settings, call, { ...options, env: { ...options.env, GIT_DIR: `${options.cwd}/.git` } });
     const lookUp = [...before, "config", "-z", "--name-only", "--get-regexp", DRIVER_KEYS];
     // In a UTF-8 locale the pattern would pass over a name that is not UTF-8.
-    const found = run(settings, lookUp, { ...options, input: undefined, env: { ...options.env, LC_ALL: "C" } });
+    const found = run(
+      callWith(settings, lookUp, { ...options, input: undefined, env: { ...options.env, LC_ALL: "C" } }),
+    );
     if (found.status !== "ok" && found.exitCode !== 1) return found;
     if (/[=\uFFFD]/.test(found.stdout))
       return notRun("failed", "The repository's config names a program in a way that fable cannot switch off.");
     settings.push(...nulFields(found.stdout).map((key) => `${key}=`));
   }
-  return run(settings, call, options);
+  return callWith(settings, call, options);
+}
+
+/** Runs git, and none of the repository's programs. It looks into no submodule. Never throws. */
+export function git(args: readonly string[], options: GitOptions): GitResult {
+  return run(safeCall(args, options));
+}
+
+/** As `git`, without waiting. Undefined if it cannot start, and then `git` tells why. */
+export function startGit(args: readonly string[], options: GitOptions): StartedGit | undefined {
+  const call = safeCall(args, options);
+  if ("status" in call) return undefined;
+  try {
+    const child = Bun.spawn(call.argv, { ...spawnOptions(call.options), stderr: "ignore" });
+    return {
+      async output(timeoutMs: number): Promise<string | undefined> {
+        const timer = setTimeout(() => child.kill(), timeoutMs);
+        // Read first: git cannot end while its pipe is full.
+        const reading = child.stdout.text();
+        const exitCode = await child.exited;
+        clearTimeout(timer);
+        return exitCode === 0 ? reading : undefined;
+      },
+      [Symbol.dispose]: () => child.kill(),
+    };
+  } catch {
+    return undefined;
+  }
 }
 
 /** The output without its last line end, or undefined if git did not succeed. */

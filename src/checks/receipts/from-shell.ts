@@ -6,7 +6,7 @@ import { projectJournal } from "../../project/state/journal.ts";
 import { type Command, texts } from "../../shell/command.ts";
 import { readOptions } from "../../shell/options.ts";
 import type { Snapshot } from "../../snapshots/shape.ts";
-import { takeSnapshot } from "../../snapshots/snapshot.ts";
+import { finishSnapshot } from "../../snapshots/snapshot.ts";
 import { currentTurn } from "../../snapshots/turns.ts";
 import { now } from "../../system/clock.ts";
 import { redactSecrets } from "../../system/secrets.ts";
@@ -93,19 +93,19 @@ function stamper(
   run: ShellRun,
   began: number,
   context: RuleContext,
-): (draft: Draft, last: Command | undefined) => [string, Draft] {
+): (draft: Draft, last: Command | undefined) => Promise<[string, Draft]> {
   const { config } = context;
   const snapshots = new Map<string, Snapshot | undefined>();
   const projectOf = (cwd: string): Project => {
     const there = findProject(cwd);
     return there.gitRoot ? there : context.project;
   };
-  return (draft, last) => {
+  return async (draft, last) => {
     const project = projectOf(draft.cwd);
     const root = workTree(project);
     // A folder without git gets a snapshot if it was fit for one when the turn began.
     const isFit = project.gitRoot !== undefined || currentTurn(context.journal)?.snapshot?.root === root;
-    if (!snapshots.has(root)) snapshots.set(root, takeSnapshot(isFit ? root : undefined, config));
+    if (!snapshots.has(root)) snapshots.set(root, isFit ? await finishSnapshot(root, context) : undefined);
     const snapshot = snapshots.get(root);
     const at = last ? run.commands.indexOf(last) : run.commands.length;
     // No snapshot shows what a formatter in the same line did, so it is trusted, unless the check must be exact.
@@ -122,7 +122,11 @@ function stamper(
   };
 }
 
-function pendingFor(found: readonly Found[], { commands }: ShellRun, stamp: ReturnType<typeof stamper>): Pending {
+async function pendingFor(
+  found: readonly Found[],
+  { commands }: ShellRun,
+  stamp: ReturnType<typeof stamper>,
+): Promise<Pending> {
   const plan: Pending = { steps: [], drafts: [] };
   for (const { draft, check, commands: own } of found) {
     const positions = own.map((command) => {
@@ -132,7 +136,7 @@ function pendingFor(found: readonly Found[], { commands }: ShellRun, stamp: Retu
       const signOfRun = draft.name === undefined ? visibility.signOfRun : undefined;
       return plan.steps.push({ check: { kind, buildsToo, tool, via }, exposure: { ...visibility, signOfRun } }) - 1;
     });
-    const [root, stamped] = stamp(draft, own.at(-1));
+    const [root, stamped] = await stamp(draft, own.at(-1));
     plan.drafts.push({ root, positions, draft: stamped });
   }
   return plan;
@@ -163,18 +167,16 @@ export async function prepareReceipts(
   const reported = byFable && firstHand.length === 0 ? await reportedReceipts(byFable, output, context) : [];
   const told = firstHand.length > 0 || reported.length > 0;
   const rest = run.commands.filter((command) => !(told && runsThroughFable(command)));
-  const plan = pendingFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
-  const all = [
-    // What fable stored itself is right about the code, but cannot know which subagent asked.
-    ...firstHand.flatMap(({ at, ...receipt }) =>
-      event.agentId ? [{ root: workTree(project), receipt: { ...receipt, began: at, agent: event.agentId } }] : [],
-    ),
-    ...reported.map((receipt) => {
-      const [root, stamped] = stamp(receipt, byFable);
-      return { root, receipt: { ...receipt, ...stamped } };
-    }),
-    ...receiptsFrom(plan, { ...result, output }),
-  ];
+  const plan = await pendingFor(await findChecks(rest, run.withPrograms, output, context), run, stamp);
+  // What fable stored itself is right about the code, but cannot know which subagent asked.
+  const all: { root: string; receipt: Receipt }[] = firstHand.flatMap(({ at, ...receipt }) =>
+    event.agentId ? [{ root: workTree(project), receipt: { ...receipt, began: at, agent: event.agentId } }] : [],
+  );
+  for (const receipt of reported) {
+    const [root, stamped] = await stamp(receipt, byFable);
+    all.push({ root, receipt: { ...receipt, ...stamped } });
+  }
+  all.push(...receiptsFrom(plan, { ...result, output }));
   return {
     any: firstHand.length + all.length + plan.steps.length > 0,
     otherTrees: [...new Set(plan.drafts.map(({ root }) => root))].filter((root) => root !== workTree(project)),

@@ -11,14 +11,16 @@ const LOOKING_CMDLETS =
 const SAME_IN_POWERSHELL =
   " cd ls dir cat echo pwd rg git gh npm pnpm yarn bun cargo go dotnet docker node python py pip pytest tsc eslint jest vitest ";
 
+export function isKnownToReceipts(program: string): boolean {
+  return isListed(stemOf(program), KNOWN_TO_RECEIPTS);
+}
+
 function unwatchedClass(program: string, args: readonly string[]): QuickClass | undefined {
   if (isNamed(program, READ_ONLY_PROGRAMS) || isReadOnlySubcommand(program, args[0] ?? "")) return "readOnly";
   if (program === "sort" && !anyFlagHas(args, "o")) return "readOnly";
   if (removalOfStore(args)) return undefined;
   const mayBeScript = program.includes(".");
-  return mayBeScript || isListed(stemOf(program), KNOWN_TO_RECEIPTS) || args[0] === "--version"
-    ? "needsRules"
-    : "mayWrite";
+  return mayBeScript || isKnownToReceipts(program) || args[0] === "--version" ? "needsRules" : "mayWrite";
 }
 
 /** What a call means to the rules. Undefined if the guard has to read it. */

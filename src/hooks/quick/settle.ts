@@ -20,7 +20,7 @@ import { recordEdit } from "../../snapshots/edits.ts";
 import { rootsToKeep } from "../../snapshots/entered.ts";
 import { realPath } from "../../system/paths.ts";
 import { hasHeartbeats } from "../../watchdog/folders.ts";
-import { classOf } from "./classify.ts";
+import { classOf, isKnownToReceipts } from "./classify.ts";
 import { type ConfigSummary, variablesSetReadOnlyAgents } from "./config-summary.ts";
 
 type Recorder = (place: Place) => void;
@@ -85,6 +85,15 @@ function lineRecorder(
   const exited = result.ending === "exited";
   const facts = { wrote: [], opaque, tries: (tries && exited) || undefined, mayTry: (tries && !exited) || undefined };
   return (place) => recordCommand(event, calls, facts, place);
+}
+
+/** A guess, by which the snapshot for a receipt gets a head start. */
+export function isLikelyCheck(event: HookEvent): boolean {
+  if (!("action" in event) || event.action.kind !== "shell" || !event.action.result) return false;
+  const { text, dialect } = event.action;
+  const isCheck = (call: PlainCall): boolean =>
+    classOf(call, dialect) === "needsRules" && isKnownToReceipts(call.program) && mayTryCode(call);
+  return plainCalls(text, dialect)?.some(isCheck) === true;
 }
 
 function recorderAfter(event: HookEvent<"PostToolUse">, summary: ConfigSummary): Recorder | undefined {
