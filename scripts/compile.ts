@@ -51,6 +51,7 @@ export async function compile(outfile: string, options: BuildOptions = {}): Prom
       // A compiled binary otherwise runs code from whatever folder it starts in.
       autoloadDotenv: false,
       autoloadBunfig: false,
+      ...(aot && { functionSource: false }),
       // A hook ends before the JIT could pay for its start, so the JIT waits eight times as long as usual.
       ...(!aot && { jitPolicy: 8 }),
     },

@@ -14,7 +14,7 @@ import { findProject, type Project } from "../project/project.ts";
 import { type Journal, sessionJournal } from "../project/state/journal.ts";
 import { EVERY_RULE, switchedOff } from "../project/state/switches.ts";
 import { edits } from "../snapshots/edits.ts";
-import { statOf } from "../system/files.ts";
+import { fs, statOf } from "../system/files.ts";
 import { inside, isWithin, portableRelative } from "../system/paths.ts";
 import { readStandardInputText } from "../system/stdin.ts";
 import { counted } from "../system/wording.ts";
@@ -64,10 +64,9 @@ async function statusLine(sessionId: string, cwd: string): Promise<string> {
   const off = switchedOff(project);
   if (off.has(EVERY_RULE)) return "fable: off";
   const checks = receiptJournal(project)
-    .newestFirst(receipts)
-    .take(MOST_READ)
+    .recentWith(receipts, sessionId)
     .filter(({ session, kind, name }) => session === sessionId && (name !== undefined || kind !== "other"))
-    .toArray();
+    .reverse();
   const lastRun = checks.find((receipt) => wasTried(receipt) || showsFault(receipt));
   const unchecked = await codeChanged(project, sessionJournal(sessionId), lastRun);
   const cards = await openCardCount(project);
@@ -82,5 +81,5 @@ async function statusLine(sessionId: string, cwd: string): Promise<string> {
 
 export async function printStatusLine(): Promise<void> {
   const { sessionId, cwd } = readStatusPayload(readStandardInputText());
-  await Bun.write(Bun.stdout, `${await statusLine(sessionId, cwd)}\n`);
+  fs.writeSync(1, `${await statusLine(sessionId, cwd)}\n`);
 }

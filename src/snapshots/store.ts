@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { now, SECOND } from "../system/clock.ts";
 import { Failure } from "../system/errors.ts";
 import { dotGitOf, isFolder, makePrivateDirectory, statOf } from "../system/files.ts";
 import { type GitOptions, type GitResult, git } from "../system/git.ts";
@@ -106,8 +107,8 @@ export class SnapshotStore {
   touch(id: string): boolean {
     if (this.access === "read-only") return true;
     if (!statOf(this.#pathOf(id))?.size) return false;
-    const now = new Date();
-    utimesSync(this.#pathOf(id), now, now);
+    const seconds = now() / SECOND;
+    utimesSync(this.#pathOf(id), seconds, seconds);
     return true;
   }
 

@@ -59,13 +59,15 @@ export function readTextFile(path: string): TextFile | undefined {
 
 /** At most the last `limit` bytes of a file, as UTF-8. Undefined when it cannot be read. */
 export function readTail(path: string, limit: number): string | undefined {
-  if (!statOf(path)?.isFile()) return undefined;
+  const stats = statOf(path);
+  if (!stats?.isFile()) return undefined;
   let file: number | undefined;
   try {
+    // A file in /proc has no size, and may have no end.
+    if (stats.size <= limit) return stats.size === 0 ? "" : fs.readFileSync(path, "utf8");
     file = fs.openSync(path, "r");
-    const { size } = fs.fstatSync(file);
-    const bytes = Buffer.allocUnsafe(Math.min(size, limit));
-    return bytes.toString("utf8", 0, fs.readSync(file, bytes, 0, bytes.length, size - bytes.length));
+    const bytes = Buffer.allocUnsafe(limit);
+    return bytes.toString("utf8", 0, fs.readSync(file, bytes, 0, limit, stats.size - limit));
   } catch {
     return undefined;
   } finally {
