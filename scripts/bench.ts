@@ -6,7 +6,7 @@ import { posixLine } from "../src/clients/hook-line.ts";
 import { growJournal, ONLY_REQUEST, writeTranscript } from "./bench/history.ts";
 import { type Contender, type Figures, measure, printTable } from "./bench/measure.ts";
 import { emptyProgram, installedCopy } from "./bench/peers.ts";
-import { realCommands } from "./bench/real.ts";
+import { type Copies, realCommands } from "./bench/real.ts";
 import { BUSY_PROJECT, Scratch } from "./bench/scratch.ts";
 import { sampleCommands } from "./bench/transcripts.ts";
 import { undoAtScale } from "./bench/undo.ts";
@@ -27,16 +27,23 @@ if (wanted.includes("real") && !values.transcripts) {
   process.exit(2);
 }
 if (!values.binary) await compile(LOCAL_BINARY);
-const fable = installedCopy(resolve(values.binary ?? LOCAL_BINARY), values.reloaded);
+const programs = { fable: resolve(values.binary ?? LOCAL_BINARY), empty: await emptyProgram() };
+const copies = (number: number): Copies => ({
+  fable: installedCopy(programs.fable, values.reloaded, number),
+  empty: installedCopy(programs.empty, values.reloaded, number),
+});
+const first = copies(0);
+const { fable } = first;
 const hook = [fable, "hook"];
-const empty: Contender = { argv: [installedCopy(await emptyProgram(), values.reloaded)], input: () => "{}" };
+const empty: Contender = { argv: [first.empty], input: () => "{}" };
 
 const time = ({ milliseconds }: Figures): string => `${milliseconds.toFixed(1)} ms`;
 const memory = ({ megabytes }: Figures): string => `${megabytes.toFixed(0)} MB`;
 const ratio = (value: number, base: number): string => `${(value / base).toFixed(2)}×`;
 
 function real(): void {
-  realCommands(hook, empty, sampleCommands(values.transcripts ?? "", Number(values.commands)));
+  // Even two copies of one program differ by a few per cent, so the headline is spread over several.
+  realCommands([first, ...[1, 2, 3, 4].map(copies)], sampleCommands(values.transcripts ?? "", Number(values.commands)));
 }
 
 function calls(): void {

@@ -6,6 +6,13 @@ export const CHECKOUT = join(import.meta.dir, "..");
 export const ASSET_FOLDERS = ["templates", "agents", "skills"];
 export const LOCAL_BINARY = join(CHECKOUT, "dist", BINARY_NAME);
 
+/** Commonest first. `scripts/order.ts` writes them. */
+export const ORDER_FILES = {
+  quick: join(import.meta.dir, "order", "quick.txt"),
+  receipt: join(import.meta.dir, "order", "receipt.txt"),
+  guard: join(import.meta.dir, "order", "guard.txt"),
+};
+
 /**
  * Parts of Bun that fable never calls. The compiler cannot prove that of them, since libraries pass `process` around,
  * and they would be a good part of the download. A call to one throws ERR_FEATURE_REMOVED.
@@ -17,13 +24,14 @@ const UNUSED_FEATURES = [
 ];
 
 export interface BuildOptions {
-  /** Quick to build and slower to run. Native code takes half a minute. */
+  /** Quick to build and slower to run. Native code takes up to half a minute. */
   readonly bytecode?: boolean;
   /** Another machine's target and a Bun executable for it. Bun cannot cross-compile native code, so this is bytecode. */
   readonly cross?: { readonly target: Bun.Build.CompileTarget; readonly executablePath: string };
   /** Where `fable upgrade` looks. */
   readonly latestUrl?: string;
   readonly main?: string;
+  readonly recordsOrder?: boolean;
 }
 
 export async function compile(outfile: string, options: BuildOptions = {}): Promise<void> {
@@ -31,8 +39,13 @@ export async function compile(outfile: string, options: BuildOptions = {}): Prom
   const aot = !bytecode && !cross;
   // On Linux Bun's locale is English whatever LANG says. On Windows it may be the user's, and a missing one is fatal.
   const locales = (cross?.target ?? process.platform).includes("linux") ? ["en"] : undefined;
-  // bun-types does not have these two yet.
-  const experimental = { aot, trim: { remove: UNUSED_FEATURES, locales } };
+  const order = options.recordsOrder ? { aotRecordOrder: true } : { aotOrder: Object.values(ORDER_FILES) };
+  // bun-types does not have these yet.
+  const experimental = {
+    aot,
+    trim: { remove: UNUSED_FEATURES, locales },
+    ...(aot && { ...order, functionSource: false }),
+  };
   await Bun.build({
     entrypoints: [main],
     format: "esm",
@@ -51,7 +64,6 @@ export async function compile(outfile: string, options: BuildOptions = {}): Prom
       // A compiled binary otherwise runs code from whatever folder it starts in.
       autoloadDotenv: false,
       autoloadBunfig: false,
-      ...(aot && { functionSource: false }),
       // A hook ends before the JIT could pay for its start, so the JIT waits eight times as long as usual.
       ...(!aot && { jitPolicy: 8 }),
     },

@@ -18,8 +18,8 @@ export async function emptyProgram(): Promise<string> {
  * How Linux has cached an executable changes its start-up by a quarter, so both programs are timed as copies that were
  * made in the same way. `reloaded` has them read from the disk again, as after a reboot.
  */
-export function installedCopy(program: string, reloaded: boolean): string {
-  const copy = join(FOLDER, "installed", basename(program));
+export function installedCopy(program: string, reloaded: boolean, number = 0): string {
+  const copy = join(FOLDER, "installed", `${number}`, basename(program));
   mkdirSync(dirname(copy), { recursive: true });
   rmSync(copy, { force: true });
   copyFileSync(program, copy);

@@ -1,8 +1,13 @@
 import { join } from "node:path";
-import { type Contender, printTable, shuffled, timeOnce } from "./measure.ts";
+import { printTable, shuffled, timeOnce } from "./measure.ts";
 import { SAFETY_NET, safetyNet } from "./peers.ts";
 import { Scratch } from "./scratch.ts";
 import type { RealCommand } from "./transcripts.ts";
+
+export interface Copies {
+  readonly fable: string;
+  readonly empty: string;
+}
 
 const BEFORE = "Before a command";
 const AFTER = "After a command";
@@ -31,17 +36,19 @@ function payloadsOf(scratch: Scratch, session: string, real: RealCommand): { bef
 }
 
 /** The headline: every program answers each command once, and no run is left out of the mean. */
-export function realCommands(hook: readonly string[], empty: Contender, commands: readonly RealCommand[]): void {
+export function realCommands(copies: readonly Copies[], commands: readonly RealCommand[]): void {
   using scratch = new Scratch([["src/app.ts", "export const app = 1;\n"]]);
   const peer = safetyNet();
   const times: Record<string, number[]> = { "Empty program": [], [BEFORE]: [], [AFTER]: [], [SAFETY_NET]: [] };
   const time = (name: string, argv: readonly string[], payload: string): void => {
     times[name]?.push(timeOnce(scratch, { argv, input: () => payload })[0]);
   };
-  for (const command of commands) {
+  for (const [at, command] of commands.entries()) {
+    const { fable = "", empty = "" } = copies[at % copies.length] ?? {};
+    const hook = [fable, "hook"];
     const { before, after } = payloadsOf(scratch, startSession(scratch, hook, command), command);
     const turns = [
-      () => time("Empty program", empty.argv, before),
+      () => time("Empty program", [empty], before),
       () => time(SAFETY_NET, peer, before),
       () => {
         time(BEFORE, hook, before);
