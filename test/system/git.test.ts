@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { appendFileSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../src/system/git.ts";
+import { isRunning } from "../../src/system/signals.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Session } from "../support/session.ts";
 
@@ -90,6 +91,43 @@ describe.skipIf(process.platform === "win32")("no program of a repository's runs
     expect(ran()).toBe(false);
     sandbox.run(["git", "-C", "tools", "status"]);
     expect(ran()).toBe(true);
+  });
+});
+
+describe.skipIf(process.platform === "win32")("the git status that a check's hook starts early", () => {
+  /** A git that notes each `status` by its process id, and then does as told. */
+  function notingStatus(then: string, config = {}) {
+    const sandbox = new Sandbox({ files: { "src/app.ts": "", ".fable/config.jsonc": JSON.stringify(config) } });
+    const session = new Session(sandbox);
+    session.prompt();
+    session.write("src/app.ts");
+    const script = `#!/bin/sh\ncase "$*" in *" status "*) echo $$ >>~/started; ${then};; esac\nexec ${Bun.which("git")} "$@"\n`;
+    sandbox.write("../bin/git", script, 0o755);
+    sandbox.env.PATH = `${sandbox.path("../bin")}:${sandbox.env.PATH}`;
+    return { sandbox, session, started: () => sandbox.read("../started").trim().split("\n").map(Number) };
+  }
+  const PASSING = { output: "Tests: 4 passed, 4 total" };
+
+  test("is the only one, and its receipt is about the code as it stands", () => {
+    const { session, started } = notingStatus(":");
+    session.command("npm test", PASSING);
+    expect(started()).toHaveLength(1);
+    expect(session.stop("All tests pass.").decision).toBeUndefined();
+  });
+
+  test("is ended at the time budget, and the receipt is still kept", () => {
+    const { sandbox, session, started } = notingStatus("exec sleep 60", { snapshots: { budgetSeconds: 0.5 } });
+    session.command("npm test", PASSING);
+    expect(isRunning(started()[0])).toBe(false);
+    expect(sandbox.fable(["status"]).stdout).toContain("npm test");
+  });
+
+  test("runs no program of the repository's", () => {
+    const { sandbox, spy, ran } = watched();
+    sandbox.git("config", "filter.spy.clean", spy);
+    sandbox.git("config", "core.fsmonitor", spy);
+    new Session(sandbox).command("npm test", PASSING);
+    expect(ran()).toBe(false);
   });
 });
 
