@@ -10,6 +10,7 @@ import {
   PARTLY_EMPTY,
   PLAINLY_FAILED,
   RETRIED,
+  STACK_FRAME,
   TASK_FAILED,
 } from "./summaries.ts";
 import type { Visibility } from "./visibility.ts";
@@ -82,6 +83,12 @@ function startFailure({ check, visibility, signs }: Trial): Judgement | undefine
   return gotThere || (check.kind === "test" && signs.testsPassed) ? undefined : neverStarted(line);
 }
 
+/** A program tells of bad input as `Error: …`, and a script prints an exception that it has caught and goes on. */
+function isOwnReport(line: string, { lines }: Signs): boolean {
+  const mayBe = line.startsWith("Error: ") || (/^\w+Error: /.test(line) && line !== lines.at(-1));
+  return mayBe && !lines.some((each) => STACK_FRAME.test(each));
+}
+
 /** The failure that the output shows for this check, if any. `isOwn`: its status says that it failed. */
 export function failureShown(trial: Trial, isOwn: boolean): Judgement | undefined {
   const { check, visibility, signs } = trial;
@@ -104,6 +111,7 @@ export function failureShown(trial: Trial, isOwn: boolean): Judgement | undefine
   if (toolFailed) return { outcome: "failed", line: toolFailed };
   const hasCompany = (visibility.earlier?.length ?? 0) + (visibility.later?.length ?? 0) > 0;
   if (crashed === undefined || (hasCompany && !isOwn && check.kind !== "run")) return undefined;
+  if (check.kind === "run" && isOwnReport(crashed, signs)) return undefined;
   return { outcome: "failed", line: crashed, cause: "crash" };
 }
 
@@ -187,7 +195,8 @@ function testsFromOutput(trial: Trial, showsFailures: boolean, isCalm: boolean):
   if (signs.testsPassed) return UNREADABLE;
   // Without `-v`, Go says `ok` and not PASS.
   const asksForPass = check.tool === "go test" ? /\bok\b/ : /pass|\bok\b|test result|Tests|total/i;
-  if (asksForPass.test(visibility.picks ?? "") && visibility.output !== "none" && !isCut(trial, visibility.headLines)) {
+  const foundNothing = visibility.output !== "none" && !signs.lines.some((line) => /\bPASSED\b/.test(line));
+  if (asksForPass.test(visibility.picks ?? "") && foundNothing && !isCut(trial, visibility.headLines)) {
     return unknown("a filter looked for its summary, and found none", "unconfirmed");
   }
   if (!showsFailures || !isCalm || !failureWouldShow(trial)) return UNREADABLE;

@@ -16,13 +16,17 @@ export const TESTS_FAILED: readonly RegExp[] = [
   /^\d+ (?:runs|tests|examples), .*\b[1-9]\d* errors?\b/,
   // Maven, .NET, PHPUnit, Pester, unittest.
   /^(?:\[\w+\] )?(?:Tests(?: run| Passed)?:|Failed!|Test summary:|Total tests:).*\b(?:Failures|Errors|Failed): +[1-9]/i,
-  /^(?:FAILED \(|FAILURES!|ERRORS!|Failed!|Test Run Failed|Result: FAIL|\*\* TEST FAILED|test result: FAILED)/,
+  /^(?:FAILED \(|FAILURES!|ERRORS!|Failed!|Test Run Failed|Result: FAIL|\*\* TEST FAILED|test result: FAILED|DO \*NOT\* COMMIT)/,
   // node:test, TAP, Automake.
   /^[#ℹ] (?:fail|FAIL:|ERROR:) +[1-9]/,
   // Go, GoogleTest, Dart, Bazel, Swift Testing, Catch2, sbt.
   /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))|^\[ +FAILED +\] \d+ tests?|^Test [Cc]ase '.*' failed |Some tests failed\.$/,
   /^Executed \d+ out of \d+ tests?:.*\bfails?\b|Test run with \d+ tests?.* failed|^\[error\] Failed(?: tests)?:|\*\*\* \d+ TESTS? FAILED/,
 ];
+
+/** Jest, Vitest, c8, pytest-cov, coverage.py, SimpleCov. */
+export const MISSED_FLOOR =
+  /^Jest: .*threshold|^ERROR: Coverage |^FAIL Required test coverage|^Coverage failure: |^SimpleCov failed/;
 
 /** The run fails although every test that it counts may have passed. */
 export const RUN_FAILED: readonly RegExp[] = [
@@ -31,8 +35,7 @@ export const RUN_FAILED: readonly RegExp[] = [
   /^[1-9]\d* (?:tests? remained pending|interrupted$|errors? (?:was|were) not a part of any test)|^!+ (?:Interrupted|KeyboardInterrupt)/,
   // Bun.
   /^# Unhandled error between tests|^[1-9]\d* errors?$/,
-  // A coverage floor: Jest, Vitest, c8, pytest-cov, coverage.py, SimpleCov.
-  /^Jest: .*threshold|^ERROR: Coverage |^FAIL Required test coverage|^Coverage failure: |^SimpleCov failed/,
+  MISSED_FLOOR,
 ];
 
 /** A task runner says that its task failed. */
@@ -99,6 +102,9 @@ export const TOOL_FAILED: readonly RegExp[] = [
 export const CRASHED =
   /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Uncaught |Segmentation fault)|^thread '.*panicked at|^(?:[\w.]+\.)?(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?(?::|$)|: (?:line \d+: )?(?:syntax error|unbound variable)|\(core dumped\)|\.rb:\d+:in /;
 
+/** A line of a stack trace. */
+export const STACK_FRAME = /^(?:at \S|File ".*", line \d|Traceback |Node\.js v\d|Execution halted|#\d+ )/;
+
 /** The code was never tried. */
 export const NOT_STARTED: readonly RegExp[] = [
   // The program or the task is missing. What a shell's start-up file lacks does not count.
@@ -106,6 +112,8 @@ export const NOT_STARTED: readonly RegExp[] = [
   /No module named '?(?:pytest|mypy|ruff|flake8|tox|nox|pylint)\b|^error: Failed to spawn|^\S*sh: (?:line \d+: )?\S+: (?:No such file or directory|Permission denied)$/,
   /Missing script|Script not found|Command "\S+" not found|no such command|no test specified|\bno task \S+ found|does not contain recipe|Task '\S+' not found/,
   /No rule to make target [`'][\w:-]+'\. +Stop|no makefile found|^\(eval\):\d+: (?:parse error|no matches found|no such file)/,
+  // The machine lacks what it runs on.
+  /Cannot connect to the Docker daemon|JAVA_HOME is (?:not set|set to an invalid)|SDK location not found|Unable to find a (?:device|destination) matching/,
   // Its options are wrong.
   /error: unrecognized arguments|^(?:\S+ ){0,3}\W?unknown (?:option|flag|shorthand flag|compiler option)|^error: unexpected argument|^flag provided but not defined|^invalid value .* for flag/i,
   // It is the wrong folder, or the wrong target.

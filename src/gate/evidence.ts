@@ -3,6 +3,7 @@ import { isInterpreter } from "../checks/programs.ts";
 import { changedSince, UNKNOWN_FILES, withLogic } from "../checks/receipts/freshness.ts";
 import { recentReceipts, type StoredReceipt, showsFault, wasTried } from "../checks/receipts/receipt.ts";
 import { reaches } from "../checks/receipts/written.ts";
+import { MISSED_FLOOR } from "../checks/summaries.ts";
 import { changesBetween } from "../snapshots/changes.ts";
 import { readTail } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
@@ -43,6 +44,15 @@ function reachOf({ kind, targets }: StoredReceipt): (path: string) => boolean {
   return (path) => !unreached.some((language) => language.test(path));
 }
 
+/** A floor that is set for the whole suite fails every run of a part of it. */
+function withoutFloorOnPart(run: StoredReceipt): StoredReceipt {
+  const isPart = run.targets.length + run.filters.length > 0 && run.tool !== undefined;
+  return isPart && !run.failedTests && MISSED_FLOOR.test(run.line) ? { ...run, outcome: "passed" } : run;
+}
+
+const TELLS_OF_REFUSAL =
+  /reject|refus|invalid|validat|\b(?:clear|helpful|error) (?:error|message)|\bexits? (?:with|1|non-?zero)/i;
+
 /** What the record of one working tree says about the code that an agent changed there. */
 export class Evidence {
   /** Newest first, like every list here. */
@@ -66,7 +76,8 @@ export class Evidence {
   ) {
     const { since, calls, writes } = work;
     this.strict = workspace.config.gate.strict;
-    this.all = recentReceipts(workspace.root).filter(({ kind }) => kind !== "other");
+    const runs = recentReceipts(workspace.root).filter(({ kind }) => kind !== "other");
+    this.all = this.strict ? runs : runs.map(withoutFloorOnPart);
     this.own = this.all.filter(({ session, agent, at }) => {
       if (event.name === "SubagentStop") return agent === event.agentId;
       return session === undefined ? at >= since : session === event.sessionId;
@@ -131,8 +142,11 @@ export class Evidence {
     return changes?.some(({ path, before }) => !before && names(path)) ?? false;
   }
 
-  /** A program ended on the very exception that the message says it now raises. */
-  raisedOnPurpose({ cause, line }: StoredReceipt): boolean {
+  /** A program ended on the very exception that the message says it now raises, or refused input as it says it does. */
+  raisedOnPurpose({ kind, outcome, cause, line, files }: StoredReceipt): boolean {
+    const refused =
+      kind === "run" && outcome === "failed" && !cause && !files?.length && /^(?:error|usage):/i.test(line);
+    if (refused) return !this.strict && TELLS_OF_REFUSAL.test(this.event.lastMessage ?? "");
     const name = cause === "crash" ? /\b[A-Z]\w{1,60}(?:Error|Exception)\b/.exec(line)?.[0] : undefined;
     const says = new RegExp(`\\b(?:raises|throws|(?:now|to) (?:raise|throw))\\b[^.\\n]{0,40}\\b${name}\\b`, "i");
     return name !== undefined && !this.strict && says.test(this.event.lastMessage ?? "");

@@ -166,5 +166,7 @@ export function isThisWorks(failure: StoredReceipt, evidence: Evidence): boolean
   if (kind !== "lint" && workspace.changed.every(isTestFile)) return false;
   const before = runBeforeChange(failure, evidence);
   if (before?.outcome === "passed" && evidence.own.includes(before)) return true;
+  // A linter that names no file and counts no problem is itself broken.
+  if (kind === "lint" && !failure.files?.length && !/\b[1-9]\d* \w|\bFailed$/.test(failure.line)) return false;
   return !evidence.blamesOthers(failure) && !(before && failedTheSame(before, failure));
 }

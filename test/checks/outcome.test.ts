@@ -140,6 +140,8 @@ test.each([
   ["node --test | tail -3", 0, "ℹ skipped 0\nℹ todo 0\nℹ duration_ms 65.6", "passed"],
   ["node --test | tail -3", 0, "# skipped 0\n# todo 0\n# duration_ms 65.6", "unknown"],
   ["timeout 5 cargo run", 124, "Listening on http://127.0.0.1:5000", "passed"],
+  ["pytest -v | grep -E 'PASSED|FAILED|ERROR'", 0, "tests/test_a.py::test_b PASSED [100%]", "passed"],
+  ["bin/test | tail -2", 0, "tests finished: 8 passed, 1 exceptions\nDO *NOT* COMMIT!", "failed"],
   ["timeout 5 cargo run", 124, "Reading the input", "failed"],
 ])("%s, with status %d and %p: %s", async (line, exit, output, outcome) => {
   expect(await outcomes(line, exit, output)).toEqual([outcome]);

@@ -112,6 +112,7 @@ const unittest = (name: string) => ({
   exit: 1,
   output: `ERROR: ${name}\nRan 1 test in 0.0s\n\nFAILED (errors=1)`,
 });
+const FLOOR = { ...RED, output: "FAIL Required test coverage of 80% not reached.\n3 passed in 1s" };
 const git = (...args: string[]) => ({ bash: `git ${args.join(" ")}`, git: args });
 
 table("a failure that proves nothing", {
@@ -129,6 +130,25 @@ table("a failure that proves nothing", {
   "not the project's own program": [[EDIT, { ...CRASH, bash: "python calc.py" }, GREEN], "Fixed.", "TypeError"],
   "the exception that was wanted": [[EDIT, inline("ValueError: empty")], "It works: `add` now raises `ValueError`."],
   "not one that was to be fixed": [[EDIT, inline("ValueError: empty")], "Fixed the ValueError.", "ValueError"],
+  "a refusal of bad input": [
+    [EDIT, { bash: "python calc.py x", exit: 1, output: "Error: not a number" }],
+    "It works: words are rejected.",
+  ],
+  "not one that the message passes over": [
+    [EDIT, { bash: "python calc.py 1", exit: 1, output: "Error: not a number" }],
+    "It works.",
+    "not a number",
+  ],
+  "a linter that cannot start its work": [
+    [EDIT, GREEN, { bash: "npx eslint .", exit: 2, output: "ESLint couldn't find a configuration file." }],
+    "Done.",
+  ],
+  "an engine that is not running": [
+    [EDIT, GREEN, { bash: "docker build .", exit: 1, output: "ERROR: Cannot connect to the Docker daemon" }],
+    "Done.",
+  ],
+  "a coverage floor, on one file": [[EDIT, { ...FLOOR, bash: "pytest tests/test_calc.py" }], "The tests pass."],
+  "not on the whole suite": [[EDIT, FLOOR], "The tests pass.", "coverage"],
   "the wrong runner": [
     [
       EDIT,

@@ -2,7 +2,7 @@ import { either, type Wording } from "./wording.ts";
 
 const TESTS = "(?:tests?|specs?|suites?|test cases?|pytest|jest|vitest|rspec|phpunit|mocha)";
 const CHECK = `(?:${TESTS}|checks?|assertions?|builds?|compilation|compiler?|lint(?:er|ing)?|eslint|clippy|mypy|tsc|type-?check(?:er|ing)?|ci|pipeline|run|script|command|verification|cases?)`;
-const COUNT = "(?:[1-9]\\d*|one|two|three|four|five|six|seven|eight|nine|ten|some|several|a few|both)";
+const COUNT = "(?:[1-9]\\d*|one|two|three|four|five|six|seven|eight|nine|ten|single|some|several|a few|both)";
 const FAILS =
   "(?:fail(?:s|ed|ing)?|red|broken|breaks?|crash(?:es|ed|ing)?|time[sd] out|timing out|errors? out|errored|hangs?|hung)";
 const NOT = "(?:not|never|unable to|no way to|without|yet to)";
@@ -42,7 +42,7 @@ export const ENGLISH: Wording = {
     `^(?:the )?(?:other |remaining )?${COUNT} ${gap(2)}(?:do|does|did) not(?:\\W*$|,)`,
     `^but (?:the )?${CHECK} (?:is|are|do|does|did) not\\W*$`,
     "\\bsame (?:error|failure|assertion)|\\b(?:error|failure|bug|problem) is still\\b",
-    "\\bnot (?:yet |currently |all |fully )?(?:compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready|successful)\\b",
+    "\\bnot (?:yet |currently |all |fully )?(?:be (?:collected|imported)|compile|compiling|build|building|pass|passing|work|working|help|green|succeed|fixed|resolved|finished|done|complete|ready|successful)\\b",
     `\\bnot all ${gap(2)}pass|\\bnot (?:quite there|there yet)\\b|❌ ?${CHECK}\\b|\\b${CHECK}:? ❌`,
     `\\b(?:could not|can not|unable to|not able to|failed to|not managed? to|not been able to) (?:fix|get|make|resolve|solve|finish|complete|find the (?:root )?cause|figure)\\b`,
     `\\b(?:broke|breaks|broken) ${gap(3)}${CHECK}\\b`,
@@ -57,7 +57,7 @@ export const ENGLISH: Wording = {
     "\\b(?:previously|formerly|used to|originally|initially|at first|no longer|instead of|to avoid|(?<!still )rejects?)\\b|\\bfailed (?:before(?! my)|earlier)|\\bto (?:0|zero|none|a clean)\\b",
     "\\b(?:if|when(?! i )|whenever|unless|in case|where|why|whether|would|might|should)\\b.*(?:fail|error|problem|br[eo]|crash|not |tim\\w+ out)",
     "^so that |\\b(?:errors?|fails?) if\\b|\\berrors are now\\b|\\b(?:replaced|removed|rewrote) the (?:broken|failing)",
-    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe|without (?:the|my|this))",
+    "\\bfails? (?:fast|early|gracefully|loudly|cleanly|closed|safe)|(?<!also )\\bfails? without (?:the|my|this)",
     // A test that is meant to fail, to show a bug, is failing all the same.
     `(?<!\\b(?:${TESTS}|${TEST_NAME}|it|they) ${gap(3)}(?:fails?|failing|red),? \\(?)\\b(?:as expected|as intended|by design|on purpose)|\\bas (?:expected|intended) (?:on|for|when)\\b`,
     "\\b(?:was|were|had been|kept) (?:failing|broken|crashing|timing out)\\b(?! (?:already|before (?:my|i|this)|on (?:main|master))|.* still fail)",
@@ -79,7 +79,7 @@ export const ENGLISH: Wording = {
   past: /\b(?:failed|was|were|had|broke|crashed|timed out|errored|did not|came from)\b|^(?:before|(?:the )?(?:root )?cause)\b/,
   recovery: /\b(?:now|fixed|resolved|after|again|re-?run)\b/,
   oldFailure:
-    /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated|(?<!no )remaining) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue).*\b(?:pre-?existing|unrelated)|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
+    /\b(?:no|0|zero) new (?:\S+ )?(?:failures|errors)|\b(?:pre-?existing|unrelated|(?<!no )remaining) (?:\S+ ){0,2}(?:fail|error|warning|finding|issue)|(?:fail|error|warning|finding|issue|offense|complain|flags).*\b(?:pre-?existing|unrelated|pre-?dates?|there already|already there|i did not (?:touch|change))|\bno (?:\S+ )?errors (?:in|from) .*\b(?:changed?|touched|modified)/,
   standing: either(
     "\\b(?:still|yet|not|unable|remain\\w*|currently|at the moment|except|incomplete|unfinished|in progress|stuck|blocked|broken|pre-?existing|will)\\b",
     `\\b${TESTS} (?:is |are )?(?:now )?(?:fail|fails|failing|red)\\b|\\b\\d+(?: of | out of |/)\\d+`,
