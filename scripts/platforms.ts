@@ -30,11 +30,12 @@ const platforms = defineCommand({
       using machine = startMachine(target);
       print(`${target.name}, ${machine.description}`);
       const folder = join(CHECKOUT, "dist", "platforms", target.name);
-      // Under Wine, Bun's type checker cannot read the source, so there is no native code.
-      const isBuiltHere = args.bytecode || target === hostTarget() || machine.windows;
+      const isBuiltHere = args.bytecode || target === hostTarget();
       const binary =
         args.binary ??
-        (isBuiltHere ? await buildFor(target, folder, { bytecode: args.bytecode }) : buildOn(machine, target, folder));
+        (await (isBuiltHere
+          ? buildFor(target, folder, { bytecode: args.bytecode })
+          : buildOn(machine, target, folder)));
       for (const scenario of chosen) {
         if (!fits(scenario, machine)) {
           print(`  skip  ${scenario.name} (needs ${scenario.needs})`);
