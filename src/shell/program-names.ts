@@ -12,7 +12,7 @@ export const READ_INTERPRETERS = `${PYTHON} node nodejs bun deno tsx ts-node rub
 export const INTERPRETERS = `${READ_INTERPRETERS} ${POSIX_SHELLS} pwsh powershell lua luajit rscript julia elixir java dart swift groovy`;
 
 export function isNamed(program: string, names: string): boolean {
-  if (isListed(program, ` ${names} `)) return true;
+  if (isListed(program, names)) return true;
   for (let star = names.indexOf("*"); star >= 0; star = names.indexOf("*", star + 1))
     if (program.startsWith(names.slice(names.lastIndexOf(" ", star) + 1, star))) return true;
   return false;

@@ -20,7 +20,9 @@ interface Progress {
 
 /** Lists the programs that a text would run, looking through wrappers and into nested shells. Runs nothing. */
 export async function readCommands(text: string, dialect: Dialect, surroundings: Surroundings): Promise<Reading> {
-  if (Buffer.byteLength(text) > LIMITS.bytes) return { commands: [], unreadable: "is longer than 1 MiB" };
+  // Counting bytes would cost an ordinary line its first `Buffer`.
+  if (text.length * 3 > LIMITS.bytes && Buffer.byteLength(text) > LIMITS.bytes)
+    return { commands: [], unreadable: "is longer than 1 MiB" };
   const progress: Progress = { commands: [], opened: new Map(), written: new Map() };
   const cwd = surroundings.cwd === UNKNOWN ? undefined : tidyPath(surroundings.cwd);
   const start: ScriptStart = { surroundings, cwd, place: "local", budget: new Budget(), depth: 0 };

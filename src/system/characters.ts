@@ -34,7 +34,10 @@ export function holdsAny(text: string, ...parts: string[]): boolean {
   return parts.some((part) => text.includes(part));
 }
 
-/** Whether a word is in a list that has a space before and after each of its words. */
+/** Whether a word is in a list that is separated by spaces. A hook asks hundreds of times, so it builds no string. */
 export function isListed(word: string, list: string): boolean {
-  return word !== "" && !word.includes(" ") && list.includes(` ${word} `);
+  if (word === "" || word.includes(" ")) return false;
+  for (let at = list.indexOf(word); at >= 0; at = list.indexOf(word, at + 1))
+    if (list.charAt(at - 1) <= " " && list.charAt(at + word.length) <= " ") return true;
+  return false;
 }
