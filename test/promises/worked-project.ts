@@ -80,10 +80,16 @@ export function workedProject() {
   fable("regression", "check");
   fable("check");
   fable("off", "loop-alarm");
+  fable("uninstall", "--scope", "project");
   session.stop("I have not tested the rest.");
   sandbox.write("NOTES.md", "Typed between two turns.\n");
   session.prompt("Wrap up.");
   session.write("src/theme.css", "a { color: red }\n");
   session.stop("The bundle is measured.");
+  session.prompt("Measure it once more.");
+  fable("regression", "collect");
+  fable("regression", "check");
+  fable("check");
+  session.stop("It has not grown.");
   return { sandbox, session };
 }
