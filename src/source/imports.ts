@@ -20,7 +20,8 @@ function importsIn(statement: readonly Token[]): Import[] {
     const original = statement[at - 1]?.text === "as" ? statement[at - 2]?.text : "";
     return [{ name: text, identity: `${source} ${original} ${text}` }];
   });
-  if (named.length > 0) return named;
+  if (named.length > 0)
+    return modules.includes("__future__") ? named.map((each) => ({ ...each, name: undefined })) : named;
   const identities = files.length > 0 ? files : [statement.map(({ text }) => text).join("")];
   return identities.filter((file) => !STYLE_SHEET.test(file)).map((identity) => ({ name: undefined, identity }));
 }
@@ -43,8 +44,10 @@ export function splitImports(tokens: readonly Token[], language: Language): { im
     while (tokens[last + 1] && tokens[last + 1]?.gap !== "\n" && !isMark(tokens[last], ";"))
       last = ends.get(last + 1) ?? last + 1;
     const statement = tokens.slice(at, last + 1);
-    // C# and Python have other uses for the same words.
-    const isOther = statement.some((each) => isMark(each, "=")) || (token.text === "using" && isMark(next, "("));
+    // C# and Python have other uses for the same words, and PHP takes a trait into a class with it.
+    const isTrait = token.text === "use" && language.importsByName && token.indent > 0;
+    const isOther =
+      isTrait || statement.some((each) => isMark(each, "=")) || (token.text === "using" && isMark(next, "("));
     if (isOther) for (const each of statement) rest.push(each);
     else imports.push(importsIn(statement));
     at = last;

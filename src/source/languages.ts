@@ -70,6 +70,11 @@ const scanPhp = scannerOf(
   }),
 );
 const scanPage = templateScanner({ code: scanTypeScript });
+/** The mode takes a whole attribute for one token, with the messages and help texts in it. */
+const scanRust = scannerOf({
+  ...rust,
+  token: (line, state) => (line.match(/^#!?(?=\[)/) ? null : rust.token(line, state)),
+});
 const scanRuby = scannerOf(ruby);
 
 /** Elixir reads like Ruby, but for its documentation and the templates in it. */
@@ -100,11 +105,11 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
     ...script,
     scan: scanPage,
   },
-  php: { scan: templateScanner({ code: scanPhp }), imports: ["use"], quotesAlike: true },
+  php: { scan: templateScanner({ code: scanPhp }), imports: ["use"], quotesAlike: true, importsByName: true },
   "py pyi pyx python gd nim": PYTHON,
   ipynb: { ...PYTHON, scan: (text, list) => PYTHON.scan(codeCellsOf(text), list) },
   go: { scan: scannerOf(go), imports, semicolonsOptional: true },
-  rs: { scan: scannerOf(rust), imports: ["use"], hasTuples: true },
+  rs: { scan: scanRust, imports: ["use"], hasTuples: true },
   java: { scan: scannerOf(java), imports, importsByName: true },
   "kt kts groovy": { scan: scannerOf(kotlin), imports, hasViews: true, semicolonsOptional: true },
   scala: { scan: scannerOf(scala), lines: "indented", imports },
@@ -140,6 +145,8 @@ export function languageOf(path: string, text: string): Language {
 
 export function tokensOf(text: string, language: Language): Token[] {
   const list = new TokenList();
-  language.scan(text.replace(/\r\n?/g, "\n"), list);
+  // Editors trim the ends of lines, even inside a string.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  language.scan(lines.join("\n"), list);
   return list.tokens;
 }

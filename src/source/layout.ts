@@ -11,7 +11,8 @@ function withLineEnds(tokens: readonly Token[], { lines }: Language): Token[] {
   for (const [at, token] of tokens.entries()) {
     const previous = tokens[at - 1];
     const inBrackets = nesting.length > 0 && (lines === "indented" || nesting.at(-1) !== "{");
-    const isWrapped = inBrackets || isMark(previous, ...CONTINUES) || (lines === "ended" && isMark(token, "."));
+    const carriesOn = isMark(token, ".") || (isMark(token, "{") && isMark(previous, ")"));
+    const isWrapped = inBrackets || isMark(previous, ...CONTINUES) || (lines === "ended" && carriesOn);
     const endsCommand = lines === "commands" && isMark(token, ";");
     if (endsCommand || (token.gap === "\n" && !isWrapped)) marked.push({ ...token, kind: "mark", text: LINE_END });
     if (opens(token)) nesting.push(token.text);
@@ -112,9 +113,10 @@ function withPlainQuotes(
   // In Ruby and PHP only double quotes interpolate.
   const interpolates = !language.semicolonsOptional && /#\{|\$\w|\\\w/.test(content);
   if (quote === "" || interpolates) return token;
+  // What an f-string interpolates follows it as tokens, so the letter says no more.
   return {
     ...token,
-    text: `${prefix.toLowerCase()}"${content.replace(/\\(.)/g, (all, one) => (`"'`.includes(one) ? one : all))}"`,
+    text: `${prefix.toLowerCase().replace("f", "")}"${content.replace(/\\(.)/g, (all, one) => (`"'`.includes(one) ? one : all))}"`,
   };
 }
 

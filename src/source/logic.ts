@@ -3,6 +3,7 @@ import { type Language, languageOf, tokensOf } from "./languages.ts";
 import { LINE_END, withoutLayout } from "./layout.ts";
 import { withoutMarkup } from "./markup.ts";
 import { isMark, type Token } from "./token.ts";
+import { withoutVersions } from "./versions.ts";
 import { withoutDecoration, withoutWording } from "./wording.ts";
 
 /** A string that is a statement of its own, with the line end before it. */
@@ -33,17 +34,17 @@ function spelled(tokens: readonly Token[], { lines }: Language): string[] {
   return words.filter((_, at) => !joinsTexts(at) && !joinsTexts(at - 1) && !(isText(at) && isText(at - 1)));
 }
 
-/** What is left of a source file without comments, layout, markup and wording. Two texts with the same logic give the same. */
+/** What is left of a source file without comments, layout, markup, wording and version numbers. Two texts with the same logic give the same. */
 export function logicOf(path: string, text: string): string {
   const language = languageOf(path, text);
-  const { imports, rest } = splitImports(
-    withoutDecoration(withoutMarkup(tokensOf(text, language)), language),
-    language,
-  );
+  const code = withoutDecoration(withoutMarkup(tokensOf(text, language)), language);
+  const { imports, rest } = splitImports(withoutVersions(code, path), language);
   const plain = withoutLayout(rest, language);
   const statements = language.lines === "indented" ? withoutDocstrings(plain) : plain;
   const words = spelled(withoutWording(statements, language), language);
   const names = new Set(rest.map(({ text }) => text.split(".", 1)[0]));
-  const used = imports.filter(({ name }) => !language.importsByName || name === undefined || names.has(name));
+  // A Python package imports what it exports.
+  const goesByName = language.importsByName && !path.endsWith("__init__.py");
+  const used = imports.filter(({ name }) => !goesByName || name === undefined || names.has(name));
   return [...new Set(used.map(({ identity }) => identity).sort()), ...words].join("\n");
 }

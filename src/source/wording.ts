@@ -15,9 +15,9 @@ const COLOUR = /^(?:#(?:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})|(?:rgb|hsl|oklch)a?\(.
 
 // These go by the name that a string is given or passed to, written in snake case.
 const READ_BY_PEOPLE =
-  /(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|notice|[xy]lab(?:el)?|[ef]?print(?:f|ln)?|write_line|puts|logf?|information|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
+  /^(?:it|test_that|note)$|(?:^|_)(?:label|title|subtitle|heading|caption|tooltip|placeholder|hint|help|usage|description|describe|message|msg|text|button|toast|alert|notice|[xy]lab(?:el)?|[ef]?print(?:f|ln)?|write_line|puts|logf?|information|debugf?|infof?|warn(?:f|ing)?|errorf?|exception|fatalf?|panic|bail)$/;
 const READ_BY_CODE =
-  /^(?:assert|expect[e_]|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|(?:starts|ends)?with|index|index_of|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|sql|cmd|command|key|url|path)$/;
+  /^(?:assert|expect[e_]|want|to_(?:be|have|equal|strict|match|contain|throw)|has|is_|get|find|query|exec|spawn|run$|system$|popen$)|(?:^|_)(?:equals?|eq|contains?|includes|(?:starts|ends)?with|index|index_of|stri?r?pos|stri?str|str_detect|strn?cmp|prefix|suffix|match(?:es)?|search|split|replace|replace_all|g?sub|grepl?|sed|compile|regexp?|exp|pattern|sql|cmd|command|key|url|path)$/;
 /** Class names and style values: every string and number under such a name. */
 const LOOKS =
   /^(?:color|spacer|cn|cx|cva|clsx|tw_merge|css|keyframes|styles|class|\w*class_name|(?:css|base|extra)_class(?:es)?|opacity|font_(?:size|weight|family)|line_height|(?:border|corner)_radius|stroke_width|(?:margin|padding)_(?:top|right|bottom|left))$/;
@@ -69,12 +69,27 @@ function endOfArgument(tokens: readonly Token[], start: number, ends: Map<number
   return isMark(tokens[at], ",") ? at : at - 1;
 }
 
+/** Where a note to a linter or an editor ends, if one begins at an index: `#[allow(…)]`, `@Suppress(…)`, `#region`. */
+function endOfNote(tokens: readonly Token[], at: number, ends: Map<number, number>): number | undefined {
+  const word = (offset: number): string => tokens[at + offset]?.text ?? "";
+  if (isMark(tokens[at], "@")) return /^Suppress(?:Warnings|Lint)?$/.test(word(1)) ? ends.get(at + 2) : undefined;
+  if (!isMark(tokens[at], "#")) return undefined;
+  const bracket = word(1) === "!" ? 2 : 1;
+  if (word(bracket) === "[")
+    return /^(?:allow|expect|doc)$/.test(word(bracket + 1)) ? ends.get(at + bracket) : undefined;
+  if (!/^(?:(?:end)?region |pragma warning$)/.test(`${word(1)} ${word(2)}`)) return undefined;
+  let end = at;
+  while (tokens[end + 1] && tokens[end + 1]?.gap !== "\n") end++;
+  return end;
+}
+
 export function withoutDecoration(tokens: readonly Token[], { hasViews }: Language): Token[] {
   const ends = bracketEnds(tokens);
   let skipTo = -1;
   return tokens.filter((token, at) => {
     if (at <= skipTo) return false;
     const [previous, next] = [tokens[at - 1], tokens[at + 1]];
+    skipTo = endOfNote(tokens, at, ends) ?? skipTo;
     const isStyle = hasViews && isMark(previous, "(", ",") && isMark(next, ":", "=") && STYLES.test(token.text);
     if (isStyle) skipTo = endOfArgument(tokens, at, ends);
     if (token.text === "StyleSheet" && tokens[at + 2]?.text === "create") skipTo = ends.get(at + 3) ?? skipTo;
