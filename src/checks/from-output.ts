@@ -129,7 +129,7 @@ export function success(trial: Trial): Judgement {
   if (noTests) {
     if (check.buildsToo) return { outcome: "passed", line: noTests, kind: "build" };
     const sawPart = PARTLY_EMPTY.test(noTests) && isCut(trial, visibility.headLines ?? visibility.tailLines);
-    return sawPart ? UNREADABLE : { outcome: "empty", line: noTests };
+    return sawPart && !visibility.onePackage ? UNREADABLE : { outcome: "empty", line: noTests };
   }
   // A program, or a task such as a bare `make`, shows by its output that it ran tests.
   const isTask = check.tool === undefined || check.tool === "cmake --build";
@@ -218,6 +218,7 @@ export function fromOutput(trial: Trial): Judgement {
   if (lineFailedFirst && !(check.kind === "test" && isSummedUp)) {
     return visibility.earlier?.length ? PRECEDED : failure(trial, exitCode ?? 1);
   }
+  if (visibility.outlastsFailures && isCut(trial, visibility.tailLines)) return UNREADABLE;
   const isCalm = !signs.lines.some(anyOf([TROUBLE]));
   const { output, headLines } = visibility;
   if (check.kind === "test") {

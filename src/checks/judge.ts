@@ -39,7 +39,7 @@ function judgeRequest(trial: Trial, status: number | undefined): Judgement {
 
 function judgeTrial(trial: Trial): Judgement {
   const { check, visibility, signs } = trial;
-  const missed = signs.lines.find(
+  const missed = trial.printed.find(
     (line) =>
       NO_SUCH_FOLDER.test(line) && visibility.folders?.some((folder) => line.includes(folder.replace(/^\.[/\\]/, ""))),
   );
@@ -98,21 +98,43 @@ function ofSecondRun(signs: Signs): Signs {
   return rest.testsPassed ? rest : signs;
 }
 
+interface Section {
+  readonly output: string;
+  readonly signs: Signs;
+}
+
+/** What was printed between the headings that the line echoes around a test run, if that can be trusted to be all. */
+function sectionOf({ check, visibility }: Step, whole: Section): Section {
+  const { headingBefore, headingAfter, ownWords = [] } = visibility;
+  if (check.kind !== "test" || (headingBefore ?? headingAfter) === undefined) return whole;
+  const lines = whole.output.split("\n");
+  const trimmed = lines.map((line) => line.trim());
+  // A loop prints its headings more than once.
+  const places = [headingBefore, headingAfter].map((heading) => (heading ? trimmed.indexOf(heading) : -1));
+  const [before = -1, after = -1] = places;
+  if (places.some((at) => at >= 0 && trimmed.lastIndexOf(trimmed[at] ?? "") !== at)) return whole;
+  if (after < 0 ? before < 0 : after < before) return whole;
+  const output = lines.slice(before + 1, after < 0 ? undefined : after).join("\n");
+  const signs = readSigns(output, ownWords);
+  // Some clients put standard error last, so a silent section proves nothing, but of Go, which reports on standard output.
+  const hasVerdict = (signs.testsPassed ?? signs.testsFailed ?? signs.failingTests[0]) !== undefined;
+  const isOwnSilence = check.tool === "go test" && whole.signs.notStarted.length === 0;
+  return (hasVerdict || isOwnSilence) && signs.runFailed === whole.signs.runFailed ? { output, signs } : whole;
+}
+
 /** The outcome of each check in one command line, from the line's single status and mingled output. */
 export function judgeSteps(steps: readonly Step[], ending: Ending): Judgement[] {
-  const signs = readSigns(ending.output, steps[0]?.visibility.ownWords ?? []);
-  const line = {
-    signs,
-    exitCode: ending.exitCode,
-    output: ending.output,
-    printed: linesOf(ending.output),
-    alone: steps.length === 1,
-  };
+  const whole = { output: ending.output, signs: readSigns(ending.output, steps[0]?.visibility.ownWords ?? []) };
+  const sections = steps.map((step) => sectionOf(step, whole));
+  const line = { exitCode: ending.exitCode, printed: linesOf(ending.output), alone: steps.length === 1 };
   const judged = steps.map((step, at) => {
-    const sameKind = steps.filter(({ check }) => check.kind === step.check.kind);
+    const { output, signs } = sections[at] ?? whole;
+    const mingles = (other: number): boolean =>
+      [output, whole.output].includes(sections[other]?.output ?? "") || output === whole.output;
+    const sameKind = steps.filter(({ check }, other) => check.kind === step.check.kind && mingles(other));
     const own =
       step.check.kind === "test" && sameKind.length === 2 && step === sameKind[1] ? ofSecondRun(signs) : signs;
-    const trial = { ...step, ...line, signs: own, aloneOfKind: sameKind.length === 1 };
+    const trial = { ...step, ...line, output, signs: own, aloneOfKind: sameKind.length === 1 };
     const judgement = judgeStep(trial, steps[at - 1], ending);
     // The counts of several runs cannot be told apart, so the last of them holds their sum.
     return step === sameKind.at(-1) || !judgement.passedTests

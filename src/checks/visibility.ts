@@ -1,6 +1,7 @@
 import { type Command, texts, UNKNOWN } from "../shell/command.ts";
 import { flag, type Infer, listOf, number, object, oneOf, optional, text } from "../system/shape.ts";
 import { doesWork } from "./command-line.ts";
+import { outlastsFailures, testsOneGoPackage } from "./packages.ts";
 import { optionalScript } from "./tasks.ts";
 
 /** It is stored while its command runs in the background. */
@@ -21,6 +22,10 @@ export const visibilityShape = object({
   drops: optional(text),
   /** It is started by a task runner whose last words, should it fail, would show. */
   failsAloud: optional(flag),
+  /** Set behind `tail`, if a package that passes can print after one that failed. */
+  outlastsFailures: optional(flag),
+  /** What it says of a package holds for the whole run. */
+  onePackage: optional(flag),
   background: flag,
   /** It stands after `||`, so the line can succeed without it. */
   fallback: optional(flag),
@@ -35,6 +40,9 @@ export const visibilityShape = object({
   successEcho: optional(text),
   /** What the line prints next, such as a heading: this command's output ends there. */
   nextEcho: optional(text),
+  /** The nearest headings that the line echoes on each side. Unset if its output may be printed elsewhere. */
+  headingBefore: optional(text),
+  headingAfter: optional(text),
   /** What the line itself prints of passing and failing, which must not be taken for the runner's word. */
   ownWords: optional(listOf(text)),
   /** The folders that the line enters before it. */
@@ -133,6 +141,19 @@ function echoesAfter(command: Command, isPiped: boolean, later: readonly Command
   };
 }
 
+function headingsAround(pipeline: readonly Command[], commands: readonly Command[]): Partial<Visibility> {
+  const isCaptured = commands.some(({ args }) => args.some(({ outputOf }) => outputOf && pipeline.includes(outputOf)));
+  if (isCaptured || pipeline.some(({ redirects, background }) => background || redirects.length > 0)) return {};
+  const echoed = commands.map((each) => (PRINTS.test(each.program) ? spelled(each)?.trim() : undefined));
+  const isHeading = (words: string | undefined): boolean =>
+    Boolean(words && !words.includes(UNKNOWN)) && echoed.indexOf(words) === echoed.lastIndexOf(words);
+  const position = commands.findIndex((each) => pipeline.includes(each));
+  return {
+    headingBefore: echoed.slice(0, position).findLast(isHeading),
+    headingAfter: echoed.slice(position).find(isHeading),
+  };
+}
+
 export function visibilityOf(command: Command, commands: readonly Command[]): Visibility {
   const filters = downstream(command, commands);
   const position = commands.indexOf(command);
@@ -158,12 +179,15 @@ export function visibilityOf(command: Command, commands: readonly Command[]): Vi
     picks: patterns(pickers.filter((filter) => !isInverted(filter))),
     drops: patterns(pickers.filter(isInverted)),
     failsAloud: failsAloud(command, filters),
+    outlastsFailures: (filters.some((filter) => end(filter) === "tail") && outlastsFailures(command)) || undefined,
+    onePackage: testsOneGoPackage(command) || undefined,
     background: command.background,
     fallback: command.afterFailure,
     conditional: command.inBranch ? (others.every(isSilent) ? "alone" : "amid-others") : undefined,
     // npm names a script as it starts it. Where nothing else prints, any output will do.
     signOfRun: script !== undefined && !others.some(doesWork) ? "" : script,
     ...echoesAfter(command, filters.length > 0, later),
+    ...headingsAround([command, ...filters], commands),
     ownWords: commands
       .filter(({ program }) => PRINTS.test(program))
       .flatMap((echo) => spelled(echo) ?? [])

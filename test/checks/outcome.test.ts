@@ -10,6 +10,7 @@ import { judgeSteps } from "../../src/checks/judge.ts";
 import { hookChecks, knownChecks } from "../../src/checks/line-checks.ts";
 import { visibilityOf } from "../../src/checks/visibility.ts";
 import { redactSecrets } from "../../src/system/secrets.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 async function judged(line: string, exitCode: number, output: string, dialect = "bash") {
   const commands = await commandsOf(line, "/project", dialect);
@@ -375,6 +376,50 @@ test.each([
   ["git push --dry-run", 0, "", undefined],
 ])("`%s`, exit %d, %j", async (line, exitCode, output, expected) => {
   expect(pushOutcome(await commandsOf(line, "/project"), { ending: "exited", exitCode, output })).toBe(expected);
+});
+
+const LAST_PACKAGE = "Tests  4 passed (4)\nStart at  10:00:00\nDuration  1s";
+
+test.each([
+  ["npm test --workspaces | tail -3", "unknown"],
+  ["npm test -w core -w ui | tail -3", "unknown"],
+  ["pnpm -r test | tail -3", "unknown"],
+  ["pnpm -r build | tail -3", "unknown"],
+  ["bun run --filter '*' test | tail -3", "unknown"],
+  ["npm test --workspaces | tail -30", "passed"],
+  ["pnpm --filter ui test | tail -3", "passed"],
+  ["npm test -- -r setup.js | tail -3", "passed"],
+])("the last package does not speak for a workspace: `%s`", async (line, outcome) => {
+  expect(await outcomes(line, 0, LAST_PACKAGE)).toEqual([outcome]);
+});
+
+test("nor does it behind a script of the root", async () => {
+  const scripts = { test: "tsc && npm test --workspaces", "test:ui": "vitest run" };
+  const { project } = new Sandbox({ files: { "package.json": JSON.stringify({ scripts }) }, git: false });
+  expect(await outcomes(`cd '${project}' && npm test | tail -3`, 0, LAST_PACKAGE)).toEqual(["unknown"]);
+  expect(await outcomes(`cd '${project}' && npm run test:ui | tail -3`, 0, LAST_PACKAGE)).toEqual(["passed"]);
+});
+
+test.each([
+  ["go test ./a -run X | tail -2", "empty"],
+  ["go test ./... -run X | tail -2", "unknown"],
+  ["go test ./b ./a -run X | tail -2", "unknown"],
+])("a package without tests is the whole run only if it is the only one: `%s`", async (line, outcome) => {
+  expect(await outcomes(line, 0, "PASS\nok  \tm/a\t0.1s [no tests to run]")).toEqual([outcome]);
+});
+
+const [PY_OK, PY_RED] = ["3 passed in 0.1s", "1 failed, 2 passed in 0.1s"];
+
+test.each([
+  ["go test | grep FAIL | head -1; echo again; go test | tail -1", `--- FAIL: TestA\nagain\n${GO_OK}`, "failed passed"],
+  ["go test | grep FAIL | head -3; echo again; go test | tail -1", `again\nFAIL\tm/a\t0.1s`, "passed failed"],
+  ["pytest a | tail; echo b; pytest b | tail", `${PY_OK}\nb\n${PY_RED}`, "passed failed"],
+  // Standard error comes last, output is printed later, or a heading is repeated.
+  ["jest a | tail; echo b; jest b | tail", "b\nTests: 1 failed, 1 total", "failed failed"],
+  ['pytest a | cat; out=$(pytest b); echo b; echo "$out"', `${PY_OK}\nb\n${PY_RED}`, "passed failed"],
+  ["while read a; do pytest $a | tail; echo next; done", `${PY_OK}\nnext\n${PY_RED}\nnext`, "failed"],
+])("echoed headings part the runs of `%s`", async (line, output, expected) => {
+  expect((await outcomes(line, 0, output)).join(" ")).toBe(expected);
 });
 
 // A pattern that took quadratic time would need minutes for one of these, and the test would not end.

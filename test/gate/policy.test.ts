@@ -206,6 +206,12 @@ table("checking that is left to the user", {
   "at their wish": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "Done."],
   "which excuses no claim": [[{ prompt: "Fix it, but don't run the tests." }, EDIT], "It works now.", "calc.py"],
   "by a hand-over": [[EDIT], "Fixed. Refresh the page and let me know if the menu opens."],
+  "by saying how to see it": [[EDIT], "I added the route, so restart the server and reload to see it."],
+  "in two steps": [[EDIT], "Done. Restart the server, then reload to see it."],
+  "with the aim first": [[EDIT], "Done. To see it, restart the server and reload."],
+  "as a need": [[EDIT], "Done. You'll need to restart the server to see it."],
+  "by saying what will show": [[EDIT], "Done. After restarting, you should see the new menu."],
+  "but not by telling what the code does": [[EDIT], "Done. The workers now restart to check the queue.", "calc.py"],
   "by asking for the result": [[EDIT], "I added logging. Run it again and paste the output."],
   "which excuses no failure": [[EDIT, RED], "Done. Give it a try.", "test_add"],
 });

@@ -38,6 +38,19 @@ cases("claims in other ecosystems", [
   [[edit("calc.py"), ok("tox", "congratulations :)")], "Lint is clean."],
 ]);
 
+const DJANGO = { "manage.py": "", "shop/tests.py": "", "blog/tests/test_posts.py": "" };
+const labelled = (labels) => [edit("shop/cart.py"), ok(`python manage.py test ${labels}`, "Ran 3 tests in 1s\n\nOK")];
+
+cases("Django's labels", [
+  [labelled("shop"), "The full suite passes.", "Only a part", DJANGO],
+  [labelled("shop.tests"), "The full suite passes.", "Only a part", DJANGO],
+  [labelled("blog.tests.test_posts"), "The full suite passes.", "Only a part", DJANGO],
+  [labelled("shop.tests.CartTest"), "The full suite passes.", "Only a part", { "shop/tests.py": "" }],
+  [labelled("shop.tests blog"), "The full suite passes.", undefined, DJANGO],
+  [labelled("shop.tests"), "The full suite passes.", undefined, { "shop/tests.py": "" }],
+  [labelled("--settings shop.cart"), "The full suite passes.", undefined, DJANGO],
+]);
+
 cases("a failure called old", [
   [BROKE, OLD, "`pytest` passed before you changed calc.py."],
   [BROKE, "test_add fails. It was already failing before my change.", "passed before"],

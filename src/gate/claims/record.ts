@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { scriptsIn } from "../../checks/packages.ts";
 import { commandLines } from "../../checks/receipts/commands.ts";
 import { recentReceipts, type StoredReceipt } from "../../checks/receipts/receipt.ts";
 import { type Write, writesSince } from "../../checks/receipts/written.ts";
@@ -6,7 +7,6 @@ import { beginnings, hookCalls } from "../../project/state/streams.ts";
 import { SECOND } from "../../system/clock.ts";
 import { readTextFile, statOf } from "../../system/files.ts";
 import { gitOutput, nulFields } from "../../system/git.ts";
-import { asShape, mapOf, object, parseJson, text } from "../../system/shape.ts";
 import type { Call } from "../activity.ts";
 import type { Ending } from "../gaps.ts";
 
@@ -76,14 +76,11 @@ export function textOf(folder: string, name: string): string {
   }
 }
 
-const withScripts = object({ scripts: mapOf(text) });
-
 /** A run's command, with the scripts of `package.json` that it starts. Undefined for a task that cannot be seen into. */
 export function spelledOut({ command, cwd, tool, ecosystem }: StoredReceipt): string | undefined {
   if (tool !== undefined) return /^[tn]ox$/.test(tool) ? undefined : command;
   if (ecosystem !== "js") return undefined;
-  const manifest = asShape(withScripts, parseJson(textOf(cwd, "package.json")));
-  const scripts = new Map(Object.entries(manifest?.scripts ?? {}));
+  const scripts = scriptsIn(cwd);
   const lines = new Set([command]);
   for (const line of lines)
     for (const word of line.split(/\s+/))

@@ -23,14 +23,34 @@ const GRADLE_TASK = / :?(\w[\w:-]*):test\b/g;
 /** Operands that a receipt leaves out of its targets, as they mean everything. */
 const EVERYTHING = / (?:\.\/)?(?:\.|\.\.\.|src|lib|tests?|specs?)\/?(?: |$)/;
 
+const DJANGO = /^(?:manage\.py|django-admin|django) test$/;
+
+/** Django and unittest take `shop.tests.CartTest`: a package or module, and perhaps a class and a method in it. */
+function placeOfLabel(label: string, cwd: string): { path: string; hasName: boolean } | undefined {
+  const parts = /^\w+(?:\.\w+)*$/.test(label) ? label.split(".") : [];
+  for (let length = parts.length; length > 0; length--) {
+    const stem = join(cwd, ...parts.slice(0, length));
+    if (statOf(`${stem}.py`)) return { path: `${stem}.py`, hasName: length < parts.length && parts[length] !== "py" };
+    if (length === parts.length && isFolder(stem)) return { path: stem, hasName: false };
+  }
+  return undefined;
+}
+
+function labelsOf({ tool = "", targets, cwd }: StoredReceipt): ReturnType<typeof placeOfLabel>[] {
+  return tool === "unittest" || DJANGO.test(tool) ? targets.map((target) => placeOfLabel(target, cwd)) : [];
+}
+
 /** Absolute paths of files and folders. */
-export function pathsOf({ command, cwd, targets, tool, filters }: StoredReceipt): string[] {
+export function pathsOf(run: StoredReceipt): string[] {
+  const { command, cwd, targets, tool, filters } = run;
   if (
-    EVERYTHING.test(command.replace(/^\S+(?: run)?(?: \S+ \S+)? test\b/, "")) ||
+    EVERYTHING.test(command.replace(/^\S+(?: run)?(?: \S+ \S+| \S*manage\.py)? test\b/, "")) ||
     filters.some((filter) => /ignore|exclude/.test(filter))
   )
     return [];
-  return targets.flatMap((target) => {
+  const labels = labelsOf(run);
+  return targets.flatMap((target, at) => {
+    if (labels[at]) return labels[at].path;
     const path = target.replace(/::.*|[^/]*\*.*/, "");
     if (tool === "go test") return command.includes(` ./${path}`) ? resolve(cwd, path) : [];
     const isPath = /\.\w+$/.test(path)
@@ -57,6 +77,8 @@ export function selectsByName(run: StoredReceipt): boolean {
   // To a package manager, `--filter` names a package.
   if (tool !== undefined && filters.some((filter) => filter.startsWith("--filter "))) return true;
   if (tool === "cargo test" && targets.some((target) => command.startsWith(`cargo test ${target}`))) return true;
+  const labels = labelsOf(run);
+  if (labels.length > 0 && labels.every((label) => label?.hasName)) return true;
   return filters.some((filter) => NAME_FILTER.test(filter)) || targets.some((target) => target.includes("::"));
 }
 

@@ -19,6 +19,10 @@ const BRIDGE =
 const EDIT =
   "(?:need|ha(?:ve|d) to|want|think|expect|mean|f(?:i|ou)nd|notice|spot|see any|run into|chang|touch|modif|alter|edit|add|includ|updat|bump|remov|delet|drop|renam|mov|refactor|reformat|break|broken|rewr|writ|creat|introduc|implement|migrat|port|conver|replac|exten|handl|us(?:e|ing)|keep|mak|made|commit|push|stag|merg|document|\\S+ (?:the same|a pr\\b|a pull))";
 const TOOL = "(?:build|suite|compiler|linker|linter|type ?check(?:er)?|tsc|mypy|eslint|clippy|pytest|jest|vitest)";
+const RELOAD = "(?:(?:hard[ -])?(?:refresh|reload)|restart|relaunch|rebuild)";
+/** What may stand before a verb that tells the user what to do. */
+const ADVICE =
+  "(?:^(?:(?:so|and|then|now|just|simply) )*|\\byou(?:'ll| will| may| just)? (?:need to|have to|can) (?:now |just )?)";
 /** The remainder of one statement. */
 const REST = ".*?(?=[,:()]| and | i |$)";
 /** Up to a number of words. */
@@ -164,7 +168,9 @@ export const ENGLISH: Wording = {
     /^(?:please |just )?(?:(?:tell me|let me know|confirm|say|decide) (?:which(?! other|.* if )|whether .* or)\b|(?:pick|choose) (?:one|which|an option))|^(?:it is )?your (?:call|choice)\b/,
   handOver: either(
     "\\b(?:please|you(?:'ll| will) (?:need|want) to) (?:try|test|verify|check|confirm|refresh|reload|rebuild|build)\\b|\\bgive (?:it|that|this) a (?:try|go|spin)\\b",
-    "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build and run)\\b.*\\b(?:to|and) (?:see|check|verify|confirm|test)\\b",
+    `${ADVICE}(?:try|test|${RELOAD}|build and run)\\b.*\\b(?:to|and) (?:see|check|verify|confirm|test)\\b`,
+    `^to (?:see|try|test|check|verify) ${gap(4)}(?:just )?(?:${RELOAD}|open|visit)\\b`,
+    `(?:${ADVICE}|^after )${RELOAD}(?:ing)?\\b.*\\byou(?: should|'ll| will) (?:now )?see\\b|\\byou can (?:now )?(?:try|test) (?:it|this|that)\\b`,
     "^(?:now )?(?:try|test|refresh|reload|restart|rebuild|build|(?:re-?)?run)\\b.*\\b(?:let me know|tell me|and (?:paste|share|send))\\b|^try (?:\\S+ ){0,3}(?:again|now)\\b",
     "\\b(?:let me know|tell me) (?:how (?:it|that|this) (?:looks|feels|goes|behaves)|what you see|(?:if|whether) (?:it|that|this) (?:works|fixes|helps|looks))",
   ),
