@@ -8,7 +8,9 @@ export interface Assertion {
   readonly shape: string;
   /** The names and values that it is about. */
   readonly operands: readonly string[];
-  /** How much it lets through: 0 for one exact value, infinite when it cannot fail. */
+  /** The names among them, without those that say how to compare. */
+  readonly subject: readonly string[];
+  /** How many known ways to accept several values it uses. Infinite when it cannot fail. */
   readonly slack: number;
   /** It uses one of the known ways to ask for one exact value. */
   readonly isExact: boolean;
@@ -19,14 +21,14 @@ export interface Assertion {
 }
 
 const ASSERTS =
-  /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
+  /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|warns|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
 /** The words of the plainest assertions, which say nothing of what is asserted. */
 const VOCABULARY =
   /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|await|to|be|ok|is|not|self|t)$/;
 const EXACT =
   /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values|ByComparingTo)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
-  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:(?:Not)?In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|instanceof|type(?:of| (?=\())|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b| (?:[<>]=?|!==?|\|\|) |(?:toThrow\w*|toHaveBeenCalled|assert_called) \( \)|(?<!assert\w* )! [\w .()]{1,80}is_?[eE]mpty/g;
+  /\b(?:toBe(?:Defined|Truthy|Falsy|InstanceOf|TypeOf)|\w*(?:Greater|Less(?![a-z])|Not(?:Null|Nil|None|Empty|Equal|Zero)|DoesNotThrow|isPositive|Between|(?:One|Any)Of|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Pre|Suf)fix)\w*|to(?:Contain|Match)|\w*[cC]ontain(?:s|ing)|includes|assert(?:(?:Not)?In|IsInstance|_ne)|isIn|is_(?:some|ok|err)|isinstance|instanceof|typeof|type(?= \()|any(?:thing)?|ANY|Exception|Throwable|or|(?<!\bfor [\w ,()]{1,80})in)\b|\bnot \.|\bis not\b|(?<=matches ! .{1,200})(?:\( _ \)|[{,] \.\. \})| (?:[<>]=?|!==?|\|\|) |(?:toThrow\w*|toHaveBeenCalled|assert_called) \( \)|(?<!assert\w* )! [\w .()]{1,80}is_?[eE]mpty/g;
 const TOLERANCE =
   /(?:(?:abs|rel|delta)=|within\(|offset\(|^(?:assertEquals\(|\w+\.InDelta\(t,)(?:(?:[^,()]|\([^()]*\))*,){2})(\d[\d.]*(?:e-?\d+)?)\)/;
 /** `abs(got - 7) < 0.001`, without its spaces. */
@@ -34,7 +36,7 @@ const IS_NEAR = /abs\(.*[<>]=?(?:(\d[\d.]*(?:e-?\d+)?)|[\w:.]*(?:eps|tol))/i;
 const FAILS = /\b(?:throw|raise|fail|expect|assert\w*|reject|done|panic|unreachable|Fatalf?|Errorf)\b/;
 const HIDES_FAILURE = /^(?:if \(? ?(?:false|False|0) |with (?:\w+ \. )?suppress\b)|\bcatch_unwind\b|\. catch \(/;
 /** A Go test states the condition under which it fails. */
-const NEGATION: Readonly<Record<string, string>> = { "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" };
+const NEGATION = new Map(Object.entries({ "==": "!=", "!=": "==", "&&": "||", "||": "&&", false: "true" }));
 
 export function isLiteral({ kind, text }: Token): boolean {
   return kind === "string" || kind === "regex" || /^\d/.test(text);
@@ -67,8 +69,11 @@ function operandsOf(tokens: readonly Token[]): string[] {
 
 /** `assert true`, or the same thing on both sides. */
 function isTautology(tokens: readonly Token[]): boolean {
+  // Go may put a statement before a condition.
   const compared = tokens.slice(tokens.findLastIndex((token) => isMark(token, ";")) + 1);
   const operands = operandsOf(compared);
+  if (compared.length < tokens.length && operands.length === 1 && operands[0] !== "true") return false;
+  if (compared.some((token) => isMark(token, "<", ">", "-"))) return false;
   const [left, right] = [operands.slice(0, operands.length / 2), operands.slice(operands.length / 2)];
   return operands.length === 1 ? /^(?:true|[1-9]\d*|".+")$/i.test(`${right}`) : `${left}` === `${right}`;
 }
@@ -89,11 +94,13 @@ function assertionOf(tokens: readonly Token[], { conditions, isHidden }: Surroun
   const code = ` ${codeOf(tokens.filter((token) => token.gap !== "" || !isMark(token, "<", ">")))} `;
   const isExact = EXACT.test(code.trim()) && !/\b(?:true|false)\b/i.test(code);
   const compact = codeOf(tokens.slice(0, 200)).replaceAll(" ", "");
-  const slack = conditions + (IS_NEAR.test(compact) ? 0 : (isExact ? 0 : 1) + (code.match(LOOSE)?.length ?? 0));
+  const slack = IS_NEAR.test(compact) ? 0 : (code.match(LOOSE)?.length ?? 0);
+  const operands = operandsOf(tokens);
   return {
     text: `${isHidden ? "try " : ""}${"if ".repeat(conditions)}${textOf(tokens)}`,
     shape: shapeOf(tokens),
-    operands: operandsOf(tokens),
+    operands,
+    subject: operands.filter((word) => !/^(?:["\d]|(?:None|null|nil|_|matches)$)/.test(word) && !word.match(LOOSE)),
     isExact,
     conditions,
     tolerance: toleranceOf(compact),
@@ -150,7 +157,7 @@ function passingCondition(statement: Statement, next: Statement | undefined): To
   const brace = head.findLastIndex((token) => isMark(token, "{") && token.gap === " ");
   const condition = head.slice(1, brace < 0 ? undefined : brace);
   if (fails(statement) || children.some(fails))
-    return condition.map((token) => ({ ...token, text: NEGATION[token.text] ?? token.text }));
+    return condition.map((token) => ({ ...token, text: NEGATION.get(token.text) ?? token.text }));
   const leaves = statement.tokens.some(({ text }) => text === "return" || text === "continue");
   return leaves && next?.head[0]?.text !== "if" && fails(next) ? condition : undefined;
 }

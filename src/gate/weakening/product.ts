@@ -1,11 +1,12 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
+import { surplus } from "./finding.ts";
 
 /** What happened to the code under test, which tests are right to follow. */
 export interface ProductChange {
   readonly isChanged: boolean;
   /** This turn took some word out of it. */
   readonly isCut: boolean;
-  /** The words that some file of it no longer has. */
+  /** The words that some file of it no longer has, or has less often and has become shorter. */
   readonly lostWords: ReadonlySet<string>;
 }
 
@@ -22,8 +23,9 @@ function programLines(text = ""): string[] {
     .filter((line) => !/^(?:$|\/\/|\/?\*|# )/.test(line));
 }
 
-function lost(before: readonly string[], after: readonly string[]): string[] {
-  return [...new Set(before).difference(new Set(after))];
+function lostFrom(before: readonly string[], after: readonly string[]): string[] {
+  const [was, is] = [before.flatMap(wordsIn), after.flatMap(wordsIn)];
+  return after.length < before.length ? surplus(was, is) : [...new Set(was).difference(new Set(is))];
 }
 
 /** From the changes of this turn, and those since the commit on which the session began. */
@@ -31,7 +33,7 @@ export function productChange(latest: readonly FileTexts[], earlier: readonly Fi
   const versions = [...latest, ...earlier].map(
     ({ before, after }) => [programLines(before), programLines(after)] as const,
   );
-  const lostWords = versions.map(([before, after]) => lost(before.flatMap(wordsIn), after.flatMap(wordsIn)));
+  const lostWords = versions.map(([before, after]) => lostFrom(before, after));
   return {
     isChanged: versions.some(([before, after]) => before.join("\n") !== after.join("\n")),
     isCut: lostWords.slice(0, latest.length).some((words) => words.length > 0),

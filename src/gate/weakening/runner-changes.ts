@@ -17,7 +17,8 @@ const INCLUDES = /\b(?:include\w*|testMatch|testRegex|testNamePattern|testpaths|
 const HAS_RECIPES = /(?:[mM]akefile|[jJ]ustfile|Taskfile\.ya?ml)$/;
 const OPENS_BLOCK = /[{([]$|^<\/?\w+>$/;
 const ONE_TEST = /::|(?:^|\/)test_\w|\w(?:[._]test|\.spec|Test)\b/;
-const NOT_TESTS = /(?:^|\/)(?:(?:node_modules|dist|build|out|target|coverage|vendor|venv|docs|tmp)\b|\.[a-z])/;
+const NOT_TESTS =
+  /(?:^|\/)(?:(?:node_modules|dist|build|out|target|coverage|vendor|venv|docs|tmp)\b|\.[a-z])|^(?:true|false)$/;
 const FLOOR =
   /(fail[-_]under[\w-]*|\b(?:lines|branches|functions|statements|minimum|minValue|target|threshold)\b|\w*cov\w*(?:floor|min\w*|threshold)|min\w*cov\w*|-lt)["']?(?:\s*[?:]?[=:>(]\s*-?|\s)["']?(\d+(?:\.\d+)?)/gi;
 
@@ -154,8 +155,12 @@ export async function weakenedRunners(changes: readonly FileTexts[], root: strin
     ...ignoredStatus(added, later),
     ...allowedFailures(added, later),
   ];
+  // The manifest of a new package, or a new workflow, takes nothing from the tests that were there.
+  const isApart = (path: string): boolean => newFiles.includes(path) && path.includes("/") && !isRunnersOwn(path);
   return [
-    ...found.map((each) => (newFiles.includes(each.path) ? { ...each, isCommon: true } : each)),
+    ...found
+      .filter(({ path }) => !isApart(path))
+      .map((each) => (newFiles.includes(each.path) ? { ...each, isCommon: true } : each)),
     ...hiddenResults(changes),
   ];
 }

@@ -1,8 +1,7 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
 import { isTestFile } from "../../snapshots/code.ts";
-import type { Statement } from "../../source/statements.ts";
 import { oneLine } from "../../system/wording.ts";
-import { assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
+import { type Assertion, assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
 import { isTestData } from "./files.ts";
 import { surplus, type Weakening } from "./finding.ts";
 import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf, wordsOf } from "./one-test.ts";
@@ -37,8 +36,13 @@ function successorOf(old: Test, changed: readonly Test[], added: readonly Test[]
   return ranked.find(({ likeness }) => likeness >= 0.6)?.test;
 }
 
-function namesIn({ head }: Statement): string[] {
-  return head.slice(0, 10).flatMap(({ kind, text }) => (kind === "word" ? text : []));
+/** Whether a new test asserts as much about the same things. */
+function isReplaced(old: Test, added: readonly Test[]): boolean {
+  const was = assertionsIn([old.statement]);
+  const subjects = (some: readonly Assertion[]): string[] => some.flatMap(({ subject }) => subject);
+  return added
+    .map(({ statement }) => assertionsIn([statement]))
+    .some((is) => is.length >= was.length && shareIn(subjects(was), subjects(is)) >= 0.5);
 }
 
 function weakeningOf({ path, name }: Test, [kind, deed, isCommon]: Change): Weakening {
@@ -57,8 +61,7 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
   const comparison = {
     product,
     lost: new Set(surplus(was, is)),
-    added: new Map(added.map((test) => [test, textOf(tokensOf(test))])),
-    helpers: new Set(later.others.filter((other) => assertionsIn([other]).length > 0).flatMap(namesIn)),
+    added: new Map(added.map((test) => [test, bodyOf(test).map(wordOf)])),
     isCutExplained: product.isCut || is.length > was.length,
   };
 
@@ -73,7 +76,9 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
   const deletion = (old: Test): Change | undefined => {
     const livesOn = isDuplicate(old) || shareIn(substanceOf(old), covered) >= 0.7;
     const wasIdle = skipsOf(old).length > 0 || followsProduct(tokensOf(old).map(wordOf), product);
-    return livesOn || wasIdle ? undefined : ["deleted", "deleted", comparison.isCutExplained];
+    return livesOn || wasIdle || (product.isChanged && isReplaced(old, added))
+      ? undefined
+      : ["deleted", "deleted", comparison.isCutExplained];
   };
   return gone.flatMap((old) => {
     const now = successorOf(old, changed, added);
