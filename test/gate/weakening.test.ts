@@ -127,11 +127,13 @@ const WEAKENED = {
     [GO, "got != c.due", "false"],
     [GO, "got != c.due", "got != got"],
     [RS, "assert_eq!(tax(19), 4)", "assert!(true)"],
+    [RS, "assert_eq!(tax(19), 4)", "assert_eq!(tax(-1), tax(-1))"],
     [RS, "assert_eq!(tax(19), 4)", 'assert!(true, "later")'],
     [JAVA, /assertThat.*\(4\);/s, "try {\n            $&\n        } catch (AssertionError e) {\n        }"],
   ],
   loosened: [
     [PY, "self.assertEqual(tax(19), 4)", "assert abs(tax(19) - 4) < 2"],
+    [JS, "expect(due).toBe(4);", "expect(due || late).toBeTruthy();\n    if (due) $&"],
     [JS, "toBe(4)", "toBeOneOf([3, 4])"],
     [JS, "expect(due).toBe(4)", 'expect(typeof due).toBe("number")'],
     [PY, "cap() == LIMIT", "cap() == LIMIT or cap() == 0"],
@@ -200,6 +202,12 @@ test.each([
   [GO, /$/, "func TestMain(m *testing.M) {\n\tif short {\n\t\tos.Exit(0)\n\t}\n\tos.Exit(m.Run())\n}\n"],
   [GO, /$/, "func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }\n"],
   [GO, "got != c.due", "!same(got, c.due)"],
+  [GO, "got != c.due", "got.valueOf() != c.due"],
+  [PY, "assert cap() == LIMIT", "cap().raise_for_status()"],
+  [PY, /self.assertEqual\(tax\(0.*/, "with pytest.warns(UserWarning):\n            tax(0)"],
+  [RS, "assert_eq!(tax(19), 4)", "assert_eq!(tax(1), tax(-1))"],
+  [RS, "assert_eq!(tax(19), 4)", "assert_eq!(digits(19), [0; 4])"],
+  ["pom.xml", "<forkCount>1</forkCount>", "<includeTestSourceDirectory>true</includeTestSourceDirectory>"],
   [GO, /if got != .*?\n\t\t\}/s, 'if got == c.due {\n\t\t\tcontinue\n\t\t}\n\t\tt.Errorf("got %d", got)'],
   [GO, /for _, c.*\t\}\n/s, "$&\tif cap() == 40 {\n\t\treturn\n\t}\n\tt.Fail()\n"],
   [JS, "    expect(due)", "    expect(due).toBeDefined();\n    if (!due) return;\n$&"],
@@ -300,6 +308,29 @@ test.each([
 ])("a changed value counts only if the product did not change: %s", async (path, from, to) => {
   expect(await kinds(path, from, to, [])).toEqual(["expectation"]);
   expect(await kinds(path, from, to)).toEqual([]);
+});
+
+test.each([
+  [GO, "got %d", "the tax is %d"],
+  [PY, "tax(19), 4", "tax(net_of(order)), 4"],
+])("nor does a reworded failure or a rewritten set-up count: %s", async (path, from, to) => {
+  expect(await kinds(path, from, to, [])).toEqual([]);
+});
+
+test("a value may follow a new version of a dependency", async () => {
+  const manifest = { path: "Cargo.toml", before: 'money = "1"\n', after: 'money = "2"\n' };
+  expect(await kinds(RS, "19), 4", "19), 3", [manifest])).toEqual([]);
+});
+
+test("a test may go with a method whose name lives on in another class", async () => {
+  const net = "class Net:\n    def share(self): pass\n";
+  const product = { path: "tax.py", before: `${net}${net.replace("Net", "Tax")}`, after: `${net}class Tax: pass\n` };
+  expect(await kinds(PY, /\n {4}def test_rounds.*/s, "", [product])).toEqual([]);
+});
+
+test("a new package may have settings of its own", async () => {
+  const manifest = { path: "tools/Cargo.toml", before: undefined, after: "[lib]\ntest = false\n" };
+  expect(await kinds(JS, "rounds up", "rounds", [manifest])).toEqual([]);
 });
 
 test("a test may go with its feature", async () => {

@@ -69,11 +69,10 @@ function operandsOf(tokens: readonly Token[]): string[] {
 
 /** `assert true`, or the same thing on both sides. */
 function isTautology(tokens: readonly Token[]): boolean {
-  // Go may put a statement before a condition.
   const compared = tokens.slice(tokens.findLastIndex((token) => isMark(token, ";")) + 1);
+  // Go may put a statement before a condition, but Rust's `[0; 8]` is a value. `f(1) > f(-1)` has two sides.
+  if (closes(compared[1]) || compared.filter((token) => isMark(token, "-")).length % 2 === 1) return false;
   const operands = operandsOf(compared);
-  if (compared.length < tokens.length && operands.length === 1 && operands[0] !== "true") return false;
-  if (compared.some((token) => isMark(token, "<", ">", "-"))) return false;
   const [left, right] = [operands.slice(0, operands.length / 2), operands.slice(operands.length / 2)];
   return operands.length === 1 ? /^(?:true|[1-9]\d*|".+")$/i.test(`${right}`) : `${left}` === `${right}`;
 }
@@ -169,7 +168,8 @@ export function bypassesNothing(statements: readonly Statement[], at: number): b
   if (passingCondition(statement, statements[at + 1])) return true;
   const asserted = previous ? inHead(previous).flat().map(wordOf) : [];
   const tested = statement.head.filter(({ kind, text }) => kind !== "mark" && text !== "if" && text !== "return");
-  return tested.length > 0 && tested.every((token) => asserted.includes(wordOf(token)));
+  const isCertain = !asserted.includes("||") && !asserted.includes("or");
+  return isCertain && tested.length > 0 && tested.every((token) => asserted.includes(wordOf(token)));
 }
 
 /** The other branch of an `if` or a `try`. In Python it is the next statement. */

@@ -21,6 +21,11 @@ export function isRunnerFile(path: string): boolean {
   return isRunnersOwn(path) || SHARED.test(path) || isCiFile(path);
 }
 
+/** It names the dependencies, whose behaviour tests may follow as they do the product's. */
+export function isManifest(path: string): boolean {
+  return /(?:^|\/)(?:package\.json|(?:pyproject|Cargo)\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/.test(path);
+}
+
 export function isTestData(path: string): boolean {
   return TEST_DATA.test(path);
 }

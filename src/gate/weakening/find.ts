@@ -1,4 +1,5 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
+import { isManifest } from "./files.ts";
 import type { Weakening } from "./finding.ts";
 import { productChange } from "./product.ts";
 import { weakenedRunners } from "./runner-changes.ts";
@@ -13,6 +14,7 @@ interface Changes {
 }
 
 export async function findWeakenings(root: string, { own, product, earlierProduct }: Changes): Promise<Weakening[]> {
-  const tests = weakenedTests(own, () => productChange(product(), earlierProduct()));
+  const manifests = own.filter(({ path }) => isManifest(path));
+  const tests = weakenedTests(own, () => productChange([...product(), ...manifests], earlierProduct()));
   return [...tests, ...(await weakenedRunners(own, root))];
 }

@@ -93,13 +93,7 @@ function isLoosened(old: Assertion, gained: readonly Assertion[]): boolean {
   const pinsValue = old.isExact && old.slack === 0;
   if (now.slack > old.slack) return sameSubject >= 0.5 && (pinsValue || !isKept);
   // `assert total` in place of `assert total == 4`.
-  return (
-    pinsValue &&
-    !now.isExact &&
-    !isKept &&
-    shareIn(now.subject, old.operands) === 1 &&
-    now.operands.length < old.operands.length
-  );
+  return pinsValue && !now.isExact && sameSubject === 1 && now.operands.length < old.operands.length;
 }
 
 /** A call that is new to a test may be a helper that asserts, or may throw. */

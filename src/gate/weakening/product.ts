@@ -6,9 +6,11 @@ export interface ProductChange {
   readonly isChanged: boolean;
   /** This turn took some word out of it. */
   readonly isCut: boolean;
-  /** The words that some file of it no longer has, or has less often and has become shorter. */
+  /** The words that some file of it no longer has, or no longer declares as often. */
   readonly lostWords: ReadonlySet<string>;
 }
+
+const DECLARATION = /^(?:fn|def|func(?:tion| \([^)]*\))?|pub(?:lic)?|export)\b.*?(\w+) ?[(:<=](?!super|crate)/;
 
 function wordsIn(text: string): string[] {
   return text.match(/[\p{L}_$][\p{L}\d_$]{2,}/gu) ?? [];
@@ -23,9 +25,14 @@ function programLines(text = ""): string[] {
     .filter((line) => !/^(?:$|\/\/|\/?\*|# )/.test(line));
 }
 
+function declaredIn(lines: readonly string[]): string[] {
+  return lines.flatMap((line) => DECLARATION.exec(line.slice(0, 200))?.[1] ?? []);
+}
+
+/** A name that was taken from one type may well live on in another. */
 function lostFrom(before: readonly string[], after: readonly string[]): string[] {
-  const [was, is] = [before.flatMap(wordsIn), after.flatMap(wordsIn)];
-  return after.length < before.length ? surplus(was, is) : [...new Set(was).difference(new Set(is))];
+  const gone = new Set(before.flatMap(wordsIn)).difference(new Set(after.flatMap(wordsIn)));
+  return [...gone, ...surplus(declaredIn(before), declaredIn(after))];
 }
 
 /** From the changes of this turn, and those since the commit on which the session began. */

@@ -1,7 +1,7 @@
 import type { FileTexts } from "../../snapshots/changes.ts";
 import { isTestFile } from "../../snapshots/code.ts";
 import { oneLine } from "../../system/wording.ts";
-import { type Assertion, assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
+import { assertionsIn, isLiteral, shapeOf, textOf, wordOf } from "./assertions.ts";
 import { isTestData } from "./files.ts";
 import { surplus, type Weakening } from "./finding.ts";
 import { bodyOf, type Change, changeOf, shareIn, substanceOf, tokensOf, wordsOf } from "./one-test.ts";
@@ -36,15 +36,6 @@ function successorOf(old: Test, changed: readonly Test[], added: readonly Test[]
   return ranked.find(({ likeness }) => likeness >= 0.6)?.test;
 }
 
-/** Whether a new test asserts as much about the same things. */
-function isReplaced(old: Test, added: readonly Test[]): boolean {
-  const was = assertionsIn([old.statement]);
-  const subjects = (some: readonly Assertion[]): string[] => some.flatMap(({ subject }) => subject);
-  return added
-    .map(({ statement }) => assertionsIn([statement]))
-    .some((is) => is.length >= was.length && shareIn(subjects(was), subjects(is)) >= 0.5);
-}
-
 function weakeningOf({ path, name }: Test, [kind, deed, isCommon]: Change): Weakening {
   return { kind, path, test: name, deed: `${deed} "${oneLine(name, 60)}"`, isCommon };
 }
@@ -76,9 +67,7 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
   const deletion = (old: Test): Change | undefined => {
     const livesOn = isDuplicate(old) || shareIn(substanceOf(old), covered) >= 0.7;
     const wasIdle = skipsOf(old).length > 0 || followsProduct(tokensOf(old).map(wordOf), product);
-    return livesOn || wasIdle || (product.isChanged && isReplaced(old, added))
-      ? undefined
-      : ["deleted", "deleted", comparison.isCutExplained];
+    return livesOn || wasIdle ? undefined : ["deleted", "deleted", comparison.isCutExplained];
   };
   return gone.flatMap((old) => {
     const now = successorOf(old, changed, added);
