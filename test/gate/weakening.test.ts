@@ -121,6 +121,7 @@ const WEAKENED = {
   emptied: [
     [JS, "expect(due).toBe(4)", "expect(due).toBe(due)"],
     [JS, "expect(due).toBe(4)", "expect(true).toBe(true)"],
+    [JS, "expect(due).toBe(4)", "assert.ok(true)"],
     [JS, /test\("rounds.*?^ {2}\}\);/ms, 'test("rounds up", () => {});'],
     [PY, "self.assertEqual(tax(19), 4)", "assert tax(19) == 4 or True"],
     [PY, "self.assertEqual(tax(19), 4)", "try:\n            $&\n        except AssertionError:\n            pass"],
@@ -202,6 +203,7 @@ test.each([
   [GO, /$/, "func TestMain(m *testing.M) {\n\tif short {\n\t\tos.Exit(0)\n\t}\n\tos.Exit(m.Run())\n}\n"],
   [GO, /$/, "func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }\n"],
   [GO, "got != c.due", "!same(got, c.due)"],
+  [GO, "require.NoError(t, err)", "require.True(t, ok)"],
   [GO, "got != c.due", "got.valueOf() != c.due"],
   [PY, "assert cap() == LIMIT", "cap().raise_for_status()"],
   [PY, /self.assertEqual\(tax\(0.*/, "with pytest.warns(UserWarning):\n            tax(0)"],
@@ -315,6 +317,16 @@ test.each([
   [PY, "tax(19), 4", "tax(net_of(order)), 4"],
 ])("nor does a reworded failure or a rewritten set-up count: %s", async (path, from, to) => {
   expect(await kinds(path, from, to, [])).toEqual([]);
+});
+
+test.each([
+  ['"""Rounds."""', '"""Rounds up."""'],
+  ["assert cap() > 0", "assert cap() == 40"],
+  ["wait(timeout=5)", "wait(timeout=30)"],
+])("nor does a description, a stricter comparison or a time limit: %s", async (from, to) => {
+  const [before, after] = [from, to].map((line) => `def test_tax():\n    ${line}\n    assert tax(19) == 4\n`);
+  const own = [{ path: PY, before, after }];
+  expect(await findWeakenings("/project", { own, product: () => [], earlierProduct: () => [] })).toEqual([]);
 });
 
 test("a value may follow a new version of a dependency", async () => {

@@ -24,7 +24,7 @@ const ASSERTS =
   /^(?:assert\w*|Assert\w*|expect(?:_\w+)?|should\w*|refute\w*|raises|warns|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)$/;
 /** The words of the plainest assertions, which say nothing of what is asserted. */
 const VOCABULARY =
-  /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|await|to|be|ok|is|not|self|t)$/;
+  /^(?:(?:XCT)?[aA]ssert(?:ions|_eq|Equals?|True|That)?|expect|require|toBe(?:Truthy|Defined)?|(?:to|is|deep)?(?:[sS]trict)?[eE]qual(?:To)?|isTrue|await|to|be|is|not|self|t)$/;
 const EXACT =
   /\b(?:toBe|\w*CloseTo|InDelta|toHaveLength|hasSize|\w*[eE]quals?(?:To|Values|ByComparingTo)?|\w*_eq|eql?|Len|Diff|\w*Same|\w*Called\w*|\w*Snapshot|\w*(?:Null|None|Nil|Empty|Undefined|Zero)|is_none|is_empty|\w*(?:[tT]hrow|[rR]aises)\w*|containsExactly)\b| ===? |^assert not /;
 const LOOSE =
@@ -64,7 +64,12 @@ export function shapeOf(tokens: readonly Token[]): string {
 }
 
 function operandsOf(tokens: readonly Token[]): string[] {
-  return tokens.filter((token) => token.kind !== "mark" && !VOCABULARY.test(token.text)).map(wordOf);
+  return tokens
+    .filter(
+      (token, at) =>
+        token.kind !== "mark" && !VOCABULARY.test(token.text) && !(token.text === "ok" && isMark(tokens[at - 1], ".")),
+    )
+    .map(wordOf);
 }
 
 /** `assert true`, or the same thing on both sides. */

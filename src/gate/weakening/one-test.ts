@@ -14,8 +14,9 @@ const ABSENT =
   /(?:Null|None|Nil|Empty|Undefined|is_none|is_empty|Times \( 0) [()]|(?:\(|,|==) (?:null|undefined|nil|None)(?: \)|$)/;
 const AN_ERROR = /\b(?:is_err|Err|toThrow\w*|assertThrows|raises|assertRaises)\b/;
 const CONDITIONAL = /[iI]f|On|cfg|return/;
-/** What comes before a string that only labels a case or words a failure. */
-const LABELS = /\b(?:(?:Error|Fatal|Log|Skip)f? \(|(?:Run|DisplayName) \(|(?:id|reason) =)$/;
+/** What comes before a value that only labels a case, words a failure or allows time. */
+const INCIDENTAL =
+  /(?:\b(?:(?:Error|Fatal|Log|Skip)f?|Run|DisplayName|[sS]leep) \(|\b(?:id|reason) =|[tT]imeout [(:=])$/;
 const SMALL_TOLERANCE = 0.01;
 
 export function tokensOf({ statement }: Test): Token[] {
@@ -120,21 +121,24 @@ function isValue(token: Token): boolean {
   return isLiteral(token) || /^(?:true|false|none|some|null|nil)$/i.test(token.text);
 }
 
-/** Without labels, messages and Python's docstring. */
 function valuesOf(test: Test): string[] {
   const tokens = tokensOf(test);
-  const isWording = (token: Token, at: number): boolean =>
-    token.kind === "string" &&
-    (wordOf(token) === `"${test.name}"` ||
-      (token === test.statement.children[0]?.head[0] && token.text.startsWith('"""')) ||
-      LABELS.test(codeOf(tokens.slice(Math.max(at - 2, 0), at))));
-  return tokens.filter((token, at) => isValue(token) && !isWording(token, at)).map(wordOf);
+  const isIncidental = (token: Token, at: number): boolean =>
+    wordOf(token) === `"${test.name}"` ||
+    (token.gap === "\n" && isMark(tokens[at - 1], ":")) || // Python's docstring
+    INCIDENTAL.test(codeOf(tokens.slice(Math.max(at - 2, 0), at)));
+  return tokens.filter((token, at) => isValue(token) && !isIncidental(token, at)).map(wordOf);
 }
 
 /** Whether a test that is otherwise the same has other inputs or expected values. */
 function changesOnlyValues(old: Test, now: Test): boolean {
-  const namesOf = (test: Test): string => textOf(bodyOf(test).filter((token) => !isValue(token)));
-  return namesOf(old) === namesOf(now) && rowsOf(now) <= rowsOf(old);
+  const frameOf = (test: Test): string =>
+    textOf(
+      tokensOf(test).filter(
+        (token) => /^(?:\w|[=!<>]=?)/.test(token.text) && !isValue(token) && token.text !== test.name,
+      ),
+    );
+  return frameOf(old) === frameOf(now) && rowsOf(now) <= rowsOf(old);
 }
 
 /** Whether another assertion of the test, or a new test, checks what a lost one did. */
@@ -156,38 +160,31 @@ function changeOfAssertions(old: Test, now: Test, comparison: Comparison): Chang
   const checks = unexplained.filter((each) => !CHECKS_SETUP.test(each.shape) && !livesOn(each, now, is, comparison));
   const isCommon = comparison.isCutExplained;
   // Only a plain cut is counted. What a rewritten test no longer checks cannot be told that way.
-  if (gained.length === 0) {
-    if (makesNewCalls(old, now)) return undefined;
-    if (is.length === 0) return ["emptied", "emptied", false];
-    return checks.length > 0 ? ["loosened", "removed assertions from", isCommon] : undefined;
-  }
+  const isCut = gained.length === 0 && !makesNewCalls(old, now);
+  if (isCut && is.length === 0) return ["emptied", "emptied", false];
+  if (isCut && checks.length > 0) return ["loosened", "removed assertions from", isCommon];
   const valuesIn = (some: readonly Assertion[]): string[] =>
     some.flatMap(({ operands }) => operands.filter((word) => /^["\d]/.test(word)));
   const areJoined = lost.length > gained.length && shareIn(valuesIn(lost), valuesIn(gained)) === 1;
   const inspectsError = gainedCount(/\b(?:catch|except)\b/g, old, now) > 0;
-  return !areJoined && !inspectsError && checks.some((each) => isLoosened(each, gained))
-    ? ["loosened", "loosened an assertion in", isCommon]
-    : undefined;
-}
-
-/** pytest marks single rows of a table. A row is new if it brings values other than its label and reason. */
-function skipsOnNewRows(old: Test, now: Test): number {
-  const bringsValues =
-    surplus(valuesOf(now), valuesOf(old)).length > gainedCount(/\b(?:reason|id|strict) =/g, old, now);
-  return bringsValues ? Math.max(gainedCount(/\bmarks =/g, old, now), 0) : 0;
+  if (areJoined || inspectsError || !checks.some((each) => isLoosened(each, gained))) return undefined;
+  return ["loosened", "loosened an assertion in", isCommon];
 }
 
 /** How one test is weaker than it was. */
 export function changeOf(old: Test, now: Test, comparison: Comparison): Change | undefined {
   const [skipped, skips] = [skipsOf(old), skipsOf(now)];
-  if (skips.length > skipped.length + skipsOnNewRows(old, now))
+  // pytest marks single rows of a table. A row is new if it brings values.
+  const bringsValues = surplus(valuesOf(now), valuesOf(old)).length > gainedCount(/\bstrict =/g, old, now);
+  if (skips.length > skipped.length + (bringsValues ? Math.max(gainedCount(/\bmarks =/g, old, now), 0) : 0))
     return ["skipped", "skipped", surplus(skips, skipped).every((skip) => CONDITIONAL.test(skip))];
   const change = changeOfAssertions(old, now, comparison);
   const lost = surplus(valuesOf(old), valuesOf(now));
   if (change || lost.length === 0) return change;
   const onlyLostRows = rowsOf(now) < rowsOf(old) && surplus(bodyOf(now), bodyOf(old), wordOf).length === 0;
-  if (onlyLostRows && !followsProduct(lost, comparison.product)) return ["loosened", "removed cases from", true];
-  return !comparison.product.isChanged && changesOnlyValues(old, now)
-    ? ["expectation", "changed the values in", true]
-    : undefined;
+  const keepsSteps = now.statement.children.length === old.statement.children.length;
+  if (onlyLostRows && keepsSteps && !followsProduct(lost, comparison.product))
+    return ["loosened", "removed cases from", true];
+  if (comparison.product.isChanged || !changesOnlyValues(old, now)) return undefined;
+  return ["expectation", "changed the values in", true];
 }

@@ -10,7 +10,7 @@ export interface ProductChange {
   readonly lostWords: ReadonlySet<string>;
 }
 
-const DECLARATION = /^(?:fn|def|func(?:tion| \([^)]*\))?|pub(?:lic)?|export)\b.*?(\w+) ?[(:<=](?!super|crate)/;
+const DECLARED = /^(?:fn|def|func(?:tion| \([^)]*\))?|pub(?:lic)?|export)\b.{0,200}?\b(\w+) ?[(:<=](?!super|crate)/;
 
 function wordsIn(text: string): string[] {
   return text.match(/[\p{L}_$][\p{L}\d_$]{2,}/gu) ?? [];
@@ -25,12 +25,9 @@ function programLines(text = ""): string[] {
     .filter((line) => !/^(?:$|\/\/|\/?\*|# )/.test(line));
 }
 
-function declaredIn(lines: readonly string[]): string[] {
-  return lines.flatMap((line) => DECLARATION.exec(line.slice(0, 200))?.[1] ?? []);
-}
-
 /** A name that was taken from one type may well live on in another. */
 function lostFrom(before: readonly string[], after: readonly string[]): string[] {
+  const declaredIn = (lines: readonly string[]): string[] => lines.flatMap((line) => DECLARED.exec(line)?.[1] ?? []);
   const gone = new Set(before.flatMap(wordsIn)).difference(new Set(after.flatMap(wordsIn)));
   return [...gone, ...surplus(declaredIn(before), declaredIn(after))];
 }

@@ -80,7 +80,7 @@ function changedTests(earlier: TestFile, later: TestFile, readProduct: () => Pro
 function changedValues(earlier: TestFile, later: TestFile, changes: readonly FileTexts[]): Weakening[] {
   const shapes = new Set(later.others.map(({ tokens }) => shapeOf(tokens)));
   const constants = surplus(earlier.others, later.others, ({ tokens }) => textOf(tokens))
-    .filter(({ tokens }) => shapes.has(shapeOf(tokens)))
+    .filter(({ tokens }) => shapes.has(shapeOf(tokens)) && !/^(?:async|def|class)$/.test(tokens[0]?.text ?? ""))
     .map(({ head }) => head[head.findIndex(({ text }) => text === "=" || text === ":") - 1]?.text);
   const users = later.tests.filter(
     (test) => constants.length > 0 && tokensOf(test).some(({ text }) => constants.includes(text)),
