@@ -4,6 +4,7 @@ import { type Judgement, neverStarted, PRECEDED, UNREADABLE, unknown } from "./c
 import { anyOf, isLogLine, type Signs } from "./output.ts";
 import {
   BUILD_PASSED,
+  GO_TEST_LOG,
   LOCATED,
   NO_SUCH_TEST,
   NOT_LOADED,
@@ -193,6 +194,8 @@ function testsFromOutput(trial: Trial, showsFailures: boolean, isCalm: boolean):
     return { outcome: "passed", line: "no failure follows its summary" };
   if (signs.noTests || (signs.testsPassed && (showsFailures || signs.allPassed))) return success(trial);
   if (signs.testsPassed) return UNREADABLE;
+  const logged = visibility.logsOnlyFailures && trial.aloneOfKind && signs.lines.find((line) => GO_TEST_LOG.test(line));
+  if (logged) return { outcome: "failed", line: logged };
   // Without `-v`, Go says `ok` and not PASS.
   const asksForPass = check.tool === "go test" ? /\bok\b/ : /pass|\bok\b|test result|Tests|total/i;
   const foundNothing = visibility.output !== "none" && !signs.lines.some((line) => /\bPASSED\b/.test(line));

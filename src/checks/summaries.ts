@@ -38,6 +38,9 @@ export const RUN_FAILED: readonly RegExp[] = [
   MISSED_FLOOR,
 ];
 
+/** What `t.Error` and `t.Log` print. */
+export const GO_TEST_LOG = /^\w+_test\.go:\d+: /;
+
 /** A task runner says that its task failed. */
 export const TASK_FAILED =
   /^g?make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^error: (?:script "|[Rr]ecipe `)|^ERROR +(?:task|run) failed|^ERR_PNPM_RECURSIVE_\w+_FAIL|^NX +Running targets? .* failed|^Failed tasks:|^task: Failed to run|^rake aborted!/;

@@ -26,6 +26,8 @@ export const visibilityShape = object({
   outlastsFailures: optional(flag),
   /** What it says of a package holds for the whole run. */
   onePackage: optional(flag),
+  /** Without `-v`, Go prints what a test logs only if that test fails. */
+  logsOnlyFailures: optional(flag),
   background: flag,
   /** It stands after `||`, so the line can succeed without it. */
   fallback: optional(flag),
@@ -120,6 +122,13 @@ function failsAloud({ program, args, wrappers, redirects }: Command, filters: re
   return FAILS_ALOUD.test(program) && !isHushed && endShows && wrappers.length + redirects.length === 0;
 }
 
+function logsOnlyFailures({ program, args, env }: Command): boolean {
+  const isVerbose = args.some(
+    ({ text, unresolved }) => unresolved || /^--?(?:test\.)?(?:v|json|bench|fuzz)\b/.test(text),
+  );
+  return program === "go" && !isVerbose && env?.GOFLAGS === undefined;
+}
+
 function isSilent(command: Command): boolean {
   const isMuted = command.redirects.some(({ mode }) => mode !== "read") || command.args[0]?.text === "-q";
   return !doesWork(command) || PRINTS_NOTHING.test(command.program) || (isMuted && LOOKS_UP.test(command.program));
@@ -181,6 +190,7 @@ export function visibilityOf(command: Command, commands: readonly Command[]): Vi
     failsAloud: failsAloud(command, filters),
     outlastsFailures: (filters.some((filter) => end(filter) === "tail") && outlastsFailures(command)) || undefined,
     onePackage: testsOneGoPackage(command) || undefined,
+    logsOnlyFailures: logsOnlyFailures(command) || undefined,
     background: command.background,
     fallback: command.afterFailure,
     conditional: command.inBranch ? (others.every(isSilent) ? "alone" : "amid-others") : undefined,

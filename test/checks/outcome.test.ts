@@ -408,6 +408,13 @@ test.each([
   expect(await outcomes(line, 0, "PASS\nok  \tm/a\t0.1s [no tests to run]")).toEqual([outcome]);
 });
 
+test.each([
+  ["go test ./a | grep width", "failed"],
+  ["go test -v ./a | grep width", "unknown"],
+])("Go shows a test's log only if it fails, or is asked to: `%s`", async (line, outcome) => {
+  expect(await outcomes(line, 0, "    a_test.go:12: the width is 3")).toEqual([outcome]);
+});
+
 const [PY_OK, PY_RED] = ["3 passed in 0.1s", "1 failed, 2 passed in 0.1s"];
 
 test.each([
