@@ -35,10 +35,10 @@ ${tables.map(({ table, names }) => `  ${table}: "${names}",\n`).join("")}};
 `,
     "src/hooks/quick/names.generated.ts": `${HEADER}
 /** Stems of the programs that the guard or its reader knows. */
-export const WATCHED = " ${distinct(watched, stemOf)} ";
+export const WATCHED = "${distinct(watched, stemOf)}";
 
 /** Stems of the programs that may be a check, or that name the files they write. */
-export const KNOWN_TO_RECEIPTS = " ${distinct([...checkProgramNames(), INTERPRETERS, ...namesOf(writers)], stemOf)} ";
+export const KNOWN_TO_RECEIPTS = "${distinct([...checkProgramNames(), INTERPRETERS, ...namesOf(writers)], stemOf)}";
 `,
   };
 }

@@ -5,7 +5,7 @@ import { holdsAny, isListed, replaceRuns } from "../system/characters.ts";
 import { quickDigest } from "../system/digest.ts";
 
 export const HTTP_CLIENTS =
-  " curl wget http https xh xhs curlie grpcurl websocat wscat invoke-webrequest invoke-restmethod ";
+  "curl wget http https xh xhs curlie grpcurl websocat wscat invoke-webrequest invoke-restmethod";
 
 /** git's own report of a commit is a line in brackets and some indented ones. */
 function saysMoreThanGit(output: string): boolean {
@@ -41,18 +41,18 @@ export function lineKey(line: string): string {
 // There are too many ways to try a program to list them, so this lists the commands that are known not to.
 
 const FORMATTERS =
-  " autopep8 black clang-format csharpier dprint gofmt gofumpt goimports isort pint prettier rustfmt shfmt stylua swiftformat yapf ";
+  "autopep8 black clang-format csharpier dprint gofmt gofumpt goimports isort pint prettier rustfmt shfmt stylua swiftformat yapf";
 /** They handle files, packages or history. */
 const CHORE_PROGRAMS =
-  " 7z apt apt-get ast-grep awk bd biome brew chmod chown code cp find gh git glab gsed gt gzip hg install jj killall ln markdownlint markdownlint-cli2 mv nvm patch perl pip pip3 rimraf rm rmdir rsync rubocop ruff scp sd sed shadcn sort svn tar tee touch trash unzip wget xargs xcodegen yq zip ";
+  "7z apt apt-get ast-grep awk bd biome brew chmod chown code cp find gh git glab gsed gt gzip hg install jj killall ln markdownlint markdownlint-cli2 mv nvm patch perl pip pip3 rimraf rm rmdir rsync rubocop ruff scp sd sed shadcn sort svn tar tee touch trash unzip wget xargs xcodegen yq zip";
 /** With one of these, any program only lists or waits. */
-const IDLE_FLAGS = " --collect-only --dry-run --list --listTests --version --watch -n ";
+const IDLE_FLAGS = "--collect-only --dry-run --list --listTests --version --watch -n";
 /** Tools whose subcommands are known. Another program may be the project's own, whatever it is asked for. */
 const MANAGERS =
-  " bun bundle cargo composer conda dart deno docker docker-compose dotnet flutter gem go gradle gradlew helm jest just kubectl make mise mix mvn mvnw npm pdm playwright pnpm pod podman poetry pre-commit prisma pytest rustup swift terraform uv vitest yarn ";
+  "bun bundle cargo composer conda dart deno docker docker-compose dotnet flutter gem go gradle gradlew helm jest just kubectl make mise mix mvn mvnw npm pdm playwright pnpm pod podman poetry pre-commit prisma pytest rustup swift terraform uv vitest yarn";
 /** As the first or second word after one of those. */
 const CHORE_WORDS =
-  " --help -h activate add audit ci clean dependency:tree deps.get dump-autoload fetch generate get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch ";
+  "--help -h activate add audit ci clean dependency:tree deps.get dump-autoload fetch generate get i init install link list lock logs ls outdated ps pull push remove restore sync tidy uninstall update upgrade watch";
 
 type Call = Pick<PlainCall, "program" | "args">;
 
@@ -63,7 +63,7 @@ function asksFor(words: string, { args }: Call): boolean {
 /** A formatter, or a task that is named for one. */
 export function isFormatter({ program, args }: Call): boolean {
   const namesOne = ({ text }: { text: string }): boolean =>
-    isListed(text.split(":", 1)[0] ?? "", " fmt format spotless spotlessApply ktlintFormat ");
+    isListed(text.split(":", 1)[0] ?? "", "fmt format spotless spotlessApply ktlintFormat");
   return isListed(program, FORMATTERS) || args.slice(0, 2).some(namesOne);
 }
 
@@ -76,8 +76,7 @@ function installsProject({ program, args: [first, second] }: Call): boolean {
 /** Whether a command that is neither a known check nor read-only may have put the project's code to work. */
 export function mayTryCode(call: Call): boolean {
   const isChore = isListed(call.program, MANAGERS) && asksFor(CHORE_WORDS, call) && !installsProject(call);
-  const entersEnvironment =
-    isListed(call.program, " . source ") && holdsAny(call.args[0]?.text ?? "", "activate", "env");
+  const entersEnvironment = isListed(call.program, ". source") && holdsAny(call.args[0]?.text ?? "", "activate", "env");
   if (entersEnvironment) return false;
   return !isChore && !isListed(call.program, CHORE_PROGRAMS) && !asksFor(IDLE_FLAGS, call) && !isFormatter(call);
 }

@@ -1,15 +1,16 @@
+import { isListed } from "../system/characters.ts";
 import type { Check, CheckKind } from "./check.ts";
 import { readSelection } from "./selection.ts";
 
 /** Programs that run tasks by name, with the ecosystem that they belong to. */
 const TASK_RUNNERS: Readonly<Record<string, string>> = {
-  js: " npm pnpm yarn bun deno turbo nx lerna grunt gulp rush vp ",
-  jvm: " gradle gradlew mvn mvnw mvnd sbt mill ant lein ",
-  php: " composer ",
-  ruby: " rake ",
-  beam: " mix ",
-  python: " poe invoke inv pdm hatch pipenv pixi ",
-  "": " make gmake mingw32-make nmake ninja just task mage mise moon mask xc ",
+  js: "npm pnpm yarn bun deno turbo nx lerna grunt gulp rush vp",
+  jvm: "gradle gradlew mvn mvnw mvnd sbt mill ant lein",
+  php: "composer",
+  ruby: "rake",
+  beam: "mix",
+  python: "poe invoke inv pdm hatch pipenv pixi",
+  "": "make gmake mingw32-make nmake ninja just task mage mise moon mask xc",
 };
 
 const NAMES_TESTS =
@@ -90,7 +91,7 @@ function jvmCheck(names: readonly string[], args: readonly string[]): Pick<Check
 
 /** The check that a call of npm, make, Gradle or the like stands for. */
 export function taskCheck(program: string, args: readonly string[]): Check | undefined {
-  const found = Object.keys(TASK_RUNNERS).find((name) => TASK_RUNNERS[name]?.includes(` ${program} `));
+  const found = Object.keys(TASK_RUNNERS).find((name) => isListed(program, TASK_RUNNERS[name] ?? ""));
   if (found === undefined) return undefined;
   const isMake = /make$|^ninja$/.test(program);
   if (args.includes("--dry-run") || (isMake && args.includes("-n"))) return undefined;
@@ -120,5 +121,5 @@ export function taskCheck(program: string, args: readonly string[]): Check | und
 }
 
 export function taskRunnerNames(): string[] {
-  return Object.values(TASK_RUNNERS).flatMap((names) => names.trim().split(" "));
+  return Object.values(TASK_RUNNERS).flatMap((names) => names.split(" "));
 }

@@ -8,12 +8,12 @@ import { absolutePath, realPath } from "../system/paths.ts";
 // A server names its own tools, so the words in their names are all there is to go by. A wrong guess costs little:
 // a file counts as the agent's only if it did change.
 
-const EDITS = " append apply create delete edit insert move patch refactor remove rename replace save update write ";
-const RUNS = " bash command eval evaluate exec execute process repl run shell terminal ";
+const EDITS = "append apply create delete edit insert move patch refactor remove rename replace save update write";
+const RUNS = "bash command eval evaluate exec execute process repl run shell terminal";
 const TRIES =
-  " analyze browser build chrome click compile computer console cypress debug devtools diagnostics emulator inspector launch lint navigate play playwright preview problems puppeteer screenshot selenium sim simulator test tests ";
+  "analyze browser build chrome click compile computer console cypress debug devtools diagnostics emulator inspector launch lint navigate play playwright preview problems puppeteer screenshot selenium sim simulator test tests";
 const PATH_ARGUMENTS =
-  " destination file filename filepath file_path notebook_path path pathinproject relative_path source target_file ";
+  "destination file filename filepath file_path notebook_path path pathinproject relative_path source target_file";
 
 /** `browser_take_screenshot` and `getDiagnostics`, as lower-case words. Without a pattern, as the quick path calls this. */
 function wordsOf(name: string): string[] {

@@ -14,8 +14,8 @@ import { lastName } from "../system/paths.ts";
 import { isRecord } from "../system/shape.ts";
 
 const SCRIPT_RUNNERS = `${POSIX_SHELLS} ${READ_INTERPRETERS} source . pwsh powershell`;
-const COMMAND_ARGUMENTS = " command commands cmd commandline command_line script ";
-const QUERY_ARGUMENTS = " query queries statement statements ";
+const COMMAND_ARGUMENTS = "command commands cmd commandline command_line script";
+const QUERY_ARGUMENTS = "query queries statement statements";
 const OWN_READ_ONLY_AGENTS = ["explorer", "planner", "critic", "verifier", "judge", "oracle", "warden"];
 
 /** A plugin's agents carry its name and a colon in front. */

@@ -11,7 +11,7 @@ const READ_ONLY_CMDLETS =
   "get-* select-* test-* measure-* format-* where-* sort-* write-* resolve-* compare-* convertfrom-* convertto-* set-location push-location pop-location out-string out-null out-host start-sleep";
 
 const READ_ONLY_SUBCOMMANDS =
-  " ls list show view info status ps logs images inspect get describe outdated why tree freeze env version search doc metadata ";
+  "ls list show view info status ps logs images inspect get describe outdated why tree freeze env version search doc metadata";
 const HAS_SUBCOMMANDS = "npm pnpm yarn pip pip3 cargo go docker podman kubectl brew gem systemctl";
 
 export function isReadOnlySubcommand(program: string, subcommand: string): boolean {
@@ -29,8 +29,8 @@ export const readerPrograms: readonly Program[] = [
 ];
 
 const STORES =
-  " bucket buckets database databases db index indexes indices keyspace project projects stream streams topic topics volume volumes ";
-const REMOVALS = " delete destroy drop purge truncate ";
+  "bucket buckets database databases db index indexes indices keyspace project projects stream streams topic topics volume volumes";
+const REMOVALS = "delete destroy drop purge truncate";
 
 /** The words such as `topic delete`, among the first of a program without an entry. Most tools spell a removal alike. */
 export function removalOfStore(args: readonly string[]): string | undefined {

@@ -2,7 +2,7 @@ import { isListed, isWordCharacter, replaceRuns } from "./characters.ts";
 import { digest } from "./digest.ts";
 
 const LONGEST_PLAIN_NAME = 80;
-const WINDOWS_DEVICES = " con prn aux nul ";
+const WINDOWS_DEVICES = "con prn aux nul";
 
 /** Only letters, digits, `_` and `-` are left. */
 function plainSpelling(name: string): string {

@@ -6,10 +6,10 @@ import { anyFlagHas, harmlessUse, isWatched, type QuickClass } from "./harmless-
 import { KNOWN_TO_RECEIPTS } from "./names.generated.ts";
 
 const LOOKING_CMDLETS =
-  " get-childitem get-content get-item get-location get-command get-process get-date set-location test-path select-object select-string sort-object measure-object format-table format-list out-string write-output write-host ";
+  "get-childitem get-content get-item get-location get-command get-process get-date set-location test-path select-object select-string sort-object measure-object format-table format-list out-string write-output write-host";
 /** PowerShell has its own meaning for many short names, such as `del` and `ri`, so there only these are trusted. */
 const SAME_IN_POWERSHELL =
-  " cd ls dir cat echo pwd rg git gh npm pnpm yarn bun cargo go dotnet docker node python py pip pytest tsc eslint jest vitest ";
+  "cd ls dir cat echo pwd rg git gh npm pnpm yarn bun cargo go dotnet docker node python py pip pytest tsc eslint jest vitest";
 
 export function isKnownToReceipts(program: string): boolean {
   return isListed(stemOf(program), KNOWN_TO_RECEIPTS);

@@ -13,19 +13,19 @@ export type QuickClass = "readOnly" | "mayWrite" | "needsRules";
 
 type Args = readonly string[];
 
-const HOSTING_TOPICS = " pr issue run search auth workflow ";
-const CONTAINER_CHORES = " ps logs up start stop restart pull build ";
-const PACKAGE_MANAGERS = " npm pnpm yarn bun cargo dotnet uv poetry ";
-const BUILD_TOOLS = " mvn mvnw gradle gradlew ";
-const TASKS = " test build check lint clippy fmt format typecheck compile package start dev ";
-const INSTALLS = " install ci add sync ";
-const PASS_ARGUMENTS_ON = " npm:test npm:run cargo:test cargo:clippy ";
-const STARTS_A_BINARY = " dlx x ";
+const HOSTING_TOPICS = "pr issue run search auth workflow";
+const CONTAINER_CHORES = "ps logs up start stop restart pull build";
+const PACKAGE_MANAGERS = "npm pnpm yarn bun cargo dotnet uv poetry";
+const BUILD_TOOLS = "mvn mvnw gradle gradlew";
+const TASKS = "test build check lint clippy fmt format typecheck compile package start dev";
+const INSTALLS = "install ci add sync";
+const PASS_ARGUMENTS_ON = "npm:test npm:run cargo:test cargo:clippy";
+const STARTS_A_BINARY = "dlx x";
 
 const ALWAYS_HARMLESS =
-  " status diff log show rev-parse rev-list ls-files ls-tree ls-remote grep blame shortlog describe merge-base check-ignore add fetch remote init ";
-const HARMLESS_PAIRS = " stash:list stash:show worktree:list ";
-const TAME_FLAGS = " -a -r -v -vv -l -u -q --all --list --show-current --set-upstream --quiet --contains --merged ";
+  "status diff log show rev-parse rev-list ls-files ls-tree ls-remote grep blame shortlog describe merge-base check-ignore add fetch remote init";
+const HARMLESS_PAIRS = "stash:list stash:show worktree:list";
+const TAME_FLAGS = "-a -r -v -vv -l -u -q --all --list --show-current --set-upstream --quiet --contains --merged";
 
 /** Whether the guard or its reader may make something of a program. Any other is harmless to them, whatever follows it. */
 export function isWatched(program: string): boolean {

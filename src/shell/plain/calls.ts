@@ -18,9 +18,9 @@ type Call = { -readonly [Key in keyof PlainCall]: PlainCall[Key] };
 const LONGEST_PLAIN_TEXT = 4000;
 const OPERATORS = ["&&", "||", "|", ";", "\n"];
 const DISCARDS = ["2>&1", ">&2", "2>/dev/null", "2> /dev/null", ">/dev/null", "> /dev/null", "&>/dev/null"];
-const SETS_VARIABLES = " export source . printf ";
-const WRAPS_AT_ONCE = " npx bunx nohup xargs ";
-const WRAPS_AFTER_A_WORD = " uv:run poetry:run bundle:exec pnpm:exec python:-m python3:-m ";
+const SETS_VARIABLES = "export source . printf";
+const WRAPS_AT_ONCE = "npx bunx nohup xargs";
+const WRAPS_AFTER_A_WORD = "uv:run poetry:run bundle:exec pnpm:exec python:-m python3:-m";
 
 /**
  * The calls in a text of plain words, so that the commonest lines need no parser loaded. Undefined at a write to a

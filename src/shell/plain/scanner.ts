@@ -4,8 +4,8 @@ import { type Dialect, UNKNOWN } from "../command.ts";
 
 const ENDS_A_WORD = " \t\n|&;<>()";
 const NEVER_PLAIN = { bash: "`{}", powershell: "`{}@$,#" };
-const FOLLOWS_THE_SHELL = " PWD OLDPWD ";
-const SET_BY_BASH = " RANDOM SRANDOM UID EUID USER LOGNAME HOSTNAME OSTYPE SECONDS LINENO PPID ";
+const FOLLOWS_THE_SHELL = "PWD OLDPWD";
+const SET_BY_BASH = "RANDOM SRANDOM UID EUID USER LOGNAME HOSTNAME OSTYPE SECONDS LINENO PPID";
 /** How an agent quotes a commit message. */
 const HEREDOC_START = "$(cat <<'EOF'\n";
 const HEREDOC_END = "\nEOF\n";
