@@ -160,7 +160,7 @@ posix("beside a release", async () => {
   await seen.runBeside(release, "a newer one", "upgrade --check --json");
   await seen.runBeside(release, "a wrong binary", "upgrade");
   expect(seen.facts.filter((fact) => fact.includes("exits")).map((fact) => fact.at(-1))).toEqual(["0", "0", "1"]);
-  expectKept("outputs-upgrade", seen.facts, { isNew: true });
+  expectKept("outputs-upgrade", seen.facts);
 });
 
 test.if(PINNING)("every command with --json has a pinned shape", async () => {

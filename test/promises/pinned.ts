@@ -7,10 +7,10 @@ import { isRecord } from "../../src/system/shape.ts";
 export const FIXTURES = join(import.meta.dir, "fixtures");
 export const PINNING = process.env.PIN_PROMISES === "1";
 
-/** When pinning, new facts join the file. No line ever leaves it. Only a file that `isNew` may be missing. */
-export function expectKept(name: string, facts: string[], { isNew = false } = {}) {
+/** When pinning, new facts join the file. No line ever leaves it. */
+export function expectKept(name: string, facts: string[]) {
   const path = join(FIXTURES, `${name}.txt`);
-  const pinned = !existsSync(path) && (PINNING || isNew) ? [] : readFileSync(path, "utf8").trimEnd().split(/\r?\n/);
+  const pinned = !existsSync(path) && PINNING ? [] : readFileSync(path, "utf8").trimEnd().split(/\r?\n/);
   if (PINNING) writeFileSync(path, `${[...new Set([...pinned, ...facts])].sort().join("\n")}\n`);
   expect({ broken: pinned.filter((fact) => !facts.includes(fact)) }).toEqual({ broken: [] });
 }
