@@ -6,7 +6,7 @@ import { constants, homedir } from "node:os";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { name, version } from "../../package.json";
-import { BINARY_NAME, hostTargetName, NPM_GLOBAL } from "../../src/install/upgrade/origin.ts";
+import { BINARY_NAME, hostTargetName, isNpmGlobal } from "../../src/install/upgrade/origin.ts";
 import { replaceProgram } from "../../src/install/upgrade/replace-program.ts";
 import { errorMessage, Failure } from "../../src/system/errors.ts";
 
@@ -59,7 +59,7 @@ function usersPath(): string {
 
 function chooseProgram([command, ...flags]: readonly string[]): string {
   const binary = packagedBinary();
-  if (NPM_GLOBAL.test(binary)) {
+  if (isNpmGlobal(binary)) {
     // On Windows npm's fable.cmd names Node itself.
     if (process.platform !== "win32") giveWayTo(binary);
     return binary;

@@ -5,7 +5,7 @@ import type { Scope } from "../clients/setup.ts";
 import { statOf } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { selfInvocation } from "../system/self.ts";
-import { NPM_GLOBAL } from "./upgrade/origin.ts";
+import { isNpmGlobal } from "./upgrade/origin.ts";
 
 export const BARE_NAME = "fable";
 
@@ -59,7 +59,7 @@ export function programFor(scope: Scope, kept: readonly string[] = []): string[]
   if (scope === "project") return [BARE_NAME];
   if (words.length > 0) return stableSourceProgram(executable, words);
   // npm's name on PATH can be a Node script, and the binary's own path outlasts an upgrade.
-  if (NPM_GLOBAL.test(executable)) return [executable];
+  if (isNpmGlobal(executable)) return [executable];
   return [
     stablePath(executable, [...kept.filter(isAbsolute), ...everyOnPath(BARE_NAME), resolve(process.argv0)]) ??
       BARE_NAME,

@@ -81,6 +81,25 @@ describe.skipIf(NO_POSIX || !Bun.which("npm"))("npm", () => {
     });
   });
 
+  test("installed from the two files, the global name gives way to the binary, and a project's does not", async () => {
+    using release = new ServedRelease();
+    using user = npmUser(release.folder);
+    const { sandbox, prefix } = user;
+    const platform = `fable-harness-${hostTarget().name}`;
+    const files = ["fable-harness", platform].map((name) => join(release.folder, "npm", `${name}-${VERSION}.tgz`));
+    sandbox.write("lib/package.json", "{}");
+    const linked = [];
+    for (const [where, name] of [
+      ["--global", join(prefix, "bin/fable")],
+      ["--prefix=lib", join(sandbox.project, "lib/node_modules/.bin/fable")],
+    ]) {
+      expect(await sandbox.start(["npm", "install", where, ...files]).done).toMatchObject({ exitCode: 0 });
+      expect(sandbox.run([name, "--version"]).exitCode).toBe(0);
+      linked.push(basename(dirname(realpathSync(name))) === platform);
+    }
+    expect(linked).toEqual([true, false]);
+  });
+
   test("npx leaves hooks that outlive its cache, and never replaces another program", async () => {
     // Unpacking the real binary is npm's work, and proved above. Here it replaces a stand-in in the cache.
     using release = new ServedRelease();

@@ -75,6 +75,7 @@ test.each([
     "C:\\npm\\node_modules\\fable-harness\\node_modules\\fable-harness-windows-x64\\fable.exe",
     "npm install -g fable-harness@latest",
   ],
+  ["/opt/node/lib/node_modules/fable-harness-linux-x64/fable", "npm install -g fable-harness@latest"],
   ["/home/a/.bun/install/global/node_modules/fable-harness-linux-x64/fable", "bun add -g fable-harness@latest"],
   ["/home/a/.npm/_npx/1f/node_modules/fable-harness-linux-x64/fable", "npx fable-harness@latest install"],
   ["/home/a/.local/bin/fable", undefined],

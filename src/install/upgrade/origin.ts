@@ -1,11 +1,15 @@
 // What a binary can tell about where it came from. npm's launcher shares this, so it uses nothing of Bun's.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
-/** npm hoists a dependency everywhere but in a global install. */
-export const NPM_GLOBAL = /[\\/]node_modules[\\/]fable-harness[\\/]node_modules[\\/]fable-harness-/;
+/** npm hoists a dependency everywhere but in a global install. Installed from files, both lie in its `lib`, which is no project. */
+export function isNpmGlobal(binary: string): boolean {
+  const path = binary.replaceAll("\\", "/");
+  const lib = /^(.*\/lib)\/node_modules\/fable-harness-/.exec(path)?.[1];
+  const isNested = path.includes("/node_modules/fable-harness/node_modules/fable-harness-");
+  return isNested || (lib !== undefined && !existsSync(`${lib}/package.json`));
+}
 
 const MANAGERS: readonly (readonly [folder: RegExp, command: string])[] = [
-  [NPM_GLOBAL, "npm install -g fable-harness@latest"],
   [/\/\.bun\/install\/global\//, "bun add -g fable-harness@latest"],
   [/\/pnpm\/global\//, "pnpm add -g fable-harness@latest"],
   [/\/node_modules\//, "npx fable-harness@latest install"],
@@ -15,6 +19,7 @@ const MANAGERS: readonly (readonly [folder: RegExp, command: string])[] = [
 
 /** The command that upgrades a binary which a package manager owns. */
 export function managersCommand(binary: string): string | undefined {
+  if (isNpmGlobal(binary)) return "npm install -g fable-harness@latest";
   return MANAGERS.find(([folder]) => folder.test(binary.replaceAll("\\", "/")))?.[1];
 }
 
